@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "frontend/site.hpp"
+
+namespace plait::frontend {
+
+struct SourceFile {
+    std::string path;
+    /// Compiler flags, without the compiler's name and the file's.
+    std::vector<std::string> flags;
+    /// What relative paths start from; the current directory if empty.
+    std::filesystem::path directory;
+};
+
+struct Input {
+    std::vector<SourceFile> files;
+    /// The folder of library models. A model is parsed only if the program needs a name it defines.
+    std::filesystem::path library;
+    std::string entry = "main";
+    /// The entry function's `argv`, from `argv[1]` on.
+    std::vector<std::string> arguments;
+    /// External functions whose result depends on their scalar arguments alone.
+    std::vector<std::string> pure_functions;
+    bool colour_diagnostics = false;
+};
+
+struct Program {
+    /// C that includes only "plait/hooks.h".
+    std::string source;
+    SiteTable sites;
+    /// A hash of what the program does: comments, layout and file names do not change it.
+    std::string fingerprint;
+    /// Clang's warnings, as Clang prints them.
+    std::string warnings;
+    /// For each function that the program uses and whose result is a fixed stand-in, a sentence.
+    std::vector<std::string> stand_ins;
+};
+
+/// The input does not compile or link; `what()` holds the diagnostics as Clang prints them.
+class CompileError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+Program instrument(const Input& input);
+
+}  // namespace plait::frontend
