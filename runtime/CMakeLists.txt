@@ -1,0 +1,2 @@
+# What the checker and the checked program share.
+add_library(plait_trace STATIC channel.cpp operators.cpp trace.cpp)

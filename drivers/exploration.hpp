@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "drivers/runner.hpp"
+#include "encoder/reductions.hpp"
+#include "runtime/schedule.hpp"
+#include "runtime/trace.hpp"
+
+namespace plait::drivers {
+
+enum class Engine : std::uint8_t { automatic, sat, search };
+
+struct ExplorationStats {
+    std::uint64_t executions = 0;
+    std::uint64_t solver_calls = 0;
+    std::uint64_t searches = 0;
+    /// Of the event graph, and of the latest encoding of it.
+    std::uint64_t events = 0;
+    std::uint64_t open_goals = 0;
+    std::uint64_t variables = 0;
+    std::uint64_t clauses = 0;
+    std::uint64_t states = 0;
+    double running_seconds = 0;
+    double encoding_seconds = 0;
+    double solving_seconds = 0;
+    double searching_seconds = 0;
+};
+
+struct ExplorationOptions {
+    runtime::Settings settings;
+    encoder::Reductions reductions;
+    Engine engine = Engine::automatic;
+    bool warmup = true;
+    std::uint64_t seed = 0;
+    /// Polled often; true ends the exploration.
+    std::function<bool()> interrupted;
+    /// Called after each run, with whether the run showed anything new.
+    std::function<void(const runtime::RunRequest&, const runtime::Trace&, bool novel,
+                       const ExplorationStats&)>
+        on_run;
+};
+
+/// A site and then the call sites around it, innermost first.
+using CallChain = std::vector<runtime::SiteId>;
+
+struct ReachedBound {
+    runtime::CutReason reason;
+    CallChain where;
+};
+
+enum class Conclusion : std::uint8_t {
+    /// No goal is left. That is a proof unless `bounds` has entries.
+    exhausted,
+    /// No goal is left, but assumptions stopped every run before the program ended.
+    vacuous,
+    /// A run ended in a violation, a refusal or an overflow, or was lost: replay `schedule` to see
+    /// it.
+    run_failed,
+    /// Two runs disagreed about what happens at `where`, or a guided run left its model there.
+    nondeterministic,
+    interrupted,
+};
+
+struct Exploration {
+    Conclusion conclusion = Conclusion::exhausted;
+    runtime::Outcome outcome{};
+    std::optional<runtime::Schedule> schedule;
+    std::vector<ReachedBound> bounds;
+    /// For `nondeterministic`, what differed; for `interrupted`, a goal that was still open, if
+    /// any.
+    std::string detail;
+    CallChain where;
+    ExplorationStats stats;
+};
+
+/// Runs the program, merges the runs into one event graph, and steers further runs to the graph's
+/// goals until a run fails or no goal is left. Throws std::logic_error on a fault of plait's own.
+Exploration explore(Runner& runner, const ExplorationOptions& options);
+
+}  // namespace plait::drivers

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace plait::encoder {
+
+/// Techniques that save work and must never change a verdict.
+struct Reductions {
+    bool folding = true;
+    bool slicing = true;
+    bool address_sharing = true;
+    bool pass_through = true;
+    bool narrow_values = true;
+    bool locks_before = true;
+};
+
+/// The option `--no-NAME` turns one off.
+struct ReductionSwitch {
+    std::string_view name;
+    bool Reductions::* member;
+    std::string_view help;
+};
+
+inline constexpr std::array reduction_switches{
+    ReductionSwitch{"folding", &Reductions::folding,
+                    "Ask the prover even about loads that have one possible store"},
+    ReductionSwitch{"slicing", &Reductions::slicing, "Keep accesses that no goal depends on"},
+    ReductionSwitch{"address-sharing", &Reductions::address_sharing,
+                    "Learn addresses per execution point, not per source site"},
+    ReductionSwitch{"pass-through", &Reductions::pass_through,
+                    "Encode every load with reads-from literals"},
+    ReductionSwitch{"narrow-values", &Reductions::narrow_values, "Encode values at full width"},
+    ReductionSwitch{"lb", &Reductions::locks_before, "Treat mutexes as memory cells"},
+};
+
+}  // namespace plait::encoder

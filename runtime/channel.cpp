@@ -1,0 +1,137 @@
+#include "runtime/channel.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <stdexcept>
+#include <system_error>
+
+namespace plait::runtime {
+
+struct Channel::Layout {
+    Settings settings;
+    Policy policy;
+    std::uint64_t seed;
+    std::uint64_t expected_steps;
+    bool detailed;
+    Column<Placement, limits::objects> placements;
+    Column<PointKey, limits::threads> threads;
+    Column<RaisedBound, limits::objects> raised_bounds;
+    Column<Address, limits::objects> observed_mutexes;
+    Column<Turn, TraceArea::events_capacity> turns;
+    Column<std::uint32_t, TraceArea::events_capacity> choices;
+    Column<Waypoint, TraceArea::events_capacity> waypoints;
+    TraceArea trace;
+};
+
+namespace {
+
+[[noreturn]] void fail(const char* what) {
+    throw std::system_error(errno, std::generic_category(), what);
+}
+
+int make_shared_file(std::size_t size) {
+    const int descriptor = memfd_create("plait-channel", MFD_CLOEXEC);
+    if (descriptor < 0 || ftruncate(descriptor, static_cast<off_t>(size)) != 0) {
+        fail("cannot make shared memory");
+    }
+    return descriptor;
+}
+
+template <class Item, std::size_t Capacity>
+void store(Column<Item, Capacity>& column, const std::vector<Item>& items) {
+    if (items.size() > Capacity) {
+        throw std::length_error("the schedule is longer than any run can be");
+    }
+    std::ranges::copy(items, column.items.begin());
+    column.size = items.size();
+}
+
+template <class Item, std::size_t Capacity>
+std::vector<Item> load(const Column<Item, Capacity>& column) {
+    return {column.view().begin(), column.view().end()};
+}
+
+template <class... Columns>
+void clear(Columns&... columns) {
+    ((columns.size = 0), ...);
+}
+
+}  // namespace
+
+Channel::Channel() : Channel(make_shared_file(sizeof(Layout))) {}
+
+Channel::Channel(int descriptor)
+    : descriptor_(descriptor),
+      layout_(static_cast<Layout*>(mmap(nullptr, sizeof(Layout), PROT_READ | PROT_WRITE,
+                                        MAP_SHARED | MAP_NORESERVE, descriptor, 0))) {
+    if (layout_ == MAP_FAILED) {
+        fail("cannot map shared memory");
+    }
+}
+
+Channel::~Channel() {
+    munmap(layout_, sizeof(Layout));
+    close(descriptor_);
+}
+
+void Channel::post(const RunRequest& request) {
+    const Schedule& schedule = request.schedule;
+    layout_->settings = schedule.settings;
+    layout_->policy = request.policy;
+    layout_->seed = request.seed;
+    layout_->expected_steps = request.expected_steps;
+    layout_->detailed = request.detailed;
+    store(layout_->placements, schedule.tables.placements);
+    store(layout_->threads, schedule.tables.threads);
+    store(layout_->raised_bounds, schedule.tables.raised_bounds);
+    store(layout_->observed_mutexes, schedule.tables.observed_mutexes);
+    store(layout_->turns, schedule.turns);
+    store(layout_->choices, schedule.choices);
+    store(layout_->waypoints, request.waypoints);
+
+    TraceArea& trace = layout_->trace;
+    trace.outcome = {};
+    clear(trace.contexts, trace.terms, trace.events, trace.operands, trace.objects, trace.initials,
+          trace.remarks, trace.turns, trace.choices, trace.placements, trace.threads, trace.output);
+}
+
+Trace Channel::trace() const {
+    const TraceArea& trace = layout_->trace;
+    return {.outcome = trace.outcome,
+            .contexts = trace.contexts.view(),
+            .terms = trace.terms.view(),
+            .events = trace.events.view(),
+            .operands = trace.operands.view(),
+            .objects = trace.objects.view(),
+            .initials = trace.initials.view(),
+            .remarks = trace.remarks.view(),
+            .turns = trace.turns.view(),
+            .choices = trace.choices.view(),
+            .placements = trace.placements.view(),
+            .threads = trace.threads.view(),
+            .output = trace.output.view()};
+}
+
+RunRequest Channel::request() const {
+    return {.schedule = {.settings = layout_->settings,
+                         .tables = {.placements = load(layout_->placements),
+                                    .threads = load(layout_->threads),
+                                    .raised_bounds = load(layout_->raised_bounds),
+                                    .observed_mutexes = load(layout_->observed_mutexes)},
+                         .turns = load(layout_->turns),
+                         .choices = load(layout_->choices)},
+            .waypoints = load(layout_->waypoints),
+            .policy = layout_->policy,
+            .seed = layout_->seed,
+            .expected_steps = layout_->expected_steps,
+            .detailed = layout_->detailed};
+}
+
+TraceArea& Channel::area() {
+    return layout_->trace;
+}
+
+}  // namespace plait::runtime

@@ -1,0 +1,97 @@
+/* What the runtime offers to the library models. Any argument may depend on the schedule, unless it
+ * is marked constant. */
+#ifndef PLAIT_PRIMITIVES_H
+#define PLAIT_PRIMITIVES_H
+
+typedef unsigned long size_t;
+typedef unsigned __int128 plait_word;
+
+#define NULL ((void*)0)
+
+/* ---- Ending ---- */
+
+enum plait_violation {
+    PLAIT_ASSERTION = 0,
+    PLAIT_INVALID_ACCESS = 6,
+    PLAIT_LOCK_MISUSE = 8,
+    PLAIT_BARRIER_MISUSE = 9,
+    PLAIT_CRASH = 10
+};
+
+/* Messages are string literals. */
+_Noreturn void __plait_violation(enum plait_violation kind, const char* message);
+_Noreturn void __plait_refusal(const char* message);
+/* Ends the program, once no other thread can move. */
+_Noreturn void __plait_exit(int status);
+/* Stops the thread for good; that is no deadlock. */
+_Noreturn void __plait_assumption_failed(void);
+
+/* ---- Values ---- */
+
+enum plait_option { PLAIT_SPURIOUS_WAKEUPS };
+
+int __plait_option(enum plait_option constant);
+/* 0 or 1, and both are explored. A loop that goes round only because of a 1 is no livelock. */
+int __plait_choose(void);
+/* `condition ? first : second` with no branch, and so with no goal. */
+unsigned long __plait_select(_Bool condition, unsigned long first, unsigned long second);
+/* Appends a byte to the program's output. Its dependence on the schedule is of no interest. */
+void __plait_output(char byte);
+
+/* ---- The heap ---- */
+
+/* Null only if the size is beyond the limit for one object. */
+void* __plait_allocate(size_t size, size_t alignment, int constant_zeroed);
+/* Checks that `block` is the start of a live heap block, as does `block_size`. */
+void __plait_free(void* block);
+size_t __plait_block_size(void* block);
+
+/* ---- Threads: ids are small, and the main thread is 0 ---- */
+
+unsigned long __plait_self(void);
+/* The id of the thread that `start_thread` will start. */
+unsigned long __plait_reserve_thread(void);
+/* The thread calls `body(first, second)`, which must not return. */
+void __plait_start_thread(unsigned long constant_id, void (*body)(void*, void*), void* first,
+                          void* second);
+/* Waits for the end of a thread. A crash if no thread with that id has been started. */
+void __plait_join(unsigned long id);
+_Noreturn void __plait_end_thread(void);
+
+/* ---- Synchronisation ----
+ * Its state is kept outside the program's memory under a key, usually the address of the user's
+ * object, which these calls do not touch. Each but `holds` is one step and a full fence. */
+
+/* Blocks for good if the caller holds the mutex already. */
+void __plait_lock(void* key);
+_Bool __plait_try_lock(void* key);
+/* Lock misuse unless the caller holds the mutex. */
+void __plait_unlock(void* key);
+/* Whether the caller holds it. */
+_Bool __plait_holds(void* key);
+/* Whether anyone does. Cheap only if joins order it with every use of the mutex. */
+_Bool __plait_is_locked(void* key);
+
+/* Whether the caller is the round's serial thread. Uses the hidden cell of `key`. */
+_Bool __plait_barrier_wait(void* key, unsigned count);
+
+/* Hidden cells start as 0. For happens-before they are atomics, with a constant __ATOMIC_* order.
+ */
+plait_word __plait_cell_load(void* key, int order);
+void __plait_cell_store(void* key, plait_word value, int order);
+
+enum plait_guard {
+    PLAIT_WAIT_CLEAR, /* block until `cell & mask` is 0 */
+    PLAIT_WAIT_SET,   /* block until it is not */
+    PLAIT_IF_CLEAR,   /* only a relaxed load, unless it is 0 */
+    PLAIT_IF_SET
+};
+
+/* Adds `delta` under a guard, and returns the old value. A constant 0 makes it a load. */
+plait_word __plait_cell_add(void* key, enum plait_guard constant, plait_word mask, plait_word delta,
+                            int order);
+/* For a cell with one bit per thread id: clears any one set bit, if there is one; each is explored.
+ * Returns the old value. */
+plait_word __plait_cell_clear_one(void* key, int order);
+
+#endif

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace plait::runtime::limits {
+
+inline constexpr std::uint32_t threads = 4096;
+inline constexpr std::uint64_t stack_bytes = std::uint64_t{64} << 20;
+inline constexpr std::uint64_t object_bytes = std::uint64_t{1} << 32;
+inline constexpr std::uint64_t objects = std::uint64_t{1} << 24;
+/// A thread is cut after this many events, and every thread once the run has `run_events`.
+inline constexpr std::uint64_t thread_events = 1'000'000;
+inline constexpr std::uint64_t run_events = 4'000'000;
+/// Loop iterations and calls of one thread, traced or not.
+inline constexpr std::uint64_t thread_iterations = 200'000'000;
+inline constexpr std::uint64_t output_bytes = std::uint64_t{1} << 20;
+
+}  // namespace plait::runtime::limits

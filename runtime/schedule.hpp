@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/bits.hpp"
+
+namespace plait::runtime {
+
+enum class MemoryModel : std::uint8_t { sc, tso };
+
+/// What a run means. The same for every run of one check.
+struct Settings {
+    MemoryModel model = MemoryModel::sc;
+    bool races = true;
+    bool spurious_wakeups = false;
+    bool weak_cas_failures = false;
+    std::uint32_t unroll = 32;
+};
+
+/// A hash of an execution point. It only steers runs and keys tables, where a collision is noticed;
+/// the event graph compares whole points.
+using PointKey = std::uint64_t;
+
+/// The address of the object that one execution point makes with one size.
+struct Placement {
+    PointKey key = 0;
+    Address address = 0;
+    std::uint64_t size = 0;
+};
+
+/// Replaces `unroll` for a loop or recursive call whose length turned out not to depend on the
+/// schedule.
+struct RaisedBound {
+    SiteId site = 0;
+    std::uint32_t bound = 0;
+};
+
+/// What earlier runs settled, and later ones must repeat. These only grow.
+struct Tables {
+    std::vector<Placement> placements;
+    /// Entry i is the point that creates thread i + 1.
+    std::vector<PointKey> threads;
+    std::vector<RaisedBound> raised_bounds;
+    /// Mutexes whose state some thread inspects, so that taking one is never a stutter.
+    std::vector<Address> observed_mutexes;
+};
+
+/// Who takes a step: a thread, or its store buffer, whose steps are commits.
+struct Actor {
+    ThreadId thread = 0;
+    bool buffer = false;
+
+    bool operator==(const Actor&) const = default;
+};
+
+struct Turn {
+    Actor actor;
+    std::uint32_t steps = 0;
+};
+
+/// All that it takes to repeat a run.
+struct Schedule {
+    Settings settings;
+    Tables tables;
+    std::vector<Turn> turns;
+    /// In the order made: which waiter woke, who is the serial thread, whether a bound stopped a
+    /// loop.
+    std::vector<std::uint32_t> choices;
+};
+
+/// One link in a chain of wait pairs: `actor` stops before `point` until the link before this one
+/// has been passed, and notifies the next link by passing `point`.
+struct Waypoint {
+    Actor actor;
+    PointKey point = 0;
+    /// The bits that the event there must yield, under `mask`. For a choice, what to choose.
+    Bits value = 0;
+    Bits mask = 0;
+};
+
+/// Who goes next once the turns or waypoints are used up.
+enum class Policy : std::uint8_t {
+    /// Each thread runs until it blocks, in order of creation.
+    fair,
+    random,
+    /// Random priorities with a few change points (PCT: Burckhardt et al., ASPLOS 2010).
+    priority,
+};
+
+struct RunRequest {
+    /// Its turns and choices are empty unless the run is a replay.
+    Schedule schedule;
+    std::vector<Waypoint> waypoints;
+    Policy policy = Policy::fair;
+    std::uint64_t seed = 0;
+    /// How many steps a run is expected to take, to spread the priority changes over.
+    std::uint64_t expected_steps = 0;
+    /// Keep the program's output, and list every object, for a report.
+    bool detailed = false;
+};
+
+}  // namespace plait::runtime
