@@ -1,0 +1,11 @@
+/* The record that pthread_cleanup_push keeps in its caller's frame. */
+#pragma once
+
+struct __plait_cleanup {
+    void (*__routine)(void*);
+    void* __argument;
+    struct __plait_cleanup* __older;
+};
+
+void __plait_cleanup_push(struct __plait_cleanup*, void (*)(void*), void*);
+void __plait_cleanup_pop(struct __plait_cleanup*, int);

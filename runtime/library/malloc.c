@@ -1,0 +1,91 @@
+#include "model.h"
+
+static void* checked(void* block) {
+    if (!block) {
+        __plait_errno = PLAIT_ENOMEM;
+    }
+    return block;
+}
+
+/* A product that overflows becomes a size that no allocation can have. */
+static size_t array_size(size_t count, size_t size) {
+    plait_word product = (plait_word)count * size;
+    return __plait_select(product >> 64 != 0, ~0UL, (size_t)product);
+}
+
+static _Bool is_power_of_two(size_t number) {
+    return (number != 0) & ((number & (number - 1)) == 0);
+}
+
+static void* allocate_aligned(size_t alignment, size_t size) {
+    return __plait_allocate(
+        size, alignment < PLAIT_MALLOC_ALIGNMENT ? PLAIT_MALLOC_ALIGNMENT : alignment, 0);
+}
+
+void* malloc(size_t size) {
+    return checked(__plait_allocate(size, PLAIT_MALLOC_ALIGNMENT, 0));
+}
+
+void* calloc(size_t count, size_t size) {
+    return checked(__plait_allocate(array_size(count, size), PLAIT_MALLOC_ALIGNMENT, 1));
+}
+
+void free(void* block) {
+    if (block) {
+        __plait_free(block);
+    }
+}
+
+/* The block always moves, so that every use of the old pointer is found. */
+void* realloc(void* block, size_t size) {
+    if (!block) {
+        return malloc(size);
+    }
+    if (size == 0) {
+        __plait_free(block);
+        return NULL;
+    }
+    size_t old_size = __plait_block_size(block);
+    void* moved = malloc(size);
+    if (moved) {
+        __builtin_memcpy(moved, block, __plait_select(size < old_size, size, old_size));
+        __plait_free(block);
+    }
+    return moved;
+}
+
+void* reallocarray(void* block, size_t count, size_t size) {
+    return realloc(block, array_size(count, size));
+}
+
+void* aligned_alloc(size_t alignment, size_t size) {
+    if (!is_power_of_two(alignment)) {
+        __plait_errno = PLAIT_EINVAL;
+        return NULL;
+    }
+    return checked(allocate_aligned(alignment, size));
+}
+
+void* memalign(size_t alignment, size_t size) {
+    return aligned_alloc(alignment, size);
+}
+
+void* valloc(size_t size) {
+    return aligned_alloc(PLAIT_PAGE_SIZE, size);
+}
+
+int posix_memalign(void** result, size_t alignment, size_t size) {
+    if (!is_power_of_two(alignment) || alignment < sizeof(void*)) {
+        return PLAIT_EINVAL;
+    }
+    void* block = allocate_aligned(alignment, size);
+    if (!block) {
+        return PLAIT_ENOMEM;
+    }
+    *result = block;
+    return 0;
+}
+
+size_t malloc_usable_size(void* block) {
+    return block ? __plait_block_size(block) : 0;
+}

@@ -1,0 +1,56 @@
+/* What most models need. */
+#pragma once
+
+#include "abi.h"
+
+/* The report quotes the sentence if the program uses the function. */
+#define STAND_IN(sentence) __attribute__((annotate("plait.stand_in:" sentence)))
+
+/* Refuses a function by name; `reason` ends with the way out. */
+#define REFUSE(name, reason)                                \
+    void name(void) {                                       \
+        __plait_refusal(#name " is not modelled: " reason); \
+    }
+
+/* Error numbers are chosen without a branch, so that a caller who ignores them has no goal. */
+#define ERROR_IF(condition, error) ((int)__plait_select((condition), (error), 0))
+
+extern _Thread_local int __plait_errno;
+
+/* How the functions that report through errno fail. */
+static inline int fail_with(int error) {
+    __plait_errno = error;
+    return -1;
+}
+
+static inline _Bool is_invalid_time(const struct plait_timespec* time) {
+    return (unsigned long)time->nanoseconds >= 1000000000;
+}
+
+/* What a timed call returns when it does not get what it waits for. */
+static inline int timeout_error(const struct plait_timespec* deadline) {
+    return (int)__plait_select(is_invalid_time(deadline), PLAIT_EINVAL, PLAIT_ETIMEDOUT);
+}
+
+static inline _Bool is_deadline_clock(int clock) {
+    return (unsigned)clock <= PLAIT_CLOCK_MONOTONIC;
+}
+
+/* A getter and a setter for an attribute whose values run from 0 to `highest`. */
+#define ATTRIBUTE(getter, setter, type, field, highest) \
+    int getter(const type* attributes, int* value) {    \
+        *value = attributes->field;                     \
+        return 0;                                       \
+    }                                                   \
+    int setter(type* attributes, int value) {           \
+        if ((unsigned)value > (highest)) {              \
+            return PLAIT_EINVAL;                        \
+        }                                               \
+        attributes->field = value;                      \
+        return 0;                                       \
+    }
+
+/* Adds to a hidden cell whatever it holds, and returns the old value. */
+#define CELL_ADD(key, delta, order) __plait_cell_add((key), PLAIT_WAIT_CLEAR, 0, (delta), (order))
+
+#define ALL_BITS (~(plait_word)0)

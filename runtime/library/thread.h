@@ -1,0 +1,29 @@
+/* What the POSIX and C11 thread functions share. */
+#pragma once
+
+#include "model.h"
+
+/* A handle is its thread's id plus one, since programs use 0 for "no thread". */
+typedef unsigned long thread_handle;
+
+/* A thread's hidden cells. They are apart so that the thread and its joiner never conflict. */
+enum thread_cell {
+    RESULT_CELL,
+    CLAIM_CELL,      /* set by the one join or detach that a thread allows */
+    DESTRUCTOR_CELL, /* a function to call at the end, once the thread has a key's value */
+    CHILDREN_CELL,   /* a bit per id, and UNLISTED_CHILD for those that have none */
+    THREAD_CELLS
+};
+
+enum { UNLISTED_CHILD = 1, LISTED_THREADS = 128 };
+
+/* The keys lie below every object and function. */
+#define THREAD_CELL(id, cell) ((void*)(0x1000 + 16 * ((id) * THREAD_CELLS + (cell))))
+
+void __plait_spawn(thread_handle* handle, _Bool detached, void (*body)(void*, void*), void* routine,
+                   void* argument);
+_Noreturn void __plait_finish_thread(void* result);
+
+int pthread_join(thread_handle handle, void** result);
+int pthread_detach(thread_handle handle);
+_Noreturn void pthread_exit(void* result);

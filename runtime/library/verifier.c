@@ -1,0 +1,15 @@
+#include "primitives.h"
+
+void __VERIFIER_assume(int condition) {
+    if (!condition) {
+        __plait_assumption_failed();
+    }
+}
+
+_Bool __VERIFIER_nondet_bool(void) {
+    return __plait_choose();
+}
+
+_Noreturn void __VERIFIER_error(void) {
+    __plait_violation(PLAIT_ASSERTION, "__VERIFIER_error was called");
+}
