@@ -2,3 +2,5 @@
 add_library(plait_trace STATIC channel.cpp operators.cpp trace.cpp)
 
 add_subdirectory(library)
+
+include(lockset.cmake)

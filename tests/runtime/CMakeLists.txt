@@ -1,0 +1,1 @@
+plait_unit_test(lockset_test SOURCES lockset_test.cpp LIBRARIES plait_lockset)
