@@ -3,6 +3,7 @@ project(plait VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
@@ -22,7 +23,8 @@ add_subdirectory(solver)
 add_subdirectory(encoder)
 add_subdirectory(drivers)
 
-include(CTest)
+option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
+  enable_testing()
   add_subdirectory(tests)
 endif()
