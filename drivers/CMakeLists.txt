@@ -1,0 +1,43 @@
+find_package(Boost REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+
+include(exploration.cmake OPTIONAL)
+
+# Every check links a program, and gold does that about 25 ms sooner than the default linker.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=gold PLAIT_HAS_GOLD)
+set_source_files_properties(configuration.cpp PROPERTIES COMPILE_DEFINITIONS
+  "PLAIT_VERSION=\"${PROJECT_VERSION}\";PLAIT_C_COMPILER=\"${CMAKE_C_COMPILER}\";PLAIT_LINKER_FLAG=\"$<$<BOOL:${PLAIT_HAS_GOLD}>:-fuse-ld=gold>\"")
+
+# The parts that need neither Clang nor the solver.
+add_library(plait_drivers STATIC
+  compiler_flags.cpp
+  configuration.cpp
+  console.cpp
+  files.cpp
+  finding.cpp
+  json_report.cpp
+  options.cpp
+  process.cpp
+  process_runner.cpp
+  recipe.cpp
+  schedule_file.cpp
+  source_map.cpp
+  steps.cpp
+  text.cpp
+  text_report.cpp
+  trace_names.cpp
+  verdicts.cpp
+  watchdog.cpp)
+target_link_libraries(plait_drivers
+  PUBLIC plait_trace fmt::fmt
+  PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(TARGET plait_frontend AND TARGET plait_exploration)
+  find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+  add_executable(plait build.cpp check.cpp compile_commands.cpp main.cpp replay.cpp)
+  target_include_directories(plait SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(plait PRIVATE
+    plait_drivers plait_exploration plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
+endif()

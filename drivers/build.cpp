@@ -1,0 +1,185 @@
+#include "drivers/build.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <future>
+#include <thread>
+
+#include "drivers/compile_commands.hpp"
+#include "drivers/configuration.hpp"
+#include "drivers/files.hpp"
+#include "drivers/process.hpp"
+#include "drivers/refusal.hpp"
+
+namespace plait::drivers {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A part of plait's installation, found from the executable so that the tree can be moved.
+fs::path installed(const fs::path& part) {
+    fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / part;
+    if (!fs::exists(path)) {
+        throw std::runtime_error(
+            fmt::format("{} is missing; build or install plait again", path.string()));
+    }
+    return path;
+}
+
+frontend::Input input_of(const Recipe& recipe) {
+    frontend::Input input{.files = {},
+                          .library = installed("share/plait/library"),
+                          .entry = recipe.entry,
+                          .arguments = recipe.arguments,
+                          .pure_functions = recipe.pure_functions};
+    for (const Source& source : recipe.sources) {
+        const fs::path directory = recipe.directory_of(source);
+        require_readable(directory == fs::current_path() ? fs::path(source.path)
+                                                         : directory / source.path);
+        input.files.push_back({source.path, words_of(source.flags), directory});
+    }
+    return input;
+}
+
+void add_run_path(std::vector<std::string>& words, const fs::path& folder) {
+    words.insert(words.end(), {"-Xlinker", "-rpath", "-Xlinker", folder});
+}
+
+std::vector<std::string> compile_command(const std::string& compiler, const Flags& link_flags,
+                                         const fs::path& source, const fs::path& executable) {
+    std::vector<std::string> words{compiler};
+    if (compiler.empty()) {
+        words = {std::string(configuration::c_compiler)};
+        if (!configuration::linker_flag.empty()) {
+            words.emplace_back(configuration::linker_flag);
+        }
+    }
+    const fs::path runtime = installed("lib/libplait-runtime.so");
+    words.insert(words.end(), {"-O0", "-w", "-pipe", "-I", installed("include"), source, "-o",
+                               executable, runtime});
+    add_run_path(words, runtime.parent_path());
+    const Flags flags = with_absolute_paths(link_flags);
+    std::ranges::copy(words_of(flags), std::back_inserter(words));
+    for (const auto& [name, value] : flags) {
+        if (name == "-L" && value) {
+            add_run_path(words, *value);
+        } else if (!name.starts_with('-')) {
+            add_run_path(words, fs::path(name).parent_path());
+        }
+    }
+    words.emplace_back("-lm");
+    return words;
+}
+
+struct CompilerResult {
+    int status = 0;
+    std::string output;
+};
+
+CompilerResult run_compiler(const std::vector<std::string>& words, const fs::path& scratch,
+                            Watchdog& watchdog) {
+    std::array<int, 2> ends{};
+    checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
+    const Descriptor output(ends[0]);
+    std::optional<Process> compiler;
+    try {
+        const Descriptor compiler_end(ends[1]);
+        compiler.emplace(Launch{.words = words,
+                                .variables = {"TMPDIR=" + scratch.string()},
+                                .inherited = {},
+                                .output = compiler_end.get()});
+    } catch (const std::system_error& error) {
+        throw Refusal(
+            fmt::format("{}; install that C compiler, or name one with --cc", error.what()));
+    }
+    CompilerResult result;
+    std::array<char, 4096> buffer{};
+    for (ssize_t count = 1; count > 0;) {
+        compiler->await(output.get(), watchdog);
+        count = checked(read(output.get(), buffer.data(), buffer.size()),
+                        "cannot read the compiler's output");
+        result.output.append(buffer.data(), static_cast<std::size_t>(count));
+    }
+    result.status = compiler->wait();
+    return result;
+}
+
+Descriptor compile(const std::string& text, const Recipe& recipe, const std::string& compiler,
+                   Watchdog& watchdog) {
+    const TemporaryFolder folder;
+    const fs::path source = folder.path() / "instrumented.c";
+    const fs::path executable = folder.path() / "program";
+    write_file(source, text);
+    const auto words = compile_command(compiler, recipe.link_flags, source, executable);
+    const auto [status, output] = run_compiler(words, folder.path(), watchdog);
+    if (status == 0 && fs::exists(executable)) {
+        return Descriptor(checked(open(executable.c_str(), O_RDONLY | O_CLOEXEC),
+                                  "cannot open the built program"));
+    }
+    const std::string failure = fmt::format("{} {}", words.front(), describe_end(status));
+    // Instrumented C always builds by itself: only what the user added can be at fault.
+    if (compiler.empty() && recipe.link_flags.empty() && recipe.pure_functions.empty()) {
+        throw std::runtime_error(
+            fmt::format("the instrumented program does not build: {}\n{}", failure, output));
+    }
+    throw Refusal(fmt::format("the program was not linked: {}; look at {}", failure,
+                              compiler.empty() ? "the -l, -L and --pure options" : "--cc"),
+                  output);
+}
+
+}  // namespace
+
+Recipe recipe_of(const Options& options) {
+    Recipe recipe{.directory = fs::current_path(),
+                  .sources = {},
+                  .link_flags = {},
+                  .entry = options.entry,
+                  .arguments = options.arguments,
+                  .pure_functions = options.pure_functions};
+    if (options.build_directory.empty()) {
+        for (const std::string& file : options.files) {
+            // A compiler would read `@name` as a file of flags.
+            recipe.sources.push_back({file.starts_with('@') ? "./" + file : file, {}, {}});
+        }
+        recipe.add(options.flags);
+    } else {
+        recipe.sources = sources_from_build(options.build_directory, options.files);
+        recipe.add(with_absolute_paths(options.flags));
+    }
+    return recipe;
+}
+
+frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog) {
+    // Clang cannot be stopped, so it gets a thread that can be abandoned.
+    std::packaged_task task([input = input_of(recipe)] { return frontend::instrument(input); });
+    std::future<frontend::Program> result = task.get_future();
+    std::thread worker(std::move(task));
+    while (result.wait_for(Watchdog::poll_interval) != std::future_status::ready) {
+        if (watchdog.expired()) {
+            worker.detach();
+            throw Interrupted{};
+        }
+    }
+    worker.join();
+    try {
+        return result.get();
+    } catch (const frontend::CompileError& error) {
+        throw Refusal("the program does not compile", error.what());
+    }
+}
+
+BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
+                   Report& report) {
+    const Stopwatch stopwatch;
+    frontend::Program program = instrument(recipe, watchdog);
+    report.diagnostics = program.warnings;
+    report.stand_ins = program.stand_ins;
+    report.stats.instrumenting_seconds = stopwatch.seconds();
+    Descriptor executable = compile(program.source, recipe, compiler, watchdog);
+    report.stats.compiling_seconds = stopwatch.seconds() - report.stats.instrumenting_seconds;
+    return {std::move(program), std::move(executable)};
+}
+
+}  // namespace plait::drivers

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "drivers/descriptor.hpp"
+#include "drivers/options.hpp"
+#include "drivers/recipe.hpp"
+#include "drivers/report.hpp"
+#include "drivers/watchdog.hpp"
+#include "frontend/instrument.hpp"
+
+namespace plait::drivers {
+
+/// The program that the command line names.
+Recipe recipe_of(const Options& options);
+
+/// After `Interrupted`, Clang may still be at work: leave without running static destructors.
+frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog);
+
+struct BuiltProgram {
+    frontend::Program program;
+    /// The file has no name any more, so that nothing is left behind even if plait is killed.
+    Descriptor executable;
+};
+
+/// Instruments, compiles and links. Notes warnings, stand-ins and the time taken in `report`.
+BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
+                   Report& report);
+
+}  // namespace plait::drivers

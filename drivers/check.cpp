@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+
+#include "drivers/build.hpp"
+#include "drivers/commands.hpp"
+#include "drivers/console.hpp"
+#include "drivers/exploration.hpp"
+#include "drivers/files.hpp"
+#include "drivers/process_runner.hpp"
+#include "drivers/refusal.hpp"
+#include "drivers/schedule_file.hpp"
+#include "drivers/verdicts.hpp"
+
+namespace plait::drivers {
+namespace {
+
+using runtime::Ending;
+
+class Check {
+public:
+    Check(const Options& options, const std::string& self, Watchdog& watchdog, Report& report)
+        : options_(options),
+          self_(self),
+          watchdog_(watchdog),
+          report_(report),
+          recipe_(recipe_of(options)),
+          built_(build(recipe_, options.compiler, watchdog, report)) {}
+
+    void run() {
+        if (options_.show_output || !options_.saved_output.empty()) {
+            show_output();
+        }
+        int last_status = 0;
+        const Exploration exploration = search(last_status);
+        if (exploration.conclusion != Conclusion::run_failed) {
+            conclude_search(exploration, built_.program.sites, watchdog_.cause(), report_);
+        } else if (exploration.outcome.ending == Ending::lost) {
+            conclude_lost_run(last_status, report_);
+        } else if (exploration.schedule) {
+            confirm(*exploration.schedule, exploration.outcome);
+        } else {
+            throw std::logic_error("a failed run left no schedule");
+        }
+    }
+
+private:
+    void show_output() {
+        runtime::RunRequest request;
+        request.schedule.settings = options_.exploration.settings;
+        request.detailed = true;
+        ProcessRunner runner(built_.executable, watchdog_);
+        const std::span<const char> bytes = runner.run(request).output;
+        const std::string_view output(bytes.data(), bytes.size());
+        ++extra_runs_;
+        if (options_.show_output) {
+            print_verbatim(stderr, output);
+        }
+        if (!options_.saved_output.empty()) {
+            write_result(options_.saved_output, output);
+        }
+    }
+
+    void record(const ExplorationStats& stats) {
+        report_.stats.exploration = stats;
+        report_.stats.exploration.executions += extra_runs_;
+    }
+
+    Exploration search(int& last_status) {
+        ExplorationOptions options = options_.exploration;
+        options.interrupted = [this] { return watchdog_.expired(); };
+        options.on_run = [this](const runtime::RunRequest&, const runtime::Trace&, bool,
+                                const ExplorationStats& stats) { record(stats); };
+        ProcessRunner runner(built_.executable, watchdog_);
+        Exploration exploration = explore(runner, options);
+        record(exploration.stats);
+        last_status = runner.last_status();
+        return exploration;
+    }
+
+    /// Reports only what a replay shows. It gets a new process, so that set-up runs again and its
+    /// output is kept.
+    void confirm(const runtime::Schedule& schedule, const runtime::Outcome& expected) {
+        watchdog_.lift_limits();
+        ProcessRunner runner(built_.executable, watchdog_);
+        const runtime::Trace trace =
+            runner.run({.schedule = schedule, .waypoints = {}, .detailed = true});
+        const runtime::Outcome& outcome = trace.outcome;
+        if (outcome.ending == Ending::lost) {
+            conclude_lost_run(runner.last_status(), report_);
+            return;
+        }
+        const bool violates = outcome.ending == Ending::violation;
+        if (outcome.ending != expected.ending ||
+            (violates && outcome.violation != expected.violation)) {
+            throw std::logic_error(fmt::format("a run ended in {}, but its replay in {}",
+                                               summary(expected), summary(outcome)));
+        }
+        conclude_run(trace, built_.program.sites, options_.full_trace, report_);
+        if (violates) {
+            save(schedule, report_.violations.back());
+        }
+    }
+
+    static std::string summary(const runtime::Outcome& outcome) {
+        return fmt::format(
+            "{} \"{}\"",
+            outcome.ending == Ending::violation ? name_of(outcome.violation) : "no violation",
+            outcome.message());
+    }
+
+    void save(const runtime::Schedule& schedule, Finding& finding) {
+        const Location place = finding.location();
+        ScheduleFile file{built_.program.fingerprint, recipe_,
+                          SavedViolation{finding.kind, place.file, place.line}, schedule};
+        const Flags unsaved = take_unsaveable_flags(file.recipe);
+        try {
+            finding.schedule = write_numbered_file(options_.out, "violation", serialise(file));
+        } catch (const Refusal& failure) {
+            report_.notes.push_back(fmt::format(
+                "the schedule was not saved: {}; name another folder with --out", failure.what()));
+            return;
+        }
+        std::vector<std::string>& words = finding.replay_command;
+        words = {self_, "replay",
+                 (finding.schedule.starts_with('-') ? "./" : "") + finding.schedule};
+        for (const std::string& function : recipe_.pure_functions) {
+            words.insert(words.end(), {"--pure", function});
+        }
+        if (!options_.compiler.empty()) {
+            words.insert(words.end(), {"--cc", options_.compiler});
+        }
+        if (!unsaved.empty()) {
+            words.emplace_back("--");
+            std::ranges::copy(words_of(unsaved), std::back_inserter(words));
+        }
+    }
+
+    const Options& options_;
+    const std::string& self_;
+    Watchdog& watchdog_;
+    Report& report_;
+    Recipe recipe_;
+    BuiltProgram built_;
+    std::uint64_t extra_runs_ = 0;
+};
+
+}  // namespace
+
+void check(const Options& options, const std::string& self, Watchdog& watchdog, Report& report) {
+    report.settings = options.exploration.settings;
+    Check(options, self, watchdog, report).run();
+}
+
+}  // namespace plait::drivers

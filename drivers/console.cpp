@@ -1,0 +1,48 @@
+#include "drivers/console.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "drivers/files.hpp"
+#include "drivers/refusal.hpp"
+#include "drivers/text.hpp"
+
+namespace plait::drivers {
+namespace {
+
+std::string_view variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+bool is_terminal(std::FILE* stream) {
+    return isatty(fileno(stream)) != 0;
+}
+
+}  // namespace
+
+bool wants_colour(std::FILE* stream) {
+    return is_terminal(stream) && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
+
+bool print(std::FILE* stream, std::string_view text) {
+    return text.empty() || (std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
+                            std::fflush(stream) == 0);
+}
+
+bool print_verbatim(std::FILE* stream, std::string_view text) {
+    return is_terminal(stream) ? print(stream, printable_lines(text)) : print(stream, text);
+}
+
+void write_result(const std::string& destination, std::string_view text) {
+    if (destination != "-") {
+        write_file(destination, text);
+    } else if (!print_verbatim(stdout, text)) {
+        throw Refusal("cannot write to standard output: " + std::generic_category().message(errno));
+    }
+}
+
+}  // namespace plait::drivers

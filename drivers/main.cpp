@@ -1,0 +1,160 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <span>
+
+#include "drivers/build.hpp"
+#include "drivers/commands.hpp"
+#include "drivers/console.hpp"
+#include "drivers/files.hpp"
+#include "drivers/refusal.hpp"
+#include "drivers/schedule_file.hpp"
+#include "drivers/text.hpp"
+
+namespace plait::drivers {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// If plait was started with one of them closed, the next file opened would take its place.
+void open_standard_streams() {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; ++descriptor) {
+        if (fcntl(descriptor, F_GETFD) < 0) {
+            open("/dev/null", O_RDWR);
+        }
+    }
+}
+
+void protect_inputs(const std::string& destination, const std::vector<std::string>& inputs) {
+    for (const std::string& input : inputs) {
+        if (std::error_code missing; fs::equivalent(destination, input, missing)) {
+            throw Refusal(fmt::format("{} is an input; write to another file", destination));
+        }
+    }
+}
+
+/// In `--json queue.c` the report's name was forgotten.
+void protect_sources(const fs::path& destination) {
+    if (std::error_code missing;
+        fs::is_regular_file(destination, missing) &&
+        (destination.extension() == ".c" || destination.extension() == ".h" ||
+         looks_like_schedule(read_file(destination)))) {
+        throw Refusal(fmt::format("{} is a source file or a schedule; write to another file",
+                                  destination.string()));
+    }
+}
+
+/// One use of the command line, from its words to its exit status.
+class Invocation {
+public:
+    explicit Invocation(std::span<char*> words)
+        : self_(words.empty() ? "plait" : words.front()),
+          words_(words.begin() + (words.empty() ? 0 : 1), words.end()) {}
+
+    int run() {
+        try {
+            parse();
+            if (!execute()) {
+                return EXIT_SUCCESS;
+            }
+        } catch (const Refusal& refusal) {
+            refuse(refusal);
+        } catch (const Interrupted&) {
+            report_.conclude(Verdict::incomplete, watchdog_.cause());
+            interrupted_ = true;
+        } catch (const std::bad_alloc&) {
+            report_.conclude(Verdict::incomplete, "plait ran out of memory");
+        } catch (const std::exception& fault) {
+            report_.violations.clear();
+            report_.conclude(Verdict::error, fault.what());
+        }
+        const int status = deliver();
+        if (interrupted_) {
+            // The front end's thread may still be using static objects.
+            std::_Exit(status);
+        }
+        return status;
+    }
+
+private:
+    void parse() {
+        const std::string json = json_destination(words_);
+        protect_sources(json);
+        json_ = json;
+        options_ = parse_options(words_);
+        json_.clear();
+        protect_inputs(options_.json, options_.files);
+        json_ = options_.json;
+        protect_sources(options_.saved_output);
+        protect_inputs(options_.saved_output, options_.files);
+        protect_inputs(options_.instrumented, options_.files);
+        if (options_.json == "-" && options_.saved_output == "-") {
+            throw Refusal("--json and --save-output cannot both take standard output");
+        }
+        watchdog_ = Watchdog(options_.timeout_seconds, options_.memory_megabytes);
+    }
+
+    /// Returns whether there is a verdict to report.
+    bool execute() {
+        switch (options_.command) {
+            case Command::check: check(options_, self_, watchdog_, report_); return true;
+            case Command::replay: replay(options_, watchdog_, report_); return true;
+            case Command::print: write_result("-", options_.text); return false;
+            case Command::instrument: break;
+        }
+        const frontend::Program program = instrument(recipe_of(options_), watchdog_);
+        print(stderr, printable_lines(program.warnings));
+        write_result(options_.instrumented, program.source);
+        return false;
+    }
+
+    void refuse(const Refusal& refusal) {
+        report_.conclude(Verdict::refused, refusal.what());
+        report_.diagnostics += refusal.diagnostics();
+        if (!report_.diagnostics.empty() && !report_.diagnostics.ends_with('\n')) {
+            report_.diagnostics += '\n';
+        }
+    }
+
+    int deliver() {
+        report_.stats.seconds = stopwatch_.seconds();
+        const bool complains =
+            report_.verdict == Verdict::refused || report_.verdict == Verdict::error;
+        std::FILE* stream =
+            complains || json_ == "-" || options_.saved_output == "-" ? stderr : stdout;
+        print(stderr, printable_lines(report_.diagnostics));
+        print(stream, render_text(report_, {wants_colour(stream), options_.stats}));
+        if (!json_.empty()) {
+            try {
+                write_result(json_, render_json(report_));
+            } catch (const Refusal& failure) {
+                print(stderr, fmt::format("refused: {}\n", printable(failure.what())));
+                return static_cast<int>(Verdict::refused);
+            }
+        }
+        return static_cast<int>(report_.verdict);
+    }
+
+    Stopwatch stopwatch_;
+    std::string self_;
+    std::vector<std::string> words_;
+    /// Where the JSON report may safely go, if anywhere.
+    std::string json_;
+    Options options_;
+    Watchdog watchdog_;
+    Report report_;
+    bool interrupted_ = false;
+};
+
+}  // namespace
+}  // namespace plait::drivers
+
+int main(int count, char** words) {
+    plait::drivers::open_standard_streams();
+    plait::drivers::Watchdog::catch_signals();
+    // A reader that has gone, as after `| head`, must not cost the JSON report or the exit status.
+    std::signal(SIGPIPE, SIG_IGN);
+    return plait::drivers::Invocation({words, static_cast<std::size_t>(count)}).run();
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "drivers/compiler_flags.hpp"
+#include "drivers/exploration.hpp"
+
+namespace plait::drivers {
+
+enum class Command : std::uint8_t { check, replay, instrument, print };
+
+struct Options {
+    Command command = Command::print;
+    /// What `print` prints: the help or the version.
+    std::string text;
+
+    // The program.
+    std::vector<std::string> files;
+    Flags flags;
+    std::string build_directory;
+    std::string entry = "main";
+    std::vector<std::string> arguments;
+    std::vector<std::string> pure_functions;
+    /// Empty for the one that plait was configured with.
+    std::string compiler;
+
+    // The search.
+    ExplorationOptions exploration;
+    std::optional<double> timeout_seconds;
+    std::optional<std::uint64_t> memory_megabytes;
+
+    // The replay.
+    std::string schedule;
+    std::string directory;
+
+    // Results. The file name "-" is standard output.
+    std::string out = "plait-out";
+    std::string json;
+    std::string instrumented = "-";
+    std::string saved_output;
+    bool show_output = false;
+    bool full_trace = false;
+    bool stats = false;
+};
+
+/// `words` follow the program's name. Refuses bad usage.
+Options parse_options(std::span<const std::string> words);
+
+/// What `--json` names, even if the rest is bad usage; empty if nothing.
+std::string json_destination(std::span<const std::string> words);
+
+}  // namespace plait::drivers

@@ -1,0 +1,129 @@
+#include "drivers/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "drivers/descriptor.hpp"
+
+namespace plait::drivers {
+namespace {
+
+constexpr int exec_failed = 127;
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+    std::vector<char*> pointers;
+    pointers.reserve(words.size() + 1);
+    for (std::string& word : words) {
+        pointers.push_back(word.data());
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+std::vector<std::string> environment_with(const std::vector<std::string>& variables) {
+    std::vector<std::string> environment = variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view old = *entry;
+        const std::string_view name = old.substr(0, old.find('=') + 1);
+        if (std::ranges::none_of(variables,
+                                 [&](const std::string& own) { return own.starts_with(name); })) {
+            environment.emplace_back(old);
+        }
+    }
+    return environment;
+}
+
+/// Runs in the fork, and returns only on failure. No library's spawn offers the death signal.
+void become(const Launch& launch, char** words, char** environment, pid_t parent) {
+    const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+    const int output = launch.output >= 0 ? launch.output : null;
+    if (null < 0 || setpgid(0, 0) != 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 ||
+        getppid() != parent || dup2(null, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 ||
+        dup2(output, STDERR_FILENO) < 0) {
+        return;
+    }
+    for (const int descriptor : launch.inherited) {
+        fcntl(descriptor, F_SETFD, 0);
+    }
+    if (launch.executable >= 0) {
+        fexecve(launch.executable, words, environment);
+    } else {
+        execvpe(words[0], words, environment);
+    }
+}
+
+}  // namespace
+
+Process::Process(Launch launch) {
+    // Orphaned descendants come to us, so none is left and their CPU time is counted.
+    checked(prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot adopt child processes");
+    std::signal(SIGCHLD, SIG_DFL);
+    std::vector<std::string> environment = environment_with(launch.variables);
+    std::vector<char*> environment_pointers = pointers_to(environment);
+    std::vector<char*> word_pointers = pointers_to(launch.words);
+
+    std::array<int, 2> ends{};
+    checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
+    const Descriptor failures(ends[0]);
+    int failure = 0;
+    {
+        const Descriptor child_end(ends[1]);
+        const pid_t parent = getpid();
+        id_ = checked(fork(), "cannot start a process");
+        if (id_ == 0) {
+            become(launch, word_pointers.data(), environment_pointers.data(), parent);
+            failure = errno;
+            std::ignore = write(child_end.get(), &failure, sizeof failure);
+            _exit(exec_failed);
+        }
+    }
+    if (TEMP_FAILURE_RETRY(read(failures.get(), &failure, sizeof failure)) > 0) {
+        TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
+        throw std::system_error(failure, std::generic_category(), "cannot run " + launch.words[0]);
+    }
+}
+
+Process::~Process() {
+    end();
+}
+
+void Process::await(int descriptor, Watchdog& watchdog) const {
+    pollfd wanted{.fd = descriptor, .events = POLLIN, .revents = 0};
+    do {
+        watchdog.check(id_);
+    } while (poll(&wanted, 1, Watchdog::poll_interval.count()) <= 0);
+}
+
+int Process::wait() {
+    // Left unreaped until the group is killed, so that its id cannot pass to another process.
+    siginfo_t info{};
+    checked(TEMP_FAILURE_RETRY(waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOWAIT)),
+            "cannot wait for a process");
+    end();
+    return info.si_code == CLD_EXITED ? W_EXITCODE(info.si_status, 0)
+                                      : W_EXITCODE(0, info.si_status);
+}
+
+void Process::end() {
+    if (id_ != 0) {
+        kill(-id_, SIGKILL);
+        while (TEMP_FAILURE_RETRY(waitpid(-id_, nullptr, 0)) > 0) {
+        }
+        id_ = 0;
+    }
+}
+
+std::string describe_end(int wait_status) {
+    return WIFSIGNALED(wait_status)
+               ? fmt::format("was killed by {}", signal_name(WTERMSIG(wait_status)))
+               : fmt::format("exited with status {}", WEXITSTATUS(wait_status));
+}
+
+}  // namespace plait::drivers

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "drivers/watchdog.hpp"
+
+namespace plait::drivers {
+
+struct Launch {
+    /// The first is looked up on PATH, unless `executable` is given.
+    std::vector<std::string> words;
+    /// An open file to run.
+    int executable = -1;
+    /// "NAME=VALUE", on top of plait's own environment.
+    std::vector<std::string> variables;
+    /// Descriptors that stay open, under the same numbers.
+    std::vector<int> inherited;
+    /// Takes standard output and error, which otherwise go nowhere.
+    int output = -1;
+};
+
+/// A child in a process group of its own, with nothing on standard input. It dies with plait, and
+/// it and all its descendants are killed and reaped when this object ends.
+class Process {
+public:
+    /// Throws std::system_error if the program cannot be started.
+    explicit Process(Launch launch);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    /// Blocks until `descriptor` can be read or is closed. Throws `Interrupted`.
+    void await(int descriptor, Watchdog& watchdog) const;
+    /// Returns the wait status of a child that is ending.
+    int wait();
+
+private:
+    void end();
+
+    pid_t id_ = 0;
+};
+
+/// As in "was killed by SIGKILL".
+std::string describe_end(int wait_status);
+
+}  // namespace plait::drivers

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "drivers/descriptor.hpp"
+#include "drivers/process.hpp"
+#include "drivers/runner.hpp"
+#include "drivers/watchdog.hpp"
+#include "runtime/channel.hpp"
+
+namespace plait::drivers {
+
+/// Runs the built program in a process of its own, which is started again if it has ended.
+class ProcessRunner : public Runner {
+public:
+    /// Both must outlive the runner.
+    ProcessRunner(const Descriptor& executable, Watchdog& watchdog)
+        : executable_(executable), watchdog_(watchdog) {}
+
+    runtime::Trace run(const runtime::RunRequest& request) override;
+
+    /// How the process of the latest run ended, as a wait status.
+    int last_status() const { return last_status_; }
+
+private:
+    void start();
+    bool send_request();
+
+    const Descriptor& executable_;
+    Watchdog& watchdog_;
+    runtime::Channel channel_;
+    Descriptor socket_;
+    std::optional<Process> process_;
+    int last_status_ = 0;
+};
+
+}  // namespace plait::drivers

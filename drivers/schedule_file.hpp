@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "drivers/finding.hpp"
+#include "drivers/recipe.hpp"
+#include "runtime/schedule.hpp"
+
+/// The format is described in docs/schedules.md.
+namespace plait::drivers {
+
+struct SavedViolation {
+    runtime::ViolationKind kind{};
+    std::string file;
+    unsigned line = 0;
+};
+
+struct ScheduleFile {
+    std::string fingerprint;
+    /// Its flags are all harmless, and none is for the linker.
+    Recipe recipe;
+    std::optional<SavedViolation> violation;
+    runtime::Schedule schedule;
+};
+
+/// Removes the flags that a schedule file may not carry, and returns them.
+Flags take_unsaveable_flags(Recipe& recipe);
+
+std::string serialise(const ScheduleFile& file);
+
+/// Trusts nothing in `text`: refuses, with the cause, whatever `serialise` would not have written.
+ScheduleFile parse_schedule_file(std::string_view text);
+
+/// A quick guess, which also holds for a damaged one.
+bool looks_like_schedule(std::string_view text);
+
+}  // namespace plait::drivers

@@ -1,0 +1,28 @@
+#include "drivers/source_map.hpp"
+
+#include <algorithm>
+
+namespace plait::drivers {
+
+const frontend::Site& SourceMap::operator[](runtime::SiteId id) const {
+    static const frontend::Site none;
+    return id != 0 && id < sites_.size() ? sites_[id] : none;
+}
+
+bool SourceMap::is_users(runtime::SiteId id) const {
+    const frontend::Site& site = (*this)[id];
+    return !site.in_library && !site.file.empty();
+}
+
+Location SourceMap::location(runtime::SiteId id) const {
+    const frontend::Site& site = (*this)[id];
+    return {site.file, site.line, site.column, site.function};
+}
+
+runtime::SiteId SourceMap::users_site(std::span<const runtime::SiteId> chain) const {
+    const auto found =
+        std::ranges::find_if(chain, [&](runtime::SiteId id) { return is_users(id); });
+    return found == chain.end() ? 0 : *found;
+}
+
+}  // namespace plait::drivers

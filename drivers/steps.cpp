@@ -1,0 +1,254 @@
+#include "drivers/steps.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+#include <utility>
+
+namespace plait::drivers {
+namespace {
+
+using runtime::EventKind;
+using runtime::EventRecord;
+using runtime::ObjectKind;
+using runtime::ObjectRecord;
+using runtime::TraceEvent;
+
+constexpr std::size_t kept_at_start = 10;
+constexpr std::size_t kept_at_end = 30;
+constexpr std::size_t kept_before_mark = 3;
+constexpr std::size_t least_omitted = 4;
+
+bool is_access(const EventRecord& event) {
+    const EventKind kind = event.operation.kind;
+    return kind == EventKind::load || kind == EventKind::store || kind == EventKind::update;
+}
+
+/// What a library call is made for, as opposed to its bookkeeping.
+bool is_landmark(const EventRecord& event) {
+    switch (event.operation.kind) {
+        case EventKind::create:
+        case EventKind::join:
+        case EventKind::lock:
+        case EventKind::try_lock:
+        case EventKind::unlock:
+        case EventKind::barrier_arrive:
+        case EventKind::barrier_leave: return true;
+        case EventKind::free: return !event.operation.local;
+        default: return false;
+    }
+}
+
+/// A step of the report: one event, or several of one copy or library call.
+struct Entry {
+    TraceEvent event;
+    bool marked;
+    bool several = false;
+};
+
+/// Decides which events a reader needs.
+class Selection {
+public:
+    explicit Selection(const TraceNames& names) : names_(names), events_(names.trace().events) {
+        for (const runtime::Remark& remark : names.trace().remarks) {
+            if (remark.role == runtime::Role::culprit || remark.role == runtime::Role::rival) {
+                marked_.insert(remark.event);
+            }
+            involved_.insert(names.object_at(remark.address));
+        }
+        for (const EventRecord& event : events_) {
+            if (is_landmark(event)) {
+                calls_with_landmarks_.insert(origin(event).call);
+            }
+            const ObjectRecord* object =
+                is_access(event) ? names.object_at(event.address) : nullptr;
+            if (object != nullptr && object->owner != event.thread) {
+                involved_.insert(object);
+            }
+        }
+    }
+
+    std::vector<Entry> entries() const {
+        std::vector<Entry> result;
+        for (TraceEvent index = 0; index < events_.size(); ++index) {
+            const bool marked = marked_.contains(index);
+            if (!marked && !matters(events_[index])) {
+                continue;
+            }
+            if (result.empty() || !continues(events_[result.back().event], events_[index])) {
+                result.push_back({index, marked});
+                continue;
+            }
+            Entry& last = result.back();
+            if (marked || (!last.marked && !events_[last.event].wrote)) {
+                last.event = index;
+            }
+            last.marked |= marked;
+            last.several = true;
+        }
+        return result;
+    }
+
+private:
+    Origin origin(const EventRecord& event) const {
+        return names_.origin(event.context, event.site);
+    }
+
+    bool matters(const EventRecord& event) const {
+        const Origin from = origin(event);
+        if (event.blocked || from.site == 0) {
+            return false;
+        }
+        if (event.operation.kind == EventKind::free && event.operation.local) {
+            return from.call == 0 && involved_.contains(names_.object_at(event.address));
+        }
+        if (!is_access(event)) {
+            return is_landmark(event) ||
+                   (event.operation.kind == EventKind::fence && from.call == 0);
+        }
+        const ObjectRecord* object = names_.object_at(event.address);
+        if (from.call != 0 && (calls_with_landmarks_.contains(from.call) || !is_users(object))) {
+            return false;
+        }
+        return object == nullptr || is_shared(*object);
+    }
+
+    bool is_users(const ObjectRecord* object) const {
+        return object != nullptr &&
+               (object->kind == ObjectKind::heap || names_.sites().is_users(object->made.front()));
+    }
+
+    bool is_shared(const ObjectRecord& object) const {
+        return object.kind == ObjectKind::global || object.kind == ObjectKind::heap ||
+               (object.kind != ObjectKind::constant && involved_.contains(&object));
+    }
+
+    bool continues(const EventRecord& last, const EventRecord& next) const {
+        if (last.thread != next.thread || !is_access(last) || !is_access(next)) {
+            return false;
+        }
+        const runtime::TraceContext call = origin(last).call;
+        return call != 0 ? call == origin(next).call
+                         : last.site == next.site && last.context == next.context &&
+                               last.ordinal != next.ordinal;
+    }
+
+    const TraceNames& names_;
+    std::span<const EventRecord> events_;
+    std::set<TraceEvent> marked_;
+    /// Objects that the violation concerns, or that a thread besides their owner touched.
+    std::unordered_set<const ObjectRecord*> involved_;
+    std::unordered_set<runtime::TraceContext> calls_with_landmarks_;
+};
+
+std::vector<bool> entries_to_keep(const std::vector<Entry>& entries, bool full) {
+    std::vector<bool> kept(entries.size(),
+                           full || entries.size() < kept_at_start + kept_at_end + least_omitted);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        if (i < kept_at_start || i + kept_at_end >= entries.size()) {
+            kept[i] = true;
+        }
+        for (std::size_t back = 0; entries[i].marked && back <= std::min(i, kept_before_mark);
+             ++back) {
+            kept[i - back] = true;
+        }
+    }
+    return kept;
+}
+
+/// The memory as the user wrote it, or else by its object.
+std::string target_of(const TraceNames& names, const EventRecord& event) {
+    const frontend::Site& site = names.sites()[event.site];
+    const bool written = names.sites().is_users(event.site) &&
+                         site.kind == frontend::SiteKind::access && !site.text.empty();
+    return written ? site.text : names.memory(event.address);
+}
+
+std::string bare_action(const TraceNames& names, const EventRecord& event) {
+    const std::string target = target_of(names, event);
+    switch (event.operation.kind) {
+        case EventKind::create: return "starts " + names.thread(event.address);
+        case EventKind::join: return "joins " + names.thread(event.address);
+        case EventKind::load: return "reads " + target;
+        case EventKind::store: return "writes " + target;
+        case EventKind::update: return "updates " + target;
+        case EventKind::commit: return "commits its store to " + target;
+        case EventKind::fence: return "passes a fence";
+        case EventKind::free:
+            return (event.operation.local ? "leaves the scope of " : "frees ") + target;
+        case EventKind::lock: return "locks " + target;
+        case EventKind::try_lock: return (event.read != 0 ? "locks " : "fails to lock ") + target;
+        case EventKind::unlock: return "unlocks " + target;
+        case EventKind::barrier_arrive: return "arrives at " + target;
+        case EventKind::barrier_leave: return "passes " + target;
+        default: return "gets here";
+    }
+}
+
+std::string with_values(const TraceNames& names, const EventRecord& event) {
+    const frontend::Site& site = names.sites()[event.site];
+    const auto value = [&](runtime::Bits bits) {
+        return names.value(bits, event.operation.size, site.format);
+    };
+    const std::string target = target_of(names, event);
+    if (event.operation.kind == EventKind::load) {
+        return fmt::format("reads {}: {}", target, value(event.read));
+    }
+    if (event.operation.kind == EventKind::store) {
+        return fmt::format("writes {} = {}", target, value(event.written));
+    }
+    return event.wrote ? fmt::format("updates {}: {} -> {}", target, value(event.read),
+                                     value(event.written))
+                       : fmt::format("fails to update {}: it is {}", target, value(event.read));
+}
+
+/// Whether the event's bits are the value of the lvalue at its site.
+bool has_values(const TraceNames& names, const Entry& entry) {
+    const runtime::Trace& trace = names.trace();
+    const EventRecord& event = trace.events[entry.event];
+    const bool failed = std::ranges::any_of(trace.remarks, [&](const runtime::Remark& remark) {
+        return remark.role == runtime::Role::culprit && remark.event == entry.event;
+    });
+    return is_access(event) && names.sites().is_users(event.site) && !entry.several && !failed &&
+           event.written_undefined == 0;
+}
+
+}  // namespace
+
+std::string describe_action(const TraceNames& names, const EventRecord& event) {
+    const Origin origin = names.origin(event.context, event.site);
+    const std::string& callee = names.sites()[origin.site].text;
+    if (origin.call == 0 || callee.empty()) {
+        return bare_action(names, event);
+    }
+    if (is_access(event) && event.operation.hidden) {
+        return fmt::format("calls {} on {}", callee, names.memory(event.address));
+    }
+    return fmt::format("{} in {}", bare_action(names, event), callee);
+}
+
+std::vector<Step> steps_of(const TraceNames& names, bool full) {
+    const std::vector<Entry> entries = Selection(names).entries();
+    const std::vector<bool> kept = entries_to_keep(entries, full);
+    std::vector<Step> steps;
+    std::uint64_t omitted = 0;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        if (!kept[i]) {
+            ++omitted;
+            continue;
+        }
+        const EventRecord& event = names.trace().events[entries[i].event];
+        steps.push_back(
+            {.thread = event.thread,
+             .location = names.sites().location(names.origin(event.context, event.site).site),
+             .text = has_values(names, entries[i]) ? with_values(names, event)
+                                                   : describe_action(names, event),
+             .marked = entries[i].marked,
+             .omitted_before = std::exchange(omitted, 0)});
+    }
+    return steps;
+}
+
+}  // namespace plait::drivers

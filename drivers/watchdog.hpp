@@ -1,0 +1,58 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace plait::drivers {
+
+class Stopwatch {
+public:
+    double seconds() const {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Knows when work must stop: at the time limit, at the memory limit, or after a signal.
+class Watchdog {
+public:
+    /// How long to block between two looks at the watchdog.
+    static constexpr std::chrono::milliseconds poll_interval{50};
+
+    /// From now on SIGINT, SIGTERM and SIGHUP stop the work instead of ending the process.
+    static void catch_signals();
+
+    /// No limit on time by default; on memory, three quarters of the machine's.
+    explicit Watchdog(std::optional<double> seconds = {},
+                      std::optional<std::uint64_t> megabytes = {});
+
+    /// Cheap enough for inner loops. The memory of `child` and its descendants counts too.
+    bool expired(pid_t child = 0);
+    /// Throws `Interrupted` if so.
+    void check(pid_t child = 0);
+    /// Why the work had to stop.
+    const std::string& cause() const { return cause_; }
+
+    /// Lets the last piece of work finish, unless a signal comes.
+    void lift_limits();
+
+private:
+    std::string find_cause(pid_t child);
+
+    Stopwatch stopwatch_;
+    std::optional<double> seconds_;
+    std::optional<std::uint64_t> megabytes_;
+    double next_memory_check_ = 0;
+    std::string cause_;
+};
+
+/// As in "SIGKILL".
+std::string signal_name(int signal);
+
+}  // namespace plait::drivers
