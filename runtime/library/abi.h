@@ -7,7 +7,6 @@
 
 enum {
     PLAIT_EPERM = 1,
-    PLAIT_EBADF = 9,
     PLAIT_EAGAIN = 11,
     PLAIT_ENOMEM = 12,
     PLAIT_EBUSY = 16,

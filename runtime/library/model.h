@@ -12,6 +12,12 @@
         __plait_refusal(#name " is not modelled: " reason); \
     }
 
+/* A function that always returns 0, and needs none of its arguments. */
+#define NO_EFFECT(name) \
+    int name(void) {    \
+        return 0;       \
+    }
+
 /* Error numbers are chosen without a branch, so that a caller who ignores them has no goal. */
 #define ERROR_IF(condition, error) ((int)__plait_select((condition), (error), 0))
 

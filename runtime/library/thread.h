@@ -26,4 +26,5 @@ _Noreturn void __plait_finish_thread(void* result);
 
 int pthread_join(thread_handle handle, void** result);
 int pthread_detach(thread_handle handle);
+thread_handle pthread_self(void);
 _Noreturn void pthread_exit(void* result);

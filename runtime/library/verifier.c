@@ -6,10 +6,6 @@ void __VERIFIER_assume(int condition) {
     }
 }
 
-_Bool __VERIFIER_nondet_bool(void) {
-    return __plait_choose();
-}
-
 _Noreturn void __VERIFIER_error(void) {
     __plait_violation(PLAIT_ASSERTION, "__VERIFIER_error was called");
 }

@@ -1,0 +1,32 @@
+#include "model.h"
+
+static unsigned checked_count(const struct plait_barrier* barrier) {
+    unsigned count = barrier->count;
+    if (count == 0) {
+        __plait_violation(PLAIT_BARRIER_MISUSE,
+                          "use of a barrier that is destroyed or not initialised");
+    }
+    return count;
+}
+
+int pthread_barrier_init(struct plait_barrier* barrier, const void* attributes, unsigned count) {
+    (void)attributes;
+    if (count == 0) {
+        __plait_violation(PLAIT_BARRIER_MISUSE, "a barrier is initialised with a count of 0");
+    }
+    barrier->count = count;
+    return 0;
+}
+
+/* The store races with the load of any thread that still waits. */
+int pthread_barrier_destroy(struct plait_barrier* barrier) {
+    checked_count(barrier);
+    barrier->count = 0;
+    return 0;
+}
+
+/* The first thread to leave may destroy the barrier, so nothing touches it after the wait. */
+int pthread_barrier_wait(struct plait_barrier* barrier) {
+    _Bool serial = __plait_barrier_wait(barrier, checked_count(barrier));
+    return (int)__plait_select(serial, PLAIT_BARRIER_SERIAL_THREAD, 0);
+}

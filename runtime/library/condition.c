@@ -1,0 +1,77 @@
+#include "condition.h"
+
+#include "sleepers.h"
+
+static void check(const struct plait_condition* condition) {
+    if (condition->destroyed) {
+        __plait_violation(PLAIT_LOCK_MISUSE,
+                          "use of a condition variable that is destroyed or not initialised");
+    }
+}
+
+/* No attribute matters: there is one process, and a timeout may come at any moment. */
+int pthread_cond_init(struct plait_condition* condition,
+                      const struct plait_condition_attributes* attributes) {
+    (void)attributes;
+    condition->destroyed = 0;
+    __plait_cell_store(condition, 0, __ATOMIC_RELAXED);
+    return 0;
+}
+
+int pthread_cond_destroy(struct plait_condition* condition) {
+    check(condition);
+    if (__plait_cell_load(condition, __ATOMIC_RELAXED)) {
+        __plait_violation(PLAIT_LOCK_MISUSE,
+                          "destruction of a condition variable on which a thread waits");
+    }
+    condition->destroyed = 1;
+    return 0;
+}
+
+/* After the unlock the object may be destroyed and freed, so only its address is used. */
+static int wait_on(struct plait_condition* condition, struct plait_mutex* mutex, _Bool timed) {
+    check(condition);
+    int kind = mutex->kind;
+    if ((kind == PLAIT_MUTEX_RECURSIVE || kind == PLAIT_MUTEX_ERRORCHECK) &&
+        !__plait_holds(mutex)) {
+        return PLAIT_EPERM;
+    }
+    enum early_wakeup early = choose_early_wakeup(timed);
+    if (early != NO_EARLY_WAKEUP) {
+        pthread_mutex_unlock(mutex);
+        pthread_mutex_lock(mutex);
+        return ERROR_IF(early == TIMEOUT, PLAIT_ETIMEDOUT);
+    }
+    plait_word bit = join_sleepers(condition);
+    pthread_mutex_unlock(mutex);
+    await_wakeup(condition, bit, timed);
+    pthread_mutex_lock(mutex);
+    return 0;
+}
+
+int pthread_cond_wait(struct plait_condition* condition, struct plait_mutex* mutex) {
+    return wait_on(condition, mutex, 0);
+}
+
+int pthread_cond_timedwait(struct plait_condition* condition, struct plait_mutex* mutex,
+                           const struct plait_timespec* deadline) {
+    return is_invalid_time(deadline) ? PLAIT_EINVAL : wait_on(condition, mutex, 1);
+}
+
+int pthread_cond_clockwait(struct plait_condition* condition, struct plait_mutex* mutex, int clock,
+                           const struct plait_timespec* deadline) {
+    return is_deadline_clock(clock) ? pthread_cond_timedwait(condition, mutex, deadline)
+                                    : PLAIT_EINVAL;
+}
+
+int pthread_cond_signal(struct plait_condition* condition) {
+    check(condition);
+    __plait_cell_clear_one(condition, __ATOMIC_RELAXED);
+    return 0;
+}
+
+int pthread_cond_broadcast(struct plait_condition* condition) {
+    check(condition);
+    __plait_cell_store(condition, 0, __ATOMIC_RELAXED);
+    return 0;
+}

@@ -1,0 +1,75 @@
+#include "format.h"
+
+#define ERROR_TEXT \
+    STAND_IN("Only the error numbers that plait's models return have their own text.")
+
+int printf(const char* format, ...);
+int vprintf(const char* format, __builtin_va_list arguments);
+int snprintf(char* buffer, size_t size, const char* format, ...);
+_Noreturn void exit(int status);
+
+ERROR_TEXT char* strerror(int error) {
+    switch (error) {
+        case 0: return "Success";
+        case PLAIT_EPERM: return "Operation not permitted";
+        case PLAIT_EAGAIN: return "Resource temporarily unavailable";
+        case PLAIT_ENOMEM: return "Cannot allocate memory";
+        case PLAIT_EBUSY: return "Device or resource busy";
+        case PLAIT_EINVAL: return "Invalid argument";
+        case PLAIT_ERANGE: return "Numerical result out of range";
+        case PLAIT_EDEADLK: return "Resource deadlock avoided";
+        case PLAIT_ENOTSUP: return "Operation not supported";
+        case PLAIT_ETIMEDOUT: return "Connection timed out";
+        default: return "Unknown error";
+    }
+}
+
+/* GNU's version, which may leave the buffer unused. */
+char* strerror_r(int error) {
+    return strerror(error);
+}
+
+int __xpg_strerror_r(int error, char* buffer, size_t size) {
+    return ERROR_IF((size_t)snprintf(buffer, size, "%s", strerror(error)) >= size, PLAIT_ERANGE);
+}
+
+void perror(const char* prefix) {
+    if (prefix && *prefix) {
+        printf("%s: ", prefix);
+    }
+    printf("%s\n", strerror(__plait_errno));
+}
+
+static void report(const char* format, __builtin_va_list arguments, _Bool with_errno) {
+    if (format) {
+        vprintf(format, arguments);
+    }
+    if (with_errno) {
+        printf(format ? ": %s" : "%s", strerror(__plait_errno));
+    }
+    printf("\n");
+}
+
+#define REPORT(format, with_errno)         \
+    __builtin_va_list arguments;           \
+    __builtin_va_start(arguments, format); \
+    report(format, arguments, with_errno); \
+    __builtin_va_end(arguments)
+
+void warn(const char* format, ...) {
+    REPORT(format, 1);
+}
+
+void warnx(const char* format, ...) {
+    REPORT(format, 0);
+}
+
+_Noreturn void err(int status, const char* format, ...) {
+    REPORT(format, 1);
+    exit(status);
+}
+
+_Noreturn void errx(int status, const char* format, ...) {
+    REPORT(format, 0);
+    exit(status);
+}

@@ -1,0 +1,71 @@
+/* The count is a hidden cell. */
+#include "model.h"
+
+enum { READY = 1, HIGHEST_VALUE = 0x7fffffff, HIGHEST_START = 0x7f000000 };
+
+static void check(const struct plait_semaphore* semaphore) {
+    if (semaphore->ready != READY) {
+        __plait_violation(PLAIT_LOCK_MISUSE,
+                          "use of a semaphore that is destroyed or not initialised");
+    }
+}
+
+int sem_init(struct plait_semaphore* semaphore, int shared, unsigned value) {
+    (void)shared;
+    /* No run is long enough to overflow a lower start, so sem_post need not check. */
+    if (value > HIGHEST_START) {
+        if (value > HIGHEST_VALUE) {
+            return fail_with(PLAIT_EINVAL);
+        }
+        __plait_refusal("a semaphore near SEM_VALUE_MAX is not modelled: start it lower");
+    }
+    semaphore->ready = READY;
+    __plait_cell_store(semaphore, value, __ATOMIC_RELAXED);
+    return 0;
+}
+
+/* The store races with the load of any thread that still waits. */
+int sem_destroy(struct plait_semaphore* semaphore) {
+    check(semaphore);
+    semaphore->ready = 0;
+    return 0;
+}
+
+int sem_post(struct plait_semaphore* semaphore) {
+    check(semaphore);
+    CELL_ADD(semaphore, 1, __ATOMIC_RELEASE);
+    return 0;
+}
+
+int sem_wait(struct plait_semaphore* semaphore) {
+    check(semaphore);
+    __plait_cell_add(semaphore, PLAIT_WAIT_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE);
+    return 0;
+}
+
+static int try_wait(struct plait_semaphore* semaphore, int error) {
+    check(semaphore);
+    if (__plait_cell_add(semaphore, PLAIT_IF_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE) == 0) {
+        return fail_with(error);
+    }
+    return 0;
+}
+
+int sem_trywait(struct plait_semaphore* semaphore) {
+    return try_wait(semaphore, PLAIT_EAGAIN);
+}
+
+int sem_timedwait(struct plait_semaphore* semaphore, const struct plait_timespec* deadline) {
+    return try_wait(semaphore, timeout_error(deadline));
+}
+
+int sem_clockwait(struct plait_semaphore* semaphore, int clock,
+                  const struct plait_timespec* deadline) {
+    return is_deadline_clock(clock) ? sem_timedwait(semaphore, deadline) : fail_with(PLAIT_EINVAL);
+}
+
+int sem_getvalue(struct plait_semaphore* semaphore, int* value) {
+    check(semaphore);
+    *value = (int)__plait_cell_load(semaphore, __ATOMIC_RELAXED);
+    return 0;
+}

@@ -1,0 +1,90 @@
+/* Futexes. A lock per word plays the kernel's bucket lock, which makes the test of the word and
+ * going to sleep one step as far as any waker can tell. */
+#include "sleepers.h"
+
+int gettid(void);
+
+static int futex_wait(unsigned* word, unsigned expected, const struct plait_timespec* timeout) {
+    _Bool timed = timeout != NULL;
+    if (timed && (is_invalid_time(timeout) | (timeout->seconds < 0))) {
+        return fail_with(PLAIT_EINVAL);
+    }
+    __plait_lock(word);
+    if (__atomic_load_n(word, __ATOMIC_RELAXED) != expected) {
+        __plait_unlock(word);
+        return fail_with(PLAIT_EAGAIN);
+    }
+    enum early_wakeup early = choose_early_wakeup(timed);
+    if (early != NO_EARLY_WAKEUP) {
+        __plait_unlock(word);
+        return early == TIMEOUT ? fail_with(PLAIT_ETIMEDOUT) : 0;
+    }
+    plait_word bit = join_sleepers(word);
+    __plait_unlock(word);
+    await_wakeup(word, bit, timed);
+    return 0;
+}
+
+/* It never touches the word, which may have been freed. Linux takes a limit below 1 for 1. */
+static int futex_wake(unsigned* word, int limit) {
+    int woken = 0;
+    __plait_lock(word);
+    if (limit >= SLEEPER_LIMIT) {
+        plait_word sleepers = __plait_cell_load(word, __ATOMIC_RELAXED);
+        __plait_cell_store(word, 0, __ATOMIC_RELAXED);
+        woken = __builtin_popcountl(sleepers) + __builtin_popcountl(sleepers >> 64);
+    } else {
+        int attempts = 0;
+        do {
+            woken += __plait_cell_clear_one(word, __ATOMIC_RELAXED) != 0;
+        } while (++attempts < limit);
+    }
+    __plait_unlock(word);
+    return woken;
+}
+
+static void require_every_bit(unsigned bitset) {
+    if (bitset != ~0U) {
+        __plait_refusal("futex bitsets are not modelled: use FUTEX_BITSET_MATCH_ANY");
+    }
+}
+
+static int futex(__builtin_va_list arguments) {
+    unsigned* word = __builtin_va_arg(arguments, unsigned*);
+    int operation =
+        __builtin_va_arg(arguments, int) & ~(PLAIT_FUTEX_PRIVATE | PLAIT_FUTEX_CLOCK_REALTIME);
+    unsigned value = __builtin_va_arg(arguments, unsigned);
+    if (operation == PLAIT_FUTEX_WAKE) {
+        return futex_wake(word, (int)value);
+    }
+    const struct plait_timespec* timeout = __builtin_va_arg(arguments, struct plait_timespec*);
+    if (operation == PLAIT_FUTEX_WAIT) {
+        return futex_wait(word, value, timeout);
+    }
+    if (operation != PLAIT_FUTEX_WAIT_BITSET && operation != PLAIT_FUTEX_WAKE_BITSET) {
+        __plait_refusal("this futex operation is not modelled: use FUTEX_WAIT and FUTEX_WAKE");
+    }
+    (void)__builtin_va_arg(arguments, unsigned*);
+    require_every_bit(__builtin_va_arg(arguments, unsigned));
+    return operation == PLAIT_FUTEX_WAIT_BITSET ? futex_wait(word, value, timeout)
+                                                : futex_wake(word, (int)value);
+}
+
+long syscall(long number, ...) {
+    if (number == PLAIT_SYS_GETTID) {
+        return gettid();
+    }
+    if (number == PLAIT_SYS_SCHED_YIELD) {
+        return 0;
+    }
+    if (number != PLAIT_SYS_FUTEX) {
+        __plait_refusal(
+            "only the system calls futex, gettid and sched_yield are modelled: "
+            "define `syscall` in the test to supply others");
+    }
+    __builtin_va_list arguments;
+    __builtin_va_start(arguments, number);
+    long result = futex(arguments);
+    __builtin_va_end(arguments);
+    return result;
+}
