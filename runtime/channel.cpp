@@ -19,7 +19,6 @@ struct Channel::Layout {
     Column<Placement, limits::objects> placements;
     Column<PointKey, limits::threads> threads;
     Column<RaisedBound, limits::objects> raised_bounds;
-    Column<Address, limits::objects> observed_mutexes;
     Column<Turn, TraceArea::events_capacity> turns;
     Column<std::uint32_t, TraceArea::events_capacity> choices;
     Column<Waypoint, TraceArea::events_capacity> waypoints;
@@ -87,7 +86,6 @@ void Channel::post(const RunRequest& request) {
     store(layout_->placements, schedule.tables.placements);
     store(layout_->threads, schedule.tables.threads);
     store(layout_->raised_bounds, schedule.tables.raised_bounds);
-    store(layout_->observed_mutexes, schedule.tables.observed_mutexes);
     store(layout_->turns, schedule.turns);
     store(layout_->choices, schedule.choices);
     store(layout_->waypoints, request.waypoints);
@@ -119,8 +117,7 @@ RunRequest Channel::request() const {
     return {.schedule = {.settings = layout_->settings,
                          .tables = {.placements = load(layout_->placements),
                                     .threads = load(layout_->threads),
-                                    .raised_bounds = load(layout_->raised_bounds),
-                                    .observed_mutexes = load(layout_->observed_mutexes)},
+                                    .raised_bounds = load(layout_->raised_bounds)},
                          .turns = load(layout_->turns),
                          .choices = load(layout_->choices)},
             .waypoints = load(layout_->waypoints),

@@ -5,6 +5,7 @@
 namespace plait::runtime::limits {
 
 inline constexpr std::uint32_t threads = 4096;
+inline constexpr std::uint64_t main_stack_bytes = std::uint64_t{512} << 20;
 inline constexpr std::uint64_t stack_bytes = std::uint64_t{64} << 20;
 inline constexpr std::uint64_t object_bytes = std::uint64_t{1} << 32;
 inline constexpr std::uint64_t objects = std::uint64_t{1} << 24;

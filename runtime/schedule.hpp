@@ -42,8 +42,6 @@ struct Tables {
     /// Entry i is the point that creates thread i + 1.
     std::vector<PointKey> threads;
     std::vector<RaisedBound> raised_bounds;
-    /// Mutexes whose state some thread inspects, so that taking one is never a stutter.
-    std::vector<Address> observed_mutexes;
 };
 
 /// Who takes a step: a thread, or its store buffer, whose steps are commits.

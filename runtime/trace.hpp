@@ -82,6 +82,9 @@ constexpr bool is_step(EventKind kind) {
     return kind <= EventKind::barrier_leave;
 }
 
+/// What a full round adds to a barrier's cell. Its lower bits are 0 between rounds.
+inline constexpr Bits barrier_round = Bits{1} << 40;
+
 enum class CutReason : std::uint8_t { loop, endless_loop, recursion, step_limit };
 
 /// The results of a load or update.
@@ -227,6 +230,8 @@ struct Remark {
 struct Outcome {
     Ending ending;
     ViolationKind violation;
+    /// A race with `free`. The run went on to its end, and a use after free would take precedence.
+    bool provisional;
     int exit_status;
     std::array<char, 512> text;
 

@@ -1,0 +1,36 @@
+# Linked into the checked program. It is forked for every run, so it maps as few libraries as it can.
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost REQUIRED COMPONENTS context)
+
+add_library(plait_runtime SHARED
+  bounds.cpp
+  cell_natives.cpp
+  control_hooks.cpp
+  ending.cpp
+  events.cpp
+  guide.cpp
+  lifetimes.cpp
+  loop_hooks.cpp
+  memory.cpp
+  memory_hooks.cpp
+  mutex_natives.cpp
+  objects.cpp
+  policy.cpp
+  races.cpp
+  recorder.cpp
+  scheduler.cpp
+  server.cpp
+  store_buffer.cpp
+  thread.cpp
+  thread_natives.cpp
+  value.cpp
+  value_hooks.cpp)
+set_target_properties(plait_runtime PROPERTIES OUTPUT_NAME plait-runtime)
+target_compile_options(plait_runtime PRIVATE -fno-semantic-interposition)
+target_link_libraries(plait_runtime PRIVATE
+  plait_trace plait_lockset Boost::context fmt::fmt-header-only)
+target_link_options(plait_runtime PRIVATE
+  -static-libstdc++ -static-libgcc LINKER:-z,now LINKER:-Bsymbolic-functions
+  LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+
+configure_file(../hooks.h ${PROJECT_BINARY_DIR}/include/plait/hooks.h COPYONLY)

@@ -1,0 +1,131 @@
+#include "runtime/native/ending.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include "runtime/native/machine.hpp"
+
+namespace plait::runtime {
+
+namespace {
+
+[[noreturn]] void end_run(Ending ending, std::string_view message) {
+    Recorder& recorder = machine->recorder;
+    if (machine->detailed) {
+        for (Object& object : machine->objects.all()) {
+            if (object.alive() || object.listed()) {
+                object.list(recorder);
+            }
+        }
+    }
+    recorder.end_run(ending, message);
+}
+
+bool any_thread(ThreadState state) {
+    return std::ranges::any_of(machine->scheduler.threads(), [state](const auto& thread) {
+        return thread && thread->state == state;
+    });
+}
+
+void remark_on_held_mutexes() {
+    for (const auto& thread : machine->scheduler.threads()) {
+        for (std::size_t index = 0; thread && index < thread->held.size(); ++index) {
+            const HeldMutex& held = thread->held[index];
+            add_remark(held.event != no_event
+                           ? remark_on(held.event, Role::holds)
+                           : remark_on(*thread, Role::holds, held.site, held.key));
+        }
+    }
+}
+
+void on_fatal_signal(int signal) {
+    Thread& thread = current_thread();
+    // No call takes less than 16 bytes of a real program's 8 MiB stack.
+    constexpr std::size_t deepest_real_stack = (std::size_t{8} << 20) / 16;
+    constexpr std::size_t deep = 1000;
+    const std::size_t depth = thread.frames.size();
+    add_remark(remark_on(thread, Role::culprit, thread.site));
+    if (signal == SIGSEGV && depth > deep && depth <= deepest_real_stack) {
+        machine->recorder.end_run(Ending::overflow, "calls are nested too deeply");
+    }
+    machine->recorder.area().outcome.violation = ViolationKind::crash;
+    machine->recorder.end_run(Ending::violation, signal == SIGSEGV && depth > deep
+                                                     ? "stack overflow"
+                                                     : "a native call was ended by a signal");
+}
+
+}  // namespace
+
+Remark remark_on(Thread& thread, Role role, SiteId site, Address address) {
+    return {role, thread.id, thread.traced_frame(machine->recorder).context,
+            site, no_event,  address};
+}
+
+Remark remark_on(TraceEvent event, Role role) {
+    const EventRecord& record = machine->recorder.event(event);
+    const Address address = record.operation.kind == EventKind::join ? 0 : record.address;
+    return {role, record.thread, record.context, record.site, event, address};
+}
+
+void add_remark(const Remark& remark) {
+    Recorder& recorder = machine->recorder;
+    recorder.append(recorder.area().remarks, remark);
+    if (Object* object = machine->objects.near(remark.address)) {
+        object->list(recorder);
+    }
+}
+
+void fail(ViolationKind kind, std::string_view message) {
+    machine->recorder.area().outcome.violation = kind;
+    end_run(Ending::violation, message);
+}
+
+void fail(ViolationKind kind, SiteId site, std::string_view message, Address address) {
+    add_remark(remark_on(current_thread(), Role::culprit, site, address));
+    fail(kind, message);
+}
+
+void refuse(SiteId site, std::string_view message) {
+    add_remark(remark_on(current_thread(), Role::culprit, site));
+    end_run(Ending::refusal, message);
+}
+
+void diverge(Thread& thread, std::string_view message) {
+    add_remark(remark_on(thread, Role::culprit, thread.site));
+    end_run(Ending::diverged, message);
+}
+
+void conclude() {
+    const bool spins = any_thread(ThreadState::spinning);
+    const bool stuck = spins || any_thread(ThreadState::active);
+    const bool exits = any_thread(ThreadState::exiting);
+    const bool stopped = any_thread(ThreadState::stopped);
+    machine->scheduler.wake_stuck_threads();
+    if (stuck && !exits && !stopped) {
+        remark_on_held_mutexes();
+        fail(spins ? ViolationKind::livelock : ViolationKind::deadlock,
+             spins ? "no thread can end the wait of a spin loop" : "every thread is blocked");
+    }
+    machine->recorder.area().remarks.size = 0;
+    if (const auto& race = machine->deferred_race) {
+        add_remark(race->culprit);
+        add_remark(race->rival);
+        machine->recorder.area().outcome.provisional = true;
+        fail(ViolationKind::data_race, "an access races with the freeing of its memory");
+    }
+    end_run(exits || !stopped ? Ending::completed : Ending::stopped, {});
+}
+
+void catch_fatal_signals() {
+    static std::array<char, std::size_t{1} << 16> handler_stack;
+    const stack_t stack{handler_stack.data(), 0, handler_stack.size()};
+    sigaltstack(&stack, nullptr);
+    struct sigaction action{};
+    action.sa_handler = on_fatal_signal;
+    action.sa_flags = static_cast<int>(SA_ONSTACK | SA_RESETHAND);
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE}) {
+        sigaction(signal, &action, nullptr);
+    }
+}
+
+}  // namespace plait::runtime

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+
+#include "runtime/native/thread.hpp"
+#include "runtime/trace.hpp"
+
+/// The ways in which a run ends. Each writes the outcome and ends the process.
+namespace plait::runtime {
+
+/// Where the thread is now.
+Remark remark_on(Thread& thread, Role role, SiteId site, Address address = 0);
+Remark remark_on(TraceEvent event, Role role);
+void add_remark(const Remark& remark);
+
+/// For a violation that its remarks already place.
+[[noreturn]] void fail(ViolationKind kind, std::string_view message);
+/// For a violation by the current thread.
+[[noreturn]] void fail(ViolationKind kind, SiteId site, std::string_view message,
+                       Address address = 0);
+[[noreturn]] void refuse(SiteId site, std::string_view message);
+[[noreturn]] void diverge(Thread& thread, std::string_view message);
+/// Nobody can move: the program has finished, or is stuck.
+[[noreturn]] void conclude();
+
+/// Turns a fault in the instrumented code, such as a stack overflow, into an outcome.
+void catch_fatal_signals();
+
+}  // namespace plait::runtime

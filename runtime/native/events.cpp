@@ -1,0 +1,110 @@
+#include "runtime/native/events.hpp"
+
+#include <bit>
+
+#include "runtime/native/ending.hpp"
+
+namespace plait::runtime {
+
+PointKey key_of(Spot spot) {
+    return point_key(current_thread().traced_frame(machine->recorder).key, spot.site, spot.ordinal);
+}
+
+Event::Event(EventKind kind, Spot spot) {
+    if (!machine->tracing) {
+        return;
+    }
+    Recorder& recorder = machine->recorder;
+    Thread& thread = current_thread();
+    const Frame& frame = thread.traced_frame(recorder);
+    EventRecord record{};
+    record.operation.kind = kind;
+    record.thread = thread.id;
+    record.context = frame.context;
+    record.site = spot.site;
+    record.ordinal = spot.ordinal;
+    index_ = recorder.append(recorder.area().events, record);
+    record_ = &recorder.event(index_);
+    point_ = point_key(frame.key, spot.site, spot.ordinal);
+    thread.site = spot.site;
+    ++thread.events;
+}
+
+void Event::set_subject(const Value& subject) {
+    set(record_->operation.subject, subject);
+    record_->address = subject.address();
+}
+
+Value Event::result(unsigned width, Bits bits, unsigned slot) {
+    Value value(width, bits);
+    if (slot == value_result) {
+        record_->read = bits;
+    }
+    if (index_ != no_event) {
+        value.term = machine->recorder.term(Operator::variable, width, index_, slot);
+    }
+    return value;
+}
+
+void Event::complete() {
+    if (index_ != no_event) {
+        pass_waypoint({record_->thread, false}, point_, record_->read);
+    }
+}
+
+void Event::block_for_good() {
+    record_->blocked = true;
+    add_remark(index_ != no_event ? remark_on(index_, Role::waits)
+                                  : remark_on(current_thread(), Role::waits, current_thread().site,
+                                              record_->address));
+    machine->scheduler.leave(ThreadState::active);
+}
+
+void pass_waypoint(Actor actor, PointKey point, Bits read) {
+    Guide& guide = machine->scheduler.guide();
+    if (const Waypoint* waypoint = guide.next_at(actor, point)) {
+        if (((read ^ waypoint->value) & waypoint->mask) != 0) {
+            diverge(*machine->scheduler.find(actor.thread),
+                    "an operation gave another result than the model predicted");
+        }
+        guide.pass(actor);
+    }
+}
+
+Value choose(Spot spot, std::uint32_t count) {
+    begin_tracing(spot.site);
+    Thread& thread = current_thread();
+    Event event(EventKind::choice, spot);
+    event->operation.link = count;
+    std::optional<std::uint32_t> wanted;
+    if (const Waypoint* waypoint =
+            machine->scheduler.guide().next_at({thread.id, false}, event.point())) {
+        wanted = static_cast<std::uint32_t>(waypoint->value);
+    }
+    // The table of threads grows, but a replay's is never smaller than the saved run's was.
+    const std::uint32_t alternatives =
+        count != 0 ? count : std::min(machine->thread_count, max_width);
+    const std::uint32_t choice = machine->scheduler.choose(alternatives, wanted);
+    if (choice != 0 && count != 0) {
+        thread.last_choice = ++thread.clock;
+    }
+    const Value result = event.result(std::bit_width((count != 0 ? count : max_width) - 1), choice);
+    event.complete();
+    return result;
+}
+
+void record_split(SiteId site, const Value& value) {
+    Event event(EventKind::split, {site});
+    event.set_subject(value);
+    event->read = value.bits;
+    ++__plait_branches;
+    event.complete();
+}
+
+Value merge_result(SiteId site, const Value& result) {
+    Event event(EventKind::merge, {site, 1});
+    machine->recorder.add_operand(result.operand(), result.bits);
+    return event.result(result.width, result.bits);
+}
+
+}  // namespace plait::runtime

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "runtime/native/machine.hpp"
+#include "runtime/native/value.hpp"
+
+namespace plait::runtime {
+
+/// Where, within the current frame, an event happens.
+struct Spot {
+    SiteId site;
+    std::uint32_t ordinal = 0;
+
+    Spot next() const { return {site, ordinal + 1}; }
+};
+
+PointKey key_of(Spot spot);
+
+/// An event of the current thread, being recorded. During set-up it goes nowhere.
+class Event {
+public:
+    Event(EventKind kind, Spot spot);
+    Event(const Event&) = delete;
+    Event& operator=(const Event&) = delete;
+
+    EventRecord* operator->() { return record_; }
+    /// `no_event` during set-up.
+    TraceEvent index() const { return index_; }
+    PointKey point() const { return point_; }
+
+    /// Sets an operand's term; `operand` points into the record's operation.
+    void set(TraceTerm& operand, const Value& value) const {
+        operand = index_ == no_event ? 0 : value.operand();
+    }
+    void set_subject(const Value& subject);
+    /// One of the event's results, with a term of its own.
+    Value result(unsigned width, Bits bits, unsigned slot = value_result);
+    /// The event is done. If it is a waypoint, what it read must be what the model predicted.
+    void complete();
+    /// The run has ended with the thread still waiting to do this.
+    [[noreturn]] void block_for_good();
+
+private:
+    static inline EventRecord untraced{};
+
+    EventRecord* record_ = &untraced;
+    TraceEvent index_ = no_event;
+    PointKey point_ = 0;
+};
+
+/// Checks a completed event against the actor's next waypoint.
+void pass_waypoint(Actor actor, PointKey point, Bits read);
+
+/// Waits for the current thread's turn; see Scheduler::await_turn.
+inline bool await_step(SiteId site, NextStep step = {}) {
+    current_thread().site = site;
+    return machine->scheduler.await_turn(std::move(step));
+}
+
+/// A nondeterministic choice among `count` alternatives, or among thread ids if that is 0.
+Value choose(Spot spot, std::uint32_t count);
+
+/// Records a branch with one direction for each value.
+void record_split(SiteId site, const Value& value);
+/// Where the directions of a split come together again.
+Value merge_result(SiteId site, const Value& result);
+
+/// Calls `use` with the bits of `value`, at an execution point that includes them if they depend on
+/// the schedule. So `use` may treat them as constant; any other value is a goal.
+template <class Use>
+Value with_constant(SiteId site, const Value& value, Use use) {
+    if (value.term == 0) {
+        return use(value.address());
+    }
+    record_split(site, value);
+    auto& frames = current_thread().frames;
+    frames.push_back({.kind = ContextKind::split, .site = site, .index = value.address()});
+    const Value result = use(value.address());
+    frames.pop_back();
+    return merge_result(site, result);
+}
+
+}  // namespace plait::runtime

@@ -1,0 +1,207 @@
+#include "runtime/native/lifetimes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "runtime/native/ending.hpp"
+#include "runtime/native/races.hpp"
+#include "runtime/native/store_buffer.hpp"
+
+namespace plait::runtime {
+
+namespace {
+
+Object& make_object(ObjectKind kind, SiteId site, PointKey key, std::uint64_t size,
+                    std::uint64_t alignment, bool zeroed) {
+    Object& object = machine->objects.make(key, size, alignment);
+    object.record.kind = kind;
+    object.record.made = {site};
+    if (!object.begin(zeroed)) {
+        machine->recorder.end_run(Ending::overflow, "the program ran out of memory");
+    }
+    return object;
+}
+
+/// An object of the current thread's, named by the execution point that makes it.
+Object& make_owned(ObjectKind kind, SiteId site, std::uint64_t size, std::uint64_t alignment,
+                   bool zeroed) {
+    Thread& thread = current_thread();
+    Object& object =
+        make_object(kind, site, machine->tracing ? key_of({site}) : 0, size, alignment, zeroed);
+    object.record.owner = thread.id;
+    object.record.made = thread.place(site);
+    return object;
+}
+
+void initialise(Object& object, const plait_global& global) {
+    std::copy_n(global.image, global.image_size, object.bytes());
+    for (const plait_relocation& relocation :
+         std::span(global.relocations, global.relocation_count)) {
+        const Address at = object.record.address + relocation.offset;
+        const Bits target = __plait_program.global_addresses[relocation.target];
+        object.write(at, sizeof(Address), {object.read(at, sizeof(Address)).value + target});
+    }
+}
+
+void end_object(Object& object, TraceEvent event) {
+    check_free_for_race(object, event);
+    if (machine->buffers_stores()) {
+        orphan_stores(object);
+    }
+    object.end();
+}
+
+void free_object(SiteId site, const Value& address, Object& object) {
+    Thread& thread = current_thread();
+    Event event(EventKind::free, {site});
+    event->operation.local = object.record.kind == ObjectKind::local;
+    event.set_subject(address);
+    object.record.ended = thread.place(site);
+    if (machine->tracing) {
+        object.list(machine->recorder);
+    }
+    thread.note_change(object.born);
+    end_object(object, event.index());
+    event.complete();
+}
+
+Object& heap_block(SiteId site, Address address) {
+    Object* object = machine->objects.near(address);
+    if (object == nullptr || object->record.kind != ObjectKind::heap ||
+        object->record.address != address) {
+        fail(ViolationKind::invalid_access, site,
+             "freeing a pointer that is not the start of a heap block", address);
+    }
+    if (!object->alive()) {
+        fail(ViolationKind::double_free, site, "the heap block has been freed already", address);
+    }
+    return *object;
+}
+
+}  // namespace
+
+void create_globals() {
+    const std::span globals(__plait_program.globals, __plait_program.global_count);
+    for (std::size_t index = 0; index < globals.size(); ++index) {
+        const plait_global& global = globals[index];
+        if (global.size > limits::object_bytes) {
+            refuse(global.site, "this variable is larger than 4 GiB");
+        }
+        if ((global.flags & PLAIT_THREAD_LOCAL) == 0) {
+            const bool read_only = (global.flags & PLAIT_READ_ONLY) != 0;
+            __plait_program.global_addresses[index] =
+                make_object(read_only ? ObjectKind::constant : ObjectKind::global, global.site, 0,
+                            global.size, global.alignment, true)
+                    .record.address;
+        }
+    }
+    for (std::size_t index = 0; index < globals.size(); ++index) {
+        if ((globals[index].flags & PLAIT_THREAD_LOCAL) == 0) {
+            initialise(*machine->objects.near(__plait_program.global_addresses[index]),
+                       globals[index]);
+        }
+    }
+}
+
+void end_objects_of(Thread& thread) {
+    for (const auto* objects : {&thread.locals, &thread.thread_storage}) {
+        for (Object* object : *objects) {
+            if (object != nullptr) {
+                end_object(*object, no_event);
+            }
+        }
+    }
+}
+
+std::string_view constant_text(plait_value address) {
+    Object& object =
+        checked_object(current_thread().site, static_cast<Address>(address.bits), 1, false);
+    return reinterpret_cast<const char*>(object.bytes()) +
+           (static_cast<Address>(address.bits) - object.record.address);
+}
+
+extern "C" {
+
+plait_value __plait_local_begin(plait_site site, plait_value size, plait_u64 alignment) {
+    return with_constant(
+               site, as_address(size),
+               [&](std::uint64_t bytes) {
+                   if (bytes > limits::object_bytes) {
+                       fail(ViolationKind::crash, site,
+                            "stack overflow: the array is larger than 4 GiB");
+                   }
+                   Thread& thread = current_thread();
+                   Object& object = make_owned(ObjectKind::local, site, bytes, alignment, false);
+                   object.born = ++thread.clock;
+                   object.record.birth = machine->tracing ? thread.frames.back().context : 0;
+                   thread.locals.push_back(&object);
+                   return Value(address_width, object.record.address);
+               })
+        .pair();
+}
+
+void __plait_local_end(plait_site site, plait_value address) {
+    await_step(site);
+    Object& object = *machine->objects.near(static_cast<Address>(address.bits));
+    auto& locals = current_thread().locals;
+    locals.erase(std::find(locals.rbegin(), locals.rend(), &object).base() - 1);
+    free_object(site, as_address(address), object);
+}
+
+plait_u64 __plait_thread_local(unsigned global) {
+    Thread& thread = current_thread();
+    thread.thread_storage.resize(std::max<std::size_t>(thread.thread_storage.size(), global + 1));
+    Object*& object = thread.thread_storage[global];
+    if (object == nullptr) {
+        // Named by thread and variable, since any execution point may be the first to use it.
+        const plait_global& variable = __plait_program.globals[global];
+        const PointKey key = machine->tracing ? mix(mix(0, thread.id), global) : 0;
+        object = &make_object(ObjectKind::thread_storage, variable.site, key, variable.size,
+                              variable.alignment, true);
+        object->record.owner = thread.id;
+        initialise(*object, variable);
+    }
+    return object->record.address;
+}
+
+plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value* arguments) {
+    const auto allocate = [&](std::uint64_t size, std::uint64_t alignment) {
+        if (size > limits::object_bytes || alignment > limits::object_bytes) {
+            return Value(address_width, 0);
+        }
+        Object& object = make_owned(ObjectKind::heap, site, size, std::bit_ceil(alignment),
+                                    arguments[2].bits != 0);
+        Event event(EventKind::allocate, {site});
+        event->address = object.record.address;
+        current_thread().note_change();
+        return Value(address_width, object.record.address);
+    };
+    return with_constant(site, as_address(arguments[0]),
+                         [&](std::uint64_t size) {
+                             return with_constant(site, as_address(arguments[1]),
+                                                  [&](std::uint64_t alignment) {
+                                                      return allocate(size, alignment);
+                                                  });
+                         })
+        .pair();
+}
+
+plait_value __plait_native_free(plait_site site, unsigned, const plait_value* arguments) {
+    await_step(site);
+    const Value address = as_address(arguments[0]);
+    free_object(site, address, heap_block(site, address.address()));
+    return {};
+}
+
+plait_value __plait_native_block_size(plait_site site, unsigned, const plait_value* arguments) {
+    return with_constant(site, as_address(arguments[0]),
+                         [site](Address address) {
+                             return Value(address_width, heap_block(site, address).record.size);
+                         })
+        .pair();
+}
+
+}  // extern "C"
+
+}  // namespace plait::runtime

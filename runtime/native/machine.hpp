@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "runtime/channel.hpp"
+#include "runtime/lockset.hpp"
+#include "runtime/native/objects.hpp"
+#include "runtime/native/recorder.hpp"
+#include "runtime/native/scheduler.hpp"
+
+namespace plait::runtime {
+
+/// A race that is reported only if the run ends without anything worse.
+struct DeferredRace {
+    Remark culprit;
+    Remark rival;
+};
+
+/// The whole state of the checked program's process.
+struct Machine {
+    Machine(int channel_descriptor, int socket_descriptor)
+        : channel(channel_descriptor),
+          socket(socket_descriptor),
+          recorder(channel.area()),
+          objects(recorder) {}
+
+    Channel channel;
+    int socket;
+    Recorder recorder;
+    ObjectTable objects;
+    Scheduler scheduler;
+    LocksetChecker locksets;
+
+    Settings settings;
+    bool detailed = false;
+    /// False during the sequential set-up.
+    bool tracing = false;
+    std::unordered_map<PointKey, ThreadId> thread_ids;
+    ThreadId thread_count = 1;
+    std::unordered_map<SiteId, std::uint32_t> raised_bounds;
+
+    struct HiddenCell {
+        Bits value = 0;
+        bool touched = false;
+    };
+    std::unordered_map<Address, HiddenCell> hidden_cells;
+    std::unordered_map<Address, bool> locked;
+    std::optional<DeferredRace> deferred_race;
+
+    bool buffers_stores() const { return tracing && settings.model == MemoryModel::tso; }
+    bool checks_races() const { return tracing && settings.races; }
+};
+
+/// Hooks are plain C functions, so they find the machine here.
+inline Machine* machine = nullptr;
+
+inline Thread& current_thread() {
+    return machine->scheduler.current();
+}
+
+/// Ends the set-up, if it is still going on. The process becomes a server that forks at this point
+/// for each run, and this returns in each child.
+void begin_tracing(SiteId site);
+
+}  // namespace plait::runtime

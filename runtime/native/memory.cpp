@@ -1,0 +1,233 @@
+#include "runtime/native/memory.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/native/ending.hpp"
+#include "runtime/native/races.hpp"
+#include "runtime/native/store_buffer.hpp"
+
+namespace plait::runtime {
+
+namespace {
+
+[[noreturn]] void fail_access(SiteId site, const Object* object, Address address,
+                              std::uint64_t size, bool writes) {
+    constexpr Address null_page = 4096;
+    const char* verb = writes ? "write" : "read";
+    if (object == nullptr) {
+        fail(ViolationKind::invalid_access, site,
+             address < null_page ? fmt::format("{} through a null pointer", verb)
+                                 : fmt::format("{} at {:#x}, where no object is", verb, address));
+    }
+    const ObjectRecord& record = object->record;
+    if (!object->covers(address, size)) {
+        fail(ViolationKind::invalid_access, site,
+             fmt::format("{} of {} bytes at offset {} of an object of {} bytes", verb, size,
+                         static_cast<std::int64_t>(address - record.address), record.size),
+             address);
+    }
+    if (!object->alive()) {
+        fail(ViolationKind::use_after_free, site,
+             fmt::format(fmt::runtime(record.kind == ObjectKind::heap
+                                          ? "{} of a heap block that has been freed"
+                                          : "{} of a variable whose lifetime has ended"),
+                         verb),
+             address);
+    }
+    fail(ViolationKind::invalid_access, site, "write to read-only memory", address);
+}
+
+/// The bytes that one step accesses.
+class Location {
+public:
+    Location(const Access& access, bool writes)
+        : access_(access), address_(access.address.address()) {
+        if (access.hidden) {
+            cell_ = &machine->hidden_cells[address_];
+        } else {
+            object_ = &checked_object(access.spot.site, address_, access.size, writes);
+        }
+        content_ =
+            object_ != nullptr ? object_->read(address_, access.size) : Content{cell_->value};
+        if (machine->tracing) {
+            record_first_touch();
+            forwarded_ = object_ != nullptr &&
+                         forward_stores(current_thread(), address_, access.size, content_);
+        }
+    }
+
+    /// As the current thread sees it.
+    const Content& content() const { return content_; }
+    bool forwarded() const { return forwarded_; }
+
+    void describe(Event& event) const {
+        event->operation.order = static_cast<std::uint8_t>(access_.order);
+        event->operation.size = static_cast<std::uint8_t>(access_.size);
+        event->operation.hidden = access_.hidden;
+        event.set_subject(access_.address);
+        if (machine->tracing) {
+            current_thread().observations.push_back({access_.hidden ? Space::hidden : Space::memory,
+                                                     static_cast<std::uint8_t>(access_.size),
+                                                     address_, content_.value});
+        }
+    }
+
+    void require_defined(Event& event, Bits required) const {
+        if ((content_.undefined & required) != 0) {
+            fail(ViolationKind::uninitialized_read, access_.spot.site,
+                 "read of memory that has not been initialised", address_);
+        }
+        event.set(event->operation.required, Value(access_.width(), required));
+    }
+
+    void write(Event& event, const Content& content, bool buffered) {
+        Thread& thread = current_thread();
+        event->wrote = true;
+        event->written = content.value;
+        event->written_undefined = content.undefined;
+        if (content != content_) {
+            const bool own = object_ != nullptr && object_->record.owner == thread.id;
+            thread.note_change(own ? object_->born : 0);
+        }
+        if (buffered) {
+            thread.buffer.push_back({object_, address_, access_.size, content, event.index(),
+                                     event.point(), prepare_buffered_write(access_)});
+        } else if (object_ != nullptr) {
+            object_->write(address_, access_.size, content);
+        } else {
+            cell_->value = content.value;
+        }
+    }
+
+private:
+    void record_first_touch() {
+        constexpr std::uint16_t whole_cell = 0xffff;
+        Recorder& recorder = machine->recorder;
+        std::uint16_t fresh = 0;
+        if (object_ == nullptr) {
+            fresh = std::exchange(cell_->touched, true) ? 0 : whole_cell;
+        } else if (fresh = object_->touch(address_, access_.size); !object_->listed()) {
+            object_->list(recorder);
+        }
+        if (fresh != 0) {
+            recorder.append(recorder.area().initials,
+                            {address_, fresh, access_.hidden, content_.value, content_.undefined});
+        }
+    }
+
+    const Access& access_;
+    Address address_;
+    Object* object_ = nullptr;
+    Machine::HiddenCell* cell_ = nullptr;
+    Content content_;
+    bool forwarded_ = false;
+};
+
+bool is_constant(const Access& access) {
+    const Object* object = machine->objects.near(access.address.address());
+    return !access.hidden && access.address.term == 0 && object != nullptr &&
+           object->record.kind == ObjectKind::constant;
+}
+
+}  // namespace
+
+Object& checked_object(SiteId site, Address address, std::uint64_t size, bool writes) {
+    Object* object = machine->objects.near(address);
+    if (object == nullptr || !object->covers(address, size) || !object->alive() ||
+        (writes && object->record.kind == ObjectKind::constant)) {
+        fail_access(site, object, address, size, writes);
+    }
+    return *object;
+}
+
+Bytes load(const Access& access, Bits required) {
+    const unsigned width = access.width();
+    if (!access.hidden && (!machine->tracing || is_constant(access))) {
+        const Address address = access.address.address();
+        const Content content = checked_object(access.spot.site, address, access.size, false)
+                                    .read(address, access.size);
+        if ((content.undefined & required) == 0) {
+            return {{width, content.value}, {width, content.undefined}};
+        }
+    }
+    await_step(access.spot.site, {.drains_buffer = access.hidden});
+    const Location location(access, false);
+    Event event(EventKind::load, access.spot);
+    location.describe(event);
+    event->forwarded = location.forwarded();
+    Bytes bytes{event.result(width, location.content().value), {width, 0}};
+    if (required != low_bits(width)) {
+        bytes.undefined = event.result(width, location.content().undefined, undefined_result);
+    }
+    location.require_defined(event, required);
+    check_for_race(access, event.index(), {.reads = !location.forwarded()});
+    event.complete();
+    return bytes;
+}
+
+void store(const Access& access, const Bytes& bytes) {
+    const bool drains = access.hidden || access.order == PLAIT_SEQ_CST;
+    const bool buffered = machine->buffers_stores() && !drains;
+    if (machine->tracing) {
+        await_step(access.spot.site, {.drains_buffer = drains});
+    }
+    Location location(access, true);
+    Event event(EventKind::store, access.spot);
+    location.describe(event);
+    event.set(event->operation.value, bytes.value);
+    event.set(event->operation.undefined, bytes.undefined);
+    location.write(event, {bytes.value.bits, bytes.undefined.bits}, buffered);
+    check_for_race(access, event.index(), {.writes = true, .buffered = buffered});
+    event.complete();
+}
+
+Value update(const Access& access, const Update& how) {
+    NextStep step{.drains_buffer = true};
+    if (how.can_go) {
+        step.can_go = [&how, cell = &machine->hidden_cells[access.address.address()]] {
+            return how.can_go(cell->value);
+        };
+    }
+    const bool goes = await_step(access.spot.site, std::move(step));
+    Location location(access, true);
+    Event event(how.kind, access.spot);
+    location.describe(event);
+    const Value old = event.result(access.width(), location.content().value);
+    location.require_defined(event, low_bits(access.width()));
+    const Change change = how.change(old);
+    event->operation.failure_order = static_cast<std::uint8_t>(how.failure_order);
+    event->operation.link = how.link;
+    event.set(event->operation.value, change.value);
+    event.set(event->operation.condition, change.condition);
+    event.set(event->operation.enabled, change.enabled);
+    if (!goes) {
+        event.block_for_good();
+    }
+    const bool writes = change.condition.bits != 0;
+    if (writes) {
+        location.write(event, {change.value.bits}, false);
+    }
+    Access performed = access;
+    performed.order = writes ? access.order : how.failure_order;
+    check_for_race(performed, event.index(), {.reads = true, .writes = writes});
+    event.complete();
+    return old;
+}
+
+bool still_holds(const Thread& thread, const Observation& observation) {
+    switch (observation.space) {
+        case Space::hidden:
+            return machine->hidden_cells[observation.address].value == observation.value;
+        case Space::mutex: return Bits{machine->locked[observation.address]} == observation.value;
+        case Space::memory: break;
+    }
+    const Object& object = *machine->objects.near(observation.address);
+    if (!object.alive()) {
+        return false;
+    }
+    Content content = object.read(observation.address, observation.size);
+    forward_stores(thread, observation.address, observation.size, content);
+    return content.value == observation.value;
+}
+
+}  // namespace plait::runtime

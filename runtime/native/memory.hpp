@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+
+#include "runtime/native/events.hpp"
+#include "runtime/native/value.hpp"
+
+/// Steps that read and write the program's memory or the library's hidden cells.
+namespace plait::runtime {
+
+struct Access {
+    Spot spot;
+    Value address;
+    unsigned size = 0;
+    unsigned order = PLAIT_PLAIN;
+    bool hidden = false;
+
+    unsigned width() const { return 8 * size; }
+};
+
+inline Access hidden_access(Spot spot, const Value& key, unsigned order) {
+    return {spot, key, sizeof(Bits), order, true};
+}
+
+/// Bits, and a mask of those among them that are undefined.
+struct Bytes {
+    Value value;
+    Value undefined;
+};
+
+/// The bits of `required` must be defined.
+Bytes load(const Access& access, Bits required);
+void store(const Access& access, const Bytes& bytes);
+
+inline Value load(const Access& access) {
+    return load(access, low_bits(access.width())).value;
+}
+
+inline void store(const Access& access, const Value& value) {
+    store(access, {value, Value(value.width, 0)});
+}
+
+/// What an update does, given the old value.
+struct Change {
+    Value value;
+    Value condition = truth(true);
+    Value enabled = truth(true);
+};
+
+struct Update {
+    std::function<Change(const Value& old)> change;
+    /// The same test as `Change::enabled`, without terms. Empty if the update never blocks.
+    std::function<bool(Bits old)> can_go = {};
+    /// The order that applies if the condition fails.
+    unsigned failure_order = PLAIT_RELAXED;
+    EventKind kind = EventKind::update;
+    std::uint32_t link = 0;
+};
+
+/// Reads and writes in one step, and returns the old value.
+Value update(const Access& access, const Update& how);
+
+/// The live object that holds all these bytes. Anything else is a violation.
+Object& checked_object(SiteId site, Address address, std::uint64_t size, bool writes);
+/// Whether what a thread observed is still there.
+bool still_holds(const Thread& thread, const Observation& observation);
+
+}  // namespace plait::runtime

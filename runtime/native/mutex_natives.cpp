@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "runtime/native/ending.hpp"
+#include "runtime/native/events.hpp"
+
+namespace plait::runtime {
+
+namespace {
+
+auto find_held(Thread& thread, Address key) {
+    return std::ranges::find(thread.held, key, &HeldMutex::key);
+}
+
+void take(SiteId site, Address key, const Event& event) {
+    Thread& thread = current_thread();
+    machine->locked[key] = true;
+    thread.held.push_back({key, ++thread.clock, site, event.index()});
+    if (machine->checks_races()) {
+        machine->locksets.acquire(thread.id, key);
+    }
+}
+
+/// A step whose result says whether the mutex is locked, or for a try-lock that it was not.
+plait_value inspect(EventKind kind, SiteId site, const Value& key) {
+    await_step(site, {.drains_buffer = true});
+    Event event(kind, {site});
+    event.set_subject(key);
+    const bool locked = machine->locked[key.address()];
+    const bool takes = kind == EventKind::try_lock && !locked;
+    if (machine->tracing) {
+        current_thread().observations.push_back({Space::mutex, 0, key.address(), locked});
+    }
+    if (takes) {
+        take(site, key.address(), event);
+    }
+    const Value result = event.result(1, kind == EventKind::try_lock ? takes : locked);
+    event.complete();
+    return result.pair();
+}
+
+}  // namespace
+
+extern "C" {
+
+plait_value __plait_native_lock(plait_site site, unsigned, const plait_value* arguments) {
+    const Value key = as_address(arguments[0]);
+    const bool* locked = &machine->locked[key.address()];
+    const bool goes = await_step(site, {[locked] { return !*locked; }, true});
+    Event event(EventKind::lock, {site});
+    event.set_subject(key);
+    if (!goes) {
+        event.block_for_good();
+    }
+    take(site, key.address(), event);
+    event.complete();
+    return {};
+}
+
+plait_value __plait_native_try_lock(plait_site site, unsigned, const plait_value* arguments) {
+    return inspect(EventKind::try_lock, site, as_address(arguments[0]));
+}
+
+plait_value __plait_native_is_locked(plait_site site, unsigned, const plait_value* arguments) {
+    return inspect(EventKind::is_locked, site, as_address(arguments[0]));
+}
+
+plait_value __plait_native_unlock(plait_site site, unsigned, const plait_value* arguments) {
+    const Value key = as_address(arguments[0]);
+    await_step(site, {.drains_buffer = true});
+    Thread& thread = current_thread();
+    const auto held = find_held(thread, key.address());
+    if (held == thread.held.end()) {
+        fail(ViolationKind::lock_misuse, site,
+             machine->locked[key.address()] ? "unlocking a mutex that another thread holds"
+                                            : "unlocking a mutex that is not locked",
+             key.address());
+    }
+    Event event(EventKind::unlock, {site});
+    event.set_subject(key);
+    thread.note_change(held->since);
+    thread.held.erase(held);
+    machine->locked[key.address()] = false;
+    if (machine->checks_races()) {
+        machine->locksets.release(thread.id, key.address());
+    }
+    event.complete();
+    return {};
+}
+
+plait_value __plait_native_holds(plait_site site, unsigned, const plait_value* arguments) {
+    const Value key = as_address(arguments[0]);
+    Thread& thread = current_thread();
+    Event event(EventKind::holds, {site});
+    event.set_subject(key);
+    const Value result = event.result(1, find_held(thread, key.address()) != thread.held.end());
+    event.complete();
+    return result.pair();
+}
+
+}  // extern "C"
+
+}  // namespace plait::runtime

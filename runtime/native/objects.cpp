@@ -1,0 +1,138 @@
+#include "runtime/native/objects.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace plait::runtime {
+
+namespace {
+
+Bits load_bytes(const std::uint8_t* from, unsigned size) {
+    const auto load = [from]<class Word>(Word word) {
+        std::memcpy(&word, from, sizeof word);
+        return word;
+    };
+    // The usual sizes need no call.
+    switch (size) {
+        case 1: return *from;
+        case 4: return load(std::uint32_t{});
+        case 8: return load(std::uint64_t{});
+        default: {
+            Bits bits = 0;
+            std::memcpy(&bits, from, size);
+            return bits;
+        }
+    }
+}
+
+}  // namespace
+
+bool Object::begin(bool zeroed) {
+    storage_.reset(static_cast<std::uint8_t*>(std::calloc(3 * record.size + 1, 1)));
+    defined_by_default_ = zeroed;
+    record.ended = {};
+    return alive();
+}
+
+Content Object::read(Address address, unsigned size) const {
+    const std::uint8_t* at = storage_.get() + (address - record.address);
+    const Bits flipped = load_bytes(at + record.size, size);
+    return {load_bytes(at, size), defined_by_default_ ? flipped : flipped ^ low_bits(8 * size)};
+}
+
+void Object::write(Address address, unsigned size, const Content& content) {
+    std::uint8_t* at = storage_.get() + (address - record.address);
+    std::memcpy(at, &content.value, size);
+    const Bits flipped =
+        defined_by_default_ ? content.undefined : content.undefined ^ low_bits(8 * size);
+    if (flipped != load_bytes(at + record.size, size)) {
+        std::memcpy(at + record.size, &flipped, size);
+    }
+}
+
+std::uint16_t Object::touch(Address address, unsigned size) {
+    std::uint8_t* touched = storage_.get() + 2 * record.size + (address - record.address);
+    unsigned fresh = 0;
+    for (unsigned byte = 0; byte < size; ++byte) {
+        if (touched[byte] == 0) {
+            touched[byte] = 1;
+            fresh |= 1U << byte;
+        }
+    }
+    return static_cast<std::uint16_t>(fresh);
+}
+
+void Object::list(Recorder& recorder) {
+    auto& column = recorder.area().objects;
+    if (listed()) {
+        column.items[listing_] = record;
+    } else {
+        listing_ = recorder.append(column, record);
+    }
+}
+
+void ObjectTable::adopt(const std::vector<Placement>& placements) {
+    placements_.reserve(placements.size());
+    const std::uint64_t first_free = next_slot_;
+    for (const Placement& placement : placements) {
+        // A schedule saved for another version of the program may not fit around its set-up.
+        const std::uint64_t slot = (placement.address - base) >> slot_bits;
+        if (slot >= first_free && slot < slot_count && placement.size <= limits::object_bytes) {
+            placements_.emplace(placement.key, placement);
+            next_slot_ = std::max(next_slot_, slot + slots_for(placement.size));
+        }
+    }
+}
+
+Object& ObjectTable::make(PointKey key, std::uint64_t size, std::uint64_t alignment) {
+    if (key == 0) {
+        return place(fresh_address(size, alignment), size);
+    }
+    key = mix(key, size);
+    if (const auto known = placements_.find(key);
+        known != placements_.end() && known->second.size == size) {
+        Object* earlier = near(known->second.address);
+        if (earlier == nullptr) {
+            return place(known->second.address, size);
+        }
+        // A local of an iteration that stuttered and now runs again.
+        if (!earlier->alive() && earlier->record.kind == ObjectKind::local &&
+            earlier->record.size == size) {
+            return *earlier;
+        }
+    }
+    const Placement placement{key, fresh_address(size, alignment), size};
+    placements_.emplace(key, placement);
+    recorder_.append(recorder_.area().placements, placement);
+    return place(placement.address, size);
+}
+
+Address ObjectTable::fresh_address(std::uint64_t size, std::uint64_t alignment) {
+    // An alignment beyond the red zone's is met by a start on a slot's edge.
+    const bool on_edge = alignment > red_zone;
+    const std::uint64_t stride = on_edge ? alignment >> slot_bits : 1;
+    const std::uint64_t slot = (next_slot_ + stride - 1) / stride * stride;
+    next_slot_ = slot + slots_for(size);
+    if (next_slot_ > slot_count || objects_.size() >= limits::objects) {
+        recorder_.end_run(Ending::overflow, "the program makes too many objects");
+    }
+    // Low bits vary, for programs that hash pointers. They repeat the slot's, so they cost the
+    // solver no variables.
+    const std::uint64_t scatter = alignment <= 16 ? (slot & 0xff) << 4 : 0;
+    return base + (slot << slot_bits) + (on_edge ? 0 : red_zone + scatter);
+}
+
+Object& ObjectTable::place(Address address, std::uint64_t size) {
+    Object& object = objects_.emplace_back();
+    object.record.address = address;
+    object.record.size = size;
+    const std::uint64_t first = (address - base) >> slot_bits;
+    const std::uint64_t end = first + slots_for(size);
+    slots_.resize(std::max<std::size_t>(slots_.size(), end));
+    for (std::uint64_t slot = first; slot < end; ++slot) {
+        slots_[slot] = &object;
+    }
+    return object;
+}
+
+}  // namespace plait::runtime

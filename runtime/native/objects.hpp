@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <deque>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/native/recorder.hpp"
+#include "runtime/trace.hpp"
+
+namespace plait::runtime {
+
+struct Content {
+    Bits value = 0;
+    Bits undefined = 0;
+
+    bool operator==(const Content&) const = default;
+};
+
+/// A global, local or heap block of the checked program.
+class Object {
+public:
+    ObjectRecord record{};
+    /// Its owner's clock when a local began; 0 for other objects.
+    std::uint64_t born = 0;
+
+    /// False if there is no memory for it.
+    bool begin(bool zeroed);
+    void end() { storage_.reset(); }
+    bool alive() const { return storage_ != nullptr; }
+    bool covers(Address address, std::uint64_t size) const {
+        return size <= record.size && address - record.address <= record.size - size;
+    }
+
+    Content read(Address address, unsigned size) const;
+    void write(Address address, unsigned size, const Content& content);
+    /// Marks bytes as touched by a step, and returns those that were not, one bit each.
+    std::uint16_t touch(Address address, unsigned size);
+    std::uint8_t* bytes() { return storage_.get(); }
+
+    /// Adds the object to the trace, or brings its entry there up to date.
+    void list(Recorder& recorder);
+    bool listed() const { return listing_ != unlisted; }
+
+private:
+    static constexpr std::uint32_t unlisted = ~0U;
+
+    struct Free {
+        void operator()(std::uint8_t* storage) const { std::free(storage); }
+    };
+
+    /// Three planes of `size` bytes: values, bits whose definedness is not the default, and
+    /// touches. All start as zero, so the pages of a large object cost nothing until they are used.
+    std::unique_ptr<std::uint8_t, Free> storage_;
+    bool defined_by_default_ = false;
+    std::uint32_t listing_ = unlisted;
+};
+
+/// Gives out addresses, and finds objects by them. Addresses are only names, so objects can lie far
+/// apart: about half a megabyte on each side belongs to nobody, and an overrun lands there.
+class ObjectTable {
+public:
+    explicit ObjectTable(Recorder& recorder) : recorder_(recorder) {}
+
+    /// From here on an execution point gets the address that it had in earlier runs.
+    void adopt(const std::vector<Placement>& placements);
+    /// `key` is 0 during set-up, which is the same in every run.
+    Object& make(PointKey key, std::uint64_t size, std::uint64_t alignment);
+
+    /// The object, dead or alive, in or near which `address` lies.
+    Object* near(Address address) {
+        const std::uint64_t slot = (address - base) >> slot_bits;
+        return slot < slots_.size() ? slots_[slot] : nullptr;
+    }
+
+    std::deque<Object>& all() { return objects_; }
+
+private:
+    /// Below 2^47 and above 2^32, like the pointers of a real process.
+    static constexpr Address base = Address{1} << 45;
+    static constexpr unsigned slot_bits = 20;
+    static constexpr std::uint64_t slot_count = std::uint64_t{1} << 25;
+    static constexpr std::uint64_t red_zone = std::uint64_t{1} << (slot_bits - 1);
+
+    /// An object starts in the middle of its first slot.
+    static std::uint64_t slots_for(std::uint64_t size) {
+        return size <= red_zone / 16 ? 1 : 2 + (size >> slot_bits);
+    }
+    Address fresh_address(std::uint64_t size, std::uint64_t alignment);
+    Object& place(Address address, std::uint64_t size);
+
+    Recorder& recorder_;
+    std::deque<Object> objects_;
+    std::vector<Object*> slots_;
+    std::uint64_t next_slot_ = 0;
+    std::unordered_map<PointKey, Placement> placements_;
+};
+
+}  // namespace plait::runtime

@@ -1,0 +1,61 @@
+#include "runtime/native/policy.hpp"
+
+#include <algorithm>
+
+namespace plait::runtime {
+
+Chooser::Chooser(const RunRequest& request) : policy_(request.policy), seed_(request.seed) {
+    if (policy_ == Policy::random) {
+        patience_ = std::uint64_t{1} << random_below(4);
+    } else if (policy_ == Policy::priority) {
+        patience_ = 1 + request.expected_steps / (1 + random_below(5));
+    }
+}
+
+void Chooser::add(Actor actor) {
+    const std::size_t position =
+        policy_ == Policy::priority ? random_below(actors_.size() + 1) : actors_.size();
+    actors_.insert(actors_.begin() + static_cast<std::ptrdiff_t>(position), actor);
+}
+
+void Chooser::remove(Actor actor) {
+    std::erase(actors_, actor);
+}
+
+std::size_t Chooser::first_to_try() {
+    if (policy_ == Policy::priority) {
+        if (latest_ < actors_.size() && random_below(patience_) == 0) {
+            const auto demoted = actors_.begin() + static_cast<std::ptrdiff_t>(latest_);
+            std::rotate(demoted, demoted + 1, actors_.end());
+        }
+        return 0;
+    }
+    const bool switches = policy_ == Policy::random && random_below(patience_) == 0;
+    return switches ? random_below(actors_.size()) : latest_;
+}
+
+std::optional<Actor> Chooser::pick(const std::function<bool(Actor)>& can_move) {
+    if (actors_.empty()) {
+        return std::nullopt;
+    }
+    const std::size_t first = first_to_try();
+    for (std::size_t tried = 0; tried < actors_.size(); ++tried) {
+        const std::size_t position = (first + tried) % actors_.size();
+        if (can_move(actors_[position])) {
+            latest_ = position;
+            return actors_[position];
+        }
+    }
+    return std::nullopt;
+}
+
+std::uint32_t Chooser::choose(std::uint32_t count) {
+    return policy_ == Policy::fair ? 0 : static_cast<std::uint32_t>(random_below(count));
+}
+
+std::uint64_t Chooser::random_below(std::uint64_t bound) {
+    // A hash of a counter: the same numbers on every platform, and nothing to seed in each fork.
+    return static_cast<std::uint64_t>(Bits{mix(mix(seed_, ++draws_), 0)} * bound >> 64);
+}
+
+}  // namespace plait::runtime

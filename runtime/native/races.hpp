@@ -1,0 +1,21 @@
+#pragma once
+
+#include "runtime/lockset.hpp"
+#include "runtime/native/memory.hpp"
+
+/// Feeds the steps of a run to the lockset checker, and reports the races that it finds.
+namespace plait::runtime {
+
+struct Effect {
+    /// From memory, not from the thread's own store buffer.
+    bool reads = false;
+    bool writes = false;
+    bool buffered = false;
+};
+
+void check_for_race(const Access& access, TraceEvent event, Effect effect);
+LocksetChecker::Snapshot prepare_buffered_write(const Access& access);
+/// A race with `free` waits until the run ends: some schedule may show a use after free instead.
+void check_free_for_race(const Object& object, TraceEvent event);
+
+}  // namespace plait::runtime

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <boost/context/fiber.hpp>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "runtime/lockset.hpp"
+#include "runtime/native/objects.hpp"
+#include "runtime/native/value.hpp"
+#include "runtime/trace.hpp"
+
+namespace plait::runtime {
+
+/// One level of the running thread's execution point.
+struct Frame {
+    ContextKind kind = ContextKind::thread;
+    SiteId site = 0;
+    std::uint64_t index = 0;
+    /// Both 0 until something at this level or below is traced.
+    TraceContext context = 0;
+    PointKey key = 0;
+    /// `__plait_branches` when the call or iteration began.
+    std::uint64_t branches = 0;
+    /// For a recursive call: the levels above it that a schedule-dependent branch led to.
+    std::uint32_t dependent_levels = 0;
+
+    // For an iteration.
+    bool endless = false;
+    bool exit_depends_on_schedule = false;
+    bool changed = false;
+    std::uint64_t began = 0;
+    std::size_t first_observation = 0;
+};
+
+enum class Space : std::uint8_t { memory, hidden, mutex };
+
+/// What a thread found somewhere. A spinning thread sleeps until one of these is out of date.
+struct Observation {
+    Space space;
+    std::uint8_t size;
+    Address address;
+    Bits value;
+};
+
+struct BufferedStore {
+    /// Null once the object has ended.
+    Object* object;
+    Address address;
+    unsigned size;
+    Content content;
+    TraceEvent issue;
+    PointKey point;
+    LocksetChecker::Snapshot synchronisation;
+};
+
+struct HeldMutex {
+    Address key;
+    std::uint64_t since;
+    SiteId site;
+    TraceEvent event;
+};
+
+enum class ThreadState : std::uint8_t {
+    /// Running, or waiting for its next step.
+    active,
+    spinning,
+    ended,
+    exiting,
+    /// By an assumption or a bound.
+    stopped,
+};
+
+/// The step that a thread waits to take.
+struct NextStep {
+    /// Empty if the step never blocks.
+    std::function<bool()> can_go = {};
+    bool drains_buffer = false;
+};
+
+struct Thread {
+    ThreadId id = 0;
+    ThreadState state = ThreadState::active;
+    NextStep next;
+    boost::context::fiber fiber;
+
+    std::vector<Frame> frames;
+    /// `__plait_branches`, while another thread runs.
+    std::uint64_t branches = 0;
+    std::uint64_t events = 0;
+    std::uint64_t iterations = 0;
+    /// The latest site that the runtime heard of, to place a crash.
+    SiteId site = 0;
+
+    /// Orders the starts of iterations with the births, acquisitions, changes and choices in them.
+    std::uint64_t clock = 0;
+    std::uint64_t last_change = 0;
+    std::uint64_t last_choice = 0;
+    std::vector<Observation> observations;
+    /// Whether the locals of the latch being reached differ from the iteration's start.
+    Value locals_changed = truth(false);
+
+    std::vector<Object*> locals;
+    /// By index of the global; null for those that are not thread-local or not used yet.
+    std::vector<Object*> thread_storage;
+    std::vector<HeldMutex> held;
+    std::deque<BufferedStore> buffer;
+
+    /// The iterations that began after `since` are no stutters.
+    void note_change(std::uint64_t since = 0);
+    /// The innermost frame, entered in the trace.
+    const Frame& traced_frame(Recorder& recorder);
+    Place place(SiteId innermost) const;
+};
+
+}  // namespace plait::runtime
