@@ -190,26 +190,19 @@ private:
         return text;
     }
 
-    /// Works back from what the thread held at the end, since it may have locked a mutex before
-    /// tracing began.
     std::string mutexes_held(const Remark& remark) const {
         std::vector<runtime::Address> held;
-        for (const Remark& other : trace_.remarks) {
-            if (other.role == Role::holds && other.thread == remark.thread) {
-                held.push_back(other.address);
-            }
-        }
-        for (std::size_t index = trace_.events.size(); index-- > 0 && index > remark.event;) {
+        for (std::size_t index = 0; index < trace_.events.size() && index < remark.event; ++index) {
             const EventRecord& event = trace_.events[index];
             const EventKind kind = event.operation.kind;
             if (event.thread != remark.thread || event.blocked) {
                 continue;
             }
             if (kind == EventKind::unlock) {
-                held.push_back(event.address);
+                std::erase(held, event.address);
             } else if (kind == EventKind::lock ||
                        (kind == EventKind::try_lock && event.read != 0)) {
-                std::erase(held, event.address);
+                held.push_back(event.address);
             }
         }
         std::vector<std::string> names(held.size());

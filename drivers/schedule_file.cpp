@@ -93,8 +93,7 @@ Json json_of_tables(const runtime::Tables& tables) {
     };
     return {{"threads", array_of(tables.threads, json_of_key)},
             {"placements", array_of(tables.placements, placement)},
-            {"raised_bounds", array_of(tables.raised_bounds, bound)},
-            {"observed_mutexes", array_of(tables.observed_mutexes, json_of_key)}};
+            {"raised_bounds", array_of(tables.raised_bounds, bound)}};
 }
 
 Json json_of_turn(const runtime::Turn& turn) {
@@ -262,8 +261,7 @@ runtime::Tables read_tables(const Field& field) {
     };
     return {.placements = field["placements"].list(limits::objects, read_placement),
             .threads = field["threads"].list(limits::threads - 1, &Field::key),
-            .raised_bounds = field["raised_bounds"].list(limits::objects, bound),
-            .observed_mutexes = field["observed_mutexes"].list(limits::objects, &Field::key)};
+            .raised_bounds = field["raised_bounds"].list(limits::objects, bound)};
 }
 
 runtime::Schedule read_schedule(const Field& root) {

@@ -218,6 +218,11 @@ bool has_values(const TraceNames& names, const Entry& entry) {
 }  // namespace
 
 std::string describe_action(const TraceNames& names, const EventRecord& event) {
+    // Tracing opens with a lock event for each mutex that the set-up left locked.
+    if (event.operation.kind == EventKind::lock && event.site == names.trace().events[0].site &&
+        names.trace().events[0].operation.kind == EventKind::start) {
+        return "already holds " + names.memory(event.address);
+    }
     const Origin origin = names.origin(event.context, event.site);
     const std::string& callee = names.sites()[origin.site].text;
     if (origin.call == 0 || callee.empty()) {

@@ -1,0 +1,25 @@
+plait_unit_test(drivers_test
+  SOURCES
+    files_test.cpp options_test.cpp process_test.cpp report_test.cpp schedule_file_test.cpp
+  LIBRARIES plait_drivers)
+
+if(NOT TARGET plait)
+  return()
+endif()
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+foreach(suite IN ITEMS usage reports replay faults docs)
+  add_test(NAME command_line/${suite}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
+  set_tests_properties(command_line/${suite} PROPERTIES
+    ENVIRONMENT PLAIT=$<TARGET_FILE:plait> TIMEOUT 600)
+endforeach()
+
+# The examples state their verdicts as the cases do.
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/examples/*.c)
+foreach(example IN LISTS examples)
+  add_test(NAME ${example}
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tests/cases/run_case.py
+            $<TARGET_FILE:plait> ${PROJECT_SOURCE_DIR}/${example} sc)
+endforeach()

@@ -1,0 +1,83 @@
+"""What the tests of the command line share. PLAIT names the executable."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PLAIT = os.environ["PLAIT"]
+PROJECT = Path(__file__).resolve().parents[2]
+VERDICTS = ["verified", "violation", "refused", "incomplete", "error"]
+
+SAFE = (PROJECT / "examples/spinlock.c").read_text()
+RACY = (PROJECT / "examples/spinlock_broken.c").read_text()
+
+
+def two_threads(declarations, worker, main, after=""):
+    """A program whose declarations are on line 2, and the three bodies on lines 3, 5 and 7."""
+    return f"""#include "prelude.h"
+{declarations}
+void *worker(void *unused) {{ {worker} return unused; }}
+int main(void) {{ pthread_t t; pthread_create(&t, NULL, worker, NULL);
+{main}
+pthread_join(t, NULL);
+{after} }}
+"""
+
+
+class PlaitTest(unittest.TestCase):
+    """Each test gets an empty working folder, and must leave no temporary file."""
+
+    def setUp(self):
+        root = tempfile.TemporaryDirectory()
+        self.addCleanup(root.cleanup)
+        self.folder = Path(root.name).resolve() / "work"
+        self.temporary = Path(root.name) / "tmp"
+        self.folder.mkdir()
+        self.temporary.mkdir()
+        self.environment = {**os.environ, "TMPDIR": str(self.temporary)}
+        headers = ["assert", "pthread", "stdatomic", "stdio", "stdlib", "string"]
+        self.write("prelude.h", "".join(f"#include <{name}.h>\n" for name in headers))
+
+    def tearDown(self):
+        self.assertEqual(list(self.temporary.iterdir()), [])
+        self.assertEqual(list(self.folder.rglob(".plait-*")), [])
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return name
+
+    def start(self, *words, **options):
+        defaults = {"cwd": self.folder, "env": self.environment, "stdin": subprocess.DEVNULL,
+                    "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen([PLAIT, *words], **{**defaults, **options})
+
+    def plait(self, *words, **options):
+        """The exit status, standard output and standard error."""
+        process = self.start(*words, **options)
+        output, errors = process.communicate()
+        return process.returncode, output.decode(), errors.decode()
+
+    def finish(self, verdict, process):
+        """The JSON report of a started command, with its text for people under "text"."""
+        output, errors = process.communicate()
+        report = {**json.loads(output), "text": errors.decode()}
+        self.assertEqual(report["verdict"], verdict, report["text"])
+        self.assertEqual(VERDICTS[process.returncode], verdict)
+        return report
+
+    def expect(self, verdict, command, *words, **options):
+        return self.finish(verdict, self.start(command, "--json", "-", *words, **options))
+
+    def check(self, verdict, source, *words):
+        return self.expect(verdict, "check", self.write("a.c", source), *words)
+
+    def violation(self, kind, source, *words):
+        report = self.check("violation", source, *words)
+        violation = {**report["violations"][0], "text": report["text"]}
+        self.assertEqual(violation["kind"], kind, report["text"])
+        return violation

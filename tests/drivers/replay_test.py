@@ -1,0 +1,93 @@
+"""Saved schedules."""
+
+import json
+import subprocess
+import unittest
+import zlib
+
+from harness import RACY, PlaitTest, two_threads
+
+
+def checksum(document):
+    """As docs/schedules.md defines it."""
+    rest = {key: value for key, value in document.items() if key != "checksum"}
+    text = json.dumps(rest, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"{zlib.crc32(text.encode()):08x}"
+
+
+class Replay(PlaitTest):
+    def test_from_another_directory(self):
+        violation = self.violation("data-race", RACY)
+        report = self.expect("violation", "replay", self.folder / violation["schedule"], cwd="/")
+        self.assertEqual(report["violations"][0]["trace"], violation["trace"])
+        self.assertNotIn("notes", report)
+
+    def test_the_printed_command_works(self):
+        text = self.violation("data-race", RACY, "--out", "it's $here", "--", "-fblocks")["text"]
+        command = text.splitlines()[-1]
+        self.assertTrue(command.endswith(" -- -fblocks"), command)
+        result = subprocess.run(["bash", "-c", command], cwd=self.folder, capture_output=True)
+        self.assertEqual(result.returncode, 1, result.stderr)
+
+    def test_after_the_sources_moved(self):
+        self.write("old/a.c", RACY)
+        self.expect("violation", "check", "a.c", cwd=self.folder / "old")
+        (self.folder / "old").rename(self.folder / "new")
+        schedule = "new/plait-out/violation-1.json"
+        self.assertIn("--directory", self.expect("refused", "replay", schedule)["reason"])
+        self.expect("violation", "replay", schedule, "--directory", "new")
+
+    def test_after_a_harmless_edit(self):
+        violation = self.violation("data-race", RACY)
+        self.write("a.c", "// A new first line.\n" + RACY)
+        report = self.expect("violation", "replay", violation["schedule"])
+        self.assertNotIn("notes", report)
+        self.assertEqual(report["violations"][0]["locations"][0]["line"],
+                         violation["locations"][0]["line"] + 1)
+
+    def test_after_a_fix(self):
+        source = two_threads("atomic_int x;", "x = 1;", 'puts("hello"); assert(x != 1);')
+        schedule = self.violation("assertion", source)["schedule"]
+        self.write("a.c", source.replace("x = 1", "x = 2"))
+        report = self.expect("verified", "replay", schedule)
+        self.assertIn("has changed", report["notes"][0])
+        self.assertEqual(report["output"], "hello\n")
+
+    def test_a_schedule_that_does_not_fit(self):
+        schedule = self.violation("assertion", two_threads(
+            "atomic_int x;", "x = 1; x = 2; x = 3;", "assert(x != 3);"))["schedule"]
+        self.write("a.c", two_threads("atomic_int x;", "while (!x) {}", "x = 1;"))
+        self.assertRegex(self.expect("refused", "replay", schedule)["reason"],
+                         r"^a\.c:\d+: the schedule does not fit")
+
+    def test_damaged_files(self):
+        text = (self.folder / self.violation("data-race", RACY)["schedule"]).read_text()
+        document = json.loads(text)
+        self.assertEqual(document["checksum"], checksum(document))
+        document["program"]["files"][0]["flags"] = ["-fplugin=./plugin.so"]
+        document["checksum"] = checksum(document)
+        for damaged, cause in ((text[:200], "truncated"), (RACY, "not JSON"),
+                               (text.replace('"unroll": 32', '"unroll": 31'), "edited"),
+                               (json.dumps(document), "may not carry")):
+            report = self.expect("refused", "replay", self.write("damaged.json", damaged))
+            self.assertIn(cause, report["reason"])
+
+    def test_a_pure_function_needs_the_users_word(self):
+        source = two_threads("unsigned gnu_dev_major(unsigned long);", "", "",
+                             "assert(gnu_dev_major(0) == 1);")
+        violation = self.violation("assertion", source, "--pure", "gnu_dev_major")
+        self.assertIn("--pure gnu_dev_major", violation["text"])
+        schedule = violation["schedule"]
+        self.assertIn("--pure gnu_dev_major", self.expect("refused", "replay", schedule)["reason"])
+        self.expect("violation", "replay", schedule, "--pure", "gnu_dev_major")
+
+    def test_two_checks_in_one_folder(self):
+        checks = [self.start("check", self.write(name, RACY), "--json", "-")
+                  for name in ("a.c", "b.c")]
+        schedules = {self.finish("violation", check)["violations"][0]["schedule"]
+                     for check in checks}
+        self.assertEqual(schedules, {"plait-out/violation-1.json", "plait-out/violation-2.json"})
+
+
+if __name__ == "__main__":
+    unittest.main()
