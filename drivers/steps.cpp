@@ -204,6 +204,14 @@ std::string with_values(const TraceNames& names, const EventRecord& event) {
                        : fmt::format("fails to update {}: it is {}", target, value(event.read));
 }
 
+/// A bit-field's load, or a copy's, needs only some of the bits that it reads.
+bool is_partial_load(const runtime::Trace& trace, const EventRecord& event) {
+    const auto& operation = event.operation;
+    return operation.kind == EventKind::load &&
+           (operation.required == 0 ||
+            trace.terms[operation.required].constant != runtime::low_bits(8 * operation.size));
+}
+
 /// Whether the event's bits are the value of the lvalue at its site.
 bool has_values(const TraceNames& names, const Entry& entry) {
     const runtime::Trace& trace = names.trace();
@@ -212,7 +220,7 @@ bool has_values(const TraceNames& names, const Entry& entry) {
         return remark.role == runtime::Role::culprit && remark.event == entry.event;
     });
     return is_access(event) && names.sites().is_users(event.site) && !entry.several && !failed &&
-           event.written_undefined == 0;
+           event.written_undefined == 0 && !is_partial_load(trace, event);
 }
 
 }  // namespace

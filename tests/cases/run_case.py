@@ -75,7 +75,8 @@ def check(plait, case, model, options, directory):
              if Path(location["file"]).name == case.path.name}
     require(not case.bug_lines or lines & case.bug_lines,
             f"the violation is at lines {sorted(lines)}, not at {sorted(case.bug_lines)}")
-    _, replayed = run(plait, "replay", [violation["schedule"]], directory)
+    pure = [f"--pure={name}" for flag, name in zip(case.flags, case.flags[1:]) if flag == "--pure"]
+    _, replayed = run(plait, "replay", [violation["schedule"], *pure], directory)
     require(replayed == answer, f"the schedule replays as {replayed}, not {answer}")
 
 
