@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "frontend/ir/ir.hpp"
+
+namespace plait::frontend {
+
+constexpr bool is_comparison(unsigned op) {
+    return op >= PLAIT_EQ;
+}
+
+/// The `width`-bit result of `instruction`, if that is a constant or one of its operands.
+std::optional<Value> fold(const Instruction& instruction, unsigned width);
+
+}  // namespace plait::frontend

@@ -1,0 +1,224 @@
+// A three-address control-flow graph over integers of 1 to 128 bits. It knows nothing of Clang.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "frontend/site.hpp"
+#include "runtime/hooks.h"
+
+namespace plait::frontend {
+
+using Bits = plait_bits;
+using VariableId = unsigned;
+using BlockId = unsigned;
+using LoopId = unsigned;
+using FunctionId = unsigned;
+using GlobalId = unsigned;
+/// An index into `Module::origins`. The printer makes one site of it for each hook call.
+using Origin = unsigned;
+
+constexpr unsigned none = std::numeric_limits<unsigned>::max();
+constexpr unsigned address_width = 64;
+constexpr unsigned widest = 128;
+
+constexpr Bits low_bits(unsigned width) {
+    return width >= widest ? ~Bits{0} : (Bits{1} << width) - 1;
+}
+
+struct Value {
+    enum class Kind : std::uint8_t { constant, variable, global };
+
+    Kind kind = Kind::constant;
+    unsigned width = 0;
+    unsigned id = 0;
+    /// A constant's bits, or the offset from a global's address.
+    Bits bits = 0;
+
+    [[nodiscard]] bool is_constant() const { return kind == Kind::constant; }
+    [[nodiscard]] bool is_variable() const { return kind == Kind::variable; }
+    [[nodiscard]] bool is(Bits number) const { return is_constant() && bits == number; }
+    bool operator==(const Value&) const = default;
+};
+
+constexpr Value constant(unsigned width, Bits bits) {
+    return {Value::Kind::constant, width, 0, bits & low_bits(width)};
+}
+constexpr Value word(Bits bits) {
+    return constant(address_width, bits);
+}
+constexpr Value global_address(GlobalId global) {
+    return {Value::Kind::global, address_width, global, 0};
+}
+
+/// Operands are in the order of the hook that the operation becomes.
+enum class Op : std::uint8_t {
+    copy,
+    parameter,  // code: its position
+    binary,     // code: a plait_operator
+    zero_resize,
+    sign_resize,
+    apply,                 // code: an index into Module::pure_functions
+    thread_local_address,  // code: the global
+    // The rest have effects, and stay even if their result is unused.
+    load,
+    store,
+    update,            // code: a plait_update
+    compare_exchange,  // code: whether it is weak
+    fence,
+    load_bits,
+    store_bits,
+    copy_bytes,
+    fill_bytes,
+    local_begin,  // code: the alignment
+    local_end,
+    call,           // code: the function
+    call_indirect,  // the callee is the first operand
+    call_native,    // code: an index into Module::natives
+};
+
+struct Instruction {
+    Op op = Op::copy;
+    std::vector<Value> operands = {};
+    unsigned code = 0;
+    plait_order order = PLAIT_PLAIN;
+    plait_order failure_order = PLAIT_PLAIN;
+    VariableId result = none;
+    /// The value that a compare-and-exchange found.
+    VariableId found = none;
+    Origin origin = 0;
+    bool recursive = false;
+
+    [[nodiscard]] bool has_effect() const { return op >= Op::load; }
+};
+
+struct Terminator {
+    enum class Kind : std::uint8_t {
+        jump,
+        branch,  // to the first target if the one-bit value is set
+        give_back,
+        fail,
+        refuse,
+        stop,  // follows a call that does not return, such as `exit`
+    };
+
+    Kind kind = Kind::stop;
+    std::vector<BlockId> targets = {};
+    Value value = {};
+    plait_failure failure = PLAIT_FAIL_CRASH;
+    Origin origin = 0;
+    /// As for `__plait_branch`.
+    unsigned exits = 0;
+};
+
+struct Phi {
+    VariableId result = none;
+    /// One for each of the block's predecessors.
+    std::vector<Value> incoming;
+};
+
+struct Block {
+    std::vector<Phi> phis;
+    std::vector<Instruction> instructions;
+    Terminator terminator;
+    std::vector<BlockId> predecessors;
+    Origin origin = 0;
+    /// Where a loop statement or a label starts. It is kept, so that nested loops stay apart.
+    bool is_landmark = false;
+    /// The innermost loop that holds the block.
+    LoopId loop = none;
+};
+
+struct Loop {
+    LoopId parent = none;
+    BlockId preheader = none;
+    BlockId header = none;
+    BlockId latch = none;
+    bool endless = false;
+};
+
+struct Variable {
+    unsigned width = 0;
+    /// The user's name for it, if any.
+    std::string name;
+};
+
+struct Function {
+    std::string name;
+    Origin origin = 0;
+    /// The refusal for a call with fewer than `parameter_count` arguments.
+    Origin too_few_arguments = 0;
+    unsigned parameter_count = 0;
+    std::vector<Variable> variables;
+    /// Block 0 is the entry, and no edge leads to it.
+    std::vector<Block> blocks;
+    std::vector<Loop> loops;
+    std::vector<std::string> stand_ins;
+
+    Value add_variable(unsigned width, std::string variable_name = {});
+    BlockId add_block();
+    /// Whether `block` is in `loop` or a loop within it. Every block is in `none`.
+    [[nodiscard]] bool contains(LoopId loop, BlockId block) const;
+    [[nodiscard]] bool is_header(BlockId block) const;
+    [[nodiscard]] Value value_of(VariableId variable) const;
+};
+
+struct Global {
+    Origin origin = 0;
+    unsigned flags = 0;
+    std::uint64_t size = 0;
+    std::uint64_t alignment = 1;
+    /// The first bytes; the rest are zero.
+    std::string image = {};
+    std::vector<plait_relocation> relocations = {};
+
+    /// Replaces `value.width` bits of the image.
+    void write(std::uint64_t bit_offset, const Value& value);
+    void clear(std::uint64_t offset, std::uint64_t count);
+};
+
+/// A C arithmetic type, as printed code spells it.
+struct NativeType {
+    std::string spelling;
+    unsigned width = 0;
+
+    bool operator==(const NativeType&) const = default;
+};
+
+/// A mapping that printed code computes natively and that the solver learns from runs.
+struct PureFunction {
+    NativeType result;
+    std::vector<NativeType> parameters;
+    /// C over `a0`, `a1`, ...; or, if `is_symbol`, the name of an external function.
+    std::string text;
+    bool is_symbol = false;
+
+    bool operator==(const PureFunction&) const = default;
+};
+
+struct Module {
+    /// A deque, because lowering one function adds others.
+    std::deque<Function> functions;
+    FunctionId start = none;
+    /// The functions whose address is taken, in the order of PLAIT_FUNCTION_ADDRESS.
+    std::vector<FunctionId> addressed;
+    std::vector<Global> globals;
+    std::vector<PureFunction> pure_functions;
+    /// Names without `__plait_native_`.
+    std::vector<std::string> natives;
+    SiteTable origins = SiteTable(1);
+
+    Origin add_origin(Site site);
+    /// The place of `origin`, with another meaning.
+    Origin derive_origin(Origin origin, SiteKind kind, std::string text);
+    FunctionId add_function(std::string name, Origin origin);
+    GlobalId add_global(Global global);
+    Value address_of(FunctionId function);
+    unsigned intern(const PureFunction& function);
+    unsigned intern_native(const std::string& name);
+};
+
+}  // namespace plait::frontend

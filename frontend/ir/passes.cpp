@@ -1,0 +1,21 @@
+#include "frontend/ir/passes.hpp"
+
+namespace plait::frontend {
+
+void prepare(Module& module) {
+    for (Function& function : module.functions) {
+        simplify_blocks(function);
+        propagate_constants(function);
+        simplify_blocks(function);
+    }
+    cut_failing_calls(module);
+    for (Function& function : module.functions) {
+        structure_loops(function);
+        classify_exits(function);
+        build_ssa(function);
+        remove_dead_code(function);
+    }
+    mark_recursion(module);
+}
+
+}  // namespace plait::frontend

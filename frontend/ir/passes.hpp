@@ -1,0 +1,41 @@
+// The passes between lowering and printing, in the order in which `prepare` runs them.
+#pragma once
+
+#include <vector>
+
+#include "frontend/ir/ir.hpp"
+
+namespace plait::frontend {
+
+/// Drops unreachable and empty blocks, joins straight lines, and sets the predecessors.
+void simplify_blocks(Function& function);
+
+/// Replaces variables that have one value on every feasible path, and branches on them.
+void propagate_constants(Function& function);
+
+/// Ends a block at a call that always fails, so that the way to it is no loop exit.
+void cut_failing_calls(Module& module);
+
+/// Gives each cycle one preheader, one header and one latch, and records the loops.
+void structure_loops(Function& function);
+
+/// Sets `Terminator::exits` and `Loop::endless`.
+void classify_exits(Function& function);
+
+/// Builds pruned, loop-closed SSA, and propagates copies.
+void build_ssa(Function& function);
+
+/// Keeps only what an effect, a branch or the result depends on. A dead counter in a loop header
+/// would keep a spin loop's iterations from being stutters.
+void remove_dead_code(Function& function);
+
+/// Sets `Instruction::recursive`.
+void mark_recursion(Module& module);
+
+/// Runs them all.
+void prepare(Module& module);
+
+/// The functions that a run can enter, in ascending order.
+std::vector<FunctionId> reachable_functions(const Module& module);
+
+}  // namespace plait::frontend

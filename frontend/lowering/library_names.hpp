@@ -1,0 +1,29 @@
+// What the front end knows about C library functions by name.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plait::frontend {
+
+struct LibraryCall {
+    std::string name;
+    /// The positions of arguments that `name` does not take.
+    std::vector<unsigned> dropped = {};
+};
+
+/// Maps `__builtin_foo` and the fortified `__foo_chk` to `foo`, and any other name to itself.
+LibraryCall library_call(std::string_view name, unsigned argument_count);
+
+/// A function of <math.h> that takes no pointer.
+bool is_math_function(std::string_view name);
+
+/// A program may replace these for the C library too, and not only for itself.
+bool is_allocator(std::string_view name);
+
+/// The refusal for a call of a function that nothing defines.
+std::string undefined_function_refusal(const std::string& name);
+
+}  // namespace plait::frontend

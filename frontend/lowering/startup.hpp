@@ -1,0 +1,28 @@
+// What a C runtime does around `main`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/ir/ir.hpp"
+
+namespace plait::frontend {
+
+struct Startup {
+    FunctionId entry = none;
+    /// Whether the entry function takes `argc` and `argv`; otherwise it gets a null pointer.
+    bool passes_arguments = true;
+    std::vector<std::string> arguments;
+    std::vector<FunctionId> constructors;
+    std::optional<FunctionId> exit;
+    /// A static initialiser that cannot be modelled: the program is refused before it starts.
+    std::optional<Origin> refusal;
+};
+
+void build_start(Module& module, const Startup& startup);
+
+/// Gives `function` a body that calls each of `callees`.
+void build_calls(Module& module, FunctionId function, const std::vector<FunctionId>& callees);
+
+}  // namespace plait::frontend

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "frontend/instrument.hpp"
+
+namespace clang {
+class ASTContext;
+}  // namespace clang
+
+namespace plait::frontend {
+
+struct ParsedFile {
+    /// Keeps the whole translation unit alive. Null if the file has errors.
+    std::shared_ptr<clang::ASTContext> context;
+    /// As Clang prints them.
+    std::string diagnostics;
+};
+
+ParsedFile parse(const SourceFile& file, bool colour_diagnostics);
+
+}  // namespace plait::frontend

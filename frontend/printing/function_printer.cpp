@@ -1,0 +1,210 @@
+// Prints a function's control flow: blocks, phis, and the hooks of branches and loops.
+#include "frontend/printing/function_printer.hpp"
+
+#include <algorithm>
+
+#include "frontend/ir/graph.hpp"
+#include "frontend/printing/instruction_printer.hpp"
+
+namespace plait::frontend {
+namespace {
+
+class FunctionPrinter {
+public:
+    FunctionPrinter(Output& out, const Module& module, const Function& function)
+        : out_(out),
+          function_(function),
+          values_(out, module, function),
+          counted_from_(function.blocks.size(), none),
+          saves_count_(function.blocks.size()) {
+        find_counting_points();
+    }
+
+    void print(const std::string& name) {
+        out_.move_to(function_.origin);
+        out_.write("static plait_value {}(unsigned _count, const plait_value* _in) {{ ", name);
+        values_.declare_variables();
+        for (BlockId block = 0; block < function_.blocks.size(); ++block) {
+            if (saves_count_[block]) {
+                out_.write("_u64 _branches{}; ", block);
+            }
+        }
+        if (function_.parameter_count > 0) {
+            out_.write("if (_count < {}) __plait_refuse({}); ", function_.parameter_count,
+                       out_.new_site(function_.too_few_arguments));
+        }
+        for (const BlockId block : reverse_postorder(function_)) {
+            print_block(block);
+        }
+        out_.write("}} ");
+    }
+
+private:
+    /// A phi needs a term only if a branch with a term can have chosen the way to it. All such
+    /// branches come after the last instruction of its block's immediate dominator or, if that is
+    /// in loops which the block is outside, of the outermost one's preheader.
+    void find_counting_points() {
+        const std::vector<BlockId> dominators = immediate_dominators(function_);
+        for (BlockId block = 0; block < function_.blocks.size(); ++block) {
+            if (function_.blocks[block].phis.empty() || function_.is_header(block)) {
+                continue;
+            }
+            BlockId from = dominators[block];
+            while (!function_.contains(function_.blocks[from].loop, block)) {
+                from = function_.loops[function_.blocks[from].loop].preheader;
+            }
+            counted_from_[block] = from;
+            saves_count_[from] = true;
+        }
+    }
+
+    void print_block(BlockId id) {
+        const Block& block = function_.blocks[id];
+        out_.write("_block{}: ", id);
+        if (counted_from_[id] != none) {
+            out_.move_to(block.origin);
+            out_.write("if (__plait_branches != _branches{}) {{ __plait_merge({}); ",
+                       counted_from_[id], out_.new_site(block.origin, SiteKind::other));
+            for (const Phi& phi : block.phis) {
+                const Value result = function_.value_of(phi.result);
+                out_.write("{} = _phi{}({}, {}); ", values_.term(result),
+                           wrapper_suffix(result.width), result.width, values_.pair(result));
+            }
+            out_.write("}} ");
+        }
+        for (const Instruction& instruction : block.instructions) {
+            values_.print(instruction);
+        }
+        if (saves_count_[id]) {
+            out_.write("_branches{} = __plait_branches; ", id);
+        }
+        print_terminator(id);
+    }
+
+    void print_terminator(BlockId id) {
+        const Terminator& end = function_.blocks[id].terminator;
+        out_.move_to(end.origin);
+        switch (end.kind) {
+            case Terminator::Kind::jump: print_edge(id, end.targets[0]); break;
+            case Terminator::Kind::branch:
+                if (values_.may_have_term(end.value)) {
+                    out_.write("if (_branch({}, {}, {})) {{ ",
+                               out_.new_site(end.origin, SiteKind::branch), values_.pair(end.value),
+                               end.exits);
+                } else {
+                    out_.write("if ({}) {{ ", values_.bits(end.value));
+                }
+                print_edge(id, end.targets[0]);
+                out_.write("}} ");
+                print_edge(id, end.targets[1]);
+                break;
+            case Terminator::Kind::give_back:
+                out_.write("_put{}(_out, {}); return *_out; ", wrapper_suffix(end.value.width),
+                           values_.pair(end.value));
+                break;
+            case Terminator::Kind::refuse:
+                out_.write("__plait_refuse({}); ", out_.new_site(end.origin));
+                break;
+            case Terminator::Kind::fail:
+            case Terminator::Kind::stop:
+                out_.write("__plait_fail({}, {}); ", out_.new_site(end.origin),
+                           static_cast<unsigned>(end.failure));
+                break;
+        }
+    }
+
+    struct Move {
+        Value target;
+        Value source;
+    };
+
+    void print_edge(BlockId from, BlockId to) {
+        const Block& target = function_.blocks[to];
+        const auto edge =
+            std::ranges::find(target.predecessors, from) - target.predecessors.begin();
+        std::vector<Move> moves;
+        moves.reserve(target.phis.size());
+        for (const Phi& phi : target.phis) {
+            moves.push_back({function_.value_of(phi.result), phi.incoming[edge]});
+        }
+        if (!function_.is_header(to)) {
+            print_leaving(from, to);
+            print_moves(moves);
+        } else if (const Loop& loop = function_.loops[target.loop]; from == loop.latch) {
+            print_latch(moves, target.origin);
+        } else {
+            out_.write("__plait_loop_enter({}, {:d}); ",
+                       out_.new_site(target.origin, SiteKind::loop), loop.endless);
+            print_moves(moves);
+        }
+        out_.write("goto _block{}; ", to);
+    }
+
+    void print_leaving(BlockId from, BlockId to) {
+        unsigned count = 0;
+        for (LoopId loop = function_.blocks[from].loop; !function_.contains(loop, to);
+             loop = function_.loops[loop].parent) {
+            ++count;
+        }
+        if (count > 0) {
+            out_.write("__plait_loop_leave({}); ", count);
+        }
+    }
+
+    void print_move(const Value& target, const std::string& bits, const std::string& term) {
+        out_.write("{} = {}; ", values_.bits(target), bits);
+        if (values_.may_have_term(target)) {
+            out_.write("{} = {}; ", values_.term(target), term);
+        }
+    }
+
+    void print_moves(const std::vector<Move>& moves) {
+        for (const auto& [target, source] : moves) {
+            print_move(target, values_.bits(source), values_.term(source));
+        }
+    }
+
+    void print_latch(const std::vector<Move>& moves, Origin origin) {
+        out_.write("if (");
+        for (const auto& [before, after] : moves) {
+            if (values_.may_have_term(before)) {
+                out_.write("!({} | {}) && ", values_.term(before), values_.term(after));
+            }
+            out_.write("{} != {} || ", values_.bits(before), values_.bits(after));
+        }
+        out_.write("0) __plait_loop_advance(); else {{ ");
+        for (const auto& [before, after] : moves) {
+            if (values_.may_have_term(before)) {
+                out_.write("_carry{}({}, {}, {}); ", wrapper_suffix(before.width), before.width,
+                           values_.pair(before), values_.pair(after));
+            }
+        }
+        const plait_site site = out_.new_site(origin, SiteKind::loop);
+        out_.write("if (__plait_loop_latch({})) goto _stutter{}; }} {{ ", site, site);
+        // One phi may feed another, so all are read before any is written.
+        for (const auto& [before, after] : moves) {
+            out_.write("{0} _next{1} = {2}; plait_term _next_t{1} = {3}; ", container(before.width),
+                       before.id, values_.bits(after), values_.term(after));
+        }
+        for (const auto& [before, after] : moves) {
+            print_move(before, fmt::format("_next{}", before.id),
+                       fmt::format("_next_t{}", before.id));
+        }
+        out_.write("}} _stutter{}: ", site);
+    }
+
+    Output& out_;
+    const Function& function_;
+    InstructionPrinter values_;
+    /// For a block with phis, the block at whose end the count of branches is saved.
+    std::vector<BlockId> counted_from_;
+    std::vector<bool> saves_count_;
+};
+
+}  // namespace
+
+void print_function(Output& out, const Module& module, FunctionId function) {
+    FunctionPrinter(out, module, module.functions[function]).print(function_name(module, function));
+}
+
+}  // namespace plait::frontend

@@ -1,0 +1,101 @@
+#include "frontend/printing/output.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SHA256.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace plait::frontend {
+
+void Output::write_text(std::string_view text) {
+    source_ += text;
+    code_ += text;
+}
+
+void Output::move_to(Origin origin) {
+    const Site& from = module_.origins[place_];
+    const Site& to = module_.origins[origin];
+    if (to.line == 0 || (to.line == from.line && to.file == from.file)) {
+        return;
+    }
+    source_ += fmt::format("\n#line {}{}\n", to.line,
+                           to.file == from.file ? "" : " " + string_literal(to.file));
+    place_ = origin;
+}
+
+plait_site Output::new_site(Origin origin) {
+    sites_.push_back(module_.origins[origin]);
+    return sites_.size() - 1;
+}
+
+plait_site Output::new_site(Origin origin, SiteKind kind) {
+    const plait_site site = new_site(origin);
+    sites_[site].kind = kind;
+    return site;
+}
+
+Program Output::finish() {
+    Program program;
+    program.source = std::move(source_);
+    program.sites = std::move(sites_);
+    program.fingerprint = llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(code_)), true);
+    return program;
+}
+
+std::string string_literal(std::string_view bytes) {
+    std::string text = "\"";
+    for (const char byte : bytes) {
+        // A question mark could start a trigraph.
+        if (llvm::isPrint(byte) && byte != '"' && byte != '\\' && byte != '?') {
+            text += byte;
+        } else {
+            text += fmt::format("\\{:03o}", static_cast<unsigned char>(byte));
+        }
+    }
+    return text + '"';
+}
+
+std::string identifier(std::string_view name) {
+    std::string text(name);
+    std::ranges::replace_if(text, [](char byte) { return !llvm::isAlnum(byte); }, '_');
+    return text;
+}
+
+std::string function_name(const Module& module, FunctionId function) {
+    return fmt::format("{}_f{}", identifier(module.functions[function].name), function);
+}
+
+unsigned container_width(unsigned width) {
+    if (width <= 32) {
+        return 32;
+    }
+    return width <= 64 ? 64 : widest;
+}
+
+const char* container(unsigned width) {
+    switch (container_width(width)) {
+        case 32: return "_u32";
+        case 64: return "_u64";
+        default: return "_u128";
+    }
+}
+
+std::string literal(unsigned width, Bits bits) {
+    const auto low = static_cast<std::uint64_t>(bits);
+    switch (container_width(width)) {
+        case 32: return fmt::format("{}u", low);
+        case 64: return fmt::format("{}ull", low);
+        default:
+            return fmt::format("((_u128){}ull << 64 | {}ull)",
+                               static_cast<std::uint64_t>(bits >> 64U), low);
+    }
+}
+
+std::string truncated(const std::string& expression, unsigned width) {
+    return width == container_width(width)
+               ? expression
+               : fmt::format("({}) & {}", expression, literal(width, low_bits(width)));
+}
+
+}  // namespace plait::frontend
