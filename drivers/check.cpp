@@ -15,6 +15,25 @@ namespace {
 
 using runtime::Ending;
 
+/// Collects what each run prints.
+class OutputCollector : public Runner {
+public:
+    OutputCollector(Runner& runner, std::set<std::string>& outputs)
+        : runner_(runner), outputs_(outputs) {}
+
+    runtime::Trace run(const runtime::RunRequest& request) override {
+        runtime::RunRequest detailed = request;
+        detailed.detailed = true;
+        const runtime::Trace trace = runner_.run(detailed);
+        outputs_.emplace(trace.output.begin(), trace.output.end());
+        return trace;
+    }
+
+private:
+    Runner& runner_;
+    std::set<std::string>& outputs_;
+};
+
 class Check {
 public:
     Check(const Options& options, const std::string& self, Watchdog& watchdog, Report& report)
@@ -70,7 +89,9 @@ private:
         options.on_run = [this](const runtime::RunRequest&, const runtime::Trace&, bool,
                                 const ExplorationStats& stats) { record(stats); };
         ProcessRunner runner(built_.executable, watchdog_);
-        Exploration exploration = explore(runner, options);
+        OutputCollector collector(runner, report_.outputs);
+        Exploration exploration =
+            options_.list_outputs ? explore(collector, options) : explore(runner, options);
         record(exploration.stats);
         last_status = runner.last_status();
         return exploration;

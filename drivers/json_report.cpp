@@ -87,6 +87,7 @@ std::string render_json(const Report& report) {
     add_unless_empty("notes", report.notes);
     add_unless_empty("diagnostics", report.diagnostics);
     add_unless_empty("output", report.output);
+    add_unless_empty("outputs", report.outputs);
     json["stats"] = json_of(report.stats);
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }

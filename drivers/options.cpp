@@ -198,6 +198,8 @@ void add_check(CLI::App& parent, Options& options) {
     app.add_flag("--show-output", options.show_output,
                  "Copy the output of one run to standard error");
     add_text(app, "--save-output", options.saved_output, "FILE", "Write that output to a file");
+    app.add_flag("--list-outputs", options.list_outputs,
+                 "List the distinct outputs of all runs in the JSON report");
     add_search_options(app, options.exploration);
     for (const char* name : {"--export-schedules", "--coverage", "--sarif", "--certify"}) {
         add_unbuilt(app, name);

@@ -44,6 +44,7 @@ struct Options {
     std::string instrumented = "-";
     std::string saved_output;
     bool show_output = false;
+    bool list_outputs = false;
     bool full_trace = false;
     bool stats = false;
 };

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,8 @@ struct Report {
     std::string diagnostics;
     /// What the program printed in the run that is reported.
     std::string output;
+    /// What it printed in each run, if that was asked for.
+    std::set<std::string> outputs;
     Stats stats;
 
     void conclude(Verdict new_verdict, std::string new_reason) {
