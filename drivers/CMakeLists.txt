@@ -40,4 +40,5 @@ if(TARGET plait_frontend AND TARGET plait_exploration)
   target_include_directories(plait SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   target_link_libraries(plait PRIVATE
     plait_drivers plait_exploration plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
+  add_dependencies(plait plait_library plait_runtime)
 endif()

@@ -6,6 +6,7 @@
 #include <array>
 #include <future>
 #include <thread>
+#include <unordered_map>
 
 #include "drivers/compile_commands.hpp"
 #include "drivers/configuration.hpp"
@@ -41,6 +42,23 @@ frontend::Input input_of(const Recipe& recipe) {
         input.files.push_back({source.path, words_of(source.flags), directory});
     }
     return input;
+}
+
+/// Reports name files from the current directory where they can, or as the user spelled them.
+void shorten_paths(frontend::SiteTable& sites, const Recipe& recipe) {
+    const std::string here = fs::current_path().string() + "/";
+    std::unordered_map<std::string, std::string> shortened;
+    for (const Source& source : recipe.sources) {
+        shortened.emplace(source.path, source.path);
+    }
+    for (frontend::Site& site : sites) {
+        const auto [entry, is_new] = shortened.try_emplace(site.file);
+        if (is_new) {
+            const std::size_t skipped = site.file.starts_with(here) ? here.size() : 0;
+            entry->second = fs::path(site.file.substr(skipped)).lexically_normal();
+        }
+        site.file = entry->second;
+    }
 }
 
 void add_run_path(std::vector<std::string>& words, const fs::path& folder) {
@@ -174,6 +192,7 @@ BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& 
                    Report& report) {
     const Stopwatch stopwatch;
     frontend::Program program = instrument(recipe, watchdog);
+    shorten_paths(program.sites, recipe);
     report.diagnostics = program.warnings;
     report.stand_ins = program.stand_ins;
     report.stats.instrumenting_seconds = stopwatch.seconds();

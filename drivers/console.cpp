@@ -38,10 +38,13 @@ bool print_verbatim(std::FILE* stream, std::string_view text) {
 }
 
 void write_result(const std::string& destination, std::string_view text) {
-    if (destination != "-") {
+    std::FILE* stream = destination == "-" || destination == "/dev/stdout" ? stdout
+                        : destination == "/dev/stderr"                     ? stderr
+                                                                           : nullptr;
+    if (stream == nullptr) {
         write_file(destination, text);
-    } else if (!print_verbatim(stdout, text)) {
-        throw Refusal("cannot write to standard output: " + std::generic_category().message(errno));
+    } else if (!print_verbatim(stream, text)) {
+        throw Refusal("cannot write the result: " + std::generic_category().message(errno));
     }
 }
 

@@ -217,7 +217,7 @@ private:
         for (std::size_t i = 1; i < std::min(chain.size(), most_callers + 1); ++i) {
             notes.push_back(
                 {names_.sites().location(chain[i]),
-                 fmt::format("in {}, called here", names_.sites()[chain[i - 1]].function)});
+                 fmt::format("from this call of {}", names_.sites()[chain[i - 1]].function)});
         }
     }
 
@@ -250,6 +250,10 @@ private:
 
 std::string Location::text() const {
     return known() ? fmt::format("{}:{}", file, line) : "";
+}
+
+std::string Location::short_text() const {
+    return text().substr(file.rfind('/') + 1);
 }
 
 Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full) {

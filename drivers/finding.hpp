@@ -22,6 +22,8 @@ struct Location {
     bool known() const { return !file.empty(); }
     /// "file:line", or empty.
     std::string text() const;
+    /// The same without the file's folder.
+    std::string short_text() const;
 };
 
 /// What happened at one place that explains the violation.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -41,6 +42,27 @@ bool is_landmark(const EventRecord& event) {
     }
 }
 
+/// Of a library function's events, only those of the heaviest sort are shown.
+enum class Weight : std::uint8_t { memory, synchronisation, landmark };
+
+Weight weight_of(const EventRecord& event) {
+    return is_landmark(event)       ? Weight::landmark
+           : event.operation.hidden ? Weight::synchronisation
+                                    : Weight::memory;
+}
+
+/// Whether "locks m" says all that "locks m in pthread_mutex_lock" would.
+bool goes_without_saying(const EventRecord& event, std::string_view callee) {
+    switch (event.operation.kind) {
+        case EventKind::create: return callee.ends_with("_create");
+        case EventKind::join: return callee.ends_with("_join");
+        case EventKind::lock: return callee.ends_with("_lock");
+        case EventKind::unlock: return callee.ends_with("_unlock");
+        case EventKind::free: return callee == "free";
+        default: return false;
+    }
+}
+
 /// A step of the report: one event, or several of one copy or library call.
 struct Entry {
     TraceEvent event;
@@ -59,8 +81,9 @@ public:
             involved_.insert(names.object_at(remark.address));
         }
         for (const EventRecord& event : events_) {
-            if (is_landmark(event)) {
-                calls_with_landmarks_.insert(origin(event).call);
+            if (origin(event).call != 0) {
+                Weight& heaviest = heaviest_of_callee_[callee(event)];
+                heaviest = std::max(heaviest, weight_of(event));
             }
             const ObjectRecord* object =
                 is_access(event) ? names.object_at(event.address) : nullptr;
@@ -96,6 +119,10 @@ private:
         return names_.origin(event.context, event.site);
     }
 
+    std::string_view callee(const EventRecord& event) const {
+        return names_.sites()[origin(event).site].text;
+    }
+
     bool matters(const EventRecord& event) const {
         const Origin from = origin(event);
         if (event.blocked || from.site == 0) {
@@ -109,7 +136,8 @@ private:
                    (event.operation.kind == EventKind::fence && from.call == 0);
         }
         const ObjectRecord* object = names_.object_at(event.address);
-        if (from.call != 0 && (calls_with_landmarks_.contains(from.call) || !is_users(object))) {
+        if (from.call != 0 &&
+            (weight_of(event) < heaviest_of_callee_.at(callee(event)) || !is_users(object))) {
             return false;
         }
         return object == nullptr || is_shared(*object);
@@ -140,7 +168,7 @@ private:
     std::set<TraceEvent> marked_;
     /// Objects that the violation concerns, or that a thread besides their owner touched.
     std::unordered_set<const ObjectRecord*> involved_;
-    std::unordered_set<runtime::TraceContext> calls_with_landmarks_;
+    std::unordered_map<std::string_view, Weight> heaviest_of_callee_;
 };
 
 std::vector<bool> entries_to_keep(const std::vector<Entry>& entries, bool full) {
@@ -233,7 +261,7 @@ std::string describe_action(const TraceNames& names, const EventRecord& event) {
     }
     const Origin origin = names.origin(event.context, event.site);
     const std::string& callee = names.sites()[origin.site].text;
-    if (origin.call == 0 || callee.empty()) {
+    if (origin.call == 0 || callee.empty() || goes_without_saying(event, callee)) {
         return bare_action(names, event);
     }
     if (is_access(event) && event.operation.hidden) {

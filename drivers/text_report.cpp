@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "drivers/report.hpp"
@@ -37,6 +38,15 @@ std::vector<std::string_view> lines_of(std::string_view text) {
         text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
     }
     return lines;
+}
+
+/// Whether the steps are in two files of the same name.
+bool has_namesakes(const std::vector<Step>& steps) {
+    std::map<std::string, std::string_view> paths;
+    return std::ranges::any_of(steps, [&](const Step& step) {
+        const std::string& path = step.location.file;
+        return paths.emplace(path.substr(path.rfind('/') + 1), path).first->second != path;
+    });
 }
 
 class TextWriter {
@@ -140,7 +150,10 @@ private:
         const auto thread = [&](const Step& step) {
             return printable(finding.threads.at(step.thread));
         };
-        const auto place = [](const Step& step) { return printable(step.location.text()); };
+        const bool needs_folders = has_namesakes(finding.steps);
+        const auto place = [&](const Step& step) {
+            return printable(needs_folders ? step.location.text() : step.location.short_text());
+        };
         const std::size_t thread_width = widest(finding.steps, thread);
         const std::size_t place_width = widest(finding.steps, place);
         heading("Trace:");

@@ -128,7 +128,7 @@ const ObjectRecord* TraceNames::object_near(Address address) const {
 
 std::string TraceNames::name(const ObjectRecord& object) const {
     const SiteId site = sites_.users_site(object.made);
-    const std::string from = site != 0 ? " from " + sites_.location(site).text() : "";
+    const std::string from = site != 0 ? " from " + sites_.location(site).short_text() : "";
     if (object.kind != ObjectKind::heap) {
         const frontend::Site& variable = sites_[object.made.front()];
         const bool named = variable.kind == frontend::SiteKind::object && !variable.text.empty();

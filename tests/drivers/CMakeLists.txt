@@ -12,7 +12,7 @@ foreach(suite IN ITEMS usage reports replay faults docs)
   add_test(NAME command_line/${suite}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
   set_tests_properties(command_line/${suite} PROPERTIES
-    ENVIRONMENT PLAIT=$<TARGET_FILE:plait> TIMEOUT 600)
+    ENVIRONMENT "PLAIT=$<TARGET_FILE:plait>;CC=${CMAKE_C_COMPILER}" TIMEOUT 600)
 endforeach()
 
 # The examples state their verdicts as the cases do.

@@ -2,14 +2,12 @@
 
 import os
 import signal
+import subprocess
 import time
 import unittest
 from pathlib import Path
 
 from harness import RACY, SAFE, PlaitTest, two_threads
-
-# Its runs never end, since `pause` is called natively.
-HANGS = two_threads("int block(void) __asm__(\"pause\");", "block();", "")
 
 
 def children(process):
@@ -18,9 +16,17 @@ def children(process):
 
 
 class Faults(PlaitTest):
+    def hanging_program(self):
+        """The words that check a program whose first run never ends."""
+        self.write("block.c", "#include <unistd.h>\nint block(int x) { return pause() + x; }")
+        subprocess.run([os.environ["CC"], "-shared", "-fPIC", "block.c", "-o", "libblock.so"],
+                       cwd=self.folder, check=True)
+        self.write("a.c", two_threads("int block(int), x;", "x = block(1);", ""))
+        return ["a.c", "--pure", "block", "-L.", "-lblock"]
+
     def start_hanging(self):
         """plait, the checked program's process, and its fork for one run."""
-        plait = self.start("check", self.write("a.c", HANGS), "--pure", "block", "--json", "-")
+        plait = self.start("check", *self.hanging_program(), "--json", "-")
         while plait.poll() is None:
             try:
                 for server in children(plait.pid):
@@ -47,7 +53,7 @@ class Faults(PlaitTest):
             self.assertIn("SIGKILL", self.finish("incomplete", processes[0])["reason"])
 
     def test_the_time_limit_ends_a_run(self):
-        report = self.check("incomplete", HANGS, "--pure", "block", "--timeout", "1.5")
+        report = self.expect("incomplete", "check", *self.hanging_program(), "--timeout", "1.5")
         self.assertIn("--timeout", report["reason"])
 
     def test_the_time_limit_ends_parsing(self):

@@ -19,7 +19,8 @@ class Replay(PlaitTest):
     def test_from_another_directory(self):
         violation = self.violation("data-race", RACY)
         report = self.expect("violation", "replay", self.folder / violation["schedule"], cwd="/")
-        self.assertEqual(report["violations"][0]["trace"], violation["trace"])
+        expected = [{**step, "file": str(self.folder / "a.c")} for step in violation["trace"]]
+        self.assertEqual(report["violations"][0]["trace"], expected)
         self.assertNotIn("notes", report)
 
     def test_the_printed_command_works(self):

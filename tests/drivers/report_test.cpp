@@ -114,7 +114,7 @@ TEST_F(Reporting, ARaceShowsBothAccessesAndTheirMutexes) {
   a.c:11: thread 1 (worker) writes counter, holding mutex
 
 Trace:
-  thread 1 (worker)  a.c:10  locks mutex in pthread_mutex_lock
+  thread 1 (worker)  a.c:10  locks mutex
 >                    a.c:11  writes counter = -1
 > main               a.c:20  writes counter
 )");

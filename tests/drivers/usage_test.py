@@ -59,9 +59,11 @@ class Usage(PlaitTest):
             "command": "ccache gcc -I../src/inc '-DM=(1 + 1)' -Werror -Wlogical-op -MD -MF a.d "
                        "-o a.o -c ../src/a.c"}]))
         self.assertIn("src/a.c", self.expect("refused", "check", "-p", "build")["reason"])
-        self.assertIn("no entry", self.expect("refused", "check", "-pbuild", "src/other.c")["text"])
+        report = self.expect("refused", "check", "-p", "build", "src/other.c")
+        self.assertIn("no entry", report["reason"])
         self.assertIn("does not exist", self.expect("refused", "check", "-p", "src")["reason"])
         report = self.expect("violation", "check", "-p", "build", "src/a.c")
+        self.assertEqual(report["violations"][0]["locations"][0]["file"], "src/a.c")
         self.expect("violation", "replay", report["violations"][0]["schedule"])
         self.assertEqual(os.listdir(self.folder / "build"), ["compile_commands.json"])
 
