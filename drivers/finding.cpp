@@ -50,6 +50,20 @@ const Remark* culprit_of(const runtime::Trace& trace) {
     return found == trace.remarks.end() ? nullptr : &*found;
 }
 
+/// A load of undefined bits fails after it was recorded, so it is the trace's last event.
+std::vector<Remark> remarks_with_failed_load(const runtime::Trace& trace) {
+    std::vector<Remark> remarks(trace.remarks.begin(), trace.remarks.end());
+    if (trace.outcome.violation == ViolationKind::uninitialized_read && !trace.events.empty()) {
+        const EventRecord& last = trace.events.back();
+        for (Remark& remark : remarks) {
+            if (remark.thread == last.thread && remark.site == last.site) {
+                remark.event = trace.events.size() - 1;
+            }
+        }
+    }
+    return remarks;
+}
+
 /// Turns the runtime's remarks on how a run ended into sentences.
 class Narrator {
 public:
@@ -257,7 +271,10 @@ std::string Location::short_text() const {
 }
 
 Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full) {
-    const TraceNames names(trace, sites);
+    const std::vector<Remark> remarks = remarks_with_failed_load(trace);
+    runtime::Trace linked = trace;
+    linked.remarks = remarks;
+    const TraceNames names(linked, sites);
     const Narrator narrator(names);
     Finding finding;
     finding.kind = trace.outcome.violation;

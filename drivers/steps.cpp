@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -51,6 +52,14 @@ Weight weight_of(const EventRecord& event) {
                                     : Weight::memory;
 }
 
+/// Holds even if no call of the function got as far as synchronising.
+Weight least_weight(std::string_view callee) {
+    constexpr std::array families{"pthread_", "sem_", "mtx_", "cnd_", "thrd_"};
+    const bool synchronises = std::ranges::any_of(
+        families, [&](const char* family) { return callee.starts_with(family); });
+    return synchronises ? Weight::synchronisation : Weight::memory;
+}
+
 /// Whether "locks m" says all that "locks m in pthread_mutex_lock" would.
 bool goes_without_saying(const EventRecord& event, std::string_view callee) {
     switch (event.operation.kind) {
@@ -83,7 +92,7 @@ public:
         for (const EventRecord& event : events_) {
             if (origin(event).call != 0) {
                 Weight& heaviest = heaviest_of_callee_[callee(event)];
-                heaviest = std::max(heaviest, weight_of(event));
+                heaviest = std::max({heaviest, weight_of(event), least_weight(callee(event))});
             }
             const ObjectRecord* object =
                 is_access(event) ? names.object_at(event.address) : nullptr;
@@ -186,10 +195,21 @@ std::vector<bool> entries_to_keep(const std::vector<Entry>& entries, bool full) 
     return kept;
 }
 
+/// The bits that a load uses: some of them for a bit-field, and none for a copy.
+runtime::Bits used_bits(const runtime::Trace& trace, const EventRecord& event) {
+    const auto& operation = event.operation;
+    return operation.kind == EventKind::load && operation.required != 0
+               ? trace.terms[operation.required].constant
+               : runtime::low_bits(8 * operation.size);
+}
+
 /// The memory as the user wrote it, or else by its object.
 std::string target_of(const TraceNames& names, const EventRecord& event) {
     const frontend::Site& site = names.sites()[event.site];
-    const bool written = names.sites().is_users(event.site) &&
+    // The site of a copy spells its target, not its source.
+    const bool copied =
+        event.operation.kind == EventKind::load && used_bits(names.trace(), event) == 0;
+    const bool written = !copied && names.sites().is_users(event.site) &&
                          site.kind == frontend::SiteKind::access && !site.text.empty();
     return written ? site.text : names.memory(event.address);
 }
@@ -232,14 +252,6 @@ std::string with_values(const TraceNames& names, const EventRecord& event) {
                        : fmt::format("fails to update {}: it is {}", target, value(event.read));
 }
 
-/// A bit-field's load, or a copy's, needs only some of the bits that it reads.
-bool is_partial_load(const runtime::Trace& trace, const EventRecord& event) {
-    const auto& operation = event.operation;
-    return operation.kind == EventKind::load &&
-           (operation.required == 0 ||
-            trace.terms[operation.required].constant != runtime::low_bits(8 * operation.size));
-}
-
 /// Whether the event's bits are the value of the lvalue at its site.
 bool has_values(const TraceNames& names, const Entry& entry) {
     const runtime::Trace& trace = names.trace();
@@ -248,7 +260,8 @@ bool has_values(const TraceNames& names, const Entry& entry) {
         return remark.role == runtime::Role::culprit && remark.event == entry.event;
     });
     return is_access(event) && names.sites().is_users(event.site) && !entry.several && !failed &&
-           event.written_undefined == 0 && !is_partial_load(trace, event);
+           event.written_undefined == 0 && event.ordinal == 0 &&
+           used_bits(trace, event) == runtime::low_bits(8 * event.operation.size);
 }
 
 }  // namespace

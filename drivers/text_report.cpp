@@ -92,7 +92,7 @@ private:
         if (report_.verdict != Verdict::verified) {
             headline(verdict, report_.reason);
             if (report_.verdict == Verdict::incomplete && !report_.replay) {
-                line("  No violation was found in {}.", effort());
+                line("  No violation was found ({}).", effort());
             }
         } else if (report_.replay) {
             headline(verdict, "this one run ended without a violation");

@@ -64,6 +64,17 @@ class Reports(PlaitTest):
             "struct { unsigned low : 4, high : 4; } s = {1, 2};", "", "", "assert(s.high == 0);"))
         self.assertRegex(violation["text"], r"reads s\.high(: 2)?\n")
 
+    def test_a_copy_names_its_source(self):
+        violation = self.violation("data-race", two_threads(
+            "struct { long a, b; } source, target;", "target = source;", "source.b = 1;"))
+        self.assert_says(violation, "thread 1 (worker) reads source+8")
+
+    def test_an_uninitialised_read_is_one_step(self):
+        violation = self.violation("uninitialized-read", two_threads(
+            "int x;", "int *p = malloc(4); x = *p;", ""))
+        self.assertEqual([step["text"] for step in violation["trace"] if step["thread"] == 1],
+                         ["reads *p"])
+
     def test_a_refusal_has_its_line(self):
         report = self.check("refused", two_threads("int mystery(int);", "mystery(1);", ""))
         self.assertRegex(report["reason"], r"^a\.c:3: .*mystery")
