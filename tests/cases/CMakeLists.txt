@@ -1,3 +1,5 @@
+add_subdirectory(library)
+
 if(NOT TARGET plait)
   return()
 endif()

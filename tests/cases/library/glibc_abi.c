@@ -1,0 +1,111 @@
+// The models' structures and numbers are glibc's.
+// expect: sc=verified tso=verified
+#define _GNU_SOURCE
+#include "../../../runtime/library/abi.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <threads.h>
+#include <unistd.h>
+
+#define SAME(model, real) assert((long)(PLAIT_##model) == (long)(real))
+#define NAMED(name) assert((long)(PLAIT_##name) == (long)(name))
+#define FITS(model, real) \
+    assert(sizeof(struct model) <= sizeof(real) && _Alignof(struct model) <= _Alignof(real))
+
+static void errors(void) {
+    NAMED(EPERM);
+    NAMED(EAGAIN);
+    NAMED(ENOMEM);
+    NAMED(EBUSY);
+    NAMED(EINVAL);
+    NAMED(ERANGE);
+    NAMED(EDEADLK);
+    NAMED(ENOTSUP);
+    NAMED(ETIMEDOUT);
+    NAMED(EOF);
+}
+
+static void layouts(void) {
+    FITS(plait_thread_attributes, pthread_attr_t);
+    FITS(plait_mutex, pthread_mutex_t);
+    FITS(plait_mutex, mtx_t);
+    FITS(plait_mutex_attributes, pthread_mutexattr_t);
+    FITS(plait_condition, pthread_cond_t);
+    FITS(plait_condition, cnd_t);
+    FITS(plait_condition_attributes, pthread_condattr_t);
+    FITS(plait_rwlock, pthread_rwlock_t);
+    FITS(plait_rwlock_attributes, pthread_rwlockattr_t);
+    FITS(plait_semaphore, sem_t);
+    FITS(plait_barrier, pthread_barrier_t);
+    assert(offsetof(struct plait_mutex, kind) == offsetof(pthread_mutex_t, __data.__kind));
+    assert(offsetof(struct plait_rwlock, preference) == offsetof(pthread_rwlock_t, __data.__flags));
+    assert(offsetof(struct plait_timespec, nanoseconds) == offsetof(struct timespec, tv_nsec));
+    assert(offsetof(struct plait_timespec, nanoseconds) == offsetof(struct timeval, tv_usec));
+    assert(sizeof(pthread_t) == sizeof(long) && sizeof(thrd_t) == sizeof(long));
+    assert(sizeof(pthread_once_t) == sizeof(int) && sizeof(once_flag) == sizeof(int));
+    assert(sizeof(pthread_key_t) == sizeof(int) && sizeof(tss_t) == sizeof(int));
+    assert(sizeof(pthread_spinlock_t) == sizeof(int));
+}
+
+static void threads(void) {
+    SAME(JOINABLE, PTHREAD_CREATE_JOINABLE);
+    SAME(DETACHED, PTHREAD_CREATE_DETACHED);
+    SAME(STACK_MIN, PTHREAD_STACK_MIN);
+    SAME(MUTEX_NORMAL, PTHREAD_MUTEX_NORMAL);
+    SAME(MUTEX_RECURSIVE, PTHREAD_MUTEX_RECURSIVE);
+    SAME(MUTEX_ERRORCHECK, PTHREAD_MUTEX_ERRORCHECK);
+    SAME(MUTEX_ADAPTIVE, PTHREAD_MUTEX_ADAPTIVE_NP);
+    SAME(PREFER_WRITER_NONRECURSIVE, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+    SAME(BARRIER_SERIAL_THREAD, PTHREAD_BARRIER_SERIAL_THREAD);
+    SAME(DESTRUCTOR_ITERATIONS, PTHREAD_DESTRUCTOR_ITERATIONS);
+    SAME(THRD_SUCCESS, thrd_success);
+    SAME(THRD_BUSY, thrd_busy);
+    SAME(THRD_ERROR, thrd_error);
+    SAME(THRD_TIMEDOUT, thrd_timedout);
+    SAME(MTX_RECURSIVE, mtx_recursive);
+}
+
+static void kernel(void) {
+    NAMED(CLOCK_REALTIME);
+    NAMED(CLOCK_MONOTONIC);
+    NAMED(CLOCK_TAI);
+    NAMED(FUTEX_WAIT);
+    NAMED(FUTEX_WAKE);
+    NAMED(FUTEX_WAIT_BITSET);
+    NAMED(FUTEX_WAKE_BITSET);
+    NAMED(FUTEX_CLOCK_REALTIME);
+    NAMED(MAP_FIXED);
+    NAMED(MAP_ANONYMOUS);
+    NAMED(MADV_WILLNEED);
+    NAMED(MADV_HUGEPAGE);
+    NAMED(MADV_NOHUGEPAGE);
+    SAME(FUTEX_PRIVATE, FUTEX_PRIVATE_FLAG);
+    SAME(PROT_READ_WRITE, PROT_READ | PROT_WRITE);
+    SAME(SYS_SCHED_YIELD, SYS_sched_yield);
+    SAME(SYS_GETTID, SYS_gettid);
+    SAME(SYS_FUTEX, SYS_futex);
+    SAME(SC_CLK_TCK, _SC_CLK_TCK);
+    SAME(SC_PAGESIZE, _SC_PAGESIZE);
+    SAME(SC_THREAD_STACK_MIN, _SC_THREAD_STACK_MIN);
+    SAME(SC_NPROCESSORS_CONF, _SC_NPROCESSORS_CONF);
+    SAME(SC_NPROCESSORS_ONLN, _SC_NPROCESSORS_ONLN);
+    SAME(SC_LEVEL1_DCACHE_LINESIZE, _SC_LEVEL1_DCACHE_LINESIZE);
+    SAME(MALLOC_ALIGNMENT, _Alignof(max_align_t));
+}
+
+int main(void) {
+    errors();
+    layouts();
+    threads();
+    kernel();
+}

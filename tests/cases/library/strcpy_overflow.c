@@ -1,0 +1,9 @@
+// The terminator does not fit.
+// expect: sc=invalid-access tso=invalid-access
+#include <stdlib.h>
+#include <string.h>
+
+int main(void) {
+    const char* name = "plait";
+    strcpy(malloc(strlen(name)), name); // BUG
+}

@@ -1,0 +1,9 @@
+// A spinlock has no static initialiser.
+// expect: sc=lock-misuse tso=lock-misuse
+#include <pthread.h>
+
+static pthread_spinlock_t lock;
+
+int main(void) {
+    pthread_spin_lock(&lock); // BUG
+}
