@@ -7,7 +7,7 @@ static size_t whole_pages(size_t length) {
 
 /* Apart from the cell of any lock that the program puts at the start of the mapping. */
 static void* length_cell(void* mapping) {
-    return (char*)mapping - 16;
+    return (char*)mapping - 1;
 }
 
 static void* map_failed(int error) {
