@@ -3,6 +3,7 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED COMPONENTS context)
 
 add_library(plait_runtime SHARED
+  ../formatting.cpp
   bounds.cpp
   cell_natives.cpp
   control_hooks.cpp
