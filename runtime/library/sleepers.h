@@ -2,19 +2,28 @@
  * The orders are relaxed, since waking a thread gives no happens-before. */
 #pragma once
 
-#include "model.h"
+#include "thread.h"
 
 enum { SLEEPER_LIMIT = 128 };
 
+/* Per thread, and a power of two. A wait releases its mutex, so a loop around it never stutters:
+ * with no limit, every such loop would reach the bound on unrolling. */
+enum { SPURIOUS_WAKEUP_LIMIT = 2 };
+
 enum early_wakeup { NO_EARLY_WAKEUP, TIMEOUT, SPURIOUS_WAKEUP };
 
-/* A wait that ends early never joins the sleepers, so a loop around it can be a stutter. A loop
- * that only ever times out is a livelock; one that only wakes spuriously is not. */
+static inline _Bool take_spurious_wakeup(void) {
+    return __plait_cell_add(THREAD_CELL(__plait_self(), SPURIOUS_WAKEUPS_CELL), PLAIT_IF_CLEAR,
+                            SPURIOUS_WAKEUP_LIMIT, 1, __ATOMIC_RELAXED) < SPURIOUS_WAKEUP_LIMIT;
+}
+
+/* A wait that ends early never joins the sleepers, so it takes no other thread's signal. Timing out
+ * is choice 0, which makes a futex loop that only ever times out a livelock. */
 static inline enum early_wakeup choose_early_wakeup(_Bool timed) {
     if (timed && !__plait_choose()) {
         return TIMEOUT;
     }
-    if (__plait_option(PLAIT_SPURIOUS_WAKEUPS) && __plait_choose()) {
+    if (__plait_option(PLAIT_SPURIOUS_WAKEUPS) && __plait_choose() && take_spurious_wakeup()) {
         return SPURIOUS_WAKEUP;
     }
     return NO_EARLY_WAKEUP;

@@ -12,6 +12,7 @@ enum thread_cell {
     CLAIM_CELL,      /* set by the one join or detach that a thread allows */
     DESTRUCTOR_CELL, /* a function to call at the end, once the thread has a key's value */
     CHILDREN_CELL,   /* a bit per id, and UNLISTED_CHILD for those that have none */
+    SPURIOUS_WAKEUPS_CELL,
     THREAD_CELLS
 };
 

@@ -1,5 +1,5 @@
-// A loop whose timed waits all time out never ends.
-// expect: sc=livelock tso=livelock
+// A loop that ignores timeouts releases its mutex each time round, so it is unrolled.
+// expect: sc=incomplete tso=incomplete
 #include <limits.h>
 #include <pthread.h>
 #include <time.h>

@@ -1,5 +1,7 @@
-// A loop around a timed wait ends once the condition holds.
+// A loop around a timed wait ends with the condition or with a timeout.
 // expect: sc=verified tso=verified
+#include <assert.h>
+#include <errno.h>
 #include <limits.h>
 #include <pthread.h>
 #include <time.h>
@@ -22,9 +24,11 @@ int main(void) {
     pthread_t threads[1];
     pthread_create(&threads[0], NULL, announce, NULL);
     pthread_mutex_lock(&lock);
-    while (!ready) {
-        pthread_cond_timedwait(&changed, &lock, &deadline);
+    int error = 0;
+    while (!ready && error == 0) {
+        error = pthread_cond_timedwait(&changed, &lock, &deadline);
     }
+    assert(ready || error == ETIMEDOUT);
     pthread_mutex_unlock(&lock);
 
     pthread_join(threads[0], NULL);
