@@ -369,7 +369,8 @@ void FunctionLowering::aggregate_into(const Place& target, const Expr* expressio
     const auto* binary = dyn_cast<clang::BinaryOperator>(expression);
     const Expr* operand = conversion != nullptr ? unwrapped(conversion->getSubExpr()) : nullptr;
 
-    if (kind == clang::CK_ToUnion ||
+    // Clang wraps the argument for a transparent union in a compound literal that is no lvalue.
+    if (kind == clang::CK_ToUnion || isa<clang::CompoundLiteralExpr>(expression) ||
         (kind == clang::CK_LValueToRValue && isa<clang::CompoundLiteralExpr>(operand))) {
         initialise(target, expression);
     } else if (kind == clang::CK_LValueToRValue && operand->getType()->isAtomicType()) {
