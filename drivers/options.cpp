@@ -151,7 +151,7 @@ void add_semantics_options(CLI::App& app, runtime::Settings& settings) {
                            settings.unroll));
     add_off_switch(app, "races", settings.races, "Let plain accesses race");
     app.add_flag("--spurious-wakeups", settings.spurious_wakeups,
-                 "Let a wait on a condition variable return unsignalled");
+                 "Let a wait on a condition variable return unsignalled, twice a thread");
     app.add_flag("--weak-cas-failures", settings.weak_cas_failures,
                  "Let a weak compare-and-swap fail for no reason");
 }

@@ -43,7 +43,8 @@ EMPTY_INPUT size_t fread(void* items, size_t size, size_t count, const struct st
     (void)items;
     (void)size;
     (void)count;
-    return read(stream->descriptor);
+    read_end(stream->descriptor);
+    return 0;
 }
 
 EMPTY_INPUT int feof(const struct stream* stream) {

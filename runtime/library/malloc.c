@@ -58,7 +58,7 @@ void* reallocarray(void* block, size_t count, size_t size) {
     return realloc(block, array_size(count, size));
 }
 
-void* aligned_alloc(size_t alignment, size_t size) {
+static void* allocate_if_valid(size_t alignment, size_t size) {
     if (!is_power_of_two(alignment)) {
         __plait_errno = PLAIT_EINVAL;
         return NULL;
@@ -66,12 +66,16 @@ void* aligned_alloc(size_t alignment, size_t size) {
     return checked(allocate_aligned(alignment, size));
 }
 
+void* aligned_alloc(size_t alignment, size_t size) {
+    return allocate_if_valid(alignment, size);
+}
+
 void* memalign(size_t alignment, size_t size) {
-    return aligned_alloc(alignment, size);
+    return allocate_if_valid(alignment, size);
 }
 
 void* valloc(size_t size) {
-    return aligned_alloc(PLAIT_PAGE_SIZE, size);
+    return allocate_if_valid(PLAIT_PAGE_SIZE, size);
 }
 
 int posix_memalign(void** result, size_t alignment, size_t size) {

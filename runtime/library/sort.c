@@ -8,7 +8,7 @@ static int compare_plainly(const void* left, const void* right, void* compare) {
 
 /* Shell sort: the addresses that it compares follow from loop counters alone, whatever the
  * comparisons said. */
-void qsort_r(void* elements, size_t count, size_t size, comparison* compare, void* context) {
+static void sort(void* elements, size_t count, size_t size, comparison* compare, void* context) {
     char* spare = __plait_allocate(size, PLAIT_MALLOC_ALIGNMENT, 0);
     size_t gap = 1;
     while (gap < count / 9) {
@@ -31,8 +31,12 @@ void qsort_r(void* elements, size_t count, size_t size, comparison* compare, voi
     __plait_free(spare);
 }
 
+void qsort_r(void* elements, size_t count, size_t size, comparison* compare, void* context) {
+    sort(elements, count, size, compare, context);
+}
+
 void qsort(void* elements, size_t count, size_t size, int (*compare)(const void*, const void*)) {
-    qsort_r(elements, count, size, compare_plainly, (void*)compare);
+    sort(elements, count, size, compare_plainly, (void*)compare);
 }
 
 void* bsearch(const void* key, const void* elements, size_t count, size_t size,

@@ -46,16 +46,20 @@ int fputs(const char* text, const struct stream* stream) {
     return 1;
 }
 
-long write(int descriptor, const void* bytes, size_t size) {
+static void put_bytes(int descriptor, const void* bytes, size_t size) {
     require_output(descriptor);
     for (size_t i = 0; i < size; i++) {
         __plait_output(((const char*)bytes)[i]);
     }
+}
+
+long write(int descriptor, const void* bytes, size_t size) {
+    put_bytes(descriptor, bytes, size);
     return (long)size;
 }
 
 size_t fwrite(const void* items, size_t size, size_t count, const struct stream* stream) {
-    write(stream->descriptor, items, size * count);
+    put_bytes(stream->descriptor, items, size * count);
     return __plait_select(size == 0, 0, count);
 }
 

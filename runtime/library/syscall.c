@@ -2,7 +2,7 @@
  * going to sleep one step as far as any waker can tell. */
 #include "sleepers.h"
 
-int gettid(void);
+int __plait_gettid(void);
 
 static int futex_wait(unsigned* word, unsigned expected, const struct plait_timespec* timeout) {
     _Bool timed = timeout != NULL;
@@ -72,7 +72,7 @@ static int futex(__builtin_va_list arguments) {
 
 long syscall(long number, ...) {
     if (number == PLAIT_SYS_GETTID) {
-        return gettid();
+        return __plait_gettid();
     }
     if (number == PLAIT_SYS_SCHED_YIELD) {
         return 0;

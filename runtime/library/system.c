@@ -45,8 +45,13 @@ PROCESS int getpid(void) {
     return PROCESS_ID;
 }
 
-PROCESS int gettid(void) {
+/* `syscall` must not call gettid, which many programs define by calling `syscall`. */
+PROCESS int __plait_gettid(void) {
     return PROCESS_ID + (int)__plait_self();
+}
+
+int gettid(void) {
+    return __plait_gettid();
 }
 
 ENVIRONMENT char* getenv(const char* name) {

@@ -6,6 +6,7 @@ foreach(case IN LISTS cases)
   # They truncate and overflow on purpose.
   target_compile_options(${name} PRIVATE -UNDEBUG -O0 -fno-builtin -Wno-format
                                          -Wno-fortify-source)
+  target_link_libraries(${name} PRIVATE m)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME library/${name}:native COMMAND ${name})
 endforeach()

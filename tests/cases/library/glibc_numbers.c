@@ -42,6 +42,12 @@ static void reals(void) {
     PARSES(strtod, " x", 0.0, 0, 0);
     PARSES(strtof, "0.1", 0.1f, 3, 0);
     PARSES(strtold, "0.1", 0.1L, 3, 0);
+    int exponent;
+    double whole;
+    assert(frexp(-12.0, &exponent) == -0.75 && exponent == 4);
+    assert(frexpf(0, &exponent) == 0 && exponent == 0 && isinf(frexp(INFINITY, &exponent)));
+    assert(modf(-2.25, &whole) == -0.25 && whole == -2);
+    assert(modf(INFINITY, &whole) == 0 && signbit(modf(-2, &whole)));
     assert(atof("2.5") == 2.5);
 }
 
