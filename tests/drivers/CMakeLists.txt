@@ -16,7 +16,7 @@ foreach(suite IN ITEMS usage reports replay faults docs)
 endforeach()
 
 # The examples state their verdicts as the cases do.
-file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/examples/*.c)
 foreach(example IN LISTS examples)
   add_test(NAME ${example}
