@@ -66,12 +66,12 @@ static int next_option(int count, char* const* words, const char* letters, _Bool
         optind++;
     }
     if (!*known) {
-        optopt = letter;
+        optopt = (unsigned char)letter;
         return '?';
     }
     if (takes_value && !optarg && known[2] != ':') {
         if (optind >= count) {
-            optopt = letter;
+            optopt = (unsigned char)letter;
             return *letters == ':' ? ':' : '?';
         }
         optarg = words[optind++];

@@ -33,7 +33,9 @@ char* strcpy(char* target, const char* source) {
 
 char* stpncpy(char* target, const char* source, size_t size) {
     for (size_t i = 0; i < size; i++) {
-        if (!(target[i] = source[i])) {
+        char byte = source[i];
+        target[i] = byte;
+        if (!byte) {
             __builtin_memset(target + i, 0, size - i);
             return target + i;
         }
@@ -49,7 +51,9 @@ char* strncpy(char* target, const char* source, size_t size) {
 /* Copies at most `limit` bytes, and then a terminator. */
 static void copy_terminated(char* target, const char* source, size_t limit) {
     for (size_t i = 0; i < limit; i++) {
-        if (!(target[i] = source[i])) {
+        char byte = source[i];
+        target[i] = byte;
+        if (!byte) {
             return;
         }
     }
