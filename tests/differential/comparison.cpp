@@ -1,0 +1,72 @@
+#include "tests/differential/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tests/differential/printer.hpp"
+
+namespace plait::differential {
+
+std::set<std::string> right_answers(const Truth& truth) {
+    std::set<std::string> answers = truth.violations;
+    answers.insert(truth.arguable.begin(), truth.arguable.end());
+    if (truth.violations.empty()) {
+        // Without an outcome, assumptions stop every run.
+        answers.insert(truth.outcomes.empty() ? "incomplete" : "verified");
+    }
+    if (truth.unbounded) {
+        answers.insert("incomplete");
+    }
+    return answers;
+}
+
+std::optional<Disagreement> compare(const Truth& truth, const Answer& answer) {
+    const std::set<std::string> right = right_answers(truth);
+    if (!right.contains(answer.word)) {
+        return Disagreement{
+            fmt::format("{} instead of {}", answer.word,
+                        truth.violations.empty() ? "no violation" : "a reachable violation"),
+            fmt::format("expected {}; {}", fmt::join(right, " or "), answer.detail)};
+    }
+    if (answer.violation && answer.replayed != answer.word) {
+        return Disagreement{fmt::format("{} replays as {}", answer.word, answer.replayed)};
+    }
+    if (answer.word == "verified") {
+        for (const Outcome& outcome : truth.outcomes) {
+            if (!answer.outputs.contains(output_of(outcome))) {
+                return Disagreement{"verified without reaching an outcome", output_of(outcome),
+                                    outcome};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> flags_of(const Trial& trial) {
+    std::vector<std::string> flags = trial.options;
+    if (!trial.races) {
+        flags.emplace_back("--no-races");
+    }
+    // Any bound will be reached, and a low one is reached sooner.
+    if (trial.truth.unbounded) {
+        flags.insert(flags.end(), {"--unroll", "4"});
+    }
+    return flags;
+}
+
+std::string print_case(const Trial& trial, const std::optional<Disagreement>& disagreement) {
+    std::string title = "A generated program.";
+    std::optional<Outcome> missed;
+    if (disagreement) {
+        title = fmt::format("plait: {} ({}).", disagreement->sort, disagreement->detail);
+        std::ranges::replace(title, '\n', ' ');
+        missed = disagreement->missed;
+    }
+    return fmt::format(
+        "// {}\n// expect: {}={}\n// flags: {}\n{}", title, name_of(trial.model),
+        missed ? "assertion" : fmt::to_string(fmt::join(right_answers(trial.truth), "|")),
+        fmt::join(flags_of(trial), " "), print_c(trial.program, trial.truth.outcomes, missed));
+}
+
+}  // namespace plait::differential

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "tests/differential/program.hpp"
+
+namespace plait::differential {
+
+/// The program is ill-formed, or too large for the oracle.
+struct Unusable {};
+
+/// One thread's statements, with calls inlined and jumps for control flow. `create` and `join`
+/// name a thread in `link`, and `give_back` ends the thread.
+struct FlatThread {
+    Block code;
+    /// Register 0 starts with the argument.
+    int registers = 0;
+    bool allocates = false;
+};
+
+struct FlatCode {
+    /// Main first, then one for each place that creates a thread.
+    std::vector<FlatThread> threads;
+    std::vector<Register> observed;
+};
+
+FlatCode flatten(const Program& program);
+
+}  // namespace plait::differential

@@ -1,0 +1,191 @@
+#include "tests/differential/generator.hpp"
+
+#include <numeric>
+#include <optional>
+
+#include "tests/differential/phrases.hpp"
+#include "tests/differential/vocabulary.hpp"
+
+namespace plait::differential {
+namespace {
+
+/// Function i is the body of worker i, from 1.
+class Generator {
+public:
+    Generator(Dice& dice, const Style& style)
+        : words_(dice, style),
+          dice_(dice),
+          program_(words_.program),
+          workers_(dice.pick({2, 2, 2, 2, 3, 3, 3, 4})) {}
+
+    Program generate() {
+        program_.functions.resize(workers_ + 1, {.is_thread = true});
+        program_.functions.front().is_thread = false;
+        const std::vector<Block> bodies = write_bodies();
+        for (int worker = 1; worker <= workers_; ++worker) {
+            program_.functions[worker].body = bodies[worker - 1];
+        }
+        write_main();
+        return program_;
+    }
+
+private:
+    std::vector<Block> write_bodies() {
+        std::vector<std::vector<Block>> phrases(workers_);
+        std::vector<int> order(workers_);
+        std::iota(order.begin(), order.end(), 0);
+        int budget = dice_.between(4, words_.style.features.size() > 3 ? 6 : 9);
+        for (const Feature feature : words_.style.features) {
+            dice_.shuffle(order);
+            for (int i = 0; Block & part : some_protocol(words_, feature, workers_)) {
+                phrases[order[i++]].push_back(std::move(part));
+                --budget;
+            }
+        }
+        std::vector<Block> bodies(workers_);
+        for (int worker = 0; worker < workers_; ++worker) {
+            std::vector<Block>& own = phrases[worker];
+            const int share = (std::max(budget, 1) + worker) / workers_;
+            for (int count = std::max(share, own.empty() ? 1 : 0); count > 0; --count) {
+                const int position = dice_.chance(50) ? dice_.below(own.size() + 1) : own.size();
+                own.insert(own.begin() + position, some_phrase(words_));
+            }
+            bodies[worker] = std::accumulate(own.begin(), own.end(), Block{});
+        }
+        return bodies;
+    }
+
+    static std::vector<Register> results_of(const Block& block) {
+        std::set<Register> written;
+        for_each_statement(block, [&](const Statement& statement) {
+            if (first_result <= statement.target &&
+                statement.target < first_result + result_count) {
+                written.insert(statement.target);
+            }
+        });
+        return {written.begin(), written.end()};
+    }
+
+    /// Returns the globals that hold the results, unless the function returns them.
+    std::vector<Place> export_results(int worker, bool by_return) {
+        Block& body = program_.functions[worker].body;
+        std::vector<Place> places;
+        std::optional<Expression> digest;
+        for (const Register result : results_of(body)) {
+            if (by_return) {
+                digest =
+                    digest ? binary(Operator::add, binary(Operator::multiply, *digest, constant(8)),
+                                    read(result))
+                           : read(result);
+            } else {
+                places.push_back(words_.add_data());
+                body.push_back(store(places.back(), read(result)));
+            }
+        }
+        if (digest) {
+            body.push_back(act(Action::give_back, *digest));
+        }
+        return places;
+    }
+
+    Register observe() { return program_.observed.emplace_back(words_.scratch()); }
+
+    Block perhaps_conditional(Block& creation, Block joining) {
+        if (!words_.has(Feature::nesting) || dice_.chance(70)) {
+            return joining;
+        }
+        const Statement look = words_.some_load(words_.shared_place());
+        const Register wanted = words_.scratch();
+        creation = {look, assign(wanted, words_.condition()), when(read(wanted), creation)};
+        return {when(read(wanted), std::move(joining))};
+    }
+
+    /// The last worker becomes a child of the first.
+    void nest() {
+        export_results(workers_, true);
+        Block creation{create(0, workers_, words_.last_result())};
+        const Block joining = perhaps_conditional(creation, {join(0, words_.next_result())});
+        Block& body = program_.functions[1].body;
+        body.insert(body.begin() + dice_.below(body.size() + 1), creation.begin(), creation.end());
+        body = body + joining;
+    }
+
+    void write_main() {
+        const int shared_globals = static_cast<int>(program_.globals.size());
+        int children = workers_;
+        if (words_.has(Feature::nesting) && dice_.chance(60)) {
+            nest();
+            --children;
+        }
+        Block body;
+        std::vector<Block> joins;
+        bool joins_all = true;
+        for (int worker = 1; worker <= children; ++worker) {
+            const bool twinned = words_.has(Feature::twins) && worker == children;
+            const bool by_return = twinned || dice_.chance(40);
+            const std::vector<Place> places = export_results(worker, by_return);
+            for (int copy = twinned ? dice_.pick({2, 2, 3}) : 1; copy > 0; --copy) {
+                const int handle = 10 * worker + copy;
+                Block creation{create(handle, worker, constant(dice_.chance(50) ? 0 : copy))};
+                Block joining{join(handle, by_return ? observe() : no_register)};
+                for (const Place& place : places) {
+                    joining.push_back(load(observe(), place));
+                }
+                joining = perhaps_conditional(creation, joining);
+                body = body + creation + (dice_.chance(6) ? main_phrase() : Block{});
+                if (words_.has(Feature::unjoined) && dice_.chance(50)) {
+                    joins_all = false;
+                } else {
+                    joins.push_back(joining);
+                }
+            }
+        }
+        body = body + (dice_.chance(children == 1 ? 80 : 15) ? main_phrase() : Block{});
+        dice_.shuffle(joins);
+        body = std::accumulate(joins.begin(), joins.end(), body);
+        for (const Register result : results_of(body)) {
+            program_.observed.push_back(result);
+        }
+        program_.functions.front().body = body + final_loads(shared_globals, joins_all);
+    }
+
+    /// Main has to reach its end, where the outcome is.
+    Block main_phrase() {
+        Block phrase = some_phrase(words_);
+        for_each_statement(phrase, [](Statement& statement) {
+            if (statement.action == Action::give_back) {
+                statement = fence(Order::plain);
+            }
+        });
+        return phrase;
+    }
+
+    /// Some variables stay unobserved, so that a checker has something to slice away.
+    Block final_loads(int globals, bool alone) {
+        Block loads;
+        for (int number = 0; number < globals; ++number) {
+            const Global& global = program_.globals[number];
+            const bool atomic = global.shape == Shape::atomic || !alone;
+            for (int i = 0; i < global.length && global.shape != Shape::pointer; ++i) {
+                if (dice_.chance(alone ? 75 : 40)) {
+                    loads.push_back(load(observe(), {number, constant(i)},
+                                         atomic ? Order::seq_cst : Order::plain));
+                }
+            }
+        }
+        return loads;
+    }
+
+    Vocabulary words_;
+    Dice& dice_;
+    Program& program_;
+    int workers_;
+};
+
+}  // namespace
+
+Program generate(Dice& dice, const Style& style) {
+    return Generator(dice, style).generate();
+}
+
+}  // namespace plait::differential

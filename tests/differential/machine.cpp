@@ -1,0 +1,445 @@
+#include "tests/differential/machine.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace plait::differential {
+namespace {
+
+constexpr int longest_private_run = 2000;
+
+bool drains_buffer(const Statement& statement) {
+    switch (statement.action) {
+        case Action::load:
+        case Action::free:
+        case Action::end_scope: return false;
+        case Action::store:
+        case Action::fence: return statement.order == Order::seq_cst;
+        default: return true;
+    }
+}
+
+bool tries_lock(Action action) {
+    return action == Action::try_lock || action == Action::try_read_lock ||
+           action == Action::try_write_lock;
+}
+
+std::vector<int> threads_in(const State& state, Status status) {
+    std::vector<int> found;
+    for (int thread = 0; thread < std::ssize(state.threads); ++thread) {
+        if (state.threads[thread].status == status) {
+            found.push_back(thread);
+        }
+    }
+    return found;
+}
+
+bool rwlock_is_free(const State& state) {
+    return state.writer == nobody &&
+           std::ranges::all_of(state.threads, [](auto& thread) { return thread.read_locks == 0; });
+}
+
+}  // namespace
+
+Machine::Machine(const Program& program, Model model, RaceRule rule, Truth& truth)
+    : program_(program),
+      flat_(flatten(program)),
+      rule_(rule),
+      memory_(program, flat_, model, rule),
+      truth_(truth) {
+    for (const FlatThread& thread : flat_.threads) {
+        tries_locks_ |= std::ranges::any_of(thread.code, tries_lock, &Statement::action);
+    }
+}
+
+State Machine::initial() {
+    State state;
+    state.threads.resize(flat_.threads.size());
+    state.owners.fill(nobody);
+    state.permits = program_.semaphore_start;
+    memory_.initialise(state);
+    start(state, 0, 0);
+    return state;
+}
+
+const Statement& Machine::next_of(const State& state, int thread) const {
+    return flat_.threads[thread].code[state.threads[thread].position];
+}
+
+Value Machine::apply(Operator op, Value left, Value right) const {
+    const Value sign = Value{1} << (8 * program_.word_bytes - 1);
+    if ((op == Operator::divide || op == Operator::remainder) && right == 0) {
+        throw Violation{"crash"};
+    }
+    switch (op) {
+        case Operator::add: return left + right;
+        case Operator::subtract: return left - right;
+        case Operator::multiply: return left * right;
+        case Operator::divide: return left / right;
+        case Operator::remainder: return left % right;
+        case Operator::bit_and: return left & right;
+        case Operator::bit_or: return left | right;
+        case Operator::bit_xor: return left ^ right;
+        case Operator::shift_left:
+        case Operator::shift_right:
+            if (right >= Value{8} * program_.word_bytes) {
+                throw Unusable{};
+            }
+            return op == Operator::shift_left ? left << right : left >> right;
+        case Operator::equal: return left == right;
+        case Operator::unequal: return left != right;
+        case Operator::less: return left < right;
+        case Operator::signed_less: return (left ^ sign) < (right ^ sign);
+        case Operator::replace: return right;
+        default: throw std::logic_error("not a strict binary operator");
+    }
+}
+
+Value Machine::evaluate(const ThreadState& thread, const Expression& expression) const {
+    const auto operand = [&](int i) { return evaluate(thread, expression.operands[i]); };
+    switch (expression.op) {
+        case Operator::constant: return truncate(expression.value, program_.word_bytes);
+        case Operator::read: return thread.registers[expression.value];
+        case Operator::null: return 0;
+        case Operator::address:
+            if (operand(0) >= static_cast<Value>(program_.globals[expression.value].length)) {
+                throw Unusable{};
+            }
+            return Memory::address_of(static_cast<int>(expression.value), operand(0));
+        case Operator::both: return operand(0) != 0 && operand(1) != 0;
+        case Operator::either: return operand(0) != 0 || operand(1) != 0;
+        default: return truncate(apply(expression.op, operand(0), operand(1)), program_.word_bytes);
+    }
+}
+
+int Machine::mutex_of(const ThreadState& thread, const Statement& statement) const {
+    const Value mutex = evaluate(thread, statement.value);
+    if (mutex >= mutex_count) {
+        throw Unusable{};
+    }
+    return static_cast<int>(mutex);
+}
+
+/// The others go on, as they could if this thread were merely slow.
+void Machine::stop(ThreadState& thread, const Violation& violation) {
+    truth_.violations.insert(violation.kind);
+    if (violation.alias != nullptr) {
+        truth_.arguable.insert(violation.alias);
+    }
+    thread.status = Status::stopped;
+}
+
+void Machine::start(State& state, int thread, Value argument) {
+    ThreadState& self = state.threads[thread];
+    if (self.status != Status::unborn) {
+        throw Unusable{};
+    }
+    self.status = Status::running;
+    self.registers.resize(flat_.threads[thread].registers);
+    self.registers.front() = argument;
+    run_private(state, thread);
+}
+
+void Machine::run_private(State& state, int thread) {
+    ThreadState& self = state.threads[thread];
+    for (int length = 0;
+         self.status == Status::running && next_of(state, thread).action < Action::load; ++length) {
+        if (length == longest_private_run) {
+            throw Unusable{};
+        }
+        try {
+            run_one_private(state, thread, next_of(state, thread));
+        } catch (const Violation& violation) {
+            stop(self, violation);
+        }
+    }
+}
+
+void Machine::run_one_private(State& state, int thread, const Statement& statement) {
+    ThreadState& self = state.threads[thread];
+    const Value value = evaluate(self, statement.value);
+    ++self.position;
+    switch (statement.action) {
+        case Action::assign: self.registers[statement.target] = value; break;
+        case Action::jump_unless:
+            self.position = value != 0 ? self.position : statement.link;
+            break;
+        case Action::assume: self.status = value != 0 ? self.status : Status::stopped; break;
+        case Action::require:
+            if (value == 0) {
+                throw Violation{"assertion"};
+            }
+            break;
+        case Action::allocate:
+        case Action::scope:
+            self.registers[statement.target] = memory_.allocate(
+                state, thread, statement.action == Action::scope ? Life::local : Life::heap);
+            break;
+        case Action::give_back:
+            self.status = Status::ended;
+            self.registers = {value};
+            self.fenced = self.pending = 0;
+            break;
+        default: throw std::logic_error("not a private action of flat code");
+    }
+}
+
+void Machine::finish_step(State& state, int thread, Value result) {
+    ThreadState& self = state.threads[thread];
+    if (const Register target = next_of(state, thread).target; target != no_register) {
+        self.registers[target] = result;
+    }
+    self.status = Status::running;
+    ++self.position;
+    run_private(state, thread);
+}
+
+bool Machine::can_step(const State& state, int thread) const {
+    const ThreadState& self = state.threads[thread];
+    if (self.status != Status::running) {
+        return false;
+    }
+    const Statement& statement = next_of(state, thread);
+    if (!self.buffer.empty() && drains_buffer(statement)) {
+        return false;
+    }
+    switch (statement.action) {
+        case Action::lock: return state.owners[mutex_of(self, statement)] == nobody;
+        case Action::read_lock: return state.writer == nobody;
+        case Action::write_lock: return rwlock_is_free(state);
+        case Action::take: return state.permits > 0;
+        case Action::join: {
+            const ThreadState& child = state.threads[statement.link];
+            if (child.status == Status::unborn || child.status == Status::joined) {
+                throw Unusable{};
+            }
+            return child.status == Status::ended && child.buffer.empty();
+        }
+        default: return true;
+    }
+}
+
+/// Which sleeper wakes, or which thread is the serial one.
+int Machine::alternatives(const State& state, int thread) const {
+    const Action action = next_of(state, thread).action;
+    if (action == Action::signal) {
+        return std::max(1, static_cast<int>(threads_in(state, Status::sleeping).size()));
+    }
+    return action == Action::barrier ? program_.barrier_count : 1;
+}
+
+Value Machine::access(State& state, int thread, const Statement& statement) {
+    ThreadState& self = state.threads[thread];
+    const Place& place = statement.place;
+    const Value operand = evaluate(self, statement.value);
+    const Value pointer = place.pointer == no_register ? Memory::address_of(place.global, 0)
+                                                       : self.registers[place.pointer];
+    const Access where = memory_.locate(state, pointer, evaluate(self, place.index), place.span);
+    const int bytes = memory_.bytes_of(where);
+    if (statement.action == Action::store) {
+        memory_.store(state, thread, where, truncate(operand, bytes), statement.order);
+        return 0;
+    }
+    if (statement.action == Action::compare_exchange) {
+        Value& expected = self.registers[statement.other];
+        const bool matches = memory_.peek(state, thread, where) == truncate(expected, bytes);
+        expected =
+            memory_.load(state, thread, where, matches ? statement.order : statement.failure_order);
+        if (matches) {
+            memory_.modify(state, thread, where, operand, statement.order);
+        }
+        return matches;
+    }
+    const Value old = memory_.load(state, thread, where, statement.order);
+    if (statement.action == Action::update) {
+        memory_.modify(state, thread, where, apply(statement.op, old, operand), statement.order);
+    }
+    return old;
+}
+
+/// Returns whether it succeeded.
+Value Machine::use_lock(State& state, int thread, const Statement& statement) const {
+    ThreadState& self = state.threads[thread];
+    const int mutex = mutex_of(self, statement);
+    switch (statement.action) {
+        case Action::lock:
+        case Action::try_lock:
+            if (state.owners[mutex] != nobody) {
+                return 0;
+            }
+            state.owners[mutex] = thread;
+            self.clock |= std::exchange(state.mutex_clocks[mutex], 0);
+            return 1;
+        case Action::unlock:
+        case Action::wait:
+            if (state.owners[mutex] != thread) {
+                throw Violation{"lock-misuse"};
+            }
+            state.owners[mutex] = nobody;
+            state.mutex_clocks[mutex] = self.clock;
+            return 1;
+        case Action::read_lock:
+        case Action::try_read_lock:
+            if (state.writer != nobody) {
+                return 0;
+            }
+            ++self.read_locks;
+            self.clock |= state.writer_clock;
+            self.clock |= rule_ == RaceRule::fewest_races ? state.reader_clock : 0;
+            return 1;
+        case Action::write_lock:
+        case Action::try_write_lock:
+            if (!rwlock_is_free(state)) {
+                return 0;
+            }
+            state.writer = thread;
+            self.clock |= state.writer_clock | state.reader_clock;
+            return 1;
+        case Action::unlock_rwlock:
+            if (state.writer == thread) {
+                state.writer = nobody;
+                state.writer_clock |= self.clock;
+            } else if (self.read_locks > 0) {
+                --self.read_locks;
+                state.reader_clock |= self.clock;
+            } else {
+                throw Violation{"lock-misuse"};
+            }
+            return 1;
+        default: throw std::logic_error("not an action on a lock");
+    }
+}
+
+void Machine::arrive(State& state, int thread, int serial) {
+    state.threads[thread].status = Status::at_barrier;
+    const std::vector<int> round = threads_in(state, Status::at_barrier);
+    if (std::ssize(round) < program_.barrier_count) {
+        return;
+    }
+    Clock all = 0;
+    for (const int member : round) {
+        all |= state.threads[member].clock;
+    }
+    for (const int member : round) {
+        state.threads[member].clock = all;
+        finish_step(state, member, member == round[serial]);
+    }
+}
+
+/// Returns whether it had an effect, other than on memory.
+bool Machine::step(State& state, int thread, int alternative) {
+    ThreadState& self = state.threads[thread];
+    const Statement& statement = next_of(state, thread);
+    Value result = 0;
+    bool has_effect = true;
+    switch (statement.action) {
+        case Action::load:
+        case Action::store:
+        case Action::update:
+        case Action::compare_exchange:
+            result = access(state, thread, statement);
+            has_effect = false;
+            break;
+        case Action::fence:
+            Memory::fence(self, statement.order);
+            has_effect = false;
+            break;
+        case Action::free:
+        case Action::end_scope:
+            memory_.release(state, thread, evaluate(self, statement.value),
+                            statement.action == Action::free ? Life::heap : Life::local);
+            break;
+        case Action::post:
+            ++state.permits;
+            state.semaphore_clock |= self.clock;
+            break;
+        case Action::take:
+        case Action::try_take:
+            result = has_effect = state.permits > 0;
+            state.permits -= has_effect ? 1 : 0;
+            self.clock |= has_effect ? state.semaphore_clock : 0;
+            break;
+        case Action::wait:
+            use_lock(state, thread, statement);
+            self.status = Status::sleeping;
+            return true;
+        case Action::signal:
+        case Action::broadcast:
+            for (int nth = 0; const int sleeper : threads_in(state, Status::sleeping)) {
+                if (nth++ == alternative || statement.action == Action::broadcast) {
+                    finish_step(state, sleeper, 0);
+                }
+            }
+            break;
+        case Action::barrier: arrive(state, thread, alternative); return true;
+        case Action::create:
+            state.threads[statement.link].clock = self.clock;
+            start(state, statement.link, evaluate(self, statement.value));
+            break;
+        case Action::join: {
+            ThreadState& child = state.threads[statement.link];
+            child.status = Status::joined;
+            self.clock |= std::exchange(child.clock, 0);
+            result = std::exchange(child.registers.front(), 0);
+            break;
+        }
+        default:
+            result = use_lock(state, thread, statement);
+            has_effect = result != 0 && tries_locks_;
+    }
+    finish_step(state, thread, result);
+    return has_effect;
+}
+
+std::vector<Transition> Machine::successors(const State& state) {
+    std::vector<Transition> found;
+    for (int thread = 0; thread < std::ssize(state.threads); ++thread) {
+        if (!state.threads[thread].buffer.empty()) {
+            memory_.commit(found.emplace_back(Transition{state}).state, thread);
+        }
+        if (!can_step(state, thread)) {
+            continue;
+        }
+        if (next_of(state, thread).action == Action::exit) {
+            Outcome outcome;
+            for (const Register observed : flat_.observed) {
+                outcome.push_back(state.threads[thread].registers[observed]);
+            }
+            truth_.outcomes.insert(std::move(outcome));
+            continue;
+        }
+        for (int alternative = alternatives(state, thread); alternative-- > 0;) {
+            Transition& next = found.emplace_back(Transition{state});
+            try {
+                next.has_effect = step(next.state, thread, alternative);
+            } catch (const Violation& violation) {
+                stop(next.state.threads[thread], violation);
+            }
+        }
+    }
+    for (Transition& next : found) {
+        next.has_effect |=
+            !std::ranges::equal(state.cells, next.state.cells, {}, &Cell::value, &Cell::value);
+    }
+    return found;
+}
+
+bool Machine::excused(const State& state) const {
+    return std::ranges::count(state.threads, Status::stopped, &ThreadState::status) != 0 ||
+           next_of(state, 0).action == Action::exit;
+}
+
+void Machine::note_arguable_kinds(const State& state) {
+    if (!threads_in(state, Status::at_barrier).empty()) {
+        truth_.arguable.insert("barrier-misuse");
+    }
+    for (const int thread : threads_in(state, Status::running)) {
+        const Statement& statement = next_of(state, thread);
+        if (statement.action == Action::lock &&
+            state.owners[mutex_of(state.threads[thread], statement)] == thread) {
+            truth_.arguable.insert("lock-misuse");
+        }
+    }
+}
+
+}  // namespace plait::differential

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include "tests/differential/flat_code.hpp"
+#include "tests/differential/memory.hpp"
+#include "tests/differential/oracle.hpp"
+#include "tests/differential/state.hpp"
+
+namespace plait::differential {
+
+struct Transition {
+    State state;
+    /// False for a step that a mere wait may repeat.
+    bool has_effect = false;
+};
+
+/// The meaning of the language: which states follow which.
+class Machine {
+public:
+    /// Outcomes and violations go to `truth` as they are met.
+    Machine(const Program& program, Model model, RaceRule rule, Truth& truth);
+
+    State initial();
+    std::vector<Transition> successors(const State& state);
+    /// Whether main can return, or a violation or an assumption has stopped a thread.
+    bool excused(const State& state) const;
+    /// The other names that fit a state from which no thread gets any further.
+    void note_arguable_kinds(const State& state);
+    bool raced() const { return memory_.raced(); }
+
+private:
+    const Statement& next_of(const State& state, int thread) const;
+    Value apply(Operator op, Value left, Value right) const;
+    Value evaluate(const ThreadState& thread, const Expression& expression) const;
+    int mutex_of(const ThreadState& thread, const Statement& statement) const;
+    void stop(ThreadState& thread, const Violation& violation);
+
+    void start(State& state, int thread, Value argument);
+    void run_private(State& state, int thread);
+    void run_one_private(State& state, int thread, const Statement& statement);
+    void finish_step(State& state, int thread, Value result);
+
+    bool can_step(const State& state, int thread) const;
+    int alternatives(const State& state, int thread) const;
+    bool step(State& state, int thread, int alternative);
+    Value access(State& state, int thread, const Statement& statement);
+    Value use_lock(State& state, int thread, const Statement& statement) const;
+    void arrive(State& state, int thread, int serial);
+
+    const Program& program_;
+    FlatCode flat_;
+    RaceRule rule_;
+    Memory memory_;
+    Truth& truth_;
+    /// Then others can tell that a lock was taken and given back.
+    bool tries_locks_ = false;
+};
+
+}  // namespace plait::differential

@@ -1,0 +1,186 @@
+#include "tests/differential/oracle.hpp"
+
+#include <gtest/gtest.h>
+
+#include "tests/differential/comparison.hpp"
+#include "tests/differential/printer.hpp"
+#include "tests/differential/shrinker.hpp"
+
+namespace plait::differential {
+namespace {
+
+using Kinds = std::set<std::string>;
+using enum Order;
+
+constexpr Register a = 3;
+constexpr Register b = 4;
+const Place x{0};
+const Place y{1};
+const Place slot{2};
+const Place pointee{.pointer = 0};
+
+Statement set(const Place& place, Value value = 1, Order order = relaxed) {
+    return store(place, constant(value), order);
+}
+
+Statement get(Register target, const Place& place, Order order = relaxed) {
+    return load(target, place, order);
+}
+
+/// The outcome has 10 * a + b for each thread.
+Program in_parallel(const std::vector<Block>& threads) {
+    Program program{.globals = {{Shape::integer}, {Shape::integer}, {Shape::pointer, 8}},
+                    .functions = {{}}};
+    const Expression result =
+        binary(Operator::add, binary(Operator::multiply, read(a), constant(10)), read(b));
+    Block creations;
+    Block joins;
+    for (const Block& body : threads) {
+        const int number = static_cast<int>(program.functions.size());
+        program.functions.push_back({true, body + Block{act(Action::give_back, result)}});
+        creations.push_back(create(number, number));
+        joins.push_back(join(number, program.observed.emplace_back(b + number)));
+    }
+    program.functions.front().body = creations + joins;
+    return program;
+}
+
+Truth truth_of(const std::vector<Block>& threads, Model model = Model::sc) {
+    return enumerate(in_parallel(threads), model, true).value();
+}
+
+/// Which models allow the outcome.
+Kinds allowing(const std::vector<Block>& threads, const Outcome& outcome) {
+    Kinds models;
+    for (const Model model : {Model::sc, Model::tso}) {
+        if (truth_of(threads, model).outcomes.contains(outcome)) {
+            models.insert(name_of(model));
+        }
+    }
+    return models;
+}
+
+std::vector<Block> store_buffering(const Block& between = {}, Order order = relaxed) {
+    return {Block{set(x, 1, order)} + between + Block{get(b, y)},
+            Block{set(y, 1, order)} + between + Block{get(b, x)}};
+}
+
+TEST(Oracle, StoreBuffering) {
+    EXPECT_EQ(truth_of(store_buffering()).outcomes, (std::set<Outcome>{{0, 1}, {1, 0}, {1, 1}}));
+    EXPECT_EQ(allowing(store_buffering(), {0, 0}), Kinds{"tso"});
+    EXPECT_EQ(allowing(store_buffering({fence(acq_rel)}), {0, 0}), Kinds{"tso"});
+    EXPECT_EQ(allowing(store_buffering({fence(seq_cst)}), {0, 0}), Kinds{});
+    EXPECT_EQ(allowing(store_buffering({}, seq_cst), {0, 0}), Kinds{});
+    EXPECT_EQ(allowing(store_buffering({act(Action::signal)}), {0, 0}), Kinds{});
+}
+
+TEST(Oracle, TsoKeepsTheOtherOrders) {
+    const std::vector<Block> message_passing{{set(x), set(y)}, {get(a, y), get(b, x)}};
+    EXPECT_EQ(allowing(message_passing, {0, 10}), Kinds{});
+    EXPECT_EQ(allowing(message_passing, {0, 1}), (Kinds{"sc", "tso"}));
+    const std::vector<Block> load_buffering{{get(b, x), set(y)}, {get(b, y), set(x)}};
+    EXPECT_EQ(allowing(load_buffering, {1, 1}), Kinds{});
+    const std::vector<Block> iriw{
+        {set(x)}, {set(y)}, {get(a, x), get(b, y)}, {get(a, y), get(b, x)}};
+    EXPECT_EQ(allowing(iriw, {0, 0, 10, 10}), Kinds{});
+    EXPECT_EQ(truth_of(iriw, Model::tso).outcomes.size(), 15U);
+}
+
+TEST(Oracle, ForwardsTheNewestOwnStore) {
+    const std::vector<Block> early{{set(x), get(a, x), get(b, y)}, {set(y), get(a, y), get(b, x)}};
+    EXPECT_EQ(allowing(early, {10, 10}), Kinds{"tso"});
+    EXPECT_EQ(truth_of({{set(x, 1), set(x, 2), get(b, x)}}, Model::tso).outcomes,
+              std::set<Outcome>{{2}});
+}
+
+TEST(Oracle, OverlaysAreLittleEndian) {
+    Program program = in_parallel({{set({0, constant(0), 4}, 0x04030201), set({0, constant(3)}, 9),
+                                    get(b, {0, constant(1), 2})}});
+    program.globals.front() = {Shape::overlay, 1, 4};
+    EXPECT_EQ(enumerate(program, Model::tso, true)->outcomes, std::set<Outcome>{{0x0903}});
+}
+
+TEST(Oracle, OrdersDecideRaces) {
+    const auto publish = [](const Block& raise, const Block& look, const Block& third = {}) {
+        return truth_of({Block{set(x, 1, plain)} + raise,
+                         look + Block{when(binary(Operator::bit_and, read(a), constant(1)),
+                                           {get(b, x, plain)})},
+                         third});
+    };
+    const Block releasing{set(y, 1, release)};
+    const Block acquiring{get(a, y, acquire)};
+    const Kinds race{"data-race"};
+    EXPECT_EQ(publish(releasing, acquiring).violations, Kinds{});
+    EXPECT_EQ(publish({set(y)}, acquiring).violations, race);
+    EXPECT_EQ(publish(releasing, {get(a, y)}).violations, race);
+    EXPECT_EQ(publish({fence(release), set(y)}, {get(a, y), fence(acquire)}).violations, Kinds{});
+    const Block continuing{update(a, y, Operator::add, constant(2), relaxed)};
+    EXPECT_EQ(publish(releasing, acquiring, continuing).violations, Kinds{});
+    const Block breaking{get(a, y), when(read(a), {set(y, 3)})};
+    EXPECT_EQ(publish(releasing, acquiring, breaking).violations, race);
+    const Truth own_later_store = publish(releasing + Block{set(y, 3)}, acquiring);
+    EXPECT_EQ(own_later_store.violations, Kinds{});
+    EXPECT_EQ(own_later_store.arguable, race);
+}
+
+TEST(Oracle, FindsThreadsThatCannotGoOn) {
+    const Statement first = act(Action::lock, constant(0));
+    const Statement second = act(Action::lock, constant(1));
+    const Block unlocks{act(Action::unlock, constant(0)), act(Action::unlock, constant(1))};
+    EXPECT_EQ(truth_of({Block{first, second} + unlocks, Block{second, first} + unlocks}).violations,
+              Kinds{"deadlock"});
+    EXPECT_EQ(truth_of({unlocks}).violations, Kinds{"lock-misuse"});
+
+    const Statement wait = repeat({get(a, x)}, binary(Operator::equal, read(a), constant(0)));
+    EXPECT_EQ(truth_of({{wait}, {set(x)}}, Model::tso).violations, Kinds{});
+    EXPECT_EQ(truth_of({{wait}, {set(x), set(x, 0)}}).violations, Kinds{"livelock"});
+    EXPECT_EQ(truth_of({{wait}, {act(Action::assume)}}).violations, Kinds{});
+    Statement restless = wait;
+    restless.body = restless.body + Block{set(y, 1), set(y, 0)};
+    EXPECT_FALSE(truth_of({{wait}, {set(x)}}).unbounded);
+    EXPECT_TRUE(truth_of({{restless}, {set(x)}}).unbounded);
+}
+
+TEST(Oracle, FindsMemoryErrors) {
+    const Statement allocate = act(Action::allocate, {}, 0);
+    const Statement free = act(Action::free, read(0));
+    EXPECT_EQ(truth_of({{allocate, set(pointee), get(a, pointee), free}}).violations, Kinds{});
+    EXPECT_EQ(truth_of({{allocate, get(a, pointee)}}).violations, Kinds{"uninitialized-read"});
+    EXPECT_EQ(truth_of({{allocate, free, set(pointee)}}).violations, Kinds{"use-after-free"});
+    EXPECT_EQ(truth_of({{allocate, free, free}}).violations, Kinds{"double-free"});
+    EXPECT_EQ(
+        truth_of({{allocate, store(slot, read(0), release)}, {get(0, slot, acquire), set(pointee)}})
+            .violations,
+        Kinds{"invalid-access"});
+}
+
+TEST(Comparison, CatchesEachWayOfBeingWrong) {
+    const Truth safe{.outcomes = {{0}, {1}}, .violations = {}, .arguable = {}};
+    Answer answer{.word = "verified", .outputs = {output_of({0}), output_of({1})}};
+    EXPECT_FALSE(compare(safe, answer));
+    EXPECT_TRUE(compare(safe, {"incomplete"}));
+    EXPECT_TRUE(compare(safe, {"assertion", "", true, "assertion"}));
+
+    Truth unsafe = safe;
+    unsafe.violations = {"deadlock"};
+    EXPECT_TRUE(compare(unsafe, answer));
+    EXPECT_FALSE(compare(unsafe, {"deadlock", "", true, "deadlock"}));
+    EXPECT_TRUE(compare(unsafe, {"deadlock", "", true, "verified"}));
+
+    answer.outputs.erase(output_of({1}));
+    EXPECT_EQ(compare(safe, answer).value().missed, Outcome{1});
+}
+
+TEST(Shrinker, LeavesOnlyWhatTheFailureNeeds) {
+    const std::vector<Block> threads{{set(y), when(constant(1), {set(x, 1, plain)}), get(a, y)},
+                                     {get(b, y), get(a, x), fence(seq_cst)}};
+    const Trial smallest = shrink(
+        {in_parallel(threads), Model::sc, true, {}, truth_of(threads)},
+        [](const Trial& trial) { return trial.truth.violations.contains("data-race"); }, 100);
+    EXPECT_EQ(smallest.program.functions[1].body.size(), 1U);
+    EXPECT_EQ(smallest.program.functions[1].body.front().action, Action::store);
+    EXPECT_EQ(smallest.program.functions[2].body.size(), 1U);
+}
+
+}  // namespace
+}  // namespace plait::differential

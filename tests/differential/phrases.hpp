@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "tests/differential/vocabulary.hpp"
+
+namespace plait::differential {
+
+/// A few statements that make sense together in one thread.
+Block some_phrase(Vocabulary& words);
+
+/// Waits until `place` is not 0.
+Block await_nonzero(Vocabulary& words, const Place& place);
+
+/// Blocks for `threads` different threads, or fewer, which cooperate as `feature` suggests. Empty
+/// if the feature needs no cooperation.
+std::vector<Block> some_protocol(Vocabulary& words, Feature feature, int threads);
+
+}  // namespace plait::differential

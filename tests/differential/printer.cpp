@@ -1,0 +1,413 @@
+#include "tests/differential/printer.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <map>
+
+namespace plait::differential {
+namespace {
+
+constexpr std::string_view headers = R"(#include <assert.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+)";
+
+std::string_view symbol_of(Operator op) {
+    constexpr std::array symbols{"+",  "-",  "*",  "/",  "%", "&", "|",  "^",
+                                 "<<", ">>", "==", "!=", "<", "<", "&&", "||"};
+    return symbols.at(static_cast<int>(op) - static_cast<int>(Operator::add));
+}
+
+std::string_view update_name(Operator op, bool c11) {
+    switch (op) {
+        case Operator::add: return "fetch_add";
+        case Operator::subtract: return "fetch_sub";
+        case Operator::bit_and: return "fetch_and";
+        case Operator::bit_or: return "fetch_or";
+        case Operator::bit_xor: return "fetch_xor";
+        default: return c11 ? "exchange" : "exchange_n";
+    }
+}
+
+std::string name_of(Order order) {
+    constexpr std::array names{"", "relaxed", "acquire", "release", "acq_rel", "seq_cst"};
+    return fmt::format("memory_order_{}", names.at(static_cast<int>(order)));
+}
+
+std::string integer_type(int bytes) {
+    return fmt::format("uint{}_t", 8 * bytes);
+}
+
+/// The library's calls. {0} is the statement's value, and {1} assigns to its target.
+const std::map<Action, std::string_view>& call_patterns() {
+    static const std::map<Action, std::string_view> patterns{
+        {Action::assign, "{1}{0};"},
+        {Action::require, "assert({0});"},
+        {Action::assume, "__VERIFIER_assume(!!({0}));"},
+        {Action::leave_loop, "break;"},
+        {Action::next_round, "continue;"},
+        {Action::free, "free({0});"},
+        {Action::lock, "pthread_mutex_lock(&mutexes[{0}]);"},
+        {Action::try_lock, "{1}pthread_mutex_trylock(&mutexes[{0}]) == 0;"},
+        {Action::unlock, "pthread_mutex_unlock(&mutexes[{0}]);"},
+        {Action::read_lock, "pthread_rwlock_rdlock(&shared_lock);"},
+        {Action::write_lock, "pthread_rwlock_wrlock(&shared_lock);"},
+        {Action::try_read_lock, "{1}pthread_rwlock_tryrdlock(&shared_lock) == 0;"},
+        {Action::try_write_lock, "{1}pthread_rwlock_trywrlock(&shared_lock) == 0;"},
+        {Action::unlock_rwlock, "pthread_rwlock_unlock(&shared_lock);"},
+        {Action::post, "sem_post(&permits);"},
+        {Action::take, "sem_wait(&permits);"},
+        {Action::try_take, "{1}sem_trywait(&permits) == 0;"},
+        {Action::wait, "pthread_cond_wait(&changed, &mutexes[{0}]);"},
+        {Action::signal, "pthread_cond_signal(&changed);"},
+        {Action::broadcast, "pthread_cond_broadcast(&changed);"},
+    };
+    return patterns;
+}
+
+class Printer {
+public:
+    Printer(const Program& program, const std::set<Outcome>& outcomes,
+            const std::optional<Outcome>& forbidden)
+        : program_(program), outcomes_(outcomes), forbidden_(forbidden) {}
+
+    std::string print() {
+        functions_.insert(0);
+        for (int function = 0; function < std::ssize(program_.functions); ++function) {
+            if (functions_.contains(function)) {
+                code_.insert(0, definition(function));
+            }
+        }
+        std::string text =
+            fmt::format("{}typedef {} word;\n", headers, integer_type(program_.word_bytes));
+        for (const auto& [name, declaration] : std::map<std::string_view, std::string>{
+                 {"__VERIFIER_assume", "void __VERIFIER_assume(int);"},
+                 {"&mutexes", fmt::format("static pthread_mutex_t mutexes[] = {{{}}};",
+                                          fmt::join(std::vector(mutex_count, mutex_start), ", "))},
+                 {"&shared_lock",
+                  "static pthread_rwlock_t shared_lock = PTHREAD_RWLOCK_INITIALIZER;"},
+                 {"&permits", "static sem_t permits;"},
+                 {"&changed", "static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;"},
+                 {"&meeting", "static pthread_barrier_t meeting;"}}) {
+            if (code_.find(name) != std::string::npos) {
+                text += declaration + "\n";
+            }
+        }
+        for (const int global : globals_) {
+            text += declaration_of(global);
+        }
+        return text + code_;
+    }
+
+private:
+    static constexpr std::string_view mutex_start = "PTHREAD_MUTEX_INITIALIZER";
+
+    std::string declaration_of(int number) const {
+        const Global& global = program_.globals[number];
+        const std::string type = integer_type(global.bytes);
+        const std::string values =
+            fmt::format("{}u", fmt::join(std::vector(global.length, global.initial), "u, "));
+        if (global.shape == Shape::pointer) {
+            return fmt::format("static {} *g{};\n", integer_type(pointee_bytes), number);
+        }
+        if (global.shape == Shape::overlay) {
+            return fmt::format(
+                "static union {{ {} by1[4]; {} by2[2]; {} by4[1]; }} g{} = {{{{{}}}}};\n", type,
+                integer_type(2 * global.bytes), integer_type(4 * global.bytes), number, values);
+        }
+        return fmt::format("static {}{} g{}{};\n", global.shape == Shape::atomic ? "_Atomic " : "",
+                           type, number,
+                           global.length > 1 ? "[] = {" + values + "}" : " = " + values);
+    }
+
+    std::string name(Register source) {
+        registers_.insert(source);
+        return fmt::format("{}{}", source < pointer_registers ? 'p' : 'r', source);
+    }
+
+    std::string literal(Value value) const {
+        return fmt::format("{}{}", truncate(value, program_.word_bytes),
+                           program_.word_bytes == 8 ? "ul" : "u");
+    }
+
+    std::string operand(const Expression& expression) {
+        const std::string inner = text(expression);
+        if (expression.op < Operator::add) {
+            return inner;
+        }
+        return fmt::format("{}({})", expression.op >= Operator::equal ? "(word)" : "", inner);
+    }
+
+    std::string text(const Expression& expression) {
+        switch (expression.op) {
+            case Operator::constant: return literal(expression.value);
+            case Operator::read: return name(static_cast<Register>(expression.value));
+            case Operator::null: return "NULL";
+            case Operator::address:
+                return "&" +
+                       text(Place{static_cast<int>(expression.value), expression.operands[0]});
+            default: break;
+        }
+        const std::string cast = expression.op == Operator::signed_less
+                                     ? fmt::format("(int{}_t)", 8 * program_.word_bytes)
+                                     : "";
+        return fmt::format("{0}{1} {2} {0}{3}", cast, operand(expression.operands[0]),
+                           symbol_of(expression.op), operand(expression.operands[1]));
+    }
+
+    std::string text(const Place& place) {
+        if (place.pointer != no_register) {
+            return fmt::format("{}[{}]", name(place.pointer), text(place.index));
+        }
+        globals_.insert(place.global);
+        const Global& global = program_.globals[place.global];
+        if (global.shape == Shape::overlay) {
+            return fmt::format("g{}.by{}[{}]", place.global, place.span, text(place.index));
+        }
+        return global.length == 1 ? fmt::format("g{}", place.global)
+                                  : fmt::format("g{}[{}]", place.global, text(place.index));
+    }
+
+    std::string into(Register target) { return target == no_register ? "" : name(target) + " = "; }
+
+    template <class... Arguments>
+    void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+        body_.append(4 * depth_, ' ');
+        body_ += fmt::format(format, std::forward<Arguments>(arguments)...) + "\n";
+    }
+
+    void print_nested(const Block& block) {
+        ++depth_;
+        for (const Statement& statement : block) {
+            print(statement);
+        }
+        --depth_;
+    }
+
+    void print_compare_exchange(const Statement& statement, bool c11) {
+        const Place& place = statement.place;
+        const auto call = [&](const std::string& expected) {
+            return fmt::format(
+                "{}{}(&{}, &{}, {}, {}{}, {});", into(statement.target),
+                c11 ? "atomic_compare_exchange_strong_explicit" : "__atomic_compare_exchange_n",
+                text(place), expected, text(statement.value), c11 ? "" : "0, ",
+                name_of(statement.order), name_of(statement.failure_order));
+        };
+        const int bytes = place.pointer == no_register
+                              ? program_.globals[place.global].bytes * place.span
+                              : pointee_bytes;
+        const std::string expected = name(statement.other);
+        if (statement.other < pointer_registers || bytes == program_.word_bytes) {
+            line("{}", call(expected));
+        } else {
+            line("{{ {} seen = {}; {} {} = seen; }}", integer_type(bytes), expected, call("seen"),
+                 expected);
+        }
+    }
+
+    void print_access(const Statement& statement) {
+        const bool c11 = statement.place.pointer == no_register &&
+                         program_.globals[statement.place.global].shape == Shape::atomic;
+        const bool loads = statement.action == Action::load;
+        const std::string place = text(statement.place);
+        const std::string value = text(statement.value);
+        if (statement.action == Action::compare_exchange) {
+            print_compare_exchange(statement, c11);
+        } else if (statement.order == Order::plain) {
+            line("{}{};", loads ? into(statement.target) : place + " = ", loads ? place : value);
+        } else {
+            const std::string operation =
+                statement.action == Action::update
+                    ? std::string(update_name(statement.op, c11))
+                    : fmt::format("{}{}", loads ? "load" : "store", c11 ? "" : "_n");
+            line("{}{}atomic_{}{}(&{}, {}{});", into(statement.target), c11 ? "" : "__", operation,
+                 c11 ? "_explicit" : "", place, loads ? "" : value + ", ",
+                 name_of(statement.order));
+        }
+    }
+
+    void print_compound(const Statement& statement) {
+        const std::string value = text(statement.value);
+        if (statement.action == Action::branch) {
+            line("if ({}) {{", value);
+        } else if (statement.action == Action::count) {
+            line("for ({0} = 0; {0} < {1}; {0}++) {{", name(statement.target),
+                 operand(statement.value));
+        } else if (statement.action == Action::repeat) {
+            line("do {{");
+        } else {
+            line("{{");
+            line("    {} local[{}];", integer_type(pointee_bytes), block_length);
+            line("    {}local;", into(statement.target));
+        }
+        print_nested(statement.body);
+        if (!statement.otherwise.empty()) {
+            line("}} else {{");
+            print_nested(statement.otherwise);
+        }
+        line("}}{}", statement.action == Action::repeat ? fmt::format(" while ({});", value) : "");
+    }
+
+    std::string function_name(int function) {
+        functions_.insert(function);
+        return fmt::format("f{}", function);
+    }
+
+    std::string handle(int number) {
+        handles_.insert(number);
+        return fmt::format("t{}", number);
+    }
+
+    void print(const Statement& statement) {
+        const std::string value = text(statement.value);
+        const std::string target = into(statement.target);
+        switch (statement.action) {
+            case Action::load:
+            case Action::store:
+            case Action::update:
+            case Action::compare_exchange: print_access(statement); break;
+            case Action::branch:
+            case Action::count:
+            case Action::repeat:
+            case Action::scope: print_compound(statement); break;
+            case Action::fence:
+                line("{};", statement.order == Order::plain
+                                ? "atomic_signal_fence(memory_order_seq_cst)"
+                                : fmt::format("atomic_thread_fence({})", name_of(statement.order)));
+                break;
+            case Action::give_back:
+                line("return {};",
+                     in_thread_ ? "(void *)(uintptr_t)" + operand(statement.value) : value);
+                break;
+            case Action::call:
+                line("{}{}({});", target,
+                     statement.link == statement.other
+                         ? function_name(statement.link)
+                         : fmt::format("({} ? {} : {})", operand(statement.selector),
+                                       function_name(statement.other),
+                                       function_name(statement.link)),
+                     value);
+                break;
+            case Action::allocate:
+                line("{}malloc({});", target, block_length * pointee_bytes);
+                break;
+            case Action::barrier:
+                line("{}pthread_barrier_wait(&meeting){};", target,
+                     target.empty() ? "" : " == PTHREAD_BARRIER_SERIAL_THREAD");
+                break;
+            case Action::create:
+                line("pthread_create(&{}, NULL, {}, (void *)(uintptr_t){});",
+                     handle(statement.link), function_name(statement.other),
+                     operand(statement.value));
+                break;
+            case Action::join:
+                if (target.empty()) {
+                    line("pthread_join({}, NULL);", handle(statement.link));
+                } else {
+                    line("{{ void *result; pthread_join({}, &result); {}(uintptr_t)result; }}",
+                         handle(statement.link), target);
+                }
+                break;
+            default: line(fmt::runtime(call_patterns().at(statement.action)), value, target);
+        }
+    }
+
+    void print_set_up() {
+        const auto anyone_uses = [&](Action first, Action last) {
+            bool used = false;
+            for (const Function& function : program_.functions) {
+                for_each_statement(function.body, [&](const Statement& statement) {
+                    used |= first <= statement.action && statement.action <= last;
+                });
+            }
+            return used;
+        };
+        if (anyone_uses(Action::post, Action::try_take)) {
+            line("    sem_init(&permits, 0, {});", program_.semaphore_start);
+        }
+        if (anyone_uses(Action::barrier, Action::barrier)) {
+            line("    pthread_barrier_init(&meeting, NULL, {});", program_.barrier_count);
+        }
+    }
+
+    /// One branch for each outcome, so that a checker has to reach them all.
+    void print_outcomes() {
+        std::string_view keyword = "if";
+        for (const Outcome& outcome : outcomes_) {
+            std::vector<std::string> tests;
+            for (std::size_t i = 0; i < outcome.size(); ++i) {
+                tests.push_back(
+                    fmt::format("({} == {})", name(program_.observed[i]), literal(outcome[i])));
+            }
+            line("    {} ({}) {};", keyword,
+                 tests.empty() ? "1" : fmt::to_string(fmt::join(tests, " & ")),
+                 outcome == forbidden_ ? "assert(!\"this outcome is possible\")"
+                                       : fmt::format("puts(\"{}\")", output_of(outcome)));
+            keyword = "else if";
+        }
+        line("    {}assert(!\"no other outcome is possible\");", outcomes_.empty() ? "" : "else ");
+    }
+
+    std::string definition(int number) {
+        const Function& function = program_.functions[number];
+        in_thread_ = function.is_thread;
+        if (number == 0) {
+            print_set_up();
+        }
+        print_nested(function.body);
+        if (number == 0) {
+            print_outcomes();
+        }
+        if (function.body.empty() || function.body.back().action != Action::give_back) {
+            line("    return 0;");
+        }
+        std::string text = number == 0  ? "\nint main(void)\n{\n"
+                           : in_thread_ ? fmt::format("\nstatic void *f{}(void *arg)\n{{\n", number)
+                                        : fmt::format("\nstatic word f{}(word arg)\n{{\n", number);
+        for (const Register local : std::exchange(registers_, {})) {
+            text += local < pointer_registers
+                        ? fmt::format("    {} *p{} = NULL;\n", integer_type(pointee_bytes), local)
+                        : fmt::format(
+                              "    word r{} = {};\n", local,
+                              local == argument_register && number != 0 ? "(uintptr_t)arg" : "0");
+        }
+        for (const int local : std::exchange(handles_, {})) {
+            text += fmt::format("    pthread_t t{};\n", local);
+        }
+        return text + std::exchange(body_, {}) + "}\n";
+    }
+
+    const Program& program_;
+    const std::set<Outcome>& outcomes_;
+    const std::optional<Outcome>& forbidden_;
+    std::string code_;
+    /// Only what is mentioned gets declared.
+    std::set<int> functions_;
+    std::set<int> globals_;
+
+    // Of the function being printed.
+    std::set<Register> registers_;
+    std::set<int> handles_;
+    std::string body_;
+    std::size_t depth_ = 0;
+    bool in_thread_ = false;
+};
+
+}  // namespace
+
+std::string output_of(const Outcome& outcome) {
+    return fmt::format("outcome {}", fmt::join(outcome, " "));
+}
+
+std::string print_c(const Program& program, const std::set<Outcome>& outcomes,
+                    const std::optional<Outcome>& forbidden) {
+    return Printer(program, outcomes, forbidden).print();
+}
+
+}  // namespace plait::differential

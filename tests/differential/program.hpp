@@ -1,0 +1,255 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+/// A little concurrent language, which both prints as C and runs in the oracle.
+namespace plait::differential {
+
+using Value = std::uint64_t;
+
+/// Registers are a function's local variables, and start at 0. The first two hold pointers.
+using Register = int;
+inline constexpr Register no_register = -1;
+inline constexpr Register pointer_registers = 2;
+/// Starts with the argument of the call or thread.
+inline constexpr Register argument_register = 2;
+
+/// What pointers point to, and how many of those a heap block or a local array has.
+inline constexpr int pointee_bytes = 4;
+inline constexpr int block_length = 2;
+inline constexpr int mutex_count = 2;
+
+enum class Operator : std::uint8_t {
+    constant,
+    read,  // value: a register
+    null,
+    address,  // value: a global; operand: an index
+    add,
+    subtract,
+    multiply,
+    divide,
+    remainder,
+    bit_and,
+    bit_or,
+    bit_xor,
+    shift_left,
+    shift_right,
+    equal,
+    unequal,
+    less,
+    signed_less,
+    both,
+    either,
+    replace,  // only in an update, which is then an exchange
+};
+
+/// Touches no memory. Arithmetic is unsigned, and wraps at the program's word.
+struct Expression {
+    Operator op = Operator::constant;
+    Value value = 0;
+    std::vector<Expression> operands = {};
+};
+
+inline Expression constant(Value value) {
+    return {Operator::constant, value};
+}
+
+inline Expression read(Register source) {
+    return {Operator::read, static_cast<Value>(source)};
+}
+
+inline Expression binary(Operator op, Expression left, Expression right) {
+    return {op, 0, {std::move(left), std::move(right)}};
+}
+
+constexpr Value truncate(Value value, int bytes) {
+    return bytes == sizeof(Value) ? value : value & ((Value{1} << (8 * bytes)) - 1);
+}
+
+enum class Shape : std::uint8_t {
+    atomic,   // _Atomic integers
+    integer,  // accessed plainly, or with the compiler's atomic builtins
+    overlay,  // a union of the elements, pairs of them, and all four
+    pointer,
+};
+
+struct Global {
+    Shape shape = Shape::atomic;
+    int bytes = 4;
+    int length = 1;
+    /// Of each element. Pointers start null.
+    Value initial = 0;
+};
+
+/// An element of a global, or else of what a register points to.
+struct Place {
+    int global = -1;
+    Expression index = {};
+    /// How many elements of an overlay the access spans. The index counts in such units.
+    int span = 1;
+    Register pointer = no_register;
+};
+
+enum class Order : std::uint8_t { plain, relaxed, acquire, release, acq_rel, seq_cst };
+
+enum class Action : std::uint8_t {
+    // Private to a thread.
+    assign,
+    require,  // assert
+    assume,
+    branch,      // if (value) body else otherwise
+    count,       // for (target = 0; target < value; target++) body
+    repeat,      // do body while (value)
+    leave_loop,  // break
+    next_round,  // continue
+    give_back,   // return value
+    call,        // target = (selector ? other : link)(value)
+    allocate,
+    scope,        // body, while target points to a new local array
+    jump_unless,  // only in flat code: to `link`
+
+    // Steps, which interleave.
+    load,
+    store,
+    update,
+    compare_exchange,  // register `other` is the expected value, and gets the one read
+    fence,             // a compiler barrier if plain
+    free,
+    lock,  // value: which mutex
+    try_lock,
+    unlock,
+    read_lock,
+    write_lock,
+    try_read_lock,
+    try_write_lock,
+    unlock_rwlock,
+    post,
+    take,
+    try_take,
+    wait,  // value: which mutex
+    signal,
+    broadcast,
+    barrier,    // target: whether this is the serial thread
+    create,     // link: the handle; other: the function
+    join,       // link: the handle
+    end_scope,  // only in flat code
+    exit,       // only in flat code
+};
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+/// Actions that try give 1 for success.
+struct Statement {
+    Action action = Action::assign;
+    Register target = no_register;
+    Place place = {};
+    Expression value = {};
+    Expression selector = {};
+    Order order = Order::plain;
+    Order failure_order = Order::relaxed;
+    Operator op = Operator::replace;
+    int link = 0;
+    int other = 0;
+    Block body = {};
+    Block otherwise = {};
+};
+
+struct Function {
+    bool is_thread = false;
+    Block body = {};
+};
+
+/// Has `mutex_count` mutexes, and one rwlock, semaphore, condition variable and barrier.
+struct Program {
+    int word_bytes = 4;
+    std::vector<Global> globals = {};
+    /// The first is main. Each calls and starts only later ones.
+    std::vector<Function> functions = {};
+    /// Main's registers whose last values are the outcome.
+    std::vector<Register> observed = {};
+    int semaphore_start = 0;
+    int barrier_count = 1;
+};
+
+/// Calls `visit` on each statement, outer ones first.
+template <class Statements, class Visit>
+void for_each_statement(Statements& block, const Visit& visit) {
+    for (auto& statement : block) {
+        visit(statement);
+        for_each_statement(statement.body, visit);
+        for_each_statement(statement.otherwise, visit);
+    }
+}
+
+/// Replaces each register in the expression by what `visit` makes of it.
+template <class Visit>
+void rename_registers(Expression& expression, const Visit& visit) {
+    if (expression.op == Operator::read) {
+        expression.value = visit(static_cast<Register>(expression.value));
+    }
+    for (Expression& operand : expression.operands) {
+        rename_registers(operand, visit);
+    }
+}
+
+inline Statement assign(Register target, Expression value) {
+    return {.target = target, .value = std::move(value)};
+}
+
+inline Statement load(Register target, Place place, Order order = Order::plain) {
+    return {.action = Action::load, .target = target, .place = std::move(place), .order = order};
+}
+
+inline Statement store(Place place, Expression value, Order order = Order::plain) {
+    return {.action = Action::store,
+            .place = std::move(place),
+            .value = std::move(value),
+            .order = order};
+}
+
+inline Statement update(Register target, Place place, Operator op, Expression value, Order order) {
+    return {.action = Action::update,
+            .target = target,
+            .place = std::move(place),
+            .value = std::move(value),
+            .order = order,
+            .op = op};
+}
+
+inline Statement fence(Order order) {
+    return {.action = Action::fence, .order = order};
+}
+
+inline Statement act(Action action, Expression value = {}, Register target = no_register) {
+    return {.action = action, .target = target, .value = std::move(value)};
+}
+
+inline Statement when(Expression condition, Block body, Block otherwise = {}) {
+    return {.action = Action::branch,
+            .value = std::move(condition),
+            .body = std::move(body),
+            .otherwise = std::move(otherwise)};
+}
+
+inline Statement repeat(Block body, Expression condition) {
+    return {.action = Action::repeat, .value = std::move(condition), .body = std::move(body)};
+}
+
+inline Statement create(int handle, int function, Expression argument = {}) {
+    return {
+        .action = Action::create, .value = std::move(argument), .link = handle, .other = function};
+}
+
+inline Statement join(int handle, Register target = no_register) {
+    return {.action = Action::join, .target = target, .link = handle};
+}
+
+inline Block operator+(Block first, const Block& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+}  // namespace plait::differential

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tests/differential/program.hpp"
+
+namespace plait::differential {
+
+/// A vector clock matters only for how it compares with each thread's latest access of each kind
+/// to each cell. Keeping just that, one bit for each, leaves a spin loop with finitely many states.
+using Clock = std::uint64_t;
+
+struct BufferedStore {
+    int cell = 0;
+    int span = 1;
+    Value value = 0;
+    Clock released = 0;
+};
+
+enum class Status : std::uint8_t { unborn, running, sleeping, at_barrier, stopped, ended, joined };
+
+struct ThreadState {
+    Status status = Status::unborn;
+    int position = 0;
+    int allocations = 0;
+    int read_locks = 0;
+    /// An ended thread keeps only its result.
+    std::vector<Value> registers;
+    /// Oldest first.
+    std::vector<BufferedStore> buffer;
+    Clock clock = 0;
+    /// The clock at the last release fence, and what the next acquire fence will add.
+    Clock fenced = 0;
+    Clock pending = 0;
+};
+
+struct Cell {
+    Value value = 0;
+    bool defined = false;
+};
+
+enum class Life : std::uint8_t { dead, global, heap, local };
+
+inline constexpr int nobody = -1;
+
+struct State {
+    std::vector<ThreadState> threads;
+    std::vector<Cell> cells;
+    std::vector<Life> objects;
+    std::array<int, mutex_count> owners{};
+    int writer = nobody;
+    int permits = 0;
+
+    /// The accesses that have happened.
+    Clock accessed = 0;
+    /// What the release sequences of a cell carry, by the cell and the thread that began them.
+    std::map<std::pair<int, int>, Clock> sequences;
+    std::array<Clock, mutex_count> mutex_clocks{};
+    Clock writer_clock = 0;
+    Clock reader_clock = 0;
+    Clock semaphore_clock = 0;
+
+    /// Makes a newer access take the place of the one that `bit` stood for.
+    void forget(Clock bit);
+    /// Equal only for equal states.
+    std::string key() const;
+};
+
+}  // namespace plait::differential

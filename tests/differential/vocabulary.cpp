@@ -1,0 +1,215 @@
+#include "tests/differential/vocabulary.hpp"
+
+namespace plait::differential {
+namespace {
+
+constexpr int array_length = 3;
+constexpr int overlay_length = 4;
+
+}  // namespace
+
+Vocabulary::Vocabulary(Dice& source, const Style& chosen)
+    : dice(source), style(chosen), seq_cst_share_(dice.pick({0, 15, 15, 40, 80})) {
+    program.word_bytes = has(Feature::wide) && dice.chance(75) ? 8 : 4;
+    for (int count = dice.pick({1, 2, 2, 2, 3}); count > 0; --count) {
+        const int bytes =
+            has(Feature::wide) ? dice.pick({1, 2, 4, program.word_bytes}) : program.word_bytes;
+        const Shape shape =
+            dice.chance(has(Feature::plain) ? 70 : 20) ? Shape::integer : Shape::atomic;
+        const Value initial = dice.chance(80) ? 0 : truncate(some_constant().value, bytes);
+        scalars_.push_back(add_global({shape, bytes, 1, initial}));
+    }
+}
+
+Place Vocabulary::add_global(const Global& global) {
+    program.globals.push_back(global);
+    return {static_cast<int>(program.globals.size()) - 1};
+}
+
+Place Vocabulary::place_for(Role role, Expression index) {
+    if (!roles_.contains(role)) {
+        Global global{Shape::integer};
+        switch (role) {
+            case Role::array:
+                global = {dice.pick({Shape::atomic, Shape::integer}), 4, array_length};
+                break;
+            case Role::overlay:
+                global = {Shape::overlay, program.word_bytes / overlay_length, overlay_length};
+                break;
+            case Role::targets: global = {Shape::integer, pointee_bytes, array_length}; break;
+            case Role::target_slot:
+            case Role::heap_slot: global = {Shape::pointer, sizeof(void*)}; break;
+            case Role::spin_lock: global.shape = Shape::atomic; break;
+            case Role::mutex_guarded: global.length = mutex_count; break;
+            default: break;
+        }
+        roles_[role] = add_global(global);
+    }
+    return {roles_[role].global, std::move(index)};
+}
+
+Place Vocabulary::shared_place() {
+    if (has(Feature::arrays) && dice.chance(50)) {
+        return place_for(Role::array, index(array_length));
+    }
+    if (has(Feature::unions) && dice.chance(60)) {
+        const int span = dice.pick({1, 2, overlay_length});
+        Place place = place_for(Role::overlay, constant(dice.below(overlay_length / span)));
+        place.span = span;
+        return place;
+    }
+    last_scalar_ += dice.chance(70) ? 1 : dice.below(scalars_.size());
+    return scalars_[last_scalar_ % scalars_.size()];
+}
+
+Register Vocabulary::next_result() {
+    last_result_ = first_result + (last_result_ - first_result + 1) % result_count;
+    return last_result_;
+}
+
+Expression Vocabulary::some_register() {
+    return dice.chance(65) ? last_result()
+                           : read(dice.between(argument_register, first_result + result_count - 1));
+}
+
+Expression Vocabulary::some_constant() {
+    if ((has(Feature::wide) || has(Feature::arithmetic)) && dice.chance(30)) {
+        return constant(dice.pick<Value>({0x7f, 0xff, 0x100, 0xffff, 0x7fffffff, 0x80000000,
+                                          0xffffffff, 0x100000001, ~Value{0}, ~Value{1}}));
+    }
+    return has(Feature::unions) && dice.chance(50) ? constant(0x0102030405060708) : small();
+}
+
+Expression Vocabulary::arithmetic(int depth) {
+    if (depth == 0) {
+        return dice.chance(50) ? some_register() : some_constant();
+    }
+    const auto op = static_cast<Operator>(
+        dice.between(static_cast<int>(Operator::add), static_cast<int>(Operator::either)));
+    Expression left = depth == 1 ? some_register() : arithmetic(depth - 1);
+    Expression right = arithmetic(dice.below(depth));
+    if (op == Operator::shift_left || op == Operator::shift_right) {
+        right = binary(Operator::bit_and, std::move(right), constant(8 * program.word_bytes - 1));
+    } else if ((op == Operator::divide || op == Operator::remainder) && !slips()) {
+        right = binary(Operator::bit_or, std::move(right), constant(2));
+    }
+    return binary(op, std::move(left), std::move(right));
+}
+
+Expression Vocabulary::value() {
+    if (has(Feature::arithmetic) && dice.chance(60)) {
+        return arithmetic(dice.between(1, 2));
+    }
+    return dice.chance(25) ? binary(Operator::add, some_register(), constant(1)) : some_constant();
+}
+
+Expression Vocabulary::condition() {
+    Expression left = has(Feature::arithmetic) && dice.chance(40) ? arithmetic(1) : some_register();
+    const Operator op = dice.pick({Operator::equal, Operator::equal, Operator::unequal,
+                                   Operator::unequal, Operator::less, Operator::signed_less});
+    const int least = op >= Operator::less ? 1 : 0;
+    Expression right =
+        dice.chance(15) ? some_register() : constant(least + dice.pick({0, 0, 1, 2}));
+    Expression test = binary(op, std::move(left), std::move(right));
+    if (!dice.chance(12)) {
+        return test;
+    }
+    const Operator connective = dice.pick({Operator::both, Operator::either});
+    return binary(connective, std::move(test), condition());
+}
+
+Expression Vocabulary::index(int length) {
+    if (dice.chance(35)) {
+        return constant(dice.below(length));
+    }
+    Expression source = some_register();
+    return binary(Operator::remainder, std::move(source), constant(length + (slips() ? 1 : 0)));
+}
+
+Order Vocabulary::some_order(std::initializer_list<Order> weaker) {
+    return dice.chance(seq_cst_share_) ? Order::seq_cst : dice.pick(weaker);
+}
+
+Order Vocabulary::load_order() {
+    return some_order({Order::relaxed, Order::acquire, Order::acquire});
+}
+
+Order Vocabulary::store_order() {
+    return some_order({Order::relaxed, Order::release, Order::release});
+}
+
+Order Vocabulary::update_order() {
+    return some_order({Order::relaxed, Order::acquire, Order::release, Order::acq_rel});
+}
+
+Statement Vocabulary::some_fence() {
+    return fence(dice.pick({Order::plain, Order::acquire, Order::release, Order::acq_rel,
+                            Order::seq_cst, Order::seq_cst, Order::seq_cst}));
+}
+
+Order Vocabulary::perhaps_plain(const Place& place, Order order) {
+    const bool may_be_plain =
+        has(Feature::plain) &&
+        (place.pointer != no_register || program.globals[place.global].shape != Shape::atomic);
+    return may_be_plain && dice.chance(style.racy ? 60 : 12) ? Order::plain : order;
+}
+
+Statement Vocabulary::some_load(const Place& place) {
+    const Order order = perhaps_plain(place, load_order());
+    return load(next_result(), place, order);
+}
+
+Statement Vocabulary::some_store(const Place& place) {
+    const Order order = perhaps_plain(place, store_order());
+    // A narrow place would make the compiler warn of a wide constant.
+    Expression stored = value();
+    if (stored.op == Operator::constant) {
+        const bool global = place.pointer == no_register;
+        stored.value =
+            truncate(stored.value,
+                     global ? program.globals[place.global].bytes * place.span : pointee_bytes);
+    }
+    return store(place, std::move(stored), order);
+}
+
+Statement Vocabulary::compare_exchange(const Place& place, Register expected, Expression desired) {
+    Statement statement =
+        update(scratch(), place, Operator::replace, std::move(desired), update_order());
+    statement.action = Action::compare_exchange;
+    statement.other = expected;
+    if (statement.order != Order::relaxed && statement.order != Order::release && dice.chance(50)) {
+        statement.failure_order = std::min(statement.order, Order::acquire);
+    }
+    return statement;
+}
+
+Block Vocabulary::some_access(const Place& place) {
+    if (!has(Feature::updates) || dice.chance(55)) {
+        return {dice.chance(50) ? some_load(place) : some_store(place)};
+    }
+    Expression operand = value();
+    if (dice.chance(35)) {
+        Expression guess = dice.chance(30) ? last_result() : constant(dice.pick({0, 0, 1, 2}));
+        const Register expected = next_result();
+        return {assign(expected, std::move(guess)),
+                compare_exchange(place, expected, std::move(operand))};
+    }
+    const Operator op = dice.pick({Operator::replace, Operator::replace, Operator::add,
+                                   Operator::add, Operator::add, Operator::subtract,
+                                   Operator::bit_and, Operator::bit_or, Operator::bit_xor});
+    const Register target = dice.chance(70) ? next_result() : no_register;
+    return {update(target, place, op, std::move(operand), update_order())};
+}
+
+Block Vocabulary::guarded_access(const Place& place) {
+    if (dice.chance(25)) {
+        return {store(place, small())};
+    }
+    Block block{load(next_result(), place)};
+    if (dice.chance(65)) {
+        block.push_back(store(place, binary(Operator::add, last_result(), small())));
+    }
+    return block;
+}
+
+}  // namespace plait::differential

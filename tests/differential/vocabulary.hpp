@@ -1,0 +1,84 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "tests/differential/generator.hpp"
+
+namespace plait::differential {
+
+/// What a thread has seen ends up in these registers, which take turns.
+inline constexpr Register first_result = argument_register + 1;
+inline constexpr int result_count = 3;
+
+/// What a global is for. It is made when it is first needed.
+enum class Role : std::uint8_t {
+    array,
+    overlay,
+    targets,
+    target_slot,
+    heap_slot,
+    spin_lock,
+    spin_locked,
+    mutex_guarded,
+    rwlock_guarded,
+};
+
+/// The small parts of one program: its variables, and random values, places and accesses.
+class Vocabulary {
+public:
+    Vocabulary(Dice& source, const Style& chosen);
+
+    bool has(Feature feature) const { return style.features.contains(feature); }
+    /// Whether to make a mistake here.
+    bool slips() { return style.careless && dice.chance(20); }
+
+    Place add_global(const Global& global);
+    Place place_for(Role role, Expression index = {});
+    /// One of the variables that all threads fight over, and not the last one if possible.
+    Place shared_place();
+    /// A variable that is not _Atomic.
+    Place add_data() { return add_global({Shape::integer, program.word_bytes}); }
+
+    Register scratch() { return next_scratch_++; }
+    Register next_result();
+    Expression last_result() const { return read(last_result_); }
+    Expression small() { return constant(dice.between(1, 3)); }
+    Expression value();
+    Expression condition();
+    /// Below `length`, but for a slip.
+    Expression index(int length);
+
+    Order load_order();
+    Order store_order();
+    Order update_order();
+    Statement some_fence();
+
+    Statement some_load(const Place& place);
+    Statement some_store(const Place& place);
+    Statement compare_exchange(const Place& place, Register expected, Expression desired);
+    Block some_access(const Place& place);
+    /// Plain accesses, for a place that something is meant to protect.
+    Block guarded_access(const Place& place);
+
+    Dice& dice;
+    const Style& style;
+    Program program;
+
+private:
+    Expression some_register();
+    Expression some_constant();
+    Expression arithmetic(int depth);
+    Order perhaps_plain(const Place& place, Order order);
+    Order some_order(std::initializer_list<Order> weaker);
+
+    std::vector<Place> scalars_;
+    std::map<Role, Place> roles_;
+    int last_scalar_ = 0;
+    /// In percent.
+    int seq_cst_share_;
+    Register last_result_ = first_result;
+    Register next_scratch_ = first_result + result_count;
+};
+
+}  // namespace plait::differential
