@@ -102,7 +102,8 @@ Linker::Linker(const Input& input) : input_(input) {
         ParsedFile parsed = parse(file, input.colour_diagnostics);
         warnings_ += parsed.diagnostics;
         failed = failed || parsed.context == nullptr;
-        units_.push_back({std::move(parsed.context), file.directory});
+        const bool is_here = file.directory == std::filesystem::current_path();
+        units_.push_back({std::move(parsed.context), is_here ? "" : file.directory});
     }
     if (failed) {
         throw CompileError(warnings_);

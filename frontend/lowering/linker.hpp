@@ -13,6 +13,7 @@ namespace plait::frontend {
 
 struct Unit {
     std::shared_ptr<clang::ASTContext> context;
+    /// Goes before a relative file name in a site; empty for the current directory.
     std::filesystem::path directory;
     bool is_library = false;
 };

@@ -1,0 +1,24 @@
+plait_unit_test(frontend_ir_test SOURCES passes_test.cpp LIBRARIES plait_frontend_ir)
+
+plait_unit_test(frontend_test SOURCES instrument_test.cpp LIBRARIES plait_frontend plait_drivers)
+
+add_executable(run_once run_once.cpp)
+target_link_libraries(run_once PRIVATE plait_frontend plait_drivers)
+set_target_properties(run_once PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(target IN ITEMS frontend_test run_once)
+  target_compile_definitions(${target} PRIVATE
+    PLAIT_LIBRARY="${PROJECT_BINARY_DIR}/share/plait/library")
+  add_dependencies(${target} plait_library plait_runtime)
+endforeach()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(differential Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential.py
+  --build ${PROJECT_BINARY_DIR} --cc ${CMAKE_C_COMPILER})
+
+file(GLOB programs CONFIGURE_DEPENDS programs/*.c)
+foreach(program IN LISTS programs)
+  cmake_path(GET program STEM name)
+  add_test(NAME differential/${name} COMMAND ${differential} ${program})
+endforeach()
+add_test(NAME differential/csmith COMMAND ${differential} --seeds 1 12)
