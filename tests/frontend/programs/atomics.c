@@ -22,7 +22,7 @@ static void c11(memory_order order) {
     SHOW(atomic_fetch_or_explicit(&small, 64, order));
     SHOW(++pointer - cells);
     SHOW(atomic_fetch_add(&pointer, 2) - cells);
-    SHOW((pointer -= 3) - cells);
+    SHOW(atomic_fetch_sub(&pointer, 3) - cells);
     SHOW_REAL(real *= 3);
     SHOW_REAL(real++);
     SHOW(flag |= 2);
