@@ -37,6 +37,7 @@ add_library(plait_frontend STATIC
   lowering/objects.cpp
   lowering/program.cpp
   lowering/statements.cpp
+  lowering/survey.cpp
   lowering/types.cpp)
 target_include_directories(plait_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_frontend PRIVATE plait_frontend_ir ${PLAIT_CLANG_LIBRARY} LLVM fmt::fmt)

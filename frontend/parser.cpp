@@ -45,10 +45,11 @@ std::vector<std::string> command_line(const SourceFile& file) {
           tooling::getClangSyntaxOnlyAdjuster()}) {
         command = adjust(command, file.path);
     }
+    // Flags meant for another compiler must not fail the parse.
     // The runtime checks every access, so fortified wrappers would only hide the user's calls.
-    command.insert(command.end(),
-                   {"-Qunused-arguments", "-Wno-unknown-warning-option", "-U_FORTIFY_SOURCE", "-xc",
-                    file.path.starts_with('-') ? "./" + file.path : file.path});
+    command.insert(command.end(), {"-Qunused-arguments", "-Wno-error",
+                                   "-Wno-unknown-warning-option", "-U_FORTIFY_SOURCE", "-xc",
+                                   file.path.starts_with('-') ? "./" + file.path : file.path});
     return command;
 }
 

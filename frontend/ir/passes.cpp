@@ -11,6 +11,7 @@ void prepare(Module& module) {
     cut_failing_calls(module);
     for (Function& function : module.functions) {
         structure_loops(function);
+        end_locals_within_loops(function);
         classify_exits(function);
         build_ssa(function);
         remove_dead_code(function);

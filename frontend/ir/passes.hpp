@@ -19,6 +19,10 @@ void cut_failing_calls(Module& module);
 /// Gives each cycle one preheader, one header and one latch, and records the loops.
 void structure_loops(Function& function);
 
+/// Where straight-line code after a loop's exit ends locals of the last iteration, moves that code
+/// into the loop. There their addresses are constants; outside they would depend on the schedule.
+void end_locals_within_loops(Function& function);
+
 /// Sets `Terminator::exits` and `Loop::endless`.
 void classify_exits(Function& function);
 

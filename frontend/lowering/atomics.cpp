@@ -59,47 +59,6 @@ StringRef operation_name(const AtomicExpr* expression) {
 
 }  // namespace
 
-const clang::Expr* addressed_lvalue(const clang::Expr* pointer, const Layout& layout) {
-    const clang::Expr* inner = unwrapped(pointer);
-    while (const auto* conversion = dyn_cast<clang::CastExpr>(inner)) {
-        if (conversion->getCastKind() != clang::CK_BitCast &&
-            conversion->getCastKind() != clang::CK_NoOp) {
-            return nullptr;
-        }
-        inner = unwrapped(conversion->getSubExpr());
-    }
-    const auto* address = dyn_cast<clang::UnaryOperator>(inner);
-    if (address == nullptr || address->getOpcode() != clang::UO_AddrOf) {
-        return nullptr;
-    }
-    const clang::QualType have = address->getSubExpr()->getType();
-    const clang::QualType want = pointer->getType()->getPointeeType();
-    const bool fits = plain(have) == plain(want) || (is_scalar(have) && is_scalar(want) &&
-                                                     layout.width(have) == layout.width(want));
-    return fits ? address->getSubExpr() : nullptr;
-}
-
-std::vector<const clang::Expr*> value_pointers(const clang::Stmt* statement) {
-    if (const auto* call = dyn_cast<clang::CallExpr>(statement);
-        call != nullptr && call->getBuiltinCallee() != 0 &&
-        call->getDirectCallee()->getName().ends_with("_overflow")) {
-        return {call->getArg(2)};
-    }
-    const auto* atomic = dyn_cast<AtomicExpr>(statement);
-    if (atomic == nullptr) {
-        return {};
-    }
-    switch (atomic->getOp()) {
-        case AtomicExpr::AO__atomic_exchange:
-        case AtomicExpr::AO__atomic_compare_exchange: return {atomic->getVal1(), atomic->getVal2()};
-        case AtomicExpr::AO__atomic_load:
-        case AtomicExpr::AO__atomic_store: return {atomic->getVal1()};
-        default: break;
-    }
-    return atomic->isCmpXChg() ? std::vector<const clang::Expr*>{atomic->getVal1()}
-                               : std::vector<const clang::Expr*>{};
-}
-
 Value FunctionLowering::with_order(Value order, Access kind, unsigned width,
                                    const std::function<Value(plait_order)>& access) {
     const Origin place = builder_.origin();

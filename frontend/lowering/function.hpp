@@ -3,7 +3,6 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -11,6 +10,7 @@
 #include "frontend/lowering/clang_ast.hpp"
 #include "frontend/lowering/program.hpp"
 #include "frontend/lowering/scopes.hpp"
+#include "frontend/lowering/survey.hpp"
 #include "frontend/lowering/types.hpp"
 
 namespace plait::frontend {
@@ -39,12 +39,6 @@ struct Operand {
 /// The message, if calling a function of this name is an assertion failure.
 std::optional<std::string> failure_message(const std::string& name);
 
-/// The lvalue `x` if `pointer` is `&x`, perhaps cast to a type of the same size; otherwise null.
-const clang::Expr* addressed_lvalue(const clang::Expr* pointer, const Layout& layout);
-
-/// The arguments through which an atomic builtin passes values, so that they take no address.
-std::vector<const clang::Expr*> value_pointers(const clang::Stmt* statement);
-
 /// Lowers one function. Each group of members has its own source file.
 class FunctionLowering {
 public:
@@ -61,11 +55,6 @@ private:
     using Stmt = clang::Stmt;
 
     // statements.cpp
-    struct Labels {
-        bool named = false;
-        bool cases = false;
-    };
-    Labels survey(const Stmt* statement);
     void move_to(clang::SourceLocation location, SiteKind kind = SiteKind::other,
                  std::string text = {});
     /// Refuses when a run gets here, and returns a stand-in for the value.
@@ -187,14 +176,9 @@ private:
     const clang::FunctionDecl* declaration_;
     const clang::ASTContext& context_;
     Layout layout_;
+    Survey survey_;
     Builder builder_;
     Scopes scopes_;
-
-    std::set<const clang::Decl*> address_taken_;
-    /// The statements that a jump can enter.
-    std::set<const Stmt*> with_labels_;
-    std::vector<const clang::LabelDecl*> addressed_labels_;
-    bool uses_alloca_ = false;
 
     std::map<const clang::Decl*, Place> locals_;
     std::map<const Expr*, Value> array_lengths_;

@@ -60,7 +60,7 @@ Place FunctionLowering::create_variable(const clang::VarDecl* variable) {
         builder_.refuse(
             "a variable that names a machine register is not modelled; remove the asm label");
     }
-    if (is_scalar(type) && !address_taken_.contains(variable) &&
+    if (is_scalar(type) && !survey_.takes_address_of(variable) &&
         !variable->hasAttr<clang::CleanupAttr>()) {
         local.location = builder_.variable(layout_.width(type), variable->getNameAsString());
         local.defined = builder_.variable(1);

@@ -43,15 +43,15 @@ void Scopes::close(Id scope) {
 
 Scopes::Id Scopes::owner(Lifetime lifetime) {
     Id scope = current_;
-    while (
-        scopes_[scope].kind == Kind::declaration ||
-        (scopes_[scope].kind == Kind::full_expression && lifetime != Lifetime::full_expression)) {
-        scope = scopes_[scope].parent;
+    bool at_start = lifetime != Lifetime::declaration;
+    for (;; scope = scopes_[scope].parent) {
+        const Kind kind = scopes_[scope].kind;
+        at_start |= kind == Kind::block_with_labels || kind == Kind::entered_block;
+        if (kind == Kind::block || kind == Kind::block_with_labels ||
+            (kind == Kind::full_expression && lifetime == Lifetime::full_expression)) {
+            return at_start ? scope : open(Kind::declaration);
+        }
     }
-    if (scopes_[scope].kind == Kind::block_with_labels) {
-        return outermost;
-    }
-    return lifetime == Lifetime::declaration ? open(Kind::declaration) : scope;
 }
 
 Value Scopes::allocate(Lifetime lifetime, std::uint64_t size, unsigned alignment) {

@@ -17,8 +17,10 @@ public:
 
     enum class Kind : std::uint8_t {
         block,
-        /// A block that a jump can enter or restart. Its objects begin with the function.
+        /// A jump may skip or repeat a declaration, so all its objects begin at its start.
         block_with_labels,
+        /// A jump may skip even its start, so its objects belong to the block around it.
+        entered_block,
         full_expression,
         declaration,
     };

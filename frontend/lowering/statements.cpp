@@ -1,4 +1,3 @@
-#include "frontend/lowering/assembly.hpp"
 #include "frontend/lowering/function.hpp"
 
 namespace plait::frontend {
@@ -12,57 +11,9 @@ FunctionLowering::FunctionLowering(ProgramLowering& program, const clang::Functi
       declaration_(declaration),
       context_(declaration->getASTContext()),
       layout_(context_),
+      survey_(declaration->getBody(), layout_),
       builder_(program.module(), id),
       scopes_(builder_) {}
-
-FunctionLowering::Labels FunctionLowering::survey(const Stmt* statement) {
-    const auto take_address = [&](const Expr* lvalue) {
-        if (const auto* name = dyn_cast<clang::DeclRefExpr>(lvalue->IgnoreParenCasts())) {
-            address_taken_.insert(name->getDecl());
-        }
-    };
-    if (const auto* unary = dyn_cast<clang::UnaryOperator>(statement)) {
-        if (unary->getOpcode() == clang::UO_AddrOf) {
-            take_address(unary->getSubExpr());
-        }
-    } else if (const auto* label = dyn_cast<clang::AddrLabelExpr>(statement)) {
-        addressed_labels_.push_back(label->getLabel());
-    } else if (const auto* call = dyn_cast<clang::CallExpr>(statement)) {
-        const clang::FunctionDecl* callee = call->getDirectCallee();
-        uses_alloca_ |= callee != nullptr && (callee->getName() == "alloca" ||
-                                              callee->getName().starts_with("__builtin_alloca"));
-    } else if (const auto* code = dyn_cast<clang::GCCAsmStmt>(statement)) {
-        for (unsigned i = 0; i < code->getNumOutputs(); ++i) {
-            if (is_memory_constraint(code->getOutputConstraint(i).str())) {
-                take_address(code->getOutputExpr(i));
-            }
-        }
-        for (unsigned i = 0; i < code->getNumInputs(); ++i) {
-            if (is_memory_constraint(code->getInputConstraint(i).str())) {
-                take_address(code->getInputExpr(i));
-            }
-        }
-    }
-
-    Labels labels{isa<clang::LabelStmt>(statement), isa<clang::SwitchCase>(statement)};
-    const std::vector<const Expr*> exempt = value_pointers(statement);
-    for (const Stmt* child : statement->children()) {
-        if (llvm::is_contained(exempt, child)) {
-            const Expr* lvalue = addressed_lvalue(clang::cast<Expr>(child), layout_);
-            child = lvalue != nullptr ? lvalue : child;
-        }
-        const Labels inner = child != nullptr ? survey(child) : Labels{};
-        labels.named |= inner.named;
-        labels.cases |= inner.cases && !isa<clang::SwitchStmt>(statement);
-    }
-    if (isa<Expr>(statement)) {
-        return {};  // No jump enters a statement expression.
-    }
-    if (labels.named || labels.cases) {
-        with_labels_.insert(statement);
-    }
-    return labels;
-}
 
 void FunctionLowering::move_to(clang::SourceLocation location, SiteKind kind, std::string text) {
     builder_.set_origin(program_.origin(declaration_,
@@ -101,11 +52,10 @@ void FunctionLowering::lower_body() {
             builder_.function().stand_ins.push_back(text.str());
         }
     }
-    survey(body);
     receive_parameters();
     // Other threads may still use the entry function's locals until the program has exited.
     const bool ends_objects = !program_.is_entry(declaration_);
-    if (uses_alloca_) {
+    if (survey_.uses_alloca()) {
         move_to(body->getBeginLoc(), SiteKind::object, "the blocks of alloca");
         alloca_list_ = scopes_.allocate(Scopes::Lifetime::block, 8, 8);
         builder_.store(alloca_list_, word(0));
@@ -120,7 +70,7 @@ void FunctionLowering::lower_body() {
     scopes_.forget(scope);
 
     scopes_.place(return_target_);
-    if (uses_alloca_ && ends_objects) {
+    if (survey_.uses_alloca() && ends_objects) {
         call_model("__plait_alloca_release", {alloca_list_}, 0);
     }
     scopes_.unwind(Scopes::outermost, ends_objects);
@@ -164,8 +114,11 @@ void FunctionLowering::receive_parameters() {
 }
 
 Scopes::Id FunctionLowering::open_block(const Stmt* statement) {
-    return scopes_.open(with_labels_.contains(statement) ? Scopes::Kind::block_with_labels
-                                                         : Scopes::Kind::block);
+    if (survey_.is_jumped_into(statement)) {
+        return scopes_.open(Scopes::Kind::entered_block);
+    }
+    return scopes_.open(survey_.has_labels(statement) ? Scopes::Kind::block_with_labels
+                                                      : Scopes::Kind::block);
 }
 
 void FunctionLowering::full_expression(const std::function<void()>& lower) {
@@ -257,7 +210,7 @@ void FunctionLowering::if_statement(const clang::IfStmt* statement) {
     const auto arm = [&](BlockId start, const Stmt* body, bool is_then) {
         builder_.enter(start);
         if (body != nullptr &&
-            (!known || known->getBoolValue() == is_then || with_labels_.contains(body))) {
+            (!known || known->getBoolValue() == is_then || survey_.has_labels(body))) {
             block(body);
         }
         builder_.jump(after);
@@ -369,7 +322,7 @@ void FunctionLowering::computed_goto(const clang::IndirectGotoStmt* statement) {
     Value target;
     full_expression([&] { target = scalar(statement->getTarget()); });
     move_to(statement->getBeginLoc(), SiteKind::branch, spelling(statement->getTarget(), context_));
-    for (const clang::LabelDecl* label : addressed_labels_) {
+    for (const clang::LabelDecl* label : survey_.addressed_labels()) {
         builder_.choose(builder_.binary(PLAIT_EQ, target, program_.label_number(label)),
                         [&] { scopes_.jump(label_target(label)); });
     }

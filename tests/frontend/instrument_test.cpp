@@ -10,7 +10,9 @@
 namespace plait::frontend {
 namespace {
 
-bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+bool contains(const std::string& text, const std::string& part) {
+    return text.find(part) != std::string::npos;
+}
 
 std::vector<Site> sites_of(const Program& program, SiteKind kind) {
     std::vector<Site> sites;
@@ -21,7 +23,8 @@ std::vector<Site> sites_of(const Program& program, SiteKind kind) {
 
 class Instrument : public testing::Test {
 protected:
-    Program instrument_files(const std::vector<std::string>& texts, const std::string& stem = "file") {
+    Program instrument_files(const std::vector<std::string>& texts,
+                             const std::string& stem = "file") {
         input.library = PLAIT_LIBRARY;
         input.files.clear();
         for (const std::string& text : texts) {
@@ -45,7 +48,8 @@ protected:
     std::string refusals_of(const std::vector<std::string>& texts) {
         std::string found;
         for (const Site& site : sites_of(instrument_files(texts), SiteKind::refusal)) {
-            found += contains(site.text, "too few") ? "" : fmt::format("{}: {}\n", site.line, site.text);
+            found +=
+                contains(site.text, "too few") ? "" : fmt::format("{}: {}\n", site.line, site.text);
         }
         return found;
     }
@@ -55,11 +59,14 @@ protected:
 };
 
 TEST_F(Instrument, FingerprintIgnoresLayoutAndPathsButNotBehaviour) {
-    const Program clean = instrument_files({"#include <assert.h>\nint x;\nint main(void) { x = 1; assert(x == 1); }"});
-    const Program moved = instrument_files(
-        {"\xef\xbb\xbf// caf\xe9\r\n#include <assert.h>\r\n\r\nint x;\r\nint main(void) {\r\n x=1;\r\n assert(x\r\n==1);\r\n}"},
-        "odd \"name\\ ?");
-    const Program changed = instrument_files({"#include <assert.h>\nint x;\nint main(void) { x = 2; assert(x == 1); }"});
+    const Program clean = instrument_files(
+        {"#include <assert.h>\nint x;\nint main(void) { x = 1; assert(x == 1); }"});
+    const Program moved =
+        instrument_files({"\xef\xbb\xbf// caf\xe9\r\n#include <assert.h>\r\n\r\nint x;\r\nint "
+                          "main(void) {\r\n x=1;\r\n assert(x\r\n==1);\r\n}"},
+                         "odd \"name\\ ?");
+    const Program changed = instrument_files(
+        {"#include <assert.h>\nint x;\nint main(void) { x = 2; assert(x == 1); }"});
     EXPECT_EQ(clean.fingerprint, moved.fingerprint);
     EXPECT_EQ(clean.sites.size(), moved.sites.size());
     EXPECT_NE(clean.fingerprint, changed.fingerprint);
@@ -79,7 +86,8 @@ int main(void) {
     EXPECT_EQ(store.line, 5);
     EXPECT_EQ(store.function, "main");
     EXPECT_EQ(store.format, ValueFormat::signed_integer);
-    EXPECT_EQ(sites_of(program, SiteKind::failure).at(0).text, "assertion failed: queue.items[0] > 0");
+    EXPECT_EQ(sites_of(program, SiteKind::failure).at(0).text,
+              "assertion failed: queue.items[0] > 0");
 }
 
 TEST_F(Instrument, ExpectedValueOfACompareExchangeStaysOutOfMemory) {
@@ -92,21 +100,26 @@ int main(void) { int old = 0, escapes; int* p = &escapes; atomic_compare_exchang
 }
 
 TEST_F(Instrument, ReportsCompileAndLinkErrors) {
-    EXPECT_TRUE(contains(error_of({"int main(void) { return y; }"}), "file0.c:1:25: error: use of undeclared"));
-    EXPECT_TRUE(contains(error_of({"int f(void) { return 0; }"}), "no file defines the function 'main'"));
-    EXPECT_TRUE(contains(error_of({"int x = 1; int main(void) {}", "int x = 2;"}), "multiple definitions of 'x'"));
+    EXPECT_TRUE(contains(error_of({"int main(void) { return y; }"}),
+                         "file0.c:1:25: error: use of undeclared"));
+    EXPECT_TRUE(
+        contains(error_of({"int f(void) { return 0; }"}), "no file defines the function 'main'"));
+    EXPECT_TRUE(contains(error_of({"int x = 1; int main(void) {}", "int x = 2;"}),
+                         "multiple definitions of 'x'"));
     EXPECT_TRUE(contains(instrument_files({"int main(void) { 1 == 2; }"}).warnings, "warning: "));
 }
 
 TEST_F(Instrument, LinksByStrengthAndKeepsStaticNamesApart) {
-    EXPECT_EQ(refusals_of({R"(void missing(void);
+    EXPECT_EQ(
+        refusals_of(
+            {R"(void missing(void);
 int common;
 static void own(void) {}
 __attribute__((weak)) void hook(void) { missing(); }
 inline void quick(void) {}
 int main(void) { own(); hook(); quick(); return common; })",
-                           "void missing(void); int common; void own(void) { missing(); } void hook(void) {}"}),
-              "");
+             "void missing(void); int common; void own(void) { missing(); } void hook(void) {}"}),
+        "");
 }
 
 TEST_F(Instrument, RefusesWhatItCannotModelWithALine) {
@@ -114,22 +127,26 @@ TEST_F(Instrument, RefusesWhatItCannotModelWithALine) {
         {"int f(int);\nint main(void) { return f(1); }", "`--pure f`"},
         {"int f(int);\nint (*p)(int) = f;\nint main(void) { return p(1); }", "`--pure f`"},
         {"extern int x;\nint main(void) { return x; }", "variable 'x' is not defined"},
-        {"extern int x;\nint* p = &x;\nint main(void) { return !p; }", "variable 'x' is not defined"},
+        {"extern int x;\nint* p = &x;\nint main(void) { return !p; }",
+         "variable 'x' is not defined"},
         {"int x;\nint main(void) { __asm__(\"incl %0\" : \"+m\"(x)); }", "inline assembly"},
         {"int x;\nint main(void) { __asm__(\"\" : \"=r\"(x)); }", "inline assembly"},
-        {"typedef int v __attribute__((vector_size(16))); v a;\nint main(void) { a = a + a; }", "`a + a`"},
+        {"typedef int v __attribute__((vector_size(16))); v a;\nint main(void) { a = a + a; }",
+         "`a + a`"},
         {"_Atomic struct { char c[32]; } a, b;\nint main(void) { a = b; }", "1 to 16 bytes"},
     };
     for (const auto& [text, reason] : cases) {
         const std::string refusals = refusals_of({text});
-        EXPECT_TRUE(refusals.starts_with("2: ") && contains(refusals, reason)) << text << "\n" << refusals;
+        EXPECT_TRUE(refusals.starts_with("2: ") && contains(refusals, reason)) << text << "\n"
+                                                                               << refusals;
     }
 }
 
 TEST_F(Instrument, PureFunctionsTakeOnlyNumbers) {
     input.pure_functions = {"f"};
     EXPECT_EQ(refusals_of({"int f(int); int main(void) { return f(1); }"}), "");
-    EXPECT_TRUE(contains(refusals_of({"int f(int*); int main(void) { return f(0); }"}), "cannot be treated as pure"));
+    EXPECT_TRUE(contains(refusals_of({"int f(int*); int main(void) { return f(0); }"}),
+                         "cannot be treated as pure"));
 }
 
 TEST_F(Instrument, ListsOnlyTheStandInsThatAreReached) {

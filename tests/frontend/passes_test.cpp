@@ -44,7 +44,8 @@ protected:
             return !block.instructions.empty() && block.instructions.back().op == Op::load &&
                    block.instructions.back().operands[0].is(tag);
         };
-        return function.blocks.at(std::ranges::find_if(function.blocks, tests) - function.blocks.begin());
+        return function.blocks.at(std::ranges::find_if(function.blocks, tests) -
+                                  function.blocks.begin());
     }
 
     const Block& return_block() {
@@ -91,6 +92,25 @@ TEST_F(Passes, ValueOnlyCopiedInALoopNeedsNoPhi) {
     finish(x);
     EXPECT_TRUE(header(0).phis.empty());
     EXPECT_TRUE(return_block().phis.empty());
+}
+
+TEST_F(Passes, LocalOfTheLastIterationEndsAtAConstantAddress) {
+    Value local;
+    const BlockId out = build.new_block();
+    const auto end_local = [&] { build.emit({.op = Op::local_end, .operands = {local}}); };
+    repeat(1, [&] {
+        local = build.begin_local_at(build.position(), 4, 4);
+        build.choose(unknown(2), [&] {
+            end_local();
+            build.jump(out);
+        });
+        end_local();
+    });
+    build.fall_into(out);
+    finish();
+    EXPECT_TRUE(std::ranges::all_of(function.blocks,
+                                    [](const Block& block) { return block.phis.empty(); }));
+    EXPECT_EQ(block_testing(2).terminator.exits, 1);
 }
 
 TEST_F(Passes, UnusedCounterLeavesTheHeaderButLoadsStay) {

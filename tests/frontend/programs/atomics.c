@@ -25,7 +25,7 @@ static void c11(memory_order order) {
     SHOW(atomic_fetch_sub(&pointer, 3) - cells);
     SHOW_REAL(real *= 3);
     SHOW_REAL(real++);
-    SHOW(flag |= 2);
+    SHOW(flag ^= 1);
     SHOW(atomic_exchange_explicit(&flag, 0, order));
     atomic_thread_fence(order);
     atomic_signal_fence(order);
@@ -54,7 +54,8 @@ static void aggregates(void) {
     SHOW(atomic_compare_exchange_strong(&top, &old, ((struct tagged){cells + 1, 2})));
     SHOW(atomic_compare_exchange_strong(&top, &old, ((struct tagged){cells + 2, 3})));
     old = top;
-    SHOW(old.tag + atomic_exchange(&top, old).tag + (atomic_load(&top).pointer - cells));
+    struct tagged replaced = atomic_exchange(&top, ((struct tagged){0, 9}));
+    SHOW(old.tag + replaced.tag + (replaced.pointer - cells));
     static _Atomic struct padded slot;
     struct padded value;
     value.c = 1, value.i = 2;
