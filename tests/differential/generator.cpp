@@ -35,12 +35,19 @@ private:
         std::vector<int> order(workers_);
         std::iota(order.begin(), order.end(), 0);
         int budget = dice_.between(4, words_.style.features.size() > 3 ? 6 : 9);
-        for (const Feature feature : words_.style.features) {
+        const auto deal = [&](const std::vector<Block>& parts) {
             dice_.shuffle(order);
-            for (int i = 0; Block & part : some_protocol(words_, feature, workers_)) {
-                phrases[order[i++]].push_back(std::move(part));
+            for (int i = 0; const Block& part : parts) {
+                phrases[order[i++]].push_back(part);
                 --budget;
             }
+        };
+        for (const Feature feature : words_.style.features) {
+            deal(some_protocol(words_, feature, workers_));
+        }
+        if (words_.style.overtaking) {
+            deal(overtaking_ring(words_, workers_));
+            budget -= 2;
         }
         std::vector<Block> bodies(workers_);
         for (int worker = 0; worker < workers_; ++worker) {

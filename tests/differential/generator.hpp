@@ -54,6 +54,8 @@ struct Style {
     bool racy = false;
     /// Makes mistakes on purpose, such as leaving out a check or an unlock.
     bool careless = false;
+    /// Includes a ring of stores and loads, which shows whether a load can overtake a store.
+    bool overtaking = false;
 };
 
 /// Nothing is promised about the result: only the oracle knows what it does.

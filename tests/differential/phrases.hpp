@@ -12,6 +12,9 @@ Block some_phrase(Vocabulary& words);
 /// Waits until `place` is not 0.
 Block await_nonzero(Vocabulary& words, const Place& place);
 
+/// For some of `threads`: a store, perhaps a phrase, and a load of the next thread's variable.
+std::vector<Block> overtaking_ring(Vocabulary& words, int threads);
+
 /// Blocks for `threads` different threads, or fewer, which cooperate as `feature` suggests. Empty
 /// if the feature needs no cooperation.
 std::vector<Block> some_protocol(Vocabulary& words, Feature feature, int threads);

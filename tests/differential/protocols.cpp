@@ -178,6 +178,26 @@ Parts meeting(Vocabulary& words, int threads) {
 
 }  // namespace
 
+std::vector<Block> overtaking_ring(Vocabulary& words, int threads) {
+    Dice& dice = words.dice;
+    std::vector<Place> places(threads > 2 && dice.chance(25) ? 3 : 2);
+    for (Place& place : places) {
+        place = dice.chance(60) ? words.shared_place() : words.add_data();
+    }
+    Parts parts;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        Block part{words.some_store(places[i])};
+        if (part.front().order == Order::seq_cst && dice.chance(75)) {
+            part.front().order = Order::release;
+        }
+        part = part + perhaps(dice.chance(15), words.some_load(places[i]));
+        part = part + (dice.chance(35) ? some_phrase(words) : Block{});
+        part.push_back(words.some_load(places[(i + 1) % places.size()]));
+        parts.push_back(part);
+    }
+    return parts;
+}
+
 std::vector<Block> some_protocol(Vocabulary& words, Feature feature, int threads) {
     switch (feature) {
         case Feature::plain: return words.style.racy ? Parts{} : publication(words, threads);

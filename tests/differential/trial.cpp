@@ -1,21 +1,28 @@
 #include "tests/differential/trial.hpp"
 
+#include <algorithm>
+
 #include "encoder/reductions.hpp"
 
 namespace plait::differential {
 namespace {
 
-constexpr int most_attempts = 30;
+constexpr int most_attempts = 20;
+constexpr int full_interest = 7;
+constexpr std::size_t most_states = 12'000;
 /// Each outcome costs plait at least one run.
 constexpr std::size_t most_outcomes = 32;
 
 Features draw_features(Dice& dice, const Features& allowed) {
-    const bool litmus_only = allowed.size() == feature_names.size() && dice.chance(12);
-    const int wanted = dice.between(2, 5);
+    const bool litmus_only = allowed.size() == feature_names.size() && dice.chance(8);
+    const Features common{Feature::branches, Feature::spins, Feature::pointers, Feature::heap,
+                          Feature::mutexes};
+    const int wanted = dice.between(1, 4);
     Features drawn;
     for (const Feature feature : allowed) {
         const bool is_litmus = feature <= Feature::plain;
-        if (is_litmus ? dice.chance(45) : !litmus_only && dice.below(allowed.size()) < wanted) {
+        const int weight = common.contains(feature) ? 2 * wanted : wanted;
+        if (is_litmus ? dice.chance(45) : !litmus_only && dice.below(allowed.size()) < weight) {
             drawn.insert(feature);
         }
     }
@@ -49,42 +56,38 @@ void observe_less(Trial& trial) {
     }
 }
 
-bool needs_buffers(const Trial& trial) {
-    const std::optional<Truth> under_sc = enumerate(trial.program, Model::sc, false);
-    return under_sc && under_sc->outcomes != trial.truth.outcomes;
+/// Up to `full_interest`.
+int interest_of(const Truth& truth, bool wants_violation) {
+    return (truth.violations.empty() != wants_violation ? 4 : 0) +
+           static_cast<int>(std::min<std::size_t>(truth.outcomes.size(), 3));
 }
 
 }  // namespace
 
 /// Most random programs are dull: they have one outcome, or fail at once. So a seed makes several,
-/// until one is what it set out to find.
+/// until one is close enough to what it set out to find.
 std::optional<Trial> draw_trial(std::uint64_t seed, const Scope& scope) {
     Dice dice(seed);
     Style style{draw_features(dice, scope.features)};
-    const bool races = dice.chance(60) && scope.races;
-    const bool wants_violation = dice.chance(22);
-    const bool wants_buffers = dice.chance(60) && scope.model == Model::tso;
+    const bool wants_violation = dice.chance(25);
+    // Races are the easiest violations to make, and would crowd out the others.
+    const bool races = dice.chance(wants_violation ? 45 : 60) && scope.races;
     style.racy = !races;
+    style.overtaking = dice.chance(60) && scope.model == Model::tso;
     const std::vector<std::string> options = draw_options(dice, scope);
 
-    constexpr int perfect = 8 + 4 + 2 + 1;
     std::optional<Trial> best;
-    int best_score = -1;
-    for (int attempt = 0; attempt < most_attempts && best_score < perfect; ++attempt) {
+    int best_interest = -1;
+    for (int attempt = 0; attempt < most_attempts; ++attempt) {
         style.careless = wants_violation && dice.chance(70);
-        Trial trial{generate(dice, style), scope.model, races, options, {}};
-        std::optional<Truth> truth = enumerate(trial.program, scope.model, races, 12'000);
-        if (!truth) {
-            continue;
+        Program program = generate(dice, style);
+        const std::optional<Truth> truth = enumerate(program, scope.model, races, most_states);
+        if (truth && interest_of(*truth, wants_violation) > best_interest) {
+            best_interest = interest_of(*truth, wants_violation);
+            best = Trial{std::move(program), scope.model, races, options, *truth};
         }
-        trial.truth = std::move(*truth);
-        const std::size_t outcomes = trial.truth.outcomes.size();
-        int score = (trial.truth.violations.empty() != wants_violation ? 8 : 0) +
-                    (outcomes > 1 ? 4 : 0) + (outcomes > 2 ? 1 : 0);
-        score += score > 8 && (!wants_buffers || needs_buffers(trial)) ? 2 : 0;
-        if (score > best_score) {
-            best_score = score;
-            best = std::move(trial);
+        if (best_interest + attempt / 4 >= full_interest) {
+            break;
         }
     }
     if (best) {

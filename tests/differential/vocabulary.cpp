@@ -161,15 +161,7 @@ Statement Vocabulary::some_load(const Place& place) {
 
 Statement Vocabulary::some_store(const Place& place) {
     const Order order = perhaps_plain(place, store_order());
-    // A narrow place would make the compiler warn of a wide constant.
-    Expression stored = value();
-    if (stored.op == Operator::constant) {
-        const bool global = place.pointer == no_register;
-        stored.value =
-            truncate(stored.value,
-                     global ? program.globals[place.global].bytes * place.span : pointee_bytes);
-    }
-    return store(place, std::move(stored), order);
+    return store(place, value(), order);
 }
 
 Statement Vocabulary::compare_exchange(const Place& place, Register expected, Expression desired) {
