@@ -361,6 +361,9 @@ std::optional<Value> FunctionLowering::integer_builtin(const clang::CallExpr* ex
 
 std::optional<Value> FunctionLowering::floating_builtin(const clang::CallExpr* expression,
                                                         StringRef name) {
+    if (name == "complex" && is_scalar(expression->getType())) {
+        return make_complex(expression->getArg(0), expression->getArg(1));
+    }
     if (!is_contained({"fpclassify", "isfinite", "isgreater", "isgreaterequal", "isinf",
                        "isinf_sign", "isless", "islessequal", "islessgreater", "isnan", "isnormal",
                        "isunordered", "signbit", "signbitf", "signbitl"},

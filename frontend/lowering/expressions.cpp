@@ -88,6 +88,9 @@ Value FunctionLowering::scalar(const Expr* expression) {
         return program_.label_number(label->getLabel());
     }
     const auto* list = dyn_cast<clang::InitListExpr>(expression);
+    if (list != nullptr && list->getNumInits() > 1 && is_complex(type)) {
+        return make_complex(list->getInit(0), list->getInit(1));
+    }
     if (list != nullptr && list->getNumInits() > 0) {
         return scalar(list->getInit(0));
     }
@@ -103,6 +106,13 @@ Value FunctionLowering::scalar(const Expr* expression) {
     }
     const std::optional<Value> number = layout_.number(expression);
     return number ? *number : size_or_offset(expression);
+}
+
+Value FunctionLowering::make_complex(const Expr* real, const Expr* imaginary) {
+    const Value low = scalar(real);
+    const Value high = builder_.resize(scalar(imaginary), 2 * low.width);
+    return builder_.binary(PLAIT_OR, builder_.binary(PLAIT_SHL, high, low.width),
+                           builder_.resize(low, high.width));
 }
 
 /// Those that are not constant.
@@ -168,6 +178,9 @@ void FunctionLowering::discard(const Expr* expression) {
 }
 
 Value FunctionLowering::truth(Operand operand) {
+    if (is_complex(operand.type)) {
+        return apply("a0 != 0", false, {operand}, one_bit);
+    }
     // Without its sign, only a zero has no bit set.
     return builder_.is_nonzero(is_floating(operand.type)
                                    ? builder_.resize(operand.value, operand.value.width - 1)
@@ -276,6 +289,11 @@ Value FunctionLowering::unary(const clang::UnaryOperator* expression) {
                       {constant(32, 1), context_.IntTy},
                       type->isBooleanType() ? context_.IntTy : type, expression->isPostfix());
     }
+    if (is_complex(type) && expression->getOpcode() != clang::UO_AddrOf) {
+        const std::string op = clang::UnaryOperator::getOpcodeStr(expression->getOpcode()).str();
+        return apply(op + "(a0)", false, {{scalar(operand), type}},
+                     layout_.native_type(expression->getType()));
+    }
     switch (expression->getOpcode()) {
         case clang::UO_AddrOf: return address_of(place(operand));
         case clang::UO_Deref:  // of a pointer to void
@@ -340,12 +358,16 @@ Value FunctionLowering::arithmetic(clang::BinaryOperatorKind op, Operand left, O
     if (!compares && (is_pointer(left.type) || is_pointer(right.type))) {
         return pointer_arithmetic(op, left, right);
     }
-    if (!clang::BinaryOperator::isShiftOp(op)) {
+    // A real operand stays real beside a complex one.
+    if (!clang::BinaryOperator::isShiftOp(op) &&
+        !(is_floating(right.type) && is_complex(left.type) != is_complex(right.type))) {
         right = {convert(right, left.type), left.type};
     }
     if (is_floating(left.type)) {
-        return apply("a0 " + clang::BinaryOperator::getOpcodeStr(op).str() + " a1", false,
-                     {left, right}, compares ? one_bit : layout_.native_type(left.type));
+        return apply(
+            "a0 " + clang::BinaryOperator::getOpcodeStr(op).str() + " a1", false, {left, right},
+            compares ? one_bit
+                     : layout_.native_type(is_complex(right.type) ? right.type : left.type));
     }
     if (op == clang::BO_GT || op == clang::BO_GE) {
         std::swap(left, right);
@@ -382,13 +404,14 @@ Value FunctionLowering::pointer_arithmetic(clang::BinaryOperatorKind op, Operand
 Value FunctionLowering::modify(const Expr* lvalue, clang::BinaryOperatorKind op, Operand right,
                                QualType computation, bool gives_old) {
     const Place target = place(lvalue);
-    if (!is_scalar(computation)) {
+    if (!is_scalar(computation) || !is_scalar(right.type)) {
         return refuse_construct(lvalue);
     }
     const unsigned width = layout_.width(target.type);
     const auto change = [&](Value old) {
         const Value left = convert({builder_.resize(old, width), target.type}, computation);
-        return convert({arithmetic(op, {left, computation}, right), computation}, target.type);
+        const QualType result = is_complex(right.type) ? right.type : computation;
+        return convert({arithmetic(op, {left, computation}, right), result}, target.type);
     };
     if (!target.type->isAtomicType() || target.is_register()) {
         const Value old = load(target);

@@ -124,6 +124,7 @@ private:
     /// `lvalue op= right`, computed in the type `computation`.
     Value modify(const Expr* lvalue, clang::BinaryOperatorKind op, Operand right,
                  QualType computation, bool gives_old);
+    Value make_complex(const Expr* real, const Expr* imaginary);
     Value size_or_offset(const Expr* expression);
 
     // calls.cpp

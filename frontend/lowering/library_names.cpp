@@ -37,7 +37,10 @@ bool is_math_function(std::string_view name) {
         "logb",    "lrint",  "lround",      "nearbyint", "nextafter", "nextdown",  "nexttoward",
         "nextup",  "pow",    "remainder",   "rint",      "round",     "roundeven", "scalb",
         "scalbln", "scalbn", "significand", "sin",       "sinh",      "sqrt",      "tan",
-        "tanh",    "tgamma", "trunc",       "y0",        "y1",        "yn"};
+        "tanh",    "tgamma", "trunc",       "y0",        "y1",        "yn",        "cabs",
+        "cacos",   "cacosh", "carg",        "casin",     "casinh",    "catan",     "catanh",
+        "ccos",    "ccosh",  "cexp",        "cimag",     "clog",      "conj",      "cpow",
+        "cproj",   "creal",  "csin",        "csinh",     "csqrt",     "ctan",      "ctanh"};
     return names.contains(name) || ((name.ends_with('f') || name.ends_with('l')) &&
                                     names.contains(name.substr(0, name.size() - 1)));
 }

@@ -17,7 +17,7 @@ struct LibraryCall {
 /// Maps `__builtin_foo` and the fortified `__foo_chk` to `foo`, and any other name to itself.
 LibraryCall library_call(std::string_view name, unsigned argument_count);
 
-/// A function of <math.h> that takes no pointer.
+/// A function of <math.h> or <complex.h> that takes no pointer.
 bool is_math_function(std::string_view name);
 
 /// A program may replace these for the C library too, and not only for itself.

@@ -143,6 +143,12 @@ Place FunctionLowering::place(const Expr* expression) {
         unary != nullptr && unary->getOpcode() == clang::UO_Deref) {
         return at(scalar(unary->getSubExpr()));
     }
+    if (const auto* part = dyn_cast<clang::UnaryOperator>(expression);
+        part != nullptr && part->isGLValue() && is_complex(part->getSubExpr()->getType())) {
+        const bool is_second = part->getOpcode() == clang::UO_Imag;
+        return at(builder_.offset(address_of(place(part->getSubExpr())),
+                                  is_second ? layout_.size(part->getType()) : 0));
+    }
     if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(expression);
         element != nullptr && is_pointer(element->getBase()->getType())) {
         const Operand left{scalar(element->getLHS()), element->getLHS()->getType()};

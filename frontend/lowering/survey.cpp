@@ -80,7 +80,8 @@ void Survey::take_address(const clang::Expr* lvalue) {
 
 void Survey::note(const clang::Stmt* statement) {
     if (const auto* unary = dyn_cast<clang::UnaryOperator>(statement)) {
-        if (unary->getOpcode() == clang::UO_AddrOf) {
+        if (llvm::is_contained({clang::UO_AddrOf, clang::UO_Real, clang::UO_Imag},
+                               unary->getOpcode())) {
             take_address(unary->getSubExpr());
         }
     } else if (const auto* label = dyn_cast<clang::LabelStmt>(statement)) {

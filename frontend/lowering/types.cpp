@@ -12,6 +12,13 @@ using clang::QualType;
 namespace {
 
 const char* floating_spelling(QualType type) {
+    if (const auto* complex = plain(type)->getAs<clang::ComplexType>()) {
+        const QualType part = complex->getElementType();
+        if (part->isSpecificBuiltinType(clang::BuiltinType::Double)) {
+            return "_Complex double";
+        }
+        return part->isSpecificBuiltinType(clang::BuiltinType::Float) ? "_Complex float" : nullptr;
+    }
     const auto* builtin = plain(type)->getAs<clang::BuiltinType>();
     switch (builtin != nullptr ? builtin->getKind() : clang::BuiltinType::Void) {
         case clang::BuiltinType::Float16: return "_Float16";
@@ -31,6 +38,10 @@ QualType plain(QualType type) {
 
 bool is_floating(QualType type) {
     return floating_spelling(type) != nullptr;
+}
+
+bool is_complex(QualType type) {
+    return plain(type)->isAnyComplexType();
 }
 
 bool is_pointer(QualType type) {
@@ -53,7 +64,7 @@ bool is_signed(QualType type) {
 }
 
 ValueFormat format_of(QualType type) {
-    if (is_floating(type)) {
+    if (is_floating(type) && !is_complex(type)) {
         return ValueFormat::floating;
     }
     if (is_pointer(type)) {
@@ -87,7 +98,7 @@ Value to_constant(const llvm::APInt& number, unsigned width, bool sign_extends) 
 
 unsigned Layout::width(QualType type) const {
     type = plain(type);
-    if (is_floating(type)) {
+    if (is_floating(type) && !is_complex(type)) {
         return llvm::APFloat::semanticsSizeInBits(context_.getFloatTypeSemantics(type));
     }
     if (!is_scalar(type) || is_pointer(type)) {
@@ -182,6 +193,11 @@ std::optional<Value> Layout::number(const Expr* expression) const {
     if (result.Val.isInt()) {
         return to_constant(result.Val.getInt(), bits, result.Val.getInt().isSigned());
     }
+    if (result.Val.isComplexFloat()) {
+        const llvm::APInt imaginary = result.Val.getComplexFloatImag().bitcastToAPInt();
+        return to_constant(imaginary.concat(result.Val.getComplexFloatReal().bitcastToAPInt()),
+                           bits, false);
+    }
     if (result.Val.isFloat()) {
         return to_constant(result.Val.getFloat().bitcastToAPInt(), bits, false);
     }
@@ -244,7 +260,8 @@ void Layout::add_list_steps(const InitialiserStep& step, const clang::InitListEx
             field->isBitField() ? field : nullptr);
     };
     const clang::RecordDecl* record = type->getAsRecordDecl();
-    if (is_scalar(type) || list->isStringLiteralInit() || list->isTransparent()) {
+    if ((is_scalar(type) && list->getNumInits() < 2) || list->isStringLiteralInit() ||
+        list->isTransparent()) {
         add(0, 0, step.bit_field);
     } else if (const clang::ArrayType* array = context_.getAsArrayType(type)) {
         if (overwrites &&
@@ -255,7 +272,7 @@ void Layout::add_list_steps(const InitialiserStep& step, const clang::InitListEx
             add(index, index * size(array->getElementType()), nullptr);
         }
     } else if (record == nullptr) {
-        steps.push_back({step.offset, type, nullptr, list});
+        steps.push_back({step.offset, type, step.bit_field, list});
     } else if (!record->isUnion()) {
         unsigned index = 0;
         for (const FieldDecl* field : record->fields()) {

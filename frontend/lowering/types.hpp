@@ -15,7 +15,9 @@ clang::QualType plain(clang::QualType type);
 bool is_scalar(clang::QualType type);
 bool is_aggregate(clang::QualType type);
 bool is_signed(clang::QualType type);
+/// Complex `float` and `double` count as floating scalars.
 bool is_floating(clang::QualType type);
+bool is_complex(clang::QualType type);
 bool is_pointer(clang::QualType type);
 ValueFormat format_of(clang::QualType type);
 /// The scalar that a transparent union is passed as.

@@ -1,4 +1,5 @@
 // Integers of every width, real numbers, and the builtins on them.
+#include <complex.h>
 #include <limits.h>
 #include <math.h>
 #include <stdint.h>
@@ -55,7 +56,19 @@ static void reals(double x) {
     if (isfinite(x) && fabs(x) < 100) SHOW((int)x + (unsigned char)fabs(x) + (_Bool)x + lround(x));
 }
 
+static void complex_numbers(double x) {
+    static double complex start = 1 - 2 * I;
+    double complex z = start * __builtin_complex(x, 2.0), parts = {x, 3};
+    float complex narrow = -z / 2 + ~parts;
+    double real = 2;
+    z *= 3, z -= narrow, z += 1, real *= z;
+    __imag__ parts = __real__(z + 1);
+    SHOW_REAL(creal(z) + cimag(x - z) * 3 + cabsf(narrow) + cimag(parts) + real + (double)z);
+    SHOW(!z + (z == start) * 2 + (z != x) * 4 + (z - z ? 8 : 16));
+}
+
 int main(void) {
+    complex_numbers(0.5);
     for (int i = 0; i < count; i++) {
         for (int j = 0; j < count; j++) integers(samples[i], samples[j]);
         bits(samples[i]);
