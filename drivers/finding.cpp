@@ -181,7 +181,7 @@ private:
         const EventRecord* event = event_of(remark);
         const std::string& callee =
             names_.sites()[names_.origin(remark.context, remark.site).site].text;
-        const std::string waits = callee.empty() ? "waits" : "waits in " + callee;
+        std::string waits = callee.empty() ? "waits" : "waits in " + callee;
         if (event == nullptr) {
             return waits;
         }

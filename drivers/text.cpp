@@ -30,12 +30,13 @@ bool is_printable(utf::code_point code) {
 std::string escape(std::string_view text, bool keep_layout) {
     std::string result;
     while (!text.empty()) {
-        const char* start = text.data();
+        const std::string_view before = text;
         const utf::code_point code = take_character(text);
+        const std::string_view bytes = before.substr(0, before.size() - text.size());
         if (is_printable(code) || (keep_layout && (code == '\n' || code == '\t'))) {
-            result.append(start, text.data());
+            result += bytes;
         } else if (!(keep_layout && code == '\r' && text.starts_with('\n'))) {
-            for (const char byte : std::string_view(start, text.data())) {
+            for (const char byte : bytes) {
                 result += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
             }
         }
