@@ -5,6 +5,7 @@ find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 # Links nothing of plait's: what the two have in common is the C standard.
 add_library(plait_oracle STATIC
   comparison.cpp
+  evaluation.cpp
   flat_code.cpp
   generator.cpp
   machine.cpp

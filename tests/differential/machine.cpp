@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "tests/differential/evaluation.hpp"
+
 namespace plait::differential {
 namespace {
 
@@ -66,54 +68,8 @@ const Statement& Machine::next_of(const State& state, int thread) const {
     return flat_.threads[thread].code[state.threads[thread].position];
 }
 
-Value Machine::apply(Operator op, Value left, Value right) const {
-    const Value sign = Value{1} << (8 * program_.word_bytes - 1);
-    if ((op == Operator::divide || op == Operator::remainder) && right == 0) {
-        throw Violation{"crash"};
-    }
-    switch (op) {
-        case Operator::add: return left + right;
-        case Operator::subtract: return left - right;
-        case Operator::multiply: return left * right;
-        case Operator::divide: return left / right;
-        case Operator::remainder: return left % right;
-        case Operator::bit_and: return left & right;
-        case Operator::bit_or: return left | right;
-        case Operator::bit_xor: return left ^ right;
-        case Operator::shift_left:
-        case Operator::shift_right:
-            if (right >= Value{8} * program_.word_bytes) {
-                throw Unusable{};
-            }
-            return op == Operator::shift_left ? left << right : left >> right;
-        case Operator::equal: return left == right;
-        case Operator::unequal: return left != right;
-        case Operator::less: return left < right;
-        case Operator::signed_less: return (left ^ sign) < (right ^ sign);
-        case Operator::replace: return right;
-        default: throw std::logic_error("not a strict binary operator");
-    }
-}
-
-Value Machine::evaluate(const ThreadState& thread, const Expression& expression) const {
-    const auto operand = [&](int i) { return evaluate(thread, expression.operands[i]); };
-    switch (expression.op) {
-        case Operator::constant: return truncate(expression.value, program_.word_bytes);
-        case Operator::read: return thread.registers[expression.value];
-        case Operator::null: return 0;
-        case Operator::address:
-            if (operand(0) >= static_cast<Value>(program_.globals[expression.value].length)) {
-                throw Unusable{};
-            }
-            return Memory::address_of(static_cast<int>(expression.value), operand(0));
-        case Operator::both: return operand(0) != 0 && operand(1) != 0;
-        case Operator::either: return operand(0) != 0 || operand(1) != 0;
-        default: return truncate(apply(expression.op, operand(0), operand(1)), program_.word_bytes);
-    }
-}
-
 int Machine::mutex_of(const ThreadState& thread, const Statement& statement) const {
-    const Value mutex = evaluate(thread, statement.value);
+    const Value mutex = evaluate(program_, thread, statement.value);
     if (mutex >= mutex_count) {
         throw Unusable{};
     }
@@ -157,7 +113,7 @@ void Machine::run_private(State& state, int thread) {
 
 void Machine::run_one_private(State& state, int thread, const Statement& statement) {
     ThreadState& self = state.threads[thread];
-    const Value value = evaluate(self, statement.value);
+    const Value value = evaluate(program_, self, statement.value);
     ++self.position;
     switch (statement.action) {
         case Action::assign: self.registers[statement.target] = value; break;
@@ -231,10 +187,11 @@ int Machine::alternatives(const State& state, int thread) const {
 Value Machine::access(State& state, int thread, const Statement& statement) {
     ThreadState& self = state.threads[thread];
     const Place& place = statement.place;
-    const Value operand = evaluate(self, statement.value);
+    const Value operand = evaluate(program_, self, statement.value);
     const Value pointer = place.pointer == no_register ? Memory::address_of(place.global, 0)
                                                        : self.registers[place.pointer];
-    const Access where = memory_.locate(state, pointer, evaluate(self, place.index), place.span);
+    const Access where =
+        memory_.locate(state, pointer, evaluate(program_, self, place.index), place.span);
     const int bytes = memory_.bytes_of(where);
     if (statement.action == Action::store) {
         memory_.store(state, thread, where, truncate(operand, bytes), statement.order);
@@ -252,7 +209,8 @@ Value Machine::access(State& state, int thread, const Statement& statement) {
     }
     const Value old = memory_.load(state, thread, where, statement.order);
     if (statement.action == Action::update) {
-        memory_.modify(state, thread, where, apply(statement.op, old, operand), statement.order);
+        memory_.modify(state, thread, where, apply(program_, statement.op, old, operand),
+                       statement.order);
     }
     return old;
 }
@@ -346,7 +304,7 @@ bool Machine::step(State& state, int thread, int alternative) {
             break;
         case Action::free:
         case Action::end_scope:
-            memory_.release(state, thread, evaluate(self, statement.value),
+            memory_.release(state, thread, evaluate(program_, self, statement.value),
                             statement.action == Action::free ? Life::heap : Life::local);
             break;
         case Action::post:
@@ -374,7 +332,7 @@ bool Machine::step(State& state, int thread, int alternative) {
         case Action::barrier: arrive(state, thread, alternative); return true;
         case Action::create:
             state.threads[statement.link].clock = self.clock;
-            start(state, statement.link, evaluate(self, statement.value));
+            start(state, statement.link, evaluate(program_, self, statement.value));
             break;
         case Action::join: {
             ThreadState& child = state.threads[statement.link];
@@ -385,7 +343,8 @@ bool Machine::step(State& state, int thread, int alternative) {
         }
         default:
             result = use_lock(state, thread, statement);
-            has_effect = result != 0 && tries_locks_;
+            // plait documents that polling under a rwlock is no mere wait.
+            has_effect = result != 0 && (tries_locks_ || statement.action >= Action::read_lock);
     }
     finish_step(state, thread, result);
     return has_effect;

@@ -31,8 +31,6 @@ public:
 
 private:
     const Statement& next_of(const State& state, int thread) const;
-    Value apply(Operator op, Value left, Value right) const;
-    Value evaluate(const ThreadState& thread, const Expression& expression) const;
     int mutex_of(const ThreadState& thread, const Statement& statement) const;
     void stop(ThreadState& thread, const Violation& violation);
 

@@ -137,7 +137,7 @@ private:
     }
 
     std::string operand(const Expression& expression) {
-        const std::string inner = text(expression);
+        std::string inner = text(expression);
         if (expression.op < Operator::add) {
             return inner;
         }
@@ -341,6 +341,7 @@ private:
         std::string_view keyword = "if";
         for (const Outcome& outcome : outcomes_) {
             std::vector<std::string> tests;
+            tests.reserve(outcome.size());
             for (std::size_t i = 0; i < outcome.size(); ++i) {
                 tests.push_back(
                     fmt::format("({} == {})", name(program_.observed[i]), literal(outcome[i])));

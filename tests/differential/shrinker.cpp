@@ -41,7 +41,8 @@ private:
             return false;
         }
         std::optional<Truth> truth = enumerate(trial_.program, trial_.model, trial_.races);
-        if (!truth || truth->violations.empty() != trial_.truth.violations.empty()) {
+        if (!truth || truth->violations.empty() != trial_.truth.violations.empty() ||
+            truth->outcomes.empty() != trial_.truth.outcomes.empty()) {
             return false;
         }
         std::swap(trial_.truth, *truth);
