@@ -20,7 +20,8 @@ class Docs(PlaitTest):
     def test_the_readme_shows_real_output(self):
         def headlines(text):
             """Which failing schedule is found first, and how soon, may change."""
-            return re.sub(r"\(\d+ run.*|thread \d|reads|writes", "", text).splitlines()[:2]
+            return [re.sub(r"\(.*\)$|thread \d|reads|writes", "", line)
+                    for line in text.splitlines()[:2]]
 
         shutil.copytree(PROJECT / "examples", self.folder / "examples")
         sessions = re.findall(r"^\$ build/bin/plait (check .*)\n([^$`]*)",
