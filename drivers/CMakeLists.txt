@@ -2,7 +2,7 @@ find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
-include(exploration.cmake OPTIONAL)
+include(exploration.cmake)
 
 # Every check links a program, and gold does that about 25 ms sooner than the default linker.
 include(CheckLinkerFlag)

@@ -13,6 +13,8 @@ struct Reductions {
     bool pass_through = true;
     bool narrow_values = true;
     bool locks_before = true;
+    bool same_barrier_round = true;
+    bool transactions = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -32,6 +34,9 @@ inline constexpr std::array reduction_switches{
                     "Encode every load with reads-from literals"},
     ReductionSwitch{"narrow-values", &Reductions::narrow_values, "Encode values at full width"},
     ReductionSwitch{"lb", &Reductions::locks_before, "Treat mutexes as memory cells"},
+    ReductionSwitch{"sbr", &Reductions::same_barrier_round, "Order the arrivals at barriers"},
+    ReductionSwitch{"transactions", &Reductions::transactions,
+                    "Order protected accesses one by one"},
 };
 
 }  // namespace plait::encoder

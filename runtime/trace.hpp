@@ -103,6 +103,8 @@ struct Operation {
     bool hidden;
     /// Frees a local rather than a heap block.
     bool local;
+    /// Of an uninterpreted function.
+    std::uint8_t result_width;
     std::uint32_t link;
     /// The address, or what a branch or split tests, or whether a latch's locals changed.
     Term subject;

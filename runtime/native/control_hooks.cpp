@@ -60,7 +60,7 @@ void __plait_branch(plait_site site, int taken, plait_term condition, unsigned e
 }
 
 void __plait_merge(plait_site site) {
-    const Event event(EventKind::merge, {site});
+    Event(EventKind::merge, {site}).complete();
 }
 
 plait_term __plait_phi(unsigned width, plait_bits bits, plait_term term) {

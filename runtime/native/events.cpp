@@ -104,6 +104,7 @@ void record_split(SiteId site, const Value& value) {
 Value merge_result(SiteId site, const Value& result) {
     Event event(EventKind::merge, {site, 1});
     machine->recorder.add_operand(result.operand(), result.bits);
+    event.complete();
     return event.result(result.width, result.bits);
 }
 

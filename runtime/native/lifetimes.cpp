@@ -174,6 +174,7 @@ plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value
                                     arguments[2].bits != 0);
         Event event(EventKind::allocate, {site});
         event->address = object.record.address;
+        event.complete();
         current_thread().note_change();
         return Value(address_width, object.record.address);
     };

@@ -6,9 +6,13 @@ namespace plait::runtime {
 
 namespace {
 
-/// A hidden cell often has the address of the user's object as its key.
-Address synchronisation_key(const Access& access) {
-    return access.address.address() | Address{access.hidden} << 63;
+/// Each byte has a release sequence of its own, since atomics of different sizes may overlap. A
+/// hidden cell has one, apart from those of the object whose address is its key.
+template <class Visit>
+void for_each_key(const Access& access, Visit visit) {
+    for (unsigned byte = 0; byte < (access.hidden ? 1 : access.size); ++byte) {
+        visit((access.address.address() + byte) | Address{access.hidden} << 63);
+    }
 }
 
 }  // namespace
@@ -22,7 +26,7 @@ void check_for_race(const Access& access, TraceEvent event, Effect effect) {
     const auto order = static_cast<plait_order>(access.order);
     const bool atomic = access.order != PLAIT_PLAIN;
     if (effect.reads && atomic) {
-        locksets.atomic_read(thread, synchronisation_key(access), order);
+        for_each_key(access, [&](Address key) { locksets.atomic_read(thread, key, order); });
     }
     if (!access.hidden) {
         if (const auto rival = locksets.access(
@@ -33,15 +37,18 @@ void check_for_race(const Access& access, TraceEvent event, Effect effect) {
         }
     }
     if (effect.writes && !effect.buffered) {
-        locksets.atomic_write(thread, synchronisation_key(access), order, effect.reads);
+        for_each_key(access,
+                     [&](Address key) { locksets.atomic_write(thread, key, order, effect.reads); });
     }
 }
 
-LocksetChecker::Snapshot prepare_buffered_write(const Access& access) {
-    return machine->checks_races()
-               ? machine->locksets.prepare_write(current_thread().id,
-                                                 static_cast<plait_order>(access.order))
-               : LocksetChecker::Snapshot{};
+Snapshots prepare_buffered_write(const Access& access) {
+    Snapshots snapshots;
+    for (unsigned byte = 0; machine->checks_races() && byte < access.size; ++byte) {
+        snapshots[byte] = machine->locksets.prepare_write(current_thread().id,
+                                                          static_cast<plait_order>(access.order));
+    }
+    return snapshots;
 }
 
 void check_free_for_race(const Object& object, TraceEvent event) {

@@ -14,7 +14,7 @@ struct Effect {
 };
 
 void check_for_race(const Access& access, TraceEvent event, Effect effect);
-LocksetChecker::Snapshot prepare_buffered_write(const Access& access);
+Snapshots prepare_buffered_write(const Access& access);
 /// A race with `free` waits until the run ends: some schedule may show a use after free instead.
 void check_free_for_race(const Object& object, TraceEvent event);
 

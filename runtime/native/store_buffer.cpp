@@ -31,8 +31,8 @@ void commit_oldest_store(Thread& thread) {
     thread.buffer.pop_front();
     if (store.object != nullptr) {
         store.object->write(store.address, store.size, store.content);
-        if (machine->checks_races()) {
-            machine->locksets.commit_write(store.address, store.synchronisation);
+        for (unsigned byte = 0; machine->checks_races() && byte < store.size; ++byte) {
+            machine->locksets.commit_write(store.address + byte, store.synchronisation[byte]);
         }
     }
     Recorder& recorder = machine->recorder;

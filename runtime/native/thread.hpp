@@ -44,6 +44,9 @@ struct Observation {
     Bits value;
 };
 
+/// What each byte of a store will publish.
+using Snapshots = std::array<LocksetChecker::Snapshot, sizeof(Bits)>;
+
 struct BufferedStore {
     /// Null once the object has ended.
     Object* object;
@@ -52,7 +55,7 @@ struct BufferedStore {
     Content content;
     TraceEvent issue;
     PointKey point;
-    LocksetChecker::Snapshot synchronisation;
+    Snapshots synchronisation;
 };
 
 struct HeldMutex {

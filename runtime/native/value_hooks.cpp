@@ -36,6 +36,7 @@ plait_term __plait_apply(plait_site site, unsigned function, unsigned width, pla
                          unsigned count, const plait_value* arguments) {
     Event event(EventKind::apply, {site});
     event->operation.link = function;
+    event->operation.result_width = static_cast<std::uint8_t>(width);
     for (const plait_value& argument : std::span(arguments, count)) {
         machine->recorder.add_operand(Value(max_width, argument).operand(), argument.bits);
     }

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "encoder/analysis/memory_map.hpp"
+#include "encoder/analysis/static_order.hpp"
+
+namespace plait::encoder {
+
+/// Finds the loads whose value no schedule can change. Nodes must be visited in the static order's
+/// sequence, so that a store's value is known before the loads that follow it.
+class Folder {
+public:
+    Folder(const EventGraph& graph, const Layout& layout, const StaticOrder& order,
+           const MemoryMap& memory, Terms& terms);
+
+    /// `value` and `condition` are terms of the problem.
+    void note_write(CellId cell, NodeId node, TermId value, TermId condition);
+
+    /// What `node` finds in `cell`, as a constant or a term of its own thread; 0 if that is open.
+    TermId fold(CellId cell, NodeId node);
+    /// Whether another thread's store to the cell may come before or after `node`.
+    bool is_contended(CellId cell, NodeId node) const;
+
+private:
+    struct Written {
+        TermId value = 0;
+        bool certain = false;
+    };
+
+    /// One thread's stores to a cell: those before a node, and those that nothing orders with it.
+    struct Relevant {
+        std::span<const CellStore> earlier;
+        std::span<const CellStore> concurrent;
+    };
+
+    template <class Visit>
+    bool all_threads(CellId cell, NodeId node, Visit visit) const;
+    Written written(CellId cell, const CellStore& store);
+    bool surely_precedes(const CellStore& store, NodeId node) const;
+    TermId fold_sources(CellId cell, NodeId node);
+    TermId fold_additions(CellId cell, NodeId node);
+
+    const EventGraph& graph_;
+    const Layout& layout_;
+    const StaticOrder& order_;
+    const MemoryMap& memory_;
+    Terms& terms_;
+    /// Parallel to each cell's stores.
+    std::vector<std::vector<Written>> written_;
+};
+
+}  // namespace plait::encoder

@@ -1,0 +1,209 @@
+#include "encoder/analysis/memory_map.hpp"
+
+#include <algorithm>
+
+namespace plait::encoder {
+
+using runtime::Location;
+using runtime::low_bits;
+
+bool may_write(const EventGraph& graph, const Node& node) {
+    return node.operation.value != 0 && !graph.terms().is_constant(node.operation.condition, 0);
+}
+
+MemoryMap::MemoryMap(const EventGraph& graph, const Layout& layout, const Targets& targets)
+    : graph_(graph), layout_(layout), targets_(targets), ending_with_(layout.thread_count()) {
+    split_locations();
+    add_lifetimes();
+    first_selection_ = static_cast<CellId>(cells_.size());
+    for (ThreadId thread = 0; thread < layout.thread_count(); ++thread) {
+        add({CellKind::ghost, 1});
+        for (const NodeId id : layout.nodes(thread)) {
+            add_stores(id);
+        }
+    }
+}
+
+CellId MemoryMap::add(MappedCell cell) {
+    cells_.push_back(std::move(cell));
+    return static_cast<CellId>(cells_.size() - 1);
+}
+
+void MemoryMap::split_locations() {
+    std::vector<Address> bounds;
+    for (const auto& [location, writes] : graph_.locations()) {
+        if (!location.hidden) {
+            bounds.insert(bounds.end(), {location.address, location.address + location.size});
+        }
+    }
+    std::ranges::sort(bounds);
+    Address covered = 0;
+    for (const auto& [location, writes] : graph_.locations()) {
+        if (location.hidden) {
+            hidden_[location.address] = add({CellKind::hidden, 8 * location.size, location.address,
+                                             graph_.initial_content(location).first});
+            continue;
+        }
+        for (covered = std::max(covered, location.address);
+             covered < location.address + location.size;) {
+            const Address start = covered;
+            covered = *std::ranges::upper_bound(bounds, start);
+            const auto size = static_cast<unsigned>(covered - start);
+            add({CellKind::data, 8 * size, start,
+                 graph_.initial_content({false, start, size}).first, &graph_.object_at(start)});
+            data_addresses_.push_back(start);
+        }
+    }
+    std::vector<bool> gets_undefined(data_addresses_.size());
+    for (NodeId id = 1; id < graph_.node_limit(); ++id) {
+        const auto& operation = graph_[id].operation;
+        if (operation.undefined != 0 && !graph_.terms().is_constant(operation.undefined, 0)) {
+            for (const Address address : targets_.of(id)) {
+                for (const Piece& piece : pieces({false, address, operation.size})) {
+                    gets_undefined[piece.cell] = true;
+                }
+            }
+        }
+    }
+    for (CellId cell = 0; cell < data_addresses_.size(); ++cell) {
+        MappedCell shadow = cells_[cell];
+        shadow.kind = CellKind::undefined;
+        shadow.initial = graph_.initial_content({false, shadow.address, shadow.width / 8}).second;
+        if (shadow.initial != 0 || gets_undefined[cell]) {
+            const CellId added = add(std::move(shadow));
+            cells_[cell].undefined = added;
+        }
+    }
+}
+
+void MemoryMap::add_lifetimes() {
+    const auto mortal = [this](const runtime::GraphObject& object) {
+        const auto [entry, fresh] = alive_.try_emplace(object.address, none);
+        if (fresh) {
+            entry->second = add({CellKind::alive, 1, object.address, 1, &object});
+        }
+        return entry->second;
+    };
+    std::set<CellId> lent;
+    for (NodeId id = 1; id < graph_.node_limit(); ++id) {
+        const auto& operation = graph_[id].operation;
+        if (operation.kind != EventKind::free && (operation.size == 0 || operation.hidden)) {
+            continue;
+        }
+        for (const Address address : targets_.of(id)) {
+            const runtime::GraphObject& object = graph_.object_at(address);
+            const bool ends_with_owner = object.kind == runtime::ObjectKind::local ||
+                                         object.kind == runtime::ObjectKind::thread_storage;
+            if (operation.kind == EventKind::free) {
+                mortal(object);
+            } else if (ends_with_owner && object.owner != graph_[id].thread &&
+                       layout_.end_of(object.owner) != 0 && lent.insert(mortal(object)).second) {
+                ending_with_[object.owner].push_back(mortal(object));
+            }
+        }
+    }
+    for (CellId cell = 0; cell < data_addresses_.size(); ++cell) {
+        cells_[cell].alive = alive_cell(cells_[cell].object->address);
+    }
+}
+
+void MemoryMap::add_store(CellId cell, NodeId id, CellStore store) {
+    store.node = id;
+    store.thread = graph_[id].thread;
+    store.position = layout_.position(id);
+    store.only_target = targets_.of(id).size() <= 1;
+    // Targets that overlap can bring one node here twice, with different bits.
+    auto& stores = cells_[cell].stores;
+    if (!stores.empty() && stores.back().node == id) {
+        stores.back().constant.reset();
+    } else {
+        stores.push_back(store);
+    }
+}
+
+void MemoryMap::add_stores(NodeId id) {
+    const Node& node = graph_[id];
+    const auto& operation = node.operation;
+    const Terms& terms = graph_.terms();
+    if (operation.kind == EventKind::end) {
+        for (const CellId cell : ending_with_[node.thread]) {
+            add_store(cell, id, {.constant = 0});
+        }
+    } else if (operation.kind == EventKind::free) {
+        for (const Address address : targets_.of(id)) {
+            add_store(alive_.at(address), id, {.constant = 0});
+        }
+    }
+    if (!may_write(graph_, node)) {
+        return;
+    }
+    const auto [base, offset] = terms.split_offset(operation.value);
+    const bool adds = operation.condition == Terms::yes && terms[base].op == Operator::variable &&
+                      terms[base].operands[0] == id;
+    for (const Address address : targets_.of(id)) {
+        const auto parts = pieces({operation.hidden, address, operation.size});
+        for (const auto& [cell, first_bit] : parts) {
+            const auto part_of = [&](TermId term) -> std::optional<Bits> {
+                if (term != 0 && !terms.is_constant(term)) {
+                    return std::nullopt;
+                }
+                return terms[term].constant >> first_bit & low_bits(cells_[cell].width);
+            };
+            add_store(cell, id,
+                      {.constant = part_of(operation.value),
+                       .addend = adds && parts.size() == 1 ? std::optional(offset) : std::nullopt});
+            if (cells_[cell].undefined != none) {
+                add_store(cells_[cell].undefined, id, {.constant = part_of(operation.undefined)});
+            }
+        }
+    }
+}
+
+Few<Piece, 2> MemoryMap::pieces(const Location& location) const {
+    if (location.hidden) {
+        return {{hidden_.at(location.address), 0}};
+    }
+    Few<Piece, 2> result;
+    auto cell = static_cast<CellId>(std::ranges::lower_bound(data_addresses_, location.address) -
+                                    data_addresses_.begin());
+    for (unsigned bit = 0; bit < 8 * location.size; bit += cells_[cell++].width) {
+        result.push_back({cell, bit});
+    }
+    return result;
+}
+
+CellId MemoryMap::alive_cell(Address object) const {
+    const auto found = alive_.find(object);
+    return found != alive_.end() ? found->second : none;
+}
+
+CellId MemoryMap::mutex_cell(Address key) {
+    const auto [entry, fresh] = mutexes_.try_emplace(key, none);
+    if (fresh) {
+        entry->second = add({CellKind::mutex, 1, key, 0});
+    }
+    return entry->second;
+}
+
+std::vector<Bits> MemoryMap::seen_values(CellId id) const {
+    const MappedCell& cell = cells_[id];
+    std::set<Bits> values{cell.initial};
+    const bool hidden = cell.kind == CellKind::hidden;
+    const Address reach = hidden ? 0 : sizeof(Bits) - 1;
+    const auto& locations = graph_.locations();
+    for (auto entry = locations.lower_bound({hidden, cell.address - reach, 0});
+         entry != locations.end() && entry->first <= Location{hidden, cell.address, sizeof(Bits)};
+         ++entry) {
+        const auto& [location, writes] = *entry;
+        if (location.address + location.size > cell.address) {
+            for (const Bits value :
+                 cell.kind == CellKind::undefined ? writes.undefined : writes.values) {
+                values.insert(value >> 8 * (cell.address - location.address) &
+                              low_bits(cell.width));
+            }
+        }
+    }
+    return {values.begin(), values.end()};
+}
+
+}  // namespace plait::encoder

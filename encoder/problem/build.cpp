@@ -1,0 +1,133 @@
+#include "encoder/problem/build.hpp"
+
+#include <algorithm>
+
+#include "encoder/problem/lowering.hpp"
+#include "encoder/problem/races.hpp"
+#include "encoder/problem/slicing.hpp"
+#include "encoder/problem/slots.hpp"
+
+namespace plait::encoder {
+
+namespace {
+
+bool may_wait_for_good(const Problem& problem, const Step& step) {
+    return step.kind == StepKind::stutter || step.enabled != Terms::yes ||
+           (step.kind == StepKind::lock && problem.mutexes[step.target].may_stay_locked);
+}
+
+void add_deadlock_goal(Problem& problem) {
+    const auto has_wait = [&](const std::vector<Step>& steps) {
+        return std::ranges::any_of(
+            steps, [&](const Step& step) { return may_wait_for_good(problem, step); });
+    };
+    if (!problem.order->never_blocks() || std::ranges::any_of(problem.threads, has_wait)) {
+        problem.deadlock = problem.add_goal({GoalKind::deadlock});
+    }
+}
+
+void add_cells(Problem& problem, const MemoryMap& memory) {
+    for (CellId id = 0; id < memory.size(); ++id) {
+        const MappedCell& cell = memory[id];
+        problem.cells.push_back({.kind = cell.kind,
+                                 .width = cell.width,
+                                 .initial = cell.initial,
+                                 .birth = cell.object != nullptr ? cell.object->birth : 0,
+                                 .origin = id});
+    }
+}
+
+/// Notes the iterations around accesses that race detection may select. True if one that can
+/// stutter is new.
+bool learn_selectable(const Problem& problem, const std::vector<NodeId>& accesses,
+                      Lessons& lessons) {
+    const EventGraph& graph = *problem.graph;
+    std::set<ContextId> fresh;
+    for (const NodeId access : accesses) {
+        for (ContextId context = graph[access].context;
+             context != 0 && lessons.selecting.insert(context).second;
+             context = graph.context(context).parent) {
+            fresh.insert(context);
+        }
+    }
+    return std::ranges::any_of(problem.threads, [&](const std::vector<Step>& steps) {
+        return std::ranges::any_of(steps, [&](const Step& step) {
+            return step.kind == StepKind::stutter && fresh.contains(graph[step.node].context);
+        });
+    });
+}
+
+void finish(Problem& problem, const MemoryMap& memory, const Reductions& reductions) {
+    add_deadlock_goal(problem);
+    if (reductions.slicing) {
+        slice(problem);
+    }
+    for (Cell& cell : problem.cells) {
+        cell.seen = cell.width == 1 ? std::vector<Bits>{0, 1} : memory.seen_values(cell.origin);
+    }
+    assign_slots(problem,
+                 reductions.transactions && problem.settings.model == runtime::MemoryModel::sc);
+}
+
+}  // namespace
+
+ProblemBuilder::ProblemBuilder(const EventGraph& graph, const runtime::Settings& settings,
+                               const Reductions& reductions)
+    : graph_(graph),
+      settings_(settings),
+      reductions_(reductions),
+      lessons_(std::make_unique<Lessons>()) {}
+
+ProblemBuilder::~ProblemBuilder() = default;
+
+Problem ProblemBuilder::build() {
+    const auto layout = std::make_shared<const Layout>(graph_);
+    const auto order =
+        std::make_shared<const StaticOrder>(graph_, *layout, reductions_.same_barrier_round);
+    const auto current_targets = [this] {
+        return std::make_unique<Targets>(
+            graph_, reductions_.address_sharing ? lessons_->varying : std::set<NodeId>{});
+    };
+    // Folding needs to know the addresses, and decides which of them vary. So start from what runs
+    // have shown, and lower again if that was too narrow a view.
+    for (auto targets = current_targets();;) {
+        Problem problem{.graph = &graph_, .layout = layout, .order = order, .settings = settings_};
+        MemoryMap memory(graph_, *layout, *targets);
+        const std::size_t varying = lessons_->varying.size();
+        const std::size_t abandoned = lessons_->abandoned.size();
+        Lowering(problem, reductions_, *targets, memory, *lessons_).run();
+        if (lessons_->varying.size() != varying) {
+            if (auto wider = current_targets(); wider->shared() > targets->shared()) {
+                targets = std::move(wider);
+                continue;
+            }
+        }
+        add_cells(problem, memory);
+        if (lessons_->abandoned.size() == abandoned &&
+            !(settings_.races &&
+              learn_selectable(problem, add_race_goals(problem, memory), *lessons_))) {
+            finish(problem, memory, reductions_);
+            return problem;
+        }
+    }
+}
+
+std::vector<GoalId> open_goals(const Problem& problem) {
+    std::vector<GoalId> goals;
+    for (const std::vector<Step>& steps : problem.threads) {
+        for (const Step& step : steps) {
+            if (step.kind == StepKind::goal) {
+                goals.push_back(step.target);
+            }
+        }
+    }
+    for (const RaceGoal& race : problem.races) {
+        goals.push_back(race.goal);
+    }
+    if (problem.deadlock != none) {
+        goals.push_back(problem.deadlock);
+    }
+    return goals;
+}
+
+}  // namespace plait::encoder

@@ -1,0 +1,131 @@
+#include "encoder/problem/iterations.hpp"
+
+#include <algorithm>
+
+namespace plait::encoder {
+
+using runtime::ContextKind;
+
+Iterations::Iterations(const EventGraph& graph, const Layout& layout, Terms& terms)
+    : graph_(graph),
+      layout_(layout),
+      terms_(terms),
+      latched_(graph.context_limit()),
+      starts_(graph.context_limit()),
+      has_open_branch_(graph.context_limit()) {
+    for (NodeId id = 1; id < graph.node_limit(); ++id) {
+        if (graph[id].operation.kind == EventKind::latch) {
+            latched_[graph[id].context] = graph[id].context;
+        }
+    }
+    for (ContextId context = 1; context < graph.context_limit(); ++context) {
+        if (latched_[context] == 0) {
+            latched_[context] = latched_[graph.context(context).parent];
+        }
+    }
+}
+
+template <class Visit>
+void Iterations::for_each_open(Visit visit) const {
+    for (ContextId iteration = latched_[context_]; iteration != 0;
+         iteration = latched_[graph_.context(iteration).parent]) {
+        visit(iteration);
+    }
+}
+
+void Iterations::enter(NodeId node, StepId step) {
+    node_ = node;
+    context_ = graph_[node].context;
+    for_each_open([&](ContextId iteration) {
+        if (starts_[iteration].position == none) {
+            starts_[iteration] = {layout_.position(node), step};
+        }
+    });
+}
+
+void Iterations::forget_finished(Path& path) const {
+    for (auto entry = path.changed.begin(); entry != path.changed.end();) {
+        entry = graph_.is_within(context_, entry->first) ? entry + 1 : path.changed.erase(entry);
+    }
+}
+
+bool Iterations::began_in(const runtime::GraphObject* object, ContextId iteration) const {
+    return object != nullptr && graph_.is_within(object->birth, iteration);
+}
+
+bool Iterations::is_watching(const Path& path, const runtime::GraphObject* object) const {
+    bool watching = false;
+    for_each_open([&](ContextId iteration) {
+        const auto found = path.changed.find(iteration);
+        watching |= (found == path.changed.end() || found->second != Terms::yes) &&
+                    !began_in(object, iteration);
+    });
+    return watching;
+}
+
+void Iterations::add_change(Path& path, ContextId iteration, TermId condition) {
+    if (condition != Terms::no) {
+        TermId& changed = path.changed.try_emplace(iteration, Terms::no).first->second;
+        changed = terms_.either(changed, condition);
+    }
+}
+
+void Iterations::note_change(Path& path, TermId condition, const runtime::GraphObject* object) {
+    for_each_open([&](ContextId iteration) {
+        if (!began_in(object, iteration)) {
+            add_change(path, iteration, condition);
+        }
+    });
+}
+
+void Iterations::note_release(Path& path, TermId acquisition) {
+    for_each_open([&](ContextId iteration) {
+        add_change(
+            path, iteration,
+            terms_.with(Operator::unsigned_at_most, acquisition, starts_[iteration].position));
+    });
+}
+
+TermId Iterations::has_changed(const Path& path) {
+    const auto found = path.changed.find(context_);
+    TermId changed = found != path.changed.end() ? found->second : Terms::no;
+    const TermId start = terms_.constant(position_width, starts_[context_].position);
+    for (const auto& [mutex, acquisition] : path.held) {
+        changed =
+            terms_.either(changed, terms_.binary(Operator::unsigned_less, start, acquisition));
+    }
+    return changed;
+}
+
+void Iterations::note_open_branch() {
+    const auto& operation = graph_[node_].operation;
+    unsigned exits = operation.kind == EventKind::branch ? operation.link : 0;
+    for (ContextId id = context_; id != 0 && (exits != 0 || !has_open_branch_[id]);
+         id = graph_.context(id).parent) {
+        const runtime::Context& context = graph_.context(id);
+        has_open_branch_[id] = true;
+        if (context.kind == ContextKind::iteration) {
+            if ((exits & 1) != 0) {
+                open_loops_.emplace(context.parent, context.site);
+            }
+            exits >>= 1;
+        }
+    }
+}
+
+bool Iterations::depends_on_schedule(const runtime::Cut& cut) const {
+    if (cut.reason == runtime::CutReason::loop) {
+        return open_loops_.contains({graph_.context(cut.context).parent, cut.site});
+    }
+    if (cut.reason != runtime::CutReason::recursion) {
+        return true;
+    }
+    for (ContextId id = cut.context; id != 0; id = graph_.context(id).parent) {
+        if (graph_.context(id).site == cut.site && has_open_branch_[id]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace plait::encoder

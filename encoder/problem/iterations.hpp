@@ -1,0 +1,61 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "encoder/problem/step_writer.hpp"
+
+namespace plait::encoder {
+
+/// Tracks the loop iterations that a node is in: whether they have changed anything, which decides
+/// if they stutter, and whether the schedule decides when their loops end.
+class Iterations {
+public:
+    Iterations(const EventGraph& graph, const Layout& layout, Terms& terms);
+
+    /// The calls below are about this node, whose first step will be `step`.
+    void enter(NodeId node, StepId step);
+    /// Drops what the path knows of iterations that it has left.
+    void forget_finished(Path& path) const;
+
+    /// Whether writing to `object` could still tell a stutter from progress.
+    bool is_watching(const Path& path, const runtime::GraphObject* object) const;
+    /// A change under `condition`. One to a local is none for the iterations that it began in.
+    void note_change(Path& path, TermId condition, const runtime::GraphObject* object = nullptr);
+    /// The release of a mutex changes the iterations that began after it was taken.
+    void note_release(Path& path, TermId acquisition);
+    /// At a latch: whether the iteration changed memory, or the mutexes that the thread holds.
+    TermId has_changed(const Path& path);
+    StepId first_step() const { return starts_[context_].step; }
+
+    /// The node is a branch or split that folding has left open.
+    void note_open_branch();
+    /// Whether the schedule can change the length of what was cut.
+    bool depends_on_schedule(const runtime::Cut& cut) const;
+
+private:
+    struct Start {
+        Position position = none;
+        StepId step = none;
+    };
+
+    /// Calls `visit` for the iterations around the node that have a latch, innermost first.
+    template <class Visit>
+    void for_each_open(Visit visit) const;
+    bool began_in(const runtime::GraphObject* object, ContextId iteration) const;
+    void add_change(Path& path, ContextId iteration, TermId condition);
+
+    const EventGraph& graph_;
+    const Layout& layout_;
+    Terms& terms_;
+    NodeId node_ = 0;
+    ContextId context_ = 0;
+    /// For each context, the nearest iteration with a latch that it is in.
+    std::vector<ContextId> latched_;
+    std::vector<Start> starts_;
+    /// Loops by their parent context and site.
+    std::set<std::pair<ContextId, runtime::SiteId>> open_loops_;
+    std::vector<bool> has_open_branch_;
+};
+
+}  // namespace plait::encoder

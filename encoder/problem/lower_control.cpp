@@ -1,0 +1,236 @@
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+
+#include "encoder/problem/lowering.hpp"
+#include "runtime/hooks.h"
+
+namespace plait::encoder {
+
+Lowering::Lowering(Problem& problem, const Reductions& reductions, const Targets& targets,
+                   MemoryMap& memory, Lessons& lessons)
+    : problem_(problem),
+      graph_(*problem.graph),
+      reductions_(reductions),
+      targets_(targets),
+      memory_(memory),
+      lessons_(lessons),
+      terms_(problem.terms),
+      translate_(graph_, terms_),
+      writer_(problem),
+      iterations_(graph_, *problem.layout, terms_),
+      folder_(graph_, *problem.layout, *problem.order, memory, terms_) {}
+
+void Lowering::run() {
+    problem_.threads.resize(problem_.layout->thread_count());
+    survey_mutexes();
+    for (const NodeId id : problem_.order->sequence()) {
+        node_ = id;
+        writer_.begin(id);
+        iterations_.enter(id, writer_.next_step());
+        if (operation().kind == EventKind::start) {
+            lower({});
+            continue;
+        }
+        auto arriving = incoming_.extract(id);
+        if (arriving.empty()) {
+            throw std::logic_error("folding rules out an event that a run has reached");
+        }
+        for (Path& path : arriving.mapped()) {
+            iterations_.forget_finished(path);
+        }
+        lower(writer_.merge(std::move(arriving.mapped())));
+    }
+}
+
+void Lowering::lower(Path path) {
+    switch (operation().kind) {
+        case EventKind::branch: lower_branch(path); return;
+        case EventKind::split: lower_split(path); return;
+        case EventKind::latch: lower_latch(std::move(path)); return;
+        case EventKind::exit:
+        case EventKind::assumption_failed: writer_.append(path, {.kind = StepKind::stop}); return;
+        case EventKind::end: lower_thread_event(path); return;
+        case EventKind::start:
+        case EventKind::create:
+        case EventKind::join: lower_thread_event(path); break;
+        case EventKind::merge: translate_.define(node_, std::exchange(path.values, {})); break;
+        case EventKind::allocate: iterations_.note_change(path, Terms::yes); break;
+        case EventKind::choice: lower_choice(path); break;
+        case EventKind::apply: lower_apply(path); break;
+        case EventKind::fence:
+            append_access(path, {.drains = buffers_stores() && operation().order == PLAIT_SEQ_CST});
+            break;
+        default:
+            if (!lower_addressed(path)) {
+                return;
+            }
+    }
+    follow(std::move(path), 0);
+}
+
+void Lowering::lower_thread_event(Path& path) {
+    Step step{.drains = buffers_stores()};
+    if (operation().subject != 0) {
+        step.target = static_cast<ThreadId>(graph_.terms()[operation().subject].constant);
+    }
+    switch (operation().kind) {
+        case EventKind::start: step.kind = StepKind::start; break;
+        case EventKind::create: step.kind = StepKind::create; break;
+        case EventKind::join:
+            step.kind = StepKind::join;
+            note_waiting(path);
+            break;
+        default:
+            step.kind = StepKind::end;
+            note_waiting(path);
+            for (const auto& [mutex, acquisition] : path.held) {
+                lessons_.abandoned.insert(memory_[mutex].address);
+            }
+            for (const CellId alive : memory_.ending_with(node().thread)) {
+                write(step, alive, Terms::no);
+            }
+    }
+    iterations_.note_change(path, Terms::yes);
+    writer_.append(path, std::move(step));
+}
+
+void Lowering::follow(Path path, std::uint64_t direction) {
+    const runtime::Edge* edge = node().edge(direction);
+    if (edge != nullptr && edge->target != 0) {
+        for (const TermId argument : edge->arguments) {
+            path.values.push_back(translate_(argument));
+        }
+        incoming_[edge->target].push_back(std::move(path));
+        return;
+    }
+    if (edge != nullptr && edge->cut) {
+        if (iterations_.depends_on_schedule(*edge->cut)) {
+            problem_.bounds.push_back(*edge->cut);
+            writer_.append(path, {.kind = StepKind::stop});
+            return;
+        }
+        problem_.bounds_to_raise.push_back(edge->cut->site);
+    }
+    writer_.end_in_goal(std::move(path), {GoalKind::branch, node_, direction});
+}
+
+void Lowering::lower_branch(const Path& path) {
+    const TermId condition = translate_(operation().subject);
+    if (terms_.is_constant(condition)) {
+        follow(path, condition == Terms::yes);
+        return;
+    }
+    iterations_.note_open_branch();
+    constexpr std::array<Bits, 1> taken{1};
+    std::vector<Path> arms =
+        writer_.branch(path, {.selector = condition, .mirrors_event = true}, taken);
+    follow(std::move(arms[0]), 1);
+    follow(std::move(arms[1]), 0);
+}
+
+void Lowering::lower_split(const Path& path) {
+    const TermId selector = translate_(operation().subject);
+    if (terms_.is_constant(selector)) {
+        follow(path, static_cast<std::uint64_t>(terms_[selector].constant));
+        return;
+    }
+    iterations_.note_open_branch();
+    std::vector<Bits> values;
+    for (const runtime::Edge& edge : node().edges) {
+        values.push_back(edge.direction);
+    }
+    std::vector<Path> arms =
+        writer_.branch(path, {.selector = selector, .mirrors_event = true}, values);
+    writer_.end_in_goal(std::move(arms.back()), {GoalKind::value, node_});
+    for (std::size_t arm = 0; arm < values.size(); ++arm) {
+        follow(std::move(arms[arm]), node().edges[arm].direction);
+    }
+}
+
+void Lowering::lower_latch(Path path) {
+    if (lessons_.selecting.contains(node().context)) {
+        // Dropping the iteration would drop the selected access, which a later one may race with.
+        const CellId selection = memory_.selection_cell(node().thread);
+        const TermId selected = problem_.fresh_variable(1);
+        writer_.append(path,
+                       {.reads = {{selection, selected}}, .writes = {{selection, Terms::no}}});
+        iterations_.note_change(path, selected);
+    }
+    const TermId goes_on =
+        terms_.either(translate_(operation().subject), iterations_.has_changed(path));
+    // The runtime has to be told to go on where only the graph shows why; see `note_write`.
+    const Step latch{.kind = StepKind::branch, .selector = goes_on, .mirrors_event = true};
+    if (goes_on == Terms::yes) {
+        writer_.append(path, latch);
+        follow(std::move(path), 1);
+        return;
+    }
+    Path stuttering = path;
+    if (goes_on != Terms::no) {
+        constexpr std::array<Bits, 1> stutters{0};
+        std::vector<Path> arms = writer_.branch(path, latch, stutters);
+        stuttering = std::move(arms[0]);
+        path = std::move(arms[1]);
+    }
+    note_waiting(stuttering);
+    writer_.append(stuttering, {.kind = StepKind::stutter, .target = iterations_.first_step()});
+    if (goes_on != Terms::no) {
+        follow(std::move(path), 1);
+    }
+}
+
+void Lowering::lower_choice(Path& path) {
+    const std::uint32_t count = operation().link;
+    const TermId choice =
+        problem_.fresh_variable(std::bit_width((count != 0 ? count : runtime::max_width) - 1));
+    const std::uint32_t thread_ids = std::min(problem_.layout->thread_count(), runtime::max_width);
+    writer_.append(path, {.kind = StepKind::choice,
+                          .target = count != 0 ? count : thread_ids,
+                          .mirrors_event = true,
+                          .parameters = {choice}});
+    translate_.define(node_, {choice});
+}
+
+void Lowering::lower_apply(Path& path) {
+    const unsigned width = operation().result_width;
+    const runtime::FunctionTable& rows = graph_.rows(operation().link);
+    std::vector<TermId> arguments;
+    std::vector<Bits> constants;
+    for (const TermId argument : node().arguments) {
+        arguments.push_back(translate_(argument));
+        if (terms_.is_constant(arguments.back())) {
+            constants.push_back(terms_[arguments.back()].constant);
+        }
+    }
+    if (constants.size() == arguments.size()) {
+        translate_.define(node_, {terms_.constant(width, rows.at(constants))});
+        return;
+    }
+    TermId known = Terms::no;
+    TermId result = 0;
+    for (const auto& [inputs, output] : rows) {
+        TermId matches = Terms::yes;
+        for (std::size_t index = 0; index < arguments.size(); ++index) {
+            matches =
+                terms_.both(matches, terms_.with(Operator::equal, arguments[index], inputs[index]));
+        }
+        if (matches != Terms::no) {
+            const TermId value = terms_.constant(width, output);
+            result = result == 0 ? value : terms_.select(matches, value, result);
+            known = terms_.either(known, matches);
+        }
+    }
+    // The result gets a variable, so that slicing can tell whether a new row would matter.
+    const StepId check = writer_.next_step();
+    writer_.leave_if(path, terms_.negate(known), {GoalKind::function_row, node_});
+    const bool checks = writer_.next_step() != check;
+    path.values = {result};
+    path = writer_.merge({std::move(path)}, true);
+    if (checks) {
+        problem_.threads[node().thread][check].guards = path.values[0];
+    }
+    translate_.define(node_, std::exchange(path.values, {}));
+}
+
+}  // namespace plait::encoder

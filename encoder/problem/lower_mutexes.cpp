@@ -1,0 +1,122 @@
+#include <algorithm>
+
+#include "encoder/problem/lowering.hpp"
+
+namespace plait::encoder {
+
+/// Whether no other thread can hold the mutex when `probe` asks.
+bool Lowering::is_settled(Address key, const MutexUse& use, NodeId probe) const {
+    const StaticOrder& order = *problem_.order;
+    return !lessons_.abandoned.contains(key) &&
+           std::ranges::all_of(use.acquisitions, [&](NodeId acquisition) {
+               const ThreadId thread = graph_[acquisition].thread;
+               const NodeId end = problem_.layout->end_of(thread);
+               return thread == graph_[probe].thread || order.precedes(probe, acquisition) ||
+                      (end != 0 && order.precedes(end, probe));
+           });
+}
+
+void Lowering::survey_mutexes() {
+    for (NodeId id = 1; id < graph_.node_limit(); ++id) {
+        const EventKind kind = graph_[id].operation.kind;
+        if (!has_address(kind) || kind == EventKind::free || graph_[id].operation.size != 0) {
+            continue;
+        }
+        for (const Address key : targets_.of(id)) {
+            MutexUse& use = mutexes_[key];
+            if (kind == EventKind::lock || kind == EventKind::try_lock) {
+                use.acquisitions.push_back(id);
+            }
+            if (kind == EventKind::try_lock) {
+                use.observers.insert(graph_[id].thread);
+            } else if (kind == EventKind::is_locked) {
+                use.probes.push_back(id);
+            }
+        }
+    }
+    for (auto& [key, use] : mutexes_) {
+        memory_.mutex_cell(key);
+        for (const NodeId probe : use.probes) {
+            if (!is_settled(key, use, probe)) {
+                use.observers.insert(graph_[probe].thread);
+            }
+        }
+        if (use.observers.empty() && reductions_.locks_before) {
+            use.index = static_cast<std::uint32_t>(problem_.mutexes.size());
+            problem_.mutexes.emplace_back();
+        }
+    }
+}
+
+void Lowering::note_waiting(const Path& path) {
+    for (const auto& [cell, acquisition] : path.held) {
+        if (const MutexUse& use = mutexes_.at(memory_[cell].address); use.index != none) {
+            problem_.mutexes[use.index].may_stay_locked = true;
+        }
+    }
+}
+
+Few<CellId> Lowering::surely_held(const Path& path) {
+    Few<CellId> mutexes;
+    for (const auto& [cell, acquisition] : path.held) {
+        if (writer_.is_held(acquisition) == Terms::yes) {
+            mutexes.push_back(cell);
+        }
+    }
+    return mutexes;
+}
+
+bool Lowering::lower_mutex(Path& path, Address key) {
+    const MutexUse& use = mutexes_.at(key);
+    const CellId cell = memory_.mutex_cell(key);
+    const bool is_cell = use.index == none;
+    const TermId acquisition = writer_.held(path, cell);
+    const TermId held = writer_.is_held(acquisition);
+    const EventKind kind = operation().kind;
+    if (kind == EventKind::holds) {
+        path.values = {held};
+        return true;
+    }
+    Step step{.drains = buffers_stores()};
+    const TermId locked = is_cell && kind != EventKind::unlock ? read(step, cell) : held;
+    if (kind == EventKind::is_locked) {
+        append_access(path, std::move(step));
+        path.values = {locked};
+        return true;
+    }
+
+    const bool releases = kind == EventKind::unlock;
+    const TermId succeeds = kind == EventKind::try_lock ? terms_.negate(locked) : Terms::yes;
+    if (releases && !writer_.leave_if(path, terms_.negate(held), {GoalKind::violation, node_})) {
+        return false;
+    }
+    if (kind == EventKind::lock) {
+        step.enabled = terms_.negate(locked);
+    }
+    if (is_cell) {
+        write(step, cell, releases ? Terms::no : Terms::yes, succeeds);
+    } else {
+        step.kind = releases ? StepKind::unlock : StepKind::lock;
+        step.target = use.index;
+    }
+    step.footprint = {cell, 1, !releases, succeeds};
+    append_access(path, std::move(step));
+
+    if (releases) {
+        iterations_.note_release(path, acquisition);
+        path.held.erase(cell);
+        return true;
+    }
+    const TermId here = terms_.constant(position_width, problem_.layout->position(node_) + 1);
+    path.held[cell] = terms_.select(succeeds, here, acquisition);
+    // Another thread's try-lock can fail because of a section in which nothing else happens.
+    if (use.observers.size() > use.observers.count(node().thread)) {
+        iterations_.note_change(path, succeeds);
+    }
+    if (kind == EventKind::try_lock) {
+        path.values = {succeeds};
+    }
+    return true;
+}
+
+}  // namespace plait::encoder

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "encoder/analysis/folding.hpp"
+#include "encoder/problem/iterations.hpp"
+#include "encoder/problem/step_writer.hpp"
+#include "encoder/problem/translator.hpp"
+#include "encoder/reductions.hpp"
+
+namespace plait::encoder {
+
+/// What one lowering finds out and the next has to know beforehand. It stays true as a graph grows.
+struct Lessons {
+    /// Nodes whose addresses do not fold.
+    std::set<NodeId> varying;
+    /// Mutexes that a thread may still hold when it ends.
+    std::set<Address> abandoned;
+    /// Contexts in which race detection may select an access.
+    std::set<ContextId> selecting;
+};
+
+/// Turns the nodes of a graph into the steps of a problem, folding as it goes. Control flow is in
+/// lower_control.cpp, memory in lower_memory.cpp, and mutexes in lower_mutexes.cpp.
+class Lowering {
+public:
+    Lowering(Problem& problem, const Reductions& reductions, const Targets& targets,
+             MemoryMap& memory, Lessons& lessons);
+
+    void run();
+
+private:
+    struct MutexUse {
+        std::vector<NodeId> acquisitions;
+        std::vector<NodeId> probes;
+        /// The threads that can tell whether it is locked without waiting for it.
+        std::set<ThreadId> observers;
+        /// Its index in the problem, if it is no cell.
+        std::uint32_t index = none;
+    };
+
+    void lower(Path path);
+    void lower_thread_event(Path& path);
+    void lower_branch(const Path& path);
+    void lower_split(const Path& path);
+    void lower_latch(Path path);
+    void lower_choice(Path& path);
+    void lower_apply(Path& path);
+    /// Sends a path along one of the node's directions, known or not.
+    void follow(Path path, std::uint64_t direction);
+
+    /// Tries each address. These return false if no path goes on.
+    bool lower_addressed(Path& path);
+    bool lower_at(Path& path, Address address);
+    bool lower_access(Path& path, Address address);
+    bool lower_free(Path& path, Address address);
+    TermId read(Step& step, CellId cell, std::uint32_t first_bit = none);
+    void write(Step& step, CellId cell, TermId value, TermId condition = Terms::yes);
+    void note_write(Path& path, CellId cell, TermId old, const Write& written, bool buffered);
+    void append_access(Path& path, Step step);
+
+    void survey_mutexes();
+    bool is_settled(Address key, const MutexUse& use, NodeId probe) const;
+    bool lower_mutex(Path& path, Address key);
+    /// The thread may stay here for good.
+    void note_waiting(const Path& path);
+    Few<CellId> surely_held(const Path& path);
+
+    const Node& node() const { return graph_[node_]; }
+    const runtime::Operation<TermId>& operation() const { return node().operation; }
+    bool buffers_stores() const { return problem_.settings.model == runtime::MemoryModel::tso; }
+
+    Problem& problem_;
+    const EventGraph& graph_;
+    const Reductions& reductions_;
+    const Targets& targets_;
+    MemoryMap& memory_;
+    Lessons& lessons_;
+    Terms& terms_;
+    Translator translate_;
+    StepWriter writer_;
+    Iterations iterations_;
+    Folder folder_;
+
+    NodeId node_ = 0;
+    /// The paths that lead to nodes not lowered yet.
+    std::unordered_map<NodeId, std::vector<Path>> incoming_;
+    std::map<Address, MutexUse> mutexes_;
+};
+
+}  // namespace plait::encoder

@@ -1,0 +1,227 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "encoder/analysis/memory_map.hpp"
+#include "encoder/analysis/static_order.hpp"
+#include "encoder/types.hpp"
+
+/// One event graph, reduced to what a prover has to decide: a loop-free program over a few cells,
+/// in which everything unknown or wrong is a goal. Its executions are prefixes of real ones.
+namespace plait::encoder {
+
+/// A step's index in its thread. Transfers only go forwards.
+using StepId = std::uint32_t;
+using GoalId = std::uint32_t;
+
+enum class StepKind : std::uint8_t {
+    // Steps that other threads can notice or hold up.
+    start,
+    end,
+    create,  // target: the thread
+    join,    // target: the thread
+    access,
+    lock,  // target: the mutex, which is no cell
+    unlock,
+    arrive,  // target: the round
+    leave,   // target: the round; waits until it is full
+
+    // Steps that a thread takes alone.
+    choice,  // sets `parameters[0]` to any number below `target`
+    branch,
+    merge,  // sets `parameters` from the transfer taken
+
+    // Sinks.
+    goal,     // target: the goal
+    stutter,  // target: the first step of the iteration that changed nothing
+    stop,  // an exit, a failed assumption or a bound: the thread is done, and nothing is deadlocked
+};
+
+constexpr bool is_visible(StepKind kind) {
+    return kind <= StepKind::leave;
+}
+
+constexpr bool is_sink(StepKind kind) {
+    return kind >= StepKind::goal;
+}
+
+struct Read {
+    CellId cell = 0;
+    TermId variable = 0;
+    /// Where these bits lie in what the event yields, or `none`.
+    std::uint32_t first_bit = none;
+};
+
+struct Write {
+    CellId cell = 0;
+    TermId value = 0;
+    TermId condition = Terms::yes;
+};
+
+struct Transfer {
+    /// A branch takes the first transfer whose value its selector has, or else the last.
+    Bits value = 0;
+    StepId target = none;
+    std::vector<TermId> arguments = {};
+};
+
+/// What a step does to the program's memory or to a synchronisation object, whether or not the
+/// values matter. Races are found from these.
+struct Footprint {
+    /// Cells of the memory map, which the problem may have dropped.
+    CellId first_cell = 0;
+    std::uint32_t cell_count = 0;
+    bool reads = false;
+    /// The condition under which it writes.
+    TermId writes = Terms::no;
+};
+
+struct Step {
+    StepKind kind = StepKind::access;
+    /// The event that this stands for, or follows. Neighbours with one node are one atomic action,
+    /// or alternatives for its address.
+    NodeId node = 0;
+    std::uint32_t target = none;
+    /// The steps of a slot are one point of the order: no other thread comes between them.
+    std::uint32_t slot = 0;
+
+    /// Reads come first, and `enabled` and the writes may use them.
+    Few<Read> reads = {};
+    Few<Write> writes = {};
+    TermId enabled = Terms::yes;
+    /// Under TSO: the writes go to the store buffer, and the step has no reads.
+    bool buffered = false;
+    /// Under TSO: waits until the store buffer is empty.
+    bool drains = false;
+    Footprint footprint = {};
+    /// The mutexes, as cells of the memory map, that the thread holds on every path.
+    Few<CellId> mutexes = {};
+    /// A race goal is about this step.
+    bool may_race = false;
+
+    TermId selector = 0;
+    /// The selector, or the choice, is what the node's event yields.
+    bool mirrors_event = false;
+    /// If not 0, the branch matters only if this variable does.
+    TermId guards = 0;
+    std::vector<TermId> parameters = {};
+    /// One, or several for a branch, or none for an end or a sink.
+    Few<Transfer> next = {};
+
+    bool may_block() const {
+        return enabled != Terms::yes || kind == StepKind::join || kind == StepKind::lock ||
+               kind == StepKind::leave;
+    }
+};
+
+enum class GoalKind : std::uint8_t {
+    /// An edge of the graph that no run has followed to its next event.
+    branch,
+    /// A value that no run has had at a split: a callee, a size or a count.
+    value,
+    address,
+    function_row,
+    /// Use after free, an uninitialised read or misuse of a mutex, at the node.
+    violation,
+    /// Every thread has ended, is blocked, or stutters on final values; and not all have ended.
+    deadlock,
+    race,
+};
+
+struct Goal {
+    GoalKind kind = GoalKind::branch;
+    NodeId node = 0;
+    std::uint64_t direction = 0;
+};
+
+struct StepRef {
+    ThreadId thread = 0;
+    StepId step = 0;
+
+    auto operator<=>(const StepRef&) const = default;
+};
+
+/// Reached when two of these steps that race with each other are both next.
+struct RaceGoal {
+    struct Side {
+        StepRef step;
+        bool writes;
+        bool plain;
+
+        bool races_with(const Side& other) const {
+            return step.thread != other.step.thread && (writes || other.writes) &&
+                   (plain || other.plain);
+        }
+    };
+
+    GoalId goal = 0;
+    std::vector<Side> sides;
+};
+
+struct Cell {
+    CellKind kind = CellKind::data;
+    unsigned width = 0;
+    Bits initial = 0;
+    /// Values that the cell has held in runs. It may take others.
+    std::vector<Bits> seen = {};
+    /// For part of a local: where it began.
+    ContextId birth = 0;
+    /// Its id in the memory map; a ghost has none.
+    CellId origin = none;
+};
+
+struct Mutex {
+    /// Some thread may block, stutter or end while it holds this.
+    bool may_stay_locked = false;
+};
+
+struct Problem {
+    const EventGraph* graph = nullptr;
+    std::shared_ptr<const Layout> layout;
+    std::shared_ptr<const StaticOrder> order;
+    runtime::Settings settings;
+
+    Terms terms = {};
+    std::uint32_t variable_count = 0;
+    /// Empty for a thread that no run has started. Only the main thread starts uncreated.
+    std::vector<std::vector<Step>> threads = {};
+    std::vector<Cell> cells = {};
+    std::vector<Mutex> mutexes = {};
+
+    std::vector<Goal> goals = {};
+    /// `none` if nothing can block for good.
+    GoalId deadlock = none;
+    std::vector<RaceGoal> races = {};
+
+    /// Where runs were stopped by a bound that has to stand.
+    std::vector<runtime::Cut> bounds = {};
+    /// Loops and recursions that were cut although no schedule changes their length.
+    std::vector<runtime::SiteId> bounds_to_raise = {};
+
+    const Step& operator[](StepRef at) const { return threads[at.thread][at.step]; }
+    const std::vector<Round>& rounds() const { return order->barriers().rounds(); }
+    TermId fresh_variable(unsigned width) { return terms.variable(width, variable_count++); }
+    GoalId add_goal(const Goal& goal) {
+        goals.push_back(goal);
+        return static_cast<GoalId>(goals.size() - 1);
+    }
+};
+
+/// Whether a cell means nothing to the next run of the iteration that ends in `stutter`, so that a
+/// livelock does not need it to keep its value.
+inline bool is_transient(const Problem& problem, CellId cell, const Step& stutter) {
+    return problem.cells[cell].kind == CellKind::ghost ||
+           problem.graph->is_within(problem.cells[cell].birth,
+                                    (*problem.graph)[stutter.node].context);
+}
+
+/// Whether the step chooses if something happens for no reason, as when a weak CAS fails. No
+/// livelock may rest on its choosing 1.
+inline bool is_spurious(const Problem& problem, const Step& step) {
+    const auto& operation = (*problem.graph)[step.node].operation;
+    return step.kind == StepKind::choice && operation.kind == EventKind::choice &&
+           operation.link != 0;
+}
+
+}  // namespace plait::encoder

@@ -1,0 +1,123 @@
+#include "encoder/problem/races.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "encoder/analysis/conflicts.hpp"
+#include "encoder/problem/happens_after.hpp"
+#include "runtime/hooks.h"
+
+namespace plait::encoder {
+
+namespace {
+
+using Uses = std::map<CellId, std::vector<CellUse>>;
+
+/// The uses of data and hidden cells. For `free`, a heap block counts as one more cell, which all
+/// accesses to it read.
+Uses collect_uses(const Problem& problem, const MemoryMap& memory) {
+    Uses uses;
+    for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
+        for (StepId id = 0; id < problem.threads[thread].size(); ++id) {
+            const Step& step = problem.threads[thread][id];
+            const Footprint& footprint = step.footprint;
+            const bool plain = (*problem.graph)[step.node].operation.order == PLAIT_PLAIN;
+            const std::span<const CellId> mutexes(step.mutexes.data(), step.mutexes.size());
+            if (footprint.cell_count == 0) {
+                continue;
+            }
+            const MappedCell& first = memory[footprint.first_cell];
+            const bool on_heap =
+                first.object != nullptr && first.object->kind == runtime::ObjectKind::heap;
+            if (first.kind == CellKind::mutex || (first.kind == CellKind::alive && !on_heap)) {
+                continue;
+            }
+            if (on_heap && first.alive != none) {
+                uses[first.alive].push_back({thread, id, step.node, false, true, mutexes});
+            }
+            for (CellId cell = footprint.first_cell;
+                 cell - footprint.first_cell < footprint.cell_count; ++cell) {
+                uses[cell].push_back(
+                    {thread, id, step.node, footprint.writes != Terms::no, plain, mutexes});
+            }
+        }
+    }
+    return uses;
+}
+
+/// Whether a thread can learn from another through this cell without happening after it.
+bool leaks(const Problem& problem, std::vector<CellUse> uses) {
+    for (CellUse& use : uses) {
+        const Step& step = problem[{use.thread, use.tag}];
+        const auto& operation = (*problem.graph)[step.node].operation;
+        const bool may_fail =
+            step.footprint.writes != Terms::yes && operation.kind != EventKind::load;
+        const bool weak = (use.writes && !is_release(operation.order)) ||
+                          (step.footprint.reads && !is_acquire(operation.order)) ||
+                          (may_fail && !is_acquire(operation.failure_order));
+        // Rivals that are plain are races in their own right. Barriers order their rounds anyway.
+        use.plain =
+            weak && operation.order != PLAIT_PLAIN && operation.kind < EventKind::barrier_arrive;
+    }
+    return std::ranges::count(find_rivalled(*problem.order, uses), true) > 0;
+}
+
+bool observes_mutexes(const Problem& problem) {
+    return std::ranges::any_of(problem.threads, [&](const std::vector<Step>& steps) {
+        return std::ranges::any_of(steps, [&](const Step& step) {
+            const EventKind kind = (*problem.graph)[step.node].operation.kind;
+            return kind == EventKind::try_lock ||
+                   (kind == EventKind::is_locked && !step.reads.empty());
+        });
+    });
+}
+
+}  // namespace
+
+std::vector<NodeId> add_race_goals(Problem& problem, const MemoryMap& memory) {
+    const Uses uses = collect_uses(problem, memory);
+    std::vector<Suspects> suspects;
+    // If all that threads learn from each other also orders them, then the first race of a run can
+    // be rescheduled so that its two accesses are both next (Boehm and Adve, PLDI 2008).
+    bool adjacent_suffices = true;
+    for (const auto& [cell, of_cell] : uses) {
+        const std::vector<bool> rivalled = find_rivalled(*problem.order, of_cell);
+        Suspects sides;
+        for (std::size_t index = 0; index < of_cell.size(); ++index) {
+            if (const CellUse& use = of_cell[index]; rivalled[index]) {
+                sides.push_back({{use.thread, use.tag}, use.writes, use.plain});
+                // Whether a compare-and-swap writes is known only once it has run.
+                const TermId writes = problem[sides.back().step].footprint.writes;
+                adjacent_suffices &= problem.terms.is_constant(writes);
+            }
+        }
+        if (!sides.empty()) {
+            suspects.push_back(std::move(sides));
+        }
+    }
+    if (suspects.empty()) {
+        return {};
+    }
+    if (!adjacent_suffices || observes_mutexes(problem) ||
+        std::ranges::any_of(uses,
+                            [&](const auto& entry) { return leaks(problem, entry.second); })) {
+        std::vector<NodeId> selectable;
+        for (const Suspects& sides : suspects) {
+            for (const RaceGoal::Side& side : sides) {
+                selectable.push_back(problem[side.step].node);
+            }
+        }
+        track_happens_after(problem, memory, suspects);
+        return selectable;
+    }
+    for (Suspects& sides : suspects) {
+        for (const RaceGoal::Side& side : sides) {
+            problem.threads[side.step.thread][side.step.step].may_race = true;
+        }
+        const GoalId goal = problem.add_goal({GoalKind::race, problem[sides[0].step].node});
+        problem.races.push_back({goal, std::move(sides)});
+    }
+    return {};
+}
+
+}  // namespace plait::encoder

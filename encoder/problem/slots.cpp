@@ -1,0 +1,68 @@
+#include "encoder/problem/slots.hpp"
+
+#include <algorithm>
+
+#include "encoder/analysis/conflicts.hpp"
+
+namespace plait::encoder {
+
+namespace {
+
+/// For each node, whether it conflicts with a step that may be next at the same time.
+std::vector<bool> find_immovable(const Problem& problem) {
+    std::vector<std::vector<CellUse>> uses(problem.cells.size());
+    for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
+        for (const Step& step : problem.threads[thread]) {
+            const std::span<const CellId> mutexes(step.mutexes.data(), step.mutexes.size());
+            for (const Read& read : step.reads) {
+                uses[read.cell].push_back({thread, 0, step.node, false, true, mutexes});
+            }
+            for (const Write& write : step.writes) {
+                uses[write.cell].push_back({thread, 0, step.node, true, true, mutexes});
+            }
+        }
+    }
+    std::vector<bool> immovable(problem.graph->node_limit());
+    for (const std::vector<CellUse>& of_cell : uses) {
+        const std::vector<bool> rivalled = find_rivalled(*problem.order, of_cell);
+        for (std::size_t index = 0; index < of_cell.size(); ++index) {
+            immovable[of_cell[index].node] = immovable[of_cell[index].node] || rivalled[index];
+        }
+    }
+    return immovable;
+}
+
+bool only_moves_earlier(StepKind kind) {
+    return kind == StepKind::unlock || kind == StepKind::create || kind == StepKind::arrive ||
+           kind == StepKind::end;
+}
+
+}  // namespace
+
+void assign_slots(Problem& problem, bool transactions) {
+    const std::vector<bool> immovable =
+        transactions ? find_immovable(problem) : std::vector<bool>{};
+    for (std::vector<Step>& steps : problem.threads) {
+        std::uint32_t slot = 0;
+        NodeId latest = steps.empty() ? 0 : steps[0].node;
+        bool committed = false;
+        for (auto step = steps.begin(); step != steps.end(); ++step) {
+            if (is_visible(step->kind) && step->node != latest) {
+                latest = step->node;
+                const auto end = std::find_if(
+                    step, steps.end(), [&](const Step& each) { return each.node != latest; });
+                const bool waits = std::any_of(
+                    step, end, [](const Step& each) { return each.may_block() || each.may_race; });
+                if (!transactions || waits || (committed && immovable[latest])) {
+                    ++slot;
+                    committed = false;
+                }
+            }
+            committed = committed || (transactions && is_visible(step->kind) &&
+                                      (immovable[step->node] || only_moves_earlier(step->kind)));
+            step->slot = slot;
+        }
+    }
+}
+
+}  // namespace plait::encoder

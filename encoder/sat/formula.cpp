@@ -1,0 +1,75 @@
+#include "encoder/sat/formula.hpp"
+
+#include <algorithm>
+
+namespace plait::encoder {
+
+Formula::Formula(const Problem& source, const Reductions& wanted, solver::SatOptions options)
+    : problem(source),
+      reductions(wanted),
+      sat(options),
+      gates(sat),
+      order(sat, [this](Point first, Point second) { return is_fixed(first, second); }),
+      blaster(source.terms, gates),
+      steps(source.threads.size()),
+      goals(source.goals.size(), never) {
+    for (const Cell& cell : problem.cells) {
+        const CellCode code(
+            cell.width, reductions.narrow_values ? std::span(cell.seen) : std::span<const Bits>{});
+        cells.push_back({code, code.compress(solver::constant(cell.width, cell.initial)), {}});
+    }
+}
+
+Point Formula::add_point(std::uint32_t lane, Literal reached, const PointInfo& info) {
+    points.push_back(info);
+    return order.add_point(lane, reached);
+}
+
+bool Formula::is_fixed(Point first, Point second) const {
+    const PointInfo& early = points[first];
+    const PointInfo& late = points[second];
+    if (early.thread == late.thread) {
+        return early.in_buffer ? early.drained_by <= late.last : early.first <= late.first;
+    }
+    return problem.order->precedes(problem[{early.thread, early.first}].node,
+                                   problem[{late.thread, late.last}].node);
+}
+
+BitVector Formula::fresh_bits(std::size_t count) {
+    BitVector bits(count);
+    std::ranges::generate(bits, [this] { return sat.fresh(); });
+    return bits;
+}
+
+void Formula::equate(std::vector<Literal> conditions, const BitVector& first,
+                     const BitVector& second) {
+    if (first == second || std::ranges::count(conditions, never) > 0) {
+        return;
+    }
+    std::erase(conditions, always);
+    std::vector<Literal>& clause = conditions;
+    std::ranges::transform(clause, clause.begin(), [](Literal condition) { return ~condition; });
+    if (first.size() > 1 && clause.size() > 1) {
+        const Literal applies = sat.fresh();
+        clause.push_back(applies);
+        sat.add(clause);
+        clause.assign(1, ~applies);
+    }
+    const std::size_t size = clause.size();
+    clause.resize(size + 2);
+    for (std::size_t bit = 0; bit < first.size(); ++bit) {
+        for (const bool inverted : {false, true}) {
+            clause[size] = inverted ? ~first[bit] : first[bit];
+            clause[size + 1] = inverted ? second[bit] : ~second[bit];
+            sat.add(clause);
+        }
+    }
+}
+
+Literal Formula::ended(ThreadId thread) const {
+    const std::vector<Step>& line = problem.threads[thread];
+    return !line.empty() && line.back().kind == StepKind::end ? steps[thread].back().executed
+                                                              : never;
+}
+
+}  // namespace plait::encoder
