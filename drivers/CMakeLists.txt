@@ -2,7 +2,8 @@ find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
-include(exploration.cmake)
+add_library(plait_exploration STATIC exploration.cpp portfolio.cpp run_log.cpp)
+target_link_libraries(plait_exploration PUBLIC plait_encoder)
 
 # Every check links a program, and gold does that about 25 ms sooner than the default linker.
 include(CheckLinkerFlag)
@@ -34,11 +35,9 @@ target_link_libraries(plait_drivers
   PUBLIC plait_trace fmt::fmt
   PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 
-if(TARGET plait_frontend AND TARGET plait_exploration)
-  find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
-  add_executable(plait build.cpp check.cpp compile_commands.cpp main.cpp replay.cpp)
-  target_include_directories(plait SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-  target_link_libraries(plait PRIVATE
-    plait_drivers plait_exploration plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
-  add_dependencies(plait plait_library plait_runtime)
-endif()
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+add_executable(plait build.cpp check.cpp compile_commands.cpp main.cpp replay.cpp)
+target_include_directories(plait SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(plait PRIVATE
+  plait_drivers plait_exploration plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
+add_dependencies(plait plait_library plait_runtime)

@@ -91,15 +91,19 @@ private:
                                    [&](GoalId goal) { return !is_violation(problem.goals[goal]); });
     }
 
-    /// A run costs far less than a solve, so keep running for as long as it pays. True if it did.
+    /// A run costs far less than a solve, so keep running for as long as it pays. True if the graph
+    /// has changed.
     bool run_at_random(const std::vector<runtime::Waypoint>& prefix, unsigned patience) {
         unsigned novel = 0;
+        bool changed = false;
         for (unsigned idle = 0; idle < patience + novel / 4;) {
-            const bool grew = log_.run(prefix, true).structure > 0;
+            const runtime::Growth growth = log_.run(prefix, true);
+            const bool grew = growth.structure > 0;
+            changed |= grew || growth.values > 0;
             novel += grew;
             idle = grew ? 0 : idle + 1;
         }
-        return novel > 0;
+        return changed;
     }
 
     bool is_reached(const Goal& goal) const {

@@ -278,9 +278,6 @@ void validate(const Options& options) {
                 flag.name));
         }
     }
-    if (options.exploration.settings.model == runtime::MemoryModel::tso) {
-        refuse_unbuilt("--model tso");
-    }
     if (options.exploration.engine == Engine::search) {
         refuse_unbuilt("--engine search");
     }

@@ -24,9 +24,6 @@ ScheduleFile load(const std::string& path) {
             throw Refusal("it is larger than 1 GiB");
         }
         ScheduleFile file = parse_schedule_file(read_file(path));
-        if (file.schedule.settings.model == runtime::MemoryModel::tso) {
-            throw Refusal("the tso model is not available in this version of plait");
-        }
         return file;
     } catch (const Refusal& cause) {
         throw Refusal(fmt::format("cannot replay {}: {}", path, cause.what()));

@@ -1,8 +1,5 @@
 add_subdirectory(library)
 
-if(NOT TARGET plait)
-  return()
-endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # plait_cases(FOLDERS glob... MODEL model [OPTIONS option...])
@@ -24,3 +21,5 @@ endfunction()
 
 # What runs: one line for each model and variant.
 plait_cases(FOLDERS * MODEL sc)
+plait_cases(FOLDERS core loops tso MODEL tso)
+plait_cases(FOLDERS core loops locks barriers races memory MODEL sc OPTIONS --engine=sat --no-warmup)

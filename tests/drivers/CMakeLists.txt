@@ -3,9 +3,6 @@ plait_unit_test(drivers_test
     files_test.cpp options_test.cpp process_test.cpp report_test.cpp schedule_file_test.cpp
   LIBRARIES plait_drivers)
 
-if(NOT TARGET plait)
-  return()
-endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 foreach(suite IN ITEMS usage reports replay faults docs)
