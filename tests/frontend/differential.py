@@ -44,9 +44,9 @@ def compare(source, folder, options, may_skip):
     checked = run(tool, "run", folder / "instrumented")
     if plain.stdout and (plain.stdout, plain.returncode) == (checked.stdout, checked.returncode):
         return "same"
-    difference = difflib.unified_diff(plain.stdout.splitlines(True), checked.stdout.splitlines(True),
-                                      "plain", "instrumented", n=1)
-    return f"status {plain.returncode} and {checked.returncode}\n{checked.stderr}{''.join(difference)}"
+    lines = [result.stdout.splitlines(True) for result in (plain, checked)]
+    difference = "".join(difflib.unified_diff(*lines, "plain", "instrumented", n=1))
+    return f"status {plain.returncode} and {checked.returncode}\n{checked.stderr}{difference}"
 
 
 def main():
@@ -65,7 +65,8 @@ def main():
             generated = isinstance(case, int)
             if generated:
                 build("csmith", "--seed", case, "--no-argc", "--output", "random.c", cwd=folder)
-            results.append(compare(folder / "random.c" if generated else case, folder, options, generated))
+            source = folder / "random.c" if generated else case
+            results.append(compare(source, folder, options, generated))
             print(f"{case}: {results[-1]}", flush=True)
     same, skipped = results.count("same"), results.count("skipped")
     print(f"{same} the same, {skipped} skipped, {len(results) - same - skipped} different")
