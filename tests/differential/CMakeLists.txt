@@ -27,3 +27,7 @@ target_compile_definitions(plait_differential PRIVATE
 target_link_libraries(plait_differential PRIVATE plait_oracle plait_drivers CLI11::CLI11 LLVM)
 
 plait_unit_test(oracle_test SOURCES oracle_test.cpp LIBRARIES plait_oracle)
+
+add_dependencies(plait_differential plait)
+add_test(NAME differential:sc
+  COMMAND plait_differential --model sc --seeds 1..30 --engines sat --no-races)
