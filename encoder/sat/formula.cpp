@@ -13,6 +13,8 @@ Formula::Formula(const Problem& source, const Reductions& wanted, solver::SatOpt
       blaster(source.terms, gates),
       steps(source.threads.size()),
       goals(source.goals.size(), never) {
+    // Most of the time goes to closing proofs, where CaDiCaL's stable mode does not pay.
+    sat.set_option("stabilize", 0);
     for (const Cell& cell : problem.cells) {
         const CellCode code(
             cell.width, reductions.narrow_values ? std::span(cell.seen) : std::span<const Bits>{});

@@ -134,6 +134,25 @@ private:
         return own_values_.try_emplace(cell, formula_.cells[cell].initial).first->second;
     }
 
+    /// A step whose value does not fit writes nothing and ends its thread. So a model never holds a
+    /// value that no run could, which about halves the time of a proof.
+    void stop_at_misfit(StepId id) {
+        std::vector<Literal> overflows;
+        for (const Write& write : steps_[id].writes) {
+            const CellCode& code = formula_.cells[write.cell].code;
+            const BitVector value = formula_.blaster.bits(write.value);
+            overflows.push_back(
+                gates_.both(formula_.blaster.literal(write.condition),
+                            ~equal(gates_, value, code.expand(code.compress(value)))));
+        }
+        const Literal misfits =
+            gates_.both(literals_[id].on_path, gates_.any(std::move(overflows)));
+        if (misfits != never) {
+            formula_.misfits.push_back({{thread_, id}, gates_.both(going_, misfits)});
+            going_ = gates_.both(going_, ~misfits);
+        }
+    }
+
     void access_cells(StepId id) {
         const StepLiterals& literals = literals_[id];
         for (const Read& read : steps_[id].reads) {
@@ -145,6 +164,7 @@ private:
             }
             formula_.blaster.define(read.variable, code.expand(access.before));
         }
+        stop_at_misfit(id);
         for (const Write& write : steps_[id].writes) {
             const CellCode& code = formula_.cells[write.cell].code;
             const BitVector value = formula_.blaster.bits(write.value);
@@ -159,10 +179,6 @@ private:
                 BitVector& own = own_value(write.cell);
                 access.before = own;
                 own = own.empty() ? own : select(gates_, access.happens, access.written, own);
-            }
-            const Literal fits = equal(gates_, value, code.expand(access.written));
-            if (fits != always) {
-                formula_.misfits.push_back({{thread_, id}, gates_.both(access.issued, ~fits)});
             }
         }
     }
