@@ -56,6 +56,7 @@ def main():
     parser.add_argument("--cc", default="clang-19")
     parser.add_argument("--instrumented-cc", help="another compiler for the instrumented C")
     parser.add_argument("--seeds", nargs=2, type=int, default=(1, 0), metavar=("FIRST", "LAST"))
+    parser.add_argument("--functions", type=int, default=10, help="most functions in a program")
     options = parser.parse_args()
 
     results = []
@@ -64,7 +65,8 @@ def main():
         for case in [*options.programs, *range(options.seeds[0], options.seeds[1] + 1)]:
             generated = isinstance(case, int)
             if generated:
-                build("csmith", "--seed", case, "--no-argc", "--output", "random.c", cwd=folder)
+                build("csmith", "--seed", case, "--max-funcs", options.functions, "--no-argc",
+                      "--output", "random.c", cwd=folder)
             source = folder / "random.c" if generated else case
             results.append(compare(source, folder, options, generated))
             print(f"{case}: {results[-1]}", flush=True)
