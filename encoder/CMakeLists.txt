@@ -7,6 +7,7 @@ add_library(plait_encoder STATIC
   analysis/layout.cpp
   analysis/memory_map.cpp
   analysis/static_order.cpp
+  problem/bound_judge.cpp
   problem/build.cpp
   problem/happens_after.cpp
   problem/iterations.cpp

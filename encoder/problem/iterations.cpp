@@ -4,15 +4,12 @@
 
 namespace plait::encoder {
 
-using runtime::ContextKind;
-
 Iterations::Iterations(const EventGraph& graph, const Layout& layout, Terms& terms)
     : graph_(graph),
       layout_(layout),
       terms_(terms),
       latched_(graph.context_limit()),
-      starts_(graph.context_limit()),
-      has_open_branch_(graph.context_limit()) {
+      starts_(graph.context_limit()) {
     for (NodeId id = 1; id < graph.node_limit(); ++id) {
         if (graph[id].operation.kind == EventKind::latch) {
             latched_[graph[id].context] = graph[id].context;
@@ -34,7 +31,6 @@ void Iterations::for_each_open(Visit visit) const {
 }
 
 void Iterations::enter(NodeId node, StepId step) {
-    node_ = node;
     context_ = graph_[node].context;
     for_each_open([&](ContextId iteration) {
         if (starts_[iteration].position == none) {
@@ -95,37 +91,6 @@ TermId Iterations::has_changed(const Path& path) {
             terms_.either(changed, terms_.binary(Operator::unsigned_less, start, acquisition));
     }
     return changed;
-}
-
-void Iterations::note_open_branch() {
-    const auto& operation = graph_[node_].operation;
-    unsigned exits = operation.kind == EventKind::branch ? operation.link : 0;
-    for (ContextId id = context_; id != 0 && (exits != 0 || !has_open_branch_[id]);
-         id = graph_.context(id).parent) {
-        const runtime::Context& context = graph_.context(id);
-        has_open_branch_[id] = true;
-        if (context.kind == ContextKind::iteration) {
-            if ((exits & 1) != 0) {
-                open_loops_.emplace(context.parent, context.site);
-            }
-            exits >>= 1;
-        }
-    }
-}
-
-bool Iterations::depends_on_schedule(const runtime::Cut& cut) const {
-    if (cut.reason == runtime::CutReason::loop) {
-        return open_loops_.contains({graph_.context(cut.context).parent, cut.site});
-    }
-    if (cut.reason != runtime::CutReason::recursion) {
-        return true;
-    }
-    for (ContextId id = cut.context; id != 0; id = graph_.context(id).parent) {
-        if (graph_.context(id).site == cut.site && has_open_branch_[id]) {
-            return true;
-        }
-    }
-    return false;
 }
 
 }  // namespace plait::encoder

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <vector>
 
 #include "encoder/problem/step_writer.hpp"
@@ -8,7 +7,7 @@
 namespace plait::encoder {
 
 /// Tracks the loop iterations that a node is in: whether they have changed anything, which decides
-/// if they stutter, and whether the schedule decides when their loops end.
+/// if they stutter.
 class Iterations {
 public:
     Iterations(const EventGraph& graph, const Layout& layout, Terms& terms);
@@ -28,11 +27,6 @@ public:
     TermId has_changed(const Path& path);
     StepId first_step() const { return starts_[context_].step; }
 
-    /// The node is a branch or split that folding has left open.
-    void note_open_branch();
-    /// Whether the schedule can change the length of what was cut.
-    bool depends_on_schedule(const runtime::Cut& cut) const;
-
 private:
     struct Start {
         Position position = none;
@@ -48,14 +42,10 @@ private:
     const EventGraph& graph_;
     const Layout& layout_;
     Terms& terms_;
-    NodeId node_ = 0;
     ContextId context_ = 0;
     /// For each context, the nearest iteration with a latch that it is in.
     std::vector<ContextId> latched_;
     std::vector<Start> starts_;
-    /// Loops by their parent context and site.
-    std::set<std::pair<ContextId, runtime::SiteId>> open_loops_;
-    std::vector<bool> has_open_branch_;
 };
 
 }  // namespace plait::encoder

@@ -19,6 +19,7 @@ Lowering::Lowering(Problem& problem, const Reductions& reductions, const Targets
       translate_(graph_, terms_),
       writer_(problem),
       iterations_(graph_, *problem.layout, terms_),
+      bounds_(graph_, translate_, problem.settings.unroll),
       folder_(graph_, *problem.layout, *problem.order, memory, terms_) {}
 
 void Lowering::run() {
@@ -105,7 +106,7 @@ void Lowering::follow(Path path, std::uint64_t direction) {
         return;
     }
     if (edge != nullptr && edge->cut) {
-        if (iterations_.depends_on_schedule(*edge->cut)) {
+        if (bounds_.must_stand(*edge->cut)) {
             problem_.bounds.push_back(*edge->cut);
             writer_.append(path, {.kind = StepKind::stop});
             return;
@@ -118,10 +119,11 @@ void Lowering::follow(Path path, std::uint64_t direction) {
 void Lowering::lower_branch(const Path& path) {
     const TermId condition = translate_(operation().subject);
     if (terms_.is_constant(condition)) {
+        bounds_.note_folded_branch(node_);
         follow(path, condition == Terms::yes);
         return;
     }
-    iterations_.note_open_branch();
+    bounds_.note_open_branch(node_);
     constexpr std::array<Bits, 1> taken{1};
     std::vector<Path> arms =
         writer_.branch(path, {.selector = condition, .mirrors_event = true}, taken);
@@ -135,7 +137,7 @@ void Lowering::lower_split(const Path& path) {
         follow(path, static_cast<std::uint64_t>(terms_[selector].constant));
         return;
     }
-    iterations_.note_open_branch();
+    bounds_.note_open_branch(node_);
     std::vector<Bits> values;
     for (const runtime::Edge& edge : node().edges) {
         values.push_back(edge.direction);
@@ -149,6 +151,7 @@ void Lowering::lower_split(const Path& path) {
 }
 
 void Lowering::lower_latch(Path path) {
+    bounds_.note_latch(node_);
     if (lessons_.selecting.contains(node().context)) {
         // Dropping the iteration would drop the selected access, which a later one may race with.
         const CellId selection = memory_.selection_cell(node().thread);

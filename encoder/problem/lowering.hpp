@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "encoder/analysis/folding.hpp"
+#include "encoder/problem/bound_judge.hpp"
 #include "encoder/problem/iterations.hpp"
 #include "encoder/problem/step_writer.hpp"
 #include "encoder/problem/translator.hpp"
@@ -82,6 +83,7 @@ private:
     Translator translate_;
     StepWriter writer_;
     Iterations iterations_;
+    BoundJudge bounds_;
     Folder folder_;
 
     NodeId node_ = 0;

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "encoder/problem/translator.hpp"
+
+namespace plait::encoder {
+
+/// The runtime cuts a loop or recursion whose exit has a term, but folding may show that the term
+/// is a constant. This decides which cuts stand, making the check incomplete, and which bounds to
+/// raise. Either answer is sound.
+class BoundJudge {
+public:
+    BoundJudge(const EventGraph& graph, Translator& translate, std::uint32_t unroll);
+
+    /// A branch or split that folding has left open.
+    void note_open_branch(NodeId node);
+    void note_folded_branch(NodeId node);
+    void note_latch(NodeId node);
+
+    bool must_stand(const runtime::Cut& cut) const;
+
+private:
+    struct Iteration {
+        /// A hash of what its exit tests have read.
+        std::uint64_t tests = 0;
+        bool keeps_locals = false;
+    };
+
+    struct Loop {
+        bool has_open_exit = false;
+        std::map<std::uint64_t, Iteration> iterations;
+    };
+
+    /// Loops are named by their parent context and site.
+    using LoopName = std::pair<ContextId, runtime::SiteId>;
+
+    template <class Visit>
+    void for_each_decided_loop(NodeId node, Visit visit);
+    std::uint64_t hash_inputs(TermId term, unsigned depth);
+    bool loop_must_stand(ContextId cut) const;
+
+    const EventGraph& graph_;
+    Translator& translate_;
+    std::uint32_t unroll_;
+    std::map<LoopName, Loop> loops_;
+    std::vector<bool> has_open_branch_;
+};
+
+}  // namespace plait::encoder
