@@ -1,0 +1,33 @@
+// A third thread's relaxed store ends the release sequence, and changes no value or branch.
+// expect: sc=data-race tso=data-race
+#include <pthread.h>
+#include <stdatomic.h>
+
+static atomic_int flag;
+static int data;
+
+static void* producer(void* arg) {
+    data = 1;
+    atomic_store_explicit(&flag, 1, memory_order_release);
+    return NULL;
+}
+
+static void* refresher(void* arg) {
+    atomic_store_explicit(&flag, atomic_load_explicit(&flag, memory_order_relaxed),
+                          memory_order_relaxed);
+    return NULL;
+}
+
+static void* consumer(void* arg) {
+    return atomic_load_explicit(&flag, memory_order_acquire) ? (void*)(long)data : NULL;
+}
+
+int main(void) {
+    pthread_t threads[3];
+    pthread_create(&threads[0], NULL, producer, NULL);
+    pthread_create(&threads[1], NULL, consumer, NULL);
+    pthread_create(&threads[2], NULL, refresher, NULL);
+    for (int i = 0; i < 3; i++)
+        pthread_join(threads[i], NULL);
+    return 0;
+}
