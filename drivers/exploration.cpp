@@ -8,6 +8,7 @@
 #include "drivers/run_log.hpp"
 #include "drivers/stopwatch.hpp"
 #include "encoder/problem/build.hpp"
+#include "solver/sat.hpp"
 
 namespace plait::drivers {
 
@@ -183,12 +184,17 @@ private:
 
 Exploration explore(Runner& runner, const ExplorationOptions& options) {
     Exploration result;
+    const auto interrupt = [&result] {
+        result.conclusion = result.schedule ? Conclusion::run_failed : Conclusion::interrupted;
+    };
     try {
         Explorer(runner, options, result).run();
     } catch (const Concluded&) {
         result.stats.open_goals = 0;
     } catch (const Interrupted&) {
-        result.conclusion = result.schedule ? Conclusion::run_failed : Conclusion::interrupted;
+        interrupt();
+    } catch (const solver::EncodingInterrupted&) {
+        interrupt();
     }
     return result;
 }

@@ -1,5 +1,4 @@
 #include "encoder/prover.hpp"
-#include "runtime/hooks.h"
 
 namespace plait::encoder {
 
@@ -66,8 +65,7 @@ private:
         }
         // The runtime buffers even a store that the problem can do without buffering.
         if (problem_.settings.model == runtime::MemoryModel::tso && step.drains &&
-            operation.kind == EventKind::store && !operation.hidden &&
-            operation.order != PLAIT_SEQ_CST) {
+            operation.kind == EventKind::store && !operation.hidden && !operation.drains) {
             add_commit(step.node);
         }
     }

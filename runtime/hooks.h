@@ -110,7 +110,7 @@ extern plait_u64 __plait_branches;
 void __plait_branch(plait_site site, int taken, plait_term condition, unsigned exits);
 
 /* A block with phis calls these if `__plait_branches` has changed since its immediate dominator was
- * entered (or, if that lies in loops which the block is outside, since the outermost of them was
+ * left (or, if that lies in loops which the block is outside, since the outermost of them was
  * entered): first `merge`, then `phi` for each phi in a fixed order, with the incoming value.
  * Otherwise, and always in a loop header, a phi is a plain copy. */
 void __plait_merge(plait_site site);
@@ -136,7 +136,12 @@ void __plait_call_leave(void);
  * follow `call_leave` with `merge`, at a site of its own, and `phi`. */
 plait_function* __plait_call_indirect(plait_site site, plait_value callee);
 
-enum plait_failure { PLAIT_FAIL_ASSERTION, PLAIT_FAIL_CRASH, PLAIT_FAIL_UNINITIALIZED };
+enum plait_failure {
+    PLAIT_FAIL_ASSERTION,
+    PLAIT_FAIL_CRASH,
+    PLAIT_FAIL_UNINITIALIZED,
+    PLAIT_FAIL_INVALID_ACCESS
+};
 
 /* The site's text is the message. */
 __attribute__((noreturn)) void __plait_fail(plait_site site, unsigned failure);

@@ -101,6 +101,8 @@ struct Operation {
     std::uint8_t size;
     /// On a cell of the library's, outside the program's memory.
     bool hidden;
+    /// For an access, under TSO: it waits until the store buffer is empty.
+    bool drains;
     /// Frees a local rather than a heap block.
     bool local;
     /// Of an uninterpreted function.

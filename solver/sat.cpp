@@ -102,7 +102,10 @@ void Sat::add(std::span<const Literal> clause) {
         }
     }
     state.append(0);
-    ++state.clause_count;
+    constexpr std::size_t poll_interval = 1 << 14;
+    if (++state.clause_count % poll_interval == 0 && state.interrupt.terminate()) {
+        throw EncodingInterrupted{};
+    }
 }
 
 Answer Sat::solve(std::span<const Literal> assumptions, std::int64_t conflict_limit) {

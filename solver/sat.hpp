@@ -14,6 +14,9 @@ namespace plait::solver {
 
 enum class Answer { satisfiable, unsatisfiable, unknown };
 
+// Thrown by `Sat::add`, since building a formula can take longer than solving it.
+struct EncodingInterrupted {};
+
 struct SatOptions {
     // Keeps a second copy of the formula, which `write_dimacs` needs.
     bool keep_clauses = false;
@@ -47,7 +50,7 @@ public:
     void prefer(Literal literal);
     // Keeps the variable from being eliminated, so that later clauses over it are cheap to add.
     void freeze(Literal literal);
-    // `solve` polls the function, and stops once it returns true.
+    // `solve` and `add` poll the function, and stop once it returns true.
     void set_interrupt(std::function<bool()> interrupt);
     // Sets one of CaDiCaL's options. Call it before the solver is given any literal.
     void set_option(const char* name, int value);

@@ -134,6 +134,9 @@ private:
         const ThreadId thread = graph_[node].thread;
         const EventKind kind = graph_[node].operation.kind;
         if (kind == EventKind::create) {
+            // A round may wait for a thread that is never created.
+            order_.never_blocks_ &=
+                rounds_.empty() || layout_.dominators(thread).on_spine(layout_.position(node));
             start(subject_thread(node), after(clock, node));
         } else if (kind == EventKind::end) {
             wake(joiners_[thread]);

@@ -56,12 +56,20 @@ public:
         }
     }
 
+    const std::vector<NodeId>& kept() const { return kept_; }
+
     void rewrite(ThreadId thread) {
         thread_ = thread;
         std::vector<Step>& steps = problem_.threads[thread];
         has_fences_ = std::ranges::any_of(steps, [this](const Step& step) {
             return operation_of(step).kind == EventKind::fence;
         });
+        may_stutter_.assign(steps.size(), false);
+        for (StepId id = 0; id < steps.size(); ++id) {
+            if (steps[id].kind == StepKind::stutter) {
+                std::fill(may_stutter_.begin() + steps[id].target, may_stutter_.begin() + id, true);
+            }
+        }
         std::vector<StepId> entries;
         std::vector<StepId> exits;
         for (StepId id = 0; id < steps.size(); ++id) {
@@ -140,12 +148,12 @@ private:
             }
             races = terms_.both(races, terms_.negate(knows));
             knows = terms_.either(knows, selected);
-            write(local, memory_.selection_cell(thread_), Terms::yes, selected);
+            keep_iteration(local, selected);
         }
         if (knows != knew) {
             write(local, cell(Ghost::knows, thread_), knows);
         }
-        release(step, local, knows);
+        release(step, local, knows, may_stutter_[id]);
         if (step.buffered) {
             emit_before(std::move(issue));
         }
@@ -261,7 +269,7 @@ private:
                            terms_.select(footprint.writes, acquires(true), acquires(false)));
     }
 
-    void release(Step& step, Step& local, TermId knows) {
+    void release(Step& step, Step& local, TermId knows, bool may_stutter) {
         const auto& operation = operation_of(step);
         const Footprint& footprint = step.footprint;
         if (step.kind == StepKind::create) {
@@ -279,12 +287,35 @@ private:
                                      : fenced          ? read(local, Ghost::released, thread_)
                                                        : Terms::no;
             const std::vector<CellId> targets = carriers(step);
+            if (may_stutter && carried_.empty() && order != PLAIT_PLAIN) {
+                note_ended_sequences(local, targets, published);
+            }
             // An update continues a release sequence, and any other write ends it.
             for (std::size_t index = 0; index < targets.size(); ++index) {
                 write(step, cell(Ghost::carries, targets[index]),
                       carried_.empty() ? published : terms_.either(published, carried_[index]),
                       footprint.writes);
             }
+        }
+    }
+
+    /// A store of the value that is there is no stutter if it takes the bit off its cell.
+    void note_ended_sequences(Step& step, const std::vector<CellId>& targets, TermId published) {
+        TermId carried = Terms::no;
+        for (const CellId target : targets) {
+            carried = terms_.either(carried, read(step, Ghost::carries, target));
+        }
+        keep_iteration(step, terms_.both(carried, terms_.negate(published)));
+    }
+
+    void keep_iteration(Step& step, TermId condition) {
+        kept_.push_back(step.node);
+        const CellId selection = memory_.selection_cell(thread_);
+        if (const auto earlier = std::ranges::find(step.writes, selection, &Write::cell);
+            earlier != step.writes.end()) {
+            earlier->condition = terms_.either(earlier->condition, condition);
+        } else {
+            write(step, selection, Terms::yes, condition);
         }
     }
 
@@ -297,6 +328,8 @@ private:
 
     ThreadId thread_ = 0;
     bool has_fences_ = false;
+    std::vector<bool> may_stutter_;
+    std::vector<NodeId> kept_;
     std::vector<Step> output_;
     std::set<StepId> race_checks_;
     /// What the current step has read from the ghosts of its cells.
@@ -305,12 +338,13 @@ private:
 
 }  // namespace
 
-void track_happens_after(Problem& problem, const MemoryMap& memory,
-                         const std::vector<Suspects>& suspects) {
+std::vector<NodeId> track_happens_after(Problem& problem, const MemoryMap& memory,
+                                        const std::vector<Suspects>& suspects) {
     Tracker tracker(problem, memory, suspects);
     for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
         tracker.rewrite(thread);
     }
+    return tracker.kept();
 }
 
 }  // namespace plait::encoder

@@ -99,9 +99,8 @@ bool Lowering::lower_access(Path& path, Address address) {
     const std::uint32_t round = problem_.order->barriers().round_of(node_);
     Step step;
     if (buffers_stores()) {
-        step.drains = access.hidden ||
-                      (is_store ? access.order == PLAIT_SEQ_CST : access.kind != EventKind::load);
-        step.buffered = is_store && !step.drains;
+        step.drains = access.drains;
+        step.buffered = is_store && !access.drains && !access.hidden;
     }
     if (round != none) {
         step.target = round;

@@ -67,18 +67,34 @@ Few<CellId> Lowering::surely_held(const Path& path) {
 }
 
 bool Lowering::lower_mutex(Path& path, Address key) {
+    const TermId held = writer_.is_held(writer_.held(path, memory_.mutex_cell(key)));
+    const EventKind kind = operation().kind;
+    if (terms_.is_constant(held) || (kind != EventKind::try_lock && kind != EventKind::is_locked)) {
+        return lower_mutex(path, key, held);
+    }
+    // A thread must not read its own hold from the cell: a livelock asks that what a stutter reads
+    // is final, and the hold is not.
+    constexpr std::array<Bits, 1> holds{1};
+    std::vector<Path> arms = writer_.branch(path, {.selector = held}, holds);
+    lower_mutex(arms[0], key, Terms::yes);
+    lower_mutex(arms[1], key, Terms::no);
+    path = writer_.merge(std::move(arms));
+    return true;
+}
+
+bool Lowering::lower_mutex(Path& path, Address key, TermId held) {
     const MutexUse& use = mutexes_.at(key);
     const CellId cell = memory_.mutex_cell(key);
     const bool is_cell = use.index == none;
     const TermId acquisition = writer_.held(path, cell);
-    const TermId held = writer_.is_held(acquisition);
     const EventKind kind = operation().kind;
     if (kind == EventKind::holds) {
         path.values = {held};
         return true;
     }
     Step step{.drains = buffers_stores()};
-    const TermId locked = is_cell && kind != EventKind::unlock ? read(step, cell) : held;
+    const TermId locked =
+        is_cell && kind != EventKind::unlock && held != Terms::yes ? read(step, cell) : held;
     if (kind == EventKind::is_locked) {
         append_access(path, std::move(step));
         path.values = {locked};

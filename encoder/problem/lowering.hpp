@@ -65,6 +65,8 @@ private:
     void survey_mutexes();
     bool is_settled(Address key, const MutexUse& use, NodeId probe) const;
     bool lower_mutex(Path& path, Address key);
+    /// `held`: whether the thread holds the mutex already.
+    bool lower_mutex(Path& path, Address key, TermId held);
     /// The thread may stay here for good.
     void note_waiting(const Path& path);
     Few<CellId> surely_held(const Path& path);

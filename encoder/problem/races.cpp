@@ -13,7 +13,7 @@ namespace {
 
 using Uses = std::map<CellId, std::vector<CellUse>>;
 
-/// The uses of data and hidden cells. For `free`, a heap block counts as one more cell, which all
+/// The uses of data and hidden cells. An object that ends counts as one more cell, which all
 /// accesses to it read.
 Uses collect_uses(const Problem& problem, const MemoryMap& memory) {
     Uses uses;
@@ -21,19 +21,20 @@ Uses collect_uses(const Problem& problem, const MemoryMap& memory) {
         for (StepId id = 0; id < problem.threads[thread].size(); ++id) {
             const Step& step = problem.threads[thread][id];
             const Footprint& footprint = step.footprint;
-            const bool plain = (*problem.graph)[step.node].operation.order == PLAIT_PLAIN;
             const std::span<const CellId> mutexes(step.mutexes.data(), step.mutexes.size());
             if (footprint.cell_count == 0) {
                 continue;
             }
             const MappedCell& first = memory[footprint.first_cell];
-            const bool on_heap =
-                first.object != nullptr && first.object->kind == runtime::ObjectKind::heap;
-            if (first.kind == CellKind::mutex || (first.kind == CellKind::alive && !on_heap)) {
+            if (first.kind == CellKind::mutex) {
                 continue;
             }
-            if (on_heap && first.alive != none) {
-                uses[first.alive].push_back({thread, id, step.node, false, true, mutexes});
+            // The end of a local races with plain accesses only.
+            const bool plain =
+                (*problem.graph)[step.node].operation.order == PLAIT_PLAIN &&
+                (first.kind != CellKind::alive || first.object->kind == runtime::ObjectKind::heap);
+            if (first.alive != none) {
+                uses[first.alive].push_back({thread, id, step.node, false, plain, mutexes});
             }
             for (CellId cell = footprint.first_cell;
                  cell - footprint.first_cell < footprint.cell_count; ++cell) {
@@ -101,14 +102,7 @@ std::vector<NodeId> add_race_goals(Problem& problem, const MemoryMap& memory) {
     if (!adjacent_suffices || observes_mutexes(problem) ||
         std::ranges::any_of(uses,
                             [&](const auto& entry) { return leaks(problem, entry.second); })) {
-        std::vector<NodeId> selectable;
-        for (const Suspects& sides : suspects) {
-            for (const RaceGoal::Side& side : sides) {
-                selectable.push_back(problem[side.step].node);
-            }
-        }
-        track_happens_after(problem, memory, suspects);
-        return selectable;
+        return track_happens_after(problem, memory, suspects);
     }
     for (Suspects& sides : suspects) {
         for (const RaceGoal::Side& side : sides) {

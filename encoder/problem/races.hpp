@@ -4,8 +4,8 @@
 
 namespace plait::encoder {
 
-/// Adds the goals that find data races. Must come before slicing. Returns the accesses that a
-/// thread may select, if it had to track happens-after.
+/// Adds the goals that find data races. Must come before slicing. Returns what
+/// `track_happens_after` does, if that was needed.
 std::vector<NodeId> add_race_goals(Problem& problem, const MemoryMap& memory);
 
 }  // namespace plait::encoder

@@ -32,6 +32,7 @@ SatProver::SatProver(const Problem& problem, const Reductions& reductions,
                      std::function<bool()> interrupted)
     : state_(std::make_unique<State>(problem, reductions)) {
     Formula& formula = state_->formula;
+    formula.sat.set_interrupt(std::move(interrupted));
     encode_threads(formula);
     if (problem.settings.model == runtime::MemoryModel::tso) {
         encode_store_buffers(formula);
@@ -48,7 +49,6 @@ SatProver::SatProver(const Problem& problem, const Reductions& reductions,
         state_->wishes.push_back(state_->wish_for(misfit.happens));
     }
     formula.sat.add(state_->wishes);
-    formula.sat.set_interrupt(std::move(interrupted));
     state_->struck.resize(formula.goals.size());
 }
 

@@ -295,7 +295,9 @@ Value FunctionLowering::unary(const clang::UnaryOperator* expression) {
                      layout_.native_type(expression->getType()));
     }
     switch (expression->getOpcode()) {
-        case clang::UO_AddrOf: return address_of(place(operand));
+        case clang::UO_AddrOf:
+            addressed_ = expression != followed_ ? unwrapped(operand) : nullptr;
+            return address_of(place(operand));
         case clang::UO_Deref:  // of a pointer to void
         case clang::UO_Plus: return scalar(operand);
         case clang::UO_Minus:

@@ -85,6 +85,8 @@ private:
                     Scopes::Lifetime lifetime = Scopes::Lifetime::full_expression);
     Place place(const Expr* expression);
     Place named_place(const clang::DeclRefExpr* reference);
+    void check_index(const clang::ArraySubscriptExpr* element, const Operand& index,
+                     bool may_pass_end);
     Place member_place(const clang::MemberExpr* member);
     /// What `pointer` points to, reported as `x` for `&x` and as `*p` for `p`.
     Place pointee(const Expr* pointer);
@@ -193,6 +195,9 @@ private:
     Value result_;
     Value variadic_arguments_;
     Value alloca_list_;
+    /// The operand of the latest `&`, and the latest pointer that an atomic operation goes through.
+    const Expr* addressed_ = nullptr;
+    const Expr* followed_ = nullptr;
 };
 
 }  // namespace plait::frontend

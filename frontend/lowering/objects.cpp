@@ -151,8 +151,10 @@ Place FunctionLowering::place(const Expr* expression) {
     }
     if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(expression);
         element != nullptr && is_pointer(element->getBase()->getType())) {
+        const bool may_pass_end = element == addressed_;
         const Operand left{scalar(element->getLHS()), element->getLHS()->getType()};
         const Operand right{scalar(element->getRHS()), element->getRHS()->getType()};
+        check_index(element, element->getIdx() == element->getLHS() ? left : right, may_pass_end);
         return at(pointer_arithmetic(clang::BO_Add, left, right));
     }
     if (const auto* string = dyn_cast<clang::StringLiteral>(expression)) {
@@ -179,6 +181,32 @@ Place FunctionLowering::place(const Expr* expression) {
     }
     refuse_construct(expression);
     return at(word(0));
+}
+
+/// The runtime knows only whole objects, so it cannot see an index run from one member into the
+/// next.
+void FunctionLowering::check_index(const clang::ArraySubscriptExpr* element, const Operand& index,
+                                   bool may_pass_end) {
+    const auto* member = dyn_cast<clang::MemberExpr>(element->getBase()->IgnoreParenImpCasts());
+    const auto* array =
+        member != nullptr ? context_.getAsConstantArrayType(member->getType()) : nullptr;
+    if (array == nullptr) {
+        return;
+    }
+    // A last member, or one of no size, may stand for an array that runs on.
+    const auto* field = clang::cast<clang::FieldDecl>(member->getMemberDecl());
+    const clang::RecordDecl* record = field->getParent();
+    const std::uint64_t length = array->getZExtSize();
+    if (length == 0 || record->isUnion() ||
+        field->getFieldIndex() + 1 == std::distance(record->field_begin(), record->field_end())) {
+        return;
+    }
+    const Value position = convert(index, context_.getPointerDiffType());
+    move_to(element->getExprLoc(), SiteKind::access, spelling(element, context_));
+    builder_.fail_if(builder_.binary(PLAIT_ULE, word(length + (may_pass_end ? 1 : 0)), position),
+                     PLAIT_FAIL_INVALID_ACCESS,
+                     "the index is outside the array " + field->getNameAsString() + "[" +
+                         std::to_string(length) + "]");
 }
 
 Place FunctionLowering::named_place(const clang::DeclRefExpr* reference) {
@@ -219,6 +247,7 @@ Place FunctionLowering::member_place(const clang::MemberExpr* member) {
 }
 
 Place FunctionLowering::pointee(const Expr* pointer) {
+    followed_ = pointer->IgnoreParenCasts();
     const QualType type = pointer->getType()->getPointeeType();
     if (const Expr* lvalue = addressed_lvalue(pointer, layout_)) {
         Place object = place(lvalue);

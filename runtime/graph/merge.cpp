@@ -178,8 +178,9 @@ private:
             kind == EventKind::branch || kind == EventKind::split || kind == EventKind::latch;
         const bool stuttered = kind == EventKind::latch && event.read == 0;
         position = {stuttered ? 0 : id, branches ? static_cast<std::uint64_t>(event.read) : 0};
+        const std::size_t named = kind == EventKind::join ? event.address : event.thread;
+        graph_.starts_.resize(std::max(graph_.starts_.size(), named + 1));
         if (kind == EventKind::start) {
-            graph_.starts_.resize(std::max<std::size_t>(graph_.starts_.size(), event.thread + 1));
             graph_.starts_[event.thread] = id;
         }
     }

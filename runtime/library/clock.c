@@ -10,7 +10,7 @@ enum { REALTIME_START = 1000000000, CLOCKS_PER_SECOND = 1000000, TIME_UTC = 1 };
 static const plait_word readings;
 
 static long read_clock(long start) {
-    return start + 1 + (long)CELL_ADD((void*)&readings, 1, __ATOMIC_RELAXED);
+    return start + 1 + (long)CELL_ADD((void*)&readings, 1, PLAIT_UNFENCED);
 }
 
 static void read_time(struct plait_timespec* time, long start) {

@@ -77,7 +77,7 @@ int pthread_setspecific(unsigned key, void* value) {
     unsigned highest = own.highest_key;
     own.highest_key = __plait_select(key > highest, key, highest);
     __plait_cell_store(THREAD_CELL(__plait_self(), DESTRUCTOR_CELL), (unsigned long)run_destructors,
-                       __ATOMIC_RELAXED);
+                       PLAIT_UNFENCED);
     return 0;
 }
 

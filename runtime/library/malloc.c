@@ -89,7 +89,3 @@ int posix_memalign(void** result, size_t alignment, size_t size) {
     *result = block;
     return 0;
 }
-
-size_t malloc_usable_size(void* block) {
-    return block ? __plait_block_size(block) : 0;
-}

@@ -42,8 +42,9 @@ void __plait_output(char byte);
 
 /* Null only if the size is beyond the limit for one object. */
 void* __plait_allocate(size_t size, size_t alignment, int constant_zeroed);
-/* Checks that `block` is the start of a live heap block, as does `block_size`. */
+/* Checks that `block` is the start of a live heap block. */
 void __plait_free(void* block);
+/* No step: the caller must go on to access or free the block, which is where a goal checks it. */
 size_t __plait_block_size(void* block);
 
 /* ---- Threads: ids are small, and the main thread is 0 ---- */
@@ -54,7 +55,7 @@ unsigned long __plait_reserve_thread(void);
 /* The thread calls `body(first, second)`, which must not return. */
 void __plait_start_thread(unsigned long constant_id, void (*body)(void*, void*), void* first,
                           void* second);
-/* Waits for the end of a thread. A crash if no thread with that id has been started. */
+/* Waits for the end of a thread. A crash if no thread has been given that id. */
 void __plait_join(unsigned long id);
 _Noreturn void __plait_end_thread(void);
 
@@ -74,6 +75,9 @@ _Bool __plait_is_locked(void* key);
 
 /* Whether the caller is the round's serial thread. Uses the hidden cell of `key`. */
 _Bool __plait_barrier_wait(void* key, unsigned count);
+
+/* In place of an order: relaxed, and no fence under TSO. */
+enum { PLAIT_UNFENCED = 0x100 | __ATOMIC_RELAXED };
 
 /* Hidden cells start as 0. For happens-before they are atomics, with a constant __ATOMIC_* order.
  */

@@ -11,11 +11,11 @@ static const plait_word rand_state;
 static const plait_word rand48_state;
 
 static void seed_with(const plait_word* state, unsigned seed) {
-    __plait_cell_store((void*)state, (unsigned long)seed << 32, __ATOMIC_RELAXED);
+    __plait_cell_store((void*)state, (unsigned long)seed << 32, PLAIT_UNFENCED);
 }
 
 static unsigned long draw(const plait_word* state) {
-    return PLAIT_PURE(hash)(CELL_ADD((void*)state, 1, __ATOMIC_RELAXED));
+    return PLAIT_PURE(hash)(CELL_ADD((void*)state, 1, PLAIT_UNFENCED));
 }
 
 /* A program that sets no seed gets the numbers of seed 1, and so does seed 0. */

@@ -66,6 +66,6 @@ int sem_clockwait(struct plait_semaphore* semaphore, int clock,
 
 int sem_getvalue(struct plait_semaphore* semaphore, int* value) {
     check(semaphore);
-    *value = (int)__plait_cell_load(semaphore, __ATOMIC_RELAXED);
+    *value = (int)__plait_cell_load(semaphore, PLAIT_UNFENCED);
     return 0;
 }

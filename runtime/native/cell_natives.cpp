@@ -8,8 +8,11 @@ namespace {
 /// As `plait_guard` in the library's primitives.h.
 enum class Guard : std::uint8_t { wait_clear, wait_set, if_clear, if_set };
 
+/// As PLAIT_UNFENCED there.
+constexpr Bits unfenced = 0x100;
+
 unsigned order_of(plait_value order) {
-    switch (order.bits) {
+    switch (order.bits & ~unfenced) {
         case __ATOMIC_RELAXED: return PLAIT_RELAXED;
         case __ATOMIC_CONSUME:
         case __ATOMIC_ACQUIRE: return PLAIT_ACQUIRE;
@@ -20,7 +23,9 @@ unsigned order_of(plait_value order) {
 }
 
 Access cell(Spot spot, plait_value key, plait_value order) {
-    return hidden_access(spot, as_address(key), order_of(order));
+    Access access = hidden_access(spot, as_address(key), order_of(order));
+    access.unfenced = (order.bits & unfenced) != 0;
+    return access;
 }
 
 /// A barrier's cell holds the number of full rounds, then how many threads wait, then one bit that

@@ -100,6 +100,7 @@ void __plait_fail(plait_site site, unsigned failure) {
     switch (failure) {
         case PLAIT_FAIL_ASSERTION: fail(ViolationKind::assertion, site, {});
         case PLAIT_FAIL_UNINITIALIZED: fail(ViolationKind::uninitialized_read, site, {});
+        case PLAIT_FAIL_INVALID_ACCESS: fail(ViolationKind::invalid_access, site, {});
         default: fail(ViolationKind::crash, site, {});
     }
 }

@@ -111,7 +111,7 @@ void conclude() {
         add_remark(race->culprit);
         add_remark(race->rival);
         machine->recorder.area().outcome.provisional = true;
-        fail(ViolationKind::data_race, "an access races with the freeing of its memory");
+        fail(ViolationKind::data_race, "an access races with the end of its object's lifetime");
     }
     end_run(exits || !stopped ? Ending::completed : Ending::stopped, {});
 }

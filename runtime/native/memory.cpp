@@ -64,6 +64,7 @@ public:
         event->operation.order = static_cast<std::uint8_t>(access_.order);
         event->operation.size = static_cast<std::uint8_t>(access_.size);
         event->operation.hidden = access_.hidden;
+        event->operation.drains = access_.drains(event->operation.kind);
         event.set_subject(access_.address);
         if (machine->tracing) {
             current_thread().observations.push_back({access_.hidden ? Space::hidden : Space::memory,
@@ -150,7 +151,7 @@ Bytes load(const Access& access, Bits required) {
             return {{width, content.value}, {width, content.undefined}};
         }
     }
-    await_step(access.spot.site, {.drains_buffer = access.hidden});
+    await_step(access.spot.site, {.drains_buffer = access.drains(EventKind::load)});
     const Location location(access, false);
     Event event(EventKind::load, access.spot);
     location.describe(event);
@@ -166,8 +167,8 @@ Bytes load(const Access& access, Bits required) {
 }
 
 void store(const Access& access, const Bytes& bytes) {
-    const bool drains = access.hidden || access.order == PLAIT_SEQ_CST;
-    const bool buffered = machine->buffers_stores() && !drains;
+    const bool drains = access.drains(EventKind::store);
+    const bool buffered = machine->buffers_stores() && !drains && !access.hidden;
     if (machine->tracing) {
         await_step(access.spot.site, {.drains_buffer = drains});
     }
@@ -176,13 +177,16 @@ void store(const Access& access, const Bytes& bytes) {
     location.describe(event);
     event.set(event->operation.value, bytes.value);
     event.set(event->operation.undefined, bytes.undefined);
-    location.write(event, {bytes.value.bits, bytes.undefined.bits}, buffered);
+    event->wrote = true;
+    event->written = bytes.value.bits;
+    // What a buffered release publishes includes the store itself.
     check_for_race(access, event.index(), {.writes = true, .buffered = buffered});
+    location.write(event, {bytes.value.bits, bytes.undefined.bits}, buffered);
     event.complete();
 }
 
 Value update(const Access& access, const Update& how) {
-    NextStep step{.drains_buffer = true};
+    NextStep step{.drains_buffer = access.drains(how.kind)};
     if (how.can_go) {
         step.can_go = [&how, cell = &machine->hidden_cells[access.address.address()]] {
             return how.can_go(cell->value);

@@ -14,7 +14,14 @@ struct Access {
     unsigned size = 0;
     unsigned order = PLAIT_PLAIN;
     bool hidden = false;
+    /// A hidden cell stands for code that is no fence on x86.
+    bool unfenced = false;
 
+    bool drains(EventKind kind) const {
+        return hidden                     ? !unfenced
+               : kind == EventKind::store ? order == PLAIT_SEQ_CST
+                                          : kind != EventKind::load;
+    }
     unsigned width() const { return 8 * size; }
 };
 

@@ -27,7 +27,8 @@ plait_value inspect(EventKind kind, SiteId site, const Value& key) {
     event.set_subject(key);
     const bool locked = machine->locked[key.address()];
     const bool takes = kind == EventKind::try_lock && !locked;
-    if (machine->tracing) {
+    if (machine->tracing &&
+        find_held(current_thread(), key.address()) == current_thread().held.end()) {
         current_thread().observations.push_back({Space::mutex, 0, key.address(), locked});
     }
     if (takes) {

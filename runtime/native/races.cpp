@@ -56,9 +56,11 @@ void check_free_for_race(const Object& object, TraceEvent event) {
         return;
     }
     const ObjectRecord& record = object.record;
-    if (record.kind == ObjectKind::heap && !machine->deferred_race) {
+    // An atomic store may well be what lets a local's owner return, as in a queue lock.
+    const bool spares_atomics = record.kind != ObjectKind::heap;
+    if (event != no_event && !machine->deferred_race) {
         if (const auto rival = machine->locksets.access(
-                {current_thread().id, record.address, record.size, true, false, event})) {
+                {current_thread().id, record.address, record.size, true, spares_atomics, event})) {
             machine->deferred_race = {remark_on(event, Role::culprit),
                                       remark_on(rival->tag, Role::rival)};
         }

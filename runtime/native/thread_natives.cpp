@@ -77,12 +77,15 @@ plait_value __plait_native_start_thread(plait_site site, unsigned, const plait_v
 
 plait_value __plait_native_join(plait_site site, unsigned, const plait_value* arguments) {
     with_constant(site, as_address(arguments[0]), [site](std::uint64_t id) {
-        const Thread* awaited = machine->scheduler.find(id);
-        if (awaited == nullptr) {
+        if (id >= machine->thread_count) {
             fail(ViolationKind::crash, site, "joining a thread that was never created");
         }
-        const bool goes =
-            await_step(site, {[awaited] { return awaited->state == ThreadState::ended; }, true});
+        // A handle is stored just before its thread starts.
+        const auto has_ended = [id] {
+            const Thread* awaited = machine->scheduler.find(id);
+            return awaited != nullptr && awaited->state == ThreadState::ended;
+        };
+        const bool goes = await_step(site, {has_ended, true});
         Event event(EventKind::join, {site});
         event.set_subject(Value(address_width, id));
         if (!goes) {
@@ -90,7 +93,7 @@ plait_value __plait_native_join(plait_site site, unsigned, const plait_value* ar
         }
         current_thread().note_change();
         if (machine->checks_races()) {
-            machine->locksets.join(current_thread().id, awaited->id);
+            machine->locksets.join(current_thread().id, static_cast<ThreadId>(id));
         }
         event.complete();
         return Value();

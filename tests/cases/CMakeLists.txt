@@ -21,5 +21,5 @@ endfunction()
 
 # What runs: one line for each model and variant.
 plait_cases(FOLDERS * MODEL sc)
-plait_cases(FOLDERS core loops tso MODEL tso)
-plait_cases(FOLDERS core loops locks barriers races memory MODEL sc OPTIONS --engine=sat --no-warmup)
+plait_cases(FOLDERS core loops tso soundness MODEL tso)
+plait_cases(FOLDERS core loops locks barriers races memory soundness MODEL sc OPTIONS --engine=sat --no-warmup)

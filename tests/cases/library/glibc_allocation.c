@@ -11,7 +11,7 @@
 
 static void heap(void) {
     int* numbers = calloc(3, sizeof *numbers);
-    assert(numbers[2] == 0 && malloc_usable_size(numbers) >= 3 * sizeof *numbers);
+    assert(numbers[2] == 0);
     numbers[1] = 7;
     numbers = reallocarray(numbers, 100, sizeof *numbers);
     numbers[99] = 1;
