@@ -13,6 +13,7 @@ add_library(plait_frontend_ir STATIC
   ir/ir.cpp
   ir/loops.cpp
   ir/passes.cpp
+  ir/shown_values.cpp
   ir/simplify.cpp
   ir/ssa.cpp
   lowering/assembly.cpp
@@ -20,6 +21,7 @@ add_library(plait_frontend_ir STATIC
   lowering/library_names.cpp
   lowering/scopes.cpp
   lowering/startup.cpp
+  printing/copies.cpp
   printing/function_printer.cpp
   printing/instruction_printer.cpp
   printing/output.cpp
@@ -32,6 +34,7 @@ add_library(plait_frontend STATIC
   parser.cpp
   lowering/atomics.cpp
   lowering/calls.cpp
+  lowering/debug_types.cpp
   lowering/expressions.cpp
   lowering/linker.cpp
   lowering/objects.cpp

@@ -27,6 +27,8 @@ struct Input {
     /// External functions whose result depends on their scalar arguments alone.
     std::vector<std::string> pure_functions;
     bool colour_diagnostics = false;
+    /// Keep a copy of each of the user's variables. The sites and the run stay the same.
+    bool for_debugger = false;
 };
 
 struct Program {

@@ -17,6 +17,9 @@
 namespace plait::runtime {
 
 inline constexpr const char* channel_variable = "PLAIT_CHANNEL";
+/// Set for a debugger, as "THREAD,SITE", with -1 for the socket. The program then runs the posted
+/// request at once with no fork, and calls `__plait_stop` when that thread fails at that site.
+inline constexpr const char* stop_variable = "PLAIT_STOP";
 
 /// An array in shared memory. Only the pages in use cost anything.
 template <class Item, std::size_t Capacity>

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <deque>
 #include <limits>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -63,6 +65,7 @@ enum class Op : std::uint8_t {
     sign_resize,
     apply,                 // code: an index into Module::pure_functions
     thread_local_address,  // code: the global
+    show,                  // a register's new value, for a debugger; code: its declaration
     // The rest have effects, and stay even if their result is unused.
     load,
     store,
@@ -144,6 +147,8 @@ struct Variable {
     unsigned width = 0;
     /// The user's name for it, if any.
     std::string name;
+    /// If a debugger is to show it.
+    Origin declaration = 0;
 };
 
 struct Function {
@@ -210,6 +215,12 @@ struct Module {
     /// Names without `__plait_native_`.
     std::vector<std::string> natives;
     SiteTable origins = SiteTable(1);
+
+    bool for_debugger = false;
+    /// If so: the types of the user's variables as printed code spells them, by declaration.
+    std::map<Origin, std::string> declared_types;
+    std::set<Origin> variable_length;
+    std::string type_definitions;
 
     Origin add_origin(Site site);
     /// The place of `origin`, with another meaning.

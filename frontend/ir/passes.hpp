@@ -33,6 +33,10 @@ void build_ssa(Function& function);
 /// would keep a spin loop's iterations from being stutters.
 void remove_dead_code(Function& function);
 
+/// Part of that pass. Adds to `needed` what can be computed without changing the run, and drops
+/// every `Op::show` of a variable that would otherwise be out of date somewhere.
+void keep_shown_values(Function& function, std::vector<bool>& needed);
+
 /// Sets `Instruction::recursive`.
 void mark_recursion(Module& module);
 

@@ -105,6 +105,12 @@ private:
                 const Variable& original = originals_[instruction.result];
                 if (const auto folded = fold(instruction, original.width)) {
                     current_[instruction.result] = *folded;
+                    if (original.declaration != 0) {
+                        block.instructions.push_back({.op = Op::show,
+                                                      .operands = {*folded},
+                                                      .code = original.declaration,
+                                                      .origin = instruction.origin});
+                    }
                     if (folded->is_variable() && function_.variables[folded->id].name.empty()) {
                         function_.variables[folded->id].name = original.name;
                     }
@@ -180,7 +186,7 @@ void remove_dead_code(Function& function) {
             if (instruction.has_effect()) {
                 pending.insert(pending.end(), instruction.operands.begin(),
                                instruction.operands.end());
-            } else {
+            } else if (instruction.op != Op::show) {
                 inputs[instruction.result] = &instruction.operands;
             }
         }
@@ -197,10 +203,12 @@ void remove_dead_code(Function& function) {
             }
         }
     }
+    keep_shown_values(function, needed);
     for (Block& block : function.blocks) {
         std::erase_if(block.phis, [&](const Phi& phi) { return !needed[phi.result]; });
         std::erase_if(block.instructions, [&](const Instruction& instruction) {
-            return !instruction.has_effect() && !needed[instruction.result];
+            return !instruction.has_effect() && instruction.op != Op::show &&
+                   !needed[instruction.result];
         });
         for (Instruction& instruction : block.instructions) {
             if (instruction.op >= Op::call && instruction.result != none &&

@@ -55,6 +55,7 @@ Place FunctionLowering::create_variable(const clang::VarDecl* variable) {
     move_to(variable->getLocation(), SiteKind::object, variable->getNameAsString());
     builder_.module().origins.back().format = format_of(type);
     Place local{.type = type, .location = {}, .origin = builder_.origin()};
+    const bool shown = program_.show_to_debugger(variable, local.origin);
     const auto alignment = static_cast<unsigned>(context_.getDeclAlign(variable).getQuantity());
     if (variable->hasAttr<clang::AsmLabelAttr>() && !variable->hasInit()) {
         builder_.refuse(
@@ -63,6 +64,7 @@ Place FunctionLowering::create_variable(const clang::VarDecl* variable) {
     if (is_scalar(type) && !survey_.takes_address_of(variable) &&
         !variable->hasAttr<clang::CleanupAttr>()) {
         local.location = builder_.variable(layout_.width(type), variable->getNameAsString());
+        builder_.function().variables[local.location.id].declaration = shown ? local.origin : 0;
         local.defined = builder_.variable(1);
         builder_.assign(local.location, constant(local.location.width, 0));
         builder_.assign(*local.defined, constant(1, 0));

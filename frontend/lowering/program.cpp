@@ -87,6 +87,19 @@ void ProgramLowering::run() {
     }
     startup.refusal = refusal_;
     build_start(module_, startup);
+    module_.for_debugger = input_.for_debugger;
+    module_.type_definitions = debug_types_.definitions();
+}
+
+bool ProgramLowering::show_to_debugger(const VarDecl* variable, Origin origin) {
+    if (!input_.for_debugger || module_.origins[origin].in_library) {
+        return false;
+    }
+    module_.declared_types.emplace(origin, debug_types_.spell(variable));
+    if (variable->hasLocalStorage() && !variable->getType()->isConstantSizeType()) {
+        module_.variable_length.insert(origin);
+    }
+    return true;
 }
 
 Origin ProgramLowering::origin(const clang::Decl* owner, clang::SourceLocation location,
@@ -183,6 +196,7 @@ std::optional<Value> ProgramLowering::variable_address(const VarDecl* reference)
                                        variable->getNameAsString()),
                       .size = Layout(context).size(variable->getType())};
         module_.origins[global.origin].format = format_of(variable->getType());
+        show_to_debugger(variable, global.origin);
         global.alignment = context.getDeclAlign(variable).getQuantity();
         global.flags = (variable->getType().isConstant(context) ? PLAIT_READ_ONLY : 0) |
                        (variable->getTLSKind() != VarDecl::TLS_None ? PLAIT_THREAD_LOCAL : 0);

@@ -8,6 +8,7 @@
 
 #include "frontend/ir/ir.hpp"
 #include "frontend/lowering/clang_ast.hpp"
+#include "frontend/lowering/debug_types.hpp"
 #include "frontend/lowering/linker.hpp"
 
 namespace plait::frontend {
@@ -29,6 +30,9 @@ public:
     /// A place in the file, and within the function, of `owner`.
     Origin origin(const clang::Decl* owner, clang::SourceLocation location,
                   SiteKind kind = SiteKind::other, std::string text = {});
+
+    /// Records the type of the variable declared at `origin`, if a debugger is to show it.
+    bool show_to_debugger(const clang::VarDecl* variable, Origin origin);
 
     FunctionId function(const clang::FunctionDecl* definition);
     FunctionId destructor_runner();
@@ -54,6 +58,7 @@ private:
     const Input& input_;
     Module& module_;
     Linker linker_;
+    DebugTypes debug_types_;
     const clang::FunctionDecl* entry_;
     std::deque<std::function<void()>> pending_;
     std::map<const clang::FunctionDecl*, FunctionId> functions_;

@@ -20,15 +20,16 @@ public:
         find_counting_points();
     }
 
-    void print(const std::string& name) {
+    void print(const std::string& name, std::string_view preamble) {
         out_.move_to(function_.origin);
         out_.write("static plait_value {}(unsigned _count, const plait_value* _in) {{ ", name);
         values_.declare_variables();
         for (BlockId block = 0; block < function_.blocks.size(); ++block) {
             if (saves_count_[block]) {
-                out_.write("_u64 _branches{}; ", block);
+                out_.write("{}_u64 _branches{}; ", out_.hidden(), block);
             }
         }
+        out_.write_text(preamble);
         if (function_.parameter_count > 0) {
             out_.write("if (_count < {}) __plait_refuse({}); ", function_.parameter_count,
                        out_.new_site(function_.too_few_arguments));
@@ -204,7 +205,9 @@ private:
 }  // namespace
 
 void print_function(Output& out, const Module& module, FunctionId function) {
-    FunctionPrinter(out, module, module.functions[function]).print(function_name(module, function));
+    FunctionPrinter(out, module, module.functions[function])
+        .print(function_name(module, function),
+               module.for_debugger && function == module.start ? "_mirror_globals(); " : "");
 }
 
 }  // namespace plait::frontend

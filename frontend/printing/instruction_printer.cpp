@@ -35,7 +35,11 @@ constexpr std::array<Spelling, PLAIT_SLE + 1> spellings{{{"+"},
 }  // namespace
 
 InstructionPrinter::InstructionPrinter(Output& out, const Module& module, const Function& function)
-    : out_(out), module_(module), function_(function), shadowed_(function.variables.size()) {
+    : out_(out),
+      module_(module),
+      function_(function),
+      shadowed_(function.variables.size()),
+      copies_(out, module) {
     find_shadowed();
 }
 
@@ -81,9 +85,9 @@ void InstructionPrinter::declare_variables() {
             return;
         }
         const Value value = function_.value_of(variable);
-        out_.write("{} {}; ", container(value.width), bits(value));
+        out_.write("{}{} {}; ", out_.hidden(), container(value.width), bits(value));
         if (shadowed_[variable]) {
-            out_.write("plait_term {}; ", term(value));
+            out_.write("{}plait_term {}; ", out_.hidden(), term(value));
         }
     };
     for (const Block& block : function_.blocks) {
@@ -96,7 +100,8 @@ void InstructionPrinter::declare_variables() {
             most_arguments = std::max(most_arguments, instruction.operands.size());
         }
     }
-    out_.write("plait_value _out[{}]; ", most_arguments);
+    out_.write("{}plait_value _out[{}]; ", out_.hidden(), most_arguments);
+    copies_.declare_locals(function_);
 }
 
 bool InstructionPrinter::may_have_term(const Value& value) const {
@@ -105,7 +110,8 @@ bool InstructionPrinter::may_have_term(const Value& value) const {
 
 std::string InstructionPrinter::bits(const Value& value) const {
     if (value.is_variable()) {
-        return fmt::format("{}_{}", identifier(function_.variables[value.id].name), value.id);
+        const std::string& name = function_.variables[value.id].name;
+        return fmt::format("{}_{}", module_.for_debugger ? "" : identifier(name), value.id);
     }
     if (value.is_constant()) {
         return literal(value.width, value.bits);
@@ -271,7 +277,9 @@ void InstructionPrinter::print(const Instruction& instruction) {
         case Op::local_begin:
             set_result(result,
                        fmt::format("_begin({}{}, {})", site(), pairs(operands), instruction.code));
+            copies_.mirror(instruction.origin, bits(function_.value_of(result)));
             break;
+        case Op::show: copies_.assign(instruction.code, bits(operands[0])); break;
         case Op::local_end: out_.write("_end({}{}); ", site(), pairs(operands)); break;
         case Op::call:
         case Op::call_indirect:

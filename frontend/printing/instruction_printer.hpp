@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "frontend/ir/ir.hpp"
+#include "frontend/printing/copies.hpp"
 #include "frontend/printing/output.hpp"
 
 namespace plait::frontend {
@@ -39,6 +40,7 @@ private:
     const Module& module_;
     const Function& function_;
     std::vector<bool> shadowed_;
+    Copies copies_;
 };
 
 /// The suffix of the prelude's wrappers for values of this width.

@@ -28,6 +28,11 @@ public:
     plait_site new_site(Origin origin);
     plait_site new_site(Origin origin, SiteKind kind);
 
+    /// Starts the declaration of a variable that a debugger should not list.
+    [[nodiscard]] const char* hidden() const {
+        return module_.for_debugger ? "__attribute__((nodebug)) " : "";
+    }
+
     Program finish();
 
 private:

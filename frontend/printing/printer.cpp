@@ -4,6 +4,7 @@
 #include <set>
 
 #include "frontend/ir/passes.hpp"
+#include "frontend/printing/copies.hpp"
 #include "frontend/printing/function_printer.hpp"
 #include "frontend/printing/output.hpp"
 #include "frontend/printing/prelude.hpp"
@@ -76,6 +77,9 @@ void print_program(Output& out, const Module& module) {
 
 Program print(const Module& module) {
     Output out(module);
+    if (module.for_debugger) {
+        print_debug_prelude(out, module);
+    }
     out.write_text(prelude);
     for (const std::string& native : module.natives) {
         out.write("plait_native __plait_native_{};\n", identifier(native));
@@ -89,6 +93,9 @@ Program print(const Module& module) {
     }
     print_globals(out, module);
     print_program(out, module);
+    if (module.for_debugger) {
+        Copies(out, module).declare_globals();
+    }
 
     std::set<std::string> stand_ins;
     for (const FunctionId function : functions) {

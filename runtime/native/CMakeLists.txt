@@ -7,6 +7,7 @@ add_library(plait_runtime SHARED
   bounds.cpp
   cell_natives.cpp
   control_hooks.cpp
+  debugging.cpp
   ending.cpp
   events.cpp
   guide.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "runtime/native/debugging.hpp"
 #include "runtime/native/machine.hpp"
 
 namespace plait::runtime {
@@ -19,6 +20,14 @@ namespace {
         }
     }
     recorder.end_run(ending, message);
+}
+
+/// A remark is made while its thread is still at the place, which is when a debugger should stop.
+Remark offered(const Remark& remark) {
+    if (debugging) {
+        offer_stop(remark);
+    }
+    return remark;
 }
 
 bool any_thread(ThreadState state) {
@@ -57,14 +66,14 @@ void on_fatal_signal(int signal) {
 }  // namespace
 
 Remark remark_on(Thread& thread, Role role, SiteId site, Address address) {
-    return {role, thread.id, thread.traced_frame(machine->recorder).context,
-            site, no_event,  address};
+    return offered(
+        {role, thread.id, thread.traced_frame(machine->recorder).context, site, no_event, address});
 }
 
 Remark remark_on(TraceEvent event, Role role) {
     const EventRecord& record = machine->recorder.event(event);
     const Address address = record.operation.kind == EventKind::join ? 0 : record.address;
-    return {role, record.thread, record.context, record.site, event, address};
+    return offered({role, record.thread, record.context, record.site, event, address});
 }
 
 void add_remark(const Remark& remark) {

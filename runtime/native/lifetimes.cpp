@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "runtime/native/debugging.hpp"
 #include "runtime/native/ending.hpp"
 #include "runtime/native/races.hpp"
 #include "runtime/native/store_buffer.hpp"
@@ -36,6 +37,9 @@ Object& make_owned(ObjectKind kind, SiteId site, std::uint64_t size, std::uint64
 
 void initialise(Object& object, const plait_global& global) {
     std::copy_n(global.image, global.image_size, object.bytes());
+    if (debugging) {
+        object.show(object.record.address, global.image_size);
+    }
     for (const plait_relocation& relocation :
          std::span(global.relocations, global.relocation_count)) {
         const Address at = object.record.address + relocation.offset;

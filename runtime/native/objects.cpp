@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/native/debugging.hpp"
+
 namespace plait::runtime {
 
 namespace {
@@ -31,6 +33,9 @@ bool Object::begin(bool zeroed) {
     storage_.reset(static_cast<std::uint8_t*>(std::calloc(3 * record.size + 1, 1)));
     defined_by_default_ = zeroed;
     record.ended = {};
+    if (debugging) {
+        map_at_own_address(record);
+    }
     return alive();
 }
 
@@ -48,6 +53,23 @@ void Object::write(Address address, unsigned size, const Content& content) {
     if (flipped != load_bytes(at + record.size, size)) {
         std::memcpy(at + record.size, &flipped, size);
     }
+    if (debugging) {
+        show(address, size);
+    }
+}
+
+void Object::show(Address address, std::uint64_t size) {
+    const std::uint64_t offset = address - record.address;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    std::memcpy(reinterpret_cast<void*>(address), bytes() + offset, size);
+    if (offset < copy_.size()) {
+        std::memcpy(&copy_[offset], bytes() + offset, std::min(size, copy_.size() - offset));
+    }
+}
+
+void Object::mirror(std::span<std::uint8_t> copy) {
+    copy_ = copy;
+    show(record.address, record.size);
 }
 
 std::uint16_t Object::touch(Address address, unsigned size) {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <deque>
 #include <memory>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -28,7 +29,10 @@ public:
 
     /// False if there is no memory for it.
     bool begin(bool zeroed);
-    void end() { storage_.reset(); }
+    void end() {
+        storage_.reset();
+        copy_ = {};
+    }
     bool alive() const { return storage_ != nullptr; }
     bool covers(Address address, std::uint64_t size) const {
         return size <= record.size && address - record.address <= record.size - size;
@@ -39,6 +43,11 @@ public:
     /// Marks bytes as touched by a step, and returns those that were not, one bit each.
     std::uint16_t touch(Address address, unsigned size);
     std::uint8_t* bytes() { return storage_.get(); }
+
+    /// Under a debugger, copies these bytes to the object's own address, and to its mirror.
+    void show(Address address, std::uint64_t size);
+    /// Keeps `copy` equal to the object's first bytes for as long as the object lives.
+    void mirror(std::span<std::uint8_t> copy);
 
     /// Adds the object to the trace, or brings its entry there up to date.
     void list(Recorder& recorder);
@@ -54,6 +63,7 @@ private:
     /// Three planes of `size` bytes: values, bits whose definedness is not the default, and
     /// touches. All start as zero, so the pages of a large object cost nothing until they are used.
     std::unique_ptr<std::uint8_t, Free> storage_;
+    std::span<std::uint8_t> copy_;
     bool defined_by_default_ = false;
     std::uint32_t listing_ = unlisted;
 };

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/native/debugging.hpp"
 #include "runtime/native/ending.hpp"
 #include "runtime/native/events.hpp"
 #include "runtime/native/lifetimes.hpp"
@@ -77,7 +78,9 @@ void begin_tracing(SiteId site) {
     if (machine->tracing) {
         return;
     }
-    serve();
+    if (!debugging) {
+        serve();
+    }
     machine->tracing = true;
     machine->recorder.begin_run();
     RunRequest request = read_request();
@@ -92,7 +95,9 @@ int main() {
     using namespace plait::runtime;
     const char* descriptors = std::getenv(channel_variable);
     if (descriptors == nullptr) {
-        std::fputs("This program is instrumented: run it through plait.\n", stderr);
+        std::fputs(
+            "This program is instrumented: run it with `plait replay SCHEDULE --program FILE`.\n",
+            stderr);
         return 2;
     }
     char* rest = nullptr;
@@ -102,7 +107,11 @@ int main() {
     std::set_new_handler(
         [] { machine->recorder.end_run(Ending::overflow, "the program ran out of memory"); });
     machine = new Machine(channel, socket);
-    await_request();
+    if (const char* stop = std::getenv(stop_variable); stop != nullptr && socket < 0) {
+        begin_debugging(stop);
+    } else {
+        await_request();
+    }
     machine->recorder.begin_run();
     read_request();
     catch_fatal_signals();
