@@ -20,6 +20,7 @@ add_library(plait_drivers STATIC
   finding.cpp
   json_report.cpp
   options.cpp
+  outline.cpp
   process.cpp
   process_runner.cpp
   recipe.cpp
@@ -36,8 +37,10 @@ target_link_libraries(plait_drivers
   PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
-add_executable(plait build.cpp check.cpp compile_commands.cpp main.cpp replay.cpp)
+add_executable(plait
+  build.cpp check.cpp compile_commands.cpp debugger.cpp main.cpp replay.cpp schedule_export.cpp)
 target_include_directories(plait SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait PRIVATE
   plait_drivers plait_exploration plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
 add_dependencies(plait plait_library plait_runtime)
+configure_file(replay-gdb.py ${PROJECT_BINARY_DIR}/share/plait/replay-gdb.py COPYONLY)

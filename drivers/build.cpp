@@ -1,5 +1,6 @@
 #include "drivers/build.hpp"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 
@@ -18,16 +19,6 @@ namespace plait::drivers {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A part of plait's installation, found from the executable so that the tree can be moved.
-fs::path installed(const fs::path& part) {
-    fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / part;
-    if (!fs::exists(path)) {
-        throw std::runtime_error(
-            fmt::format("{} is missing; build or install plait again", path.string()));
-    }
-    return path;
-}
 
 frontend::Input input_of(const Recipe& recipe) {
     frontend::Input input{.files = {},
@@ -124,17 +115,22 @@ CompilerResult run_compiler(const std::vector<std::string>& words, const fs::pat
     return result;
 }
 
+Descriptor open_program(const fs::path& path) {
+    return Descriptor(
+        checked(open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open the built program"));
+}
+
 Descriptor compile(const std::string& text, const Recipe& recipe, const std::string& compiler,
-                   Watchdog& watchdog) {
+                   Watchdog& watchdog, const std::vector<std::string>& more_words = {}) {
     const TemporaryFolder folder;
     const fs::path source = folder.path() / "instrumented.c";
     const fs::path executable = folder.path() / "program";
     write_file(source, text);
-    const auto words = compile_command(compiler, recipe.link_flags, source, executable);
+    auto words = compile_command(compiler, recipe.link_flags, source, executable);
+    words.insert(words.end(), more_words.begin(), more_words.end());
     const auto [status, output] = run_compiler(words, folder.path(), watchdog);
     if (status == 0 && fs::exists(executable)) {
-        return Descriptor(checked(open(executable.c_str(), O_RDONLY | O_CLOEXEC),
-                                  "cannot open the built program"));
+        return open_program(executable);
     }
     const std::string failure = fmt::format("{} {}", words.front(), describe_end(status));
     // Instrumented C always builds by itself: only what the user added can be at fault.
@@ -147,31 +143,9 @@ Descriptor compile(const std::string& text, const Recipe& recipe, const std::str
                   output);
 }
 
-}  // namespace
-
-Recipe recipe_of(const Options& options) {
-    Recipe recipe{.directory = fs::current_path(),
-                  .sources = {},
-                  .link_flags = {},
-                  .entry = options.entry,
-                  .arguments = options.arguments,
-                  .pure_functions = options.pure_functions};
-    if (options.build_directory.empty()) {
-        for (const std::string& file : options.files) {
-            // A compiler would read `@name` as a file of flags.
-            recipe.sources.push_back({file.starts_with('@') ? "./" + file : file, {}, {}});
-        }
-        recipe.add(options.flags);
-    } else {
-        recipe.sources = sources_from_build(options.build_directory, options.files);
-        recipe.add(with_absolute_paths(options.flags));
-    }
-    return recipe;
-}
-
-frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog) {
+frontend::Program run_front_end(const frontend::Input& input, Watchdog& watchdog) {
     // Clang cannot be stopped, so it gets a thread that can be abandoned.
-    std::packaged_task task([input = input_of(recipe)] { return frontend::instrument(input); });
+    std::packaged_task task([input] { return frontend::instrument(input); });
     std::future<frontend::Program> result = task.get_future();
     std::thread worker(std::move(task));
     while (result.wait_for(Watchdog::poll_interval) != std::future_status::ready) {
@@ -188,17 +162,95 @@ frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog) {
     }
 }
 
-BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
-                   Report& report) {
+/// What an executable holds to show which program it was built from.
+std::string stamp_of(const frontend::Program& program) {
+    return "plait program " + program.fingerprint;
+}
+
+frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog, Report& report) {
     const Stopwatch stopwatch;
     frontend::Program program = instrument(recipe, watchdog);
     shorten_paths(program.sites, recipe);
-    report.diagnostics = program.warnings;
+    report.diagnostics += program.warnings;
     report.stand_ins = program.stand_ins;
-    report.stats.instrumenting_seconds = stopwatch.seconds();
+    report.stats.instrumenting_seconds += stopwatch.seconds();
+    return program;
+}
+
+}  // namespace
+
+fs::path installed(const fs::path& part) {
+    fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / part;
+    if (!fs::exists(path)) {
+        throw std::runtime_error(
+            fmt::format("{} is missing; build or install plait again", path.string()));
+    }
+    return path;
+}
+
+Recipe recipe_of(const Options& options) {
+    Recipe recipe{.directory = fs::current_path(),
+                  .sources = {},
+                  .link_flags = {},
+                  .entry = options.entry,
+                  .arguments = options.arguments,
+                  .pure_functions = options.pure_functions};
+    if (options.build_directory.empty()) {
+        for (const std::string& file : options.files) {
+            // A compiler would read `@name` as a file of flags.
+            recipe.sources.push_back({file.starts_with('@') ? "./" + file : file, {}, {}});
+        }
+        recipe.add(options.flags);
+    } else {
+        recipe.sources =
+            sources_from_build(options.build_directory, options.files, options.targets);
+        recipe.add(with_absolute_paths(options.flags));
+    }
+    return recipe;
+}
+
+frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog) {
+    frontend::Program program = run_front_end(input_of(recipe), watchdog);
+    program.source += fmt::format(
+        "__attribute__((used, retain)) static const char _stamp[] = \"{}\";\n", stamp_of(program));
+    return program;
+}
+
+BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
+                   Report& report) {
+    frontend::Program program = instrument_for_report(recipe, watchdog, report);
+    const Stopwatch stopwatch;
     Descriptor executable = compile(program.source, recipe, compiler, watchdog);
-    report.stats.compiling_seconds = stopwatch.seconds() - report.stats.instrumenting_seconds;
+    report.stats.compiling_seconds += stopwatch.seconds();
     return {std::move(program), std::move(executable)};
+}
+
+BuiltProgram adopt(const Recipe& recipe, const fs::path& executable, Watchdog& watchdog,
+                   Report& report) {
+    const std::string bytes = read_file(executable);
+    if (!bytes.starts_with(ELFMAG) || access(executable.c_str(), X_OK) != 0) {
+        throw Refusal(fmt::format("{} is no executable", executable.string()));
+    }
+    frontend::Program program = instrument_for_report(recipe, watchdog, report);
+    if (bytes.find(stamp_of(program)) == std::string::npos) {
+        throw Refusal(fmt::format(
+            "{} was not built from this program as it is now; build what `plait instrument` prints "
+            "for the same files and flags",
+            executable.string()));
+    }
+    return {std::move(program), open_program(executable)};
+}
+
+Descriptor build_for_debugger(const Recipe& recipe, const frontend::Program& program,
+                              const std::string& compiler, Watchdog& watchdog) {
+    frontend::Input input = input_of(recipe);
+    input.for_debugger = true;
+    const frontend::Program twin = run_front_end(input, watchdog);
+    if (twin.sites.size() != program.sites.size()) {
+        throw std::logic_error("the program for the debugger has other sites");
+    }
+    // GNU C would take some of the user's names, such as `unix`, for its own.
+    return compile(twin.source, recipe, compiler, watchdog, {"-g", "-std=c11"});
 }
 
 }  // namespace plait::drivers

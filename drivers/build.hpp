@@ -11,6 +11,9 @@
 
 namespace plait::drivers {
 
+/// A part of plait's installation, found from the executable so that the tree can be moved.
+std::filesystem::path installed(const std::filesystem::path& part);
+
 /// The program that the command line names.
 Recipe recipe_of(const Options& options);
 
@@ -26,5 +29,13 @@ struct BuiltProgram {
 /// Instruments, compiles and links. Notes warnings, stand-ins and the time taken in `report`.
 BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
                    Report& report);
+
+/// Like `build`, but takes the `executable` that the user has built from the instrumented program.
+BuiltProgram adopt(const Recipe& recipe, const std::filesystem::path& executable,
+                   Watchdog& watchdog, Report& report);
+
+/// Builds `program` again, with debug information and copies of the user's variables.
+Descriptor build_for_debugger(const Recipe& recipe, const frontend::Program& program,
+                              const std::string& compiler, Watchdog& watchdog);
 
 }  // namespace plait::drivers

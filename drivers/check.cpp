@@ -7,7 +7,8 @@
 #include "drivers/files.hpp"
 #include "drivers/process_runner.hpp"
 #include "drivers/refusal.hpp"
-#include "drivers/schedule_file.hpp"
+#include "drivers/schedule_export.hpp"
+#include "drivers/text.hpp"
 #include "drivers/verdicts.hpp"
 
 namespace plait::drivers {
@@ -59,6 +60,10 @@ public:
         } else {
             throw std::logic_error("a failed run left no schedule");
         }
+        if (options_.export_schedules && report_.verdict != Verdict::refused &&
+            report_.verdict != Verdict::error) {
+            export_novel_runs();
+        }
     }
 
 private:
@@ -86,8 +91,13 @@ private:
     Exploration search(int& last_status) {
         ExplorationOptions options = options_.exploration;
         options.interrupted = [this] { return watchdog_.expired(); };
-        options.on_run = [this](const runtime::RunRequest&, const runtime::Trace&, bool,
-                                const ExplorationStats& stats) { record(stats); };
+        options.on_run = [this](const runtime::RunRequest& request, const runtime::Trace& trace,
+                                bool novel, const ExplorationStats& stats) {
+            record(stats);
+            if (novel && options_.export_schedules) {
+                novel_runs_.push_back(schedule_of(request, trace));
+            }
+        };
         ProcessRunner runner(built_.executable, watchdog_);
         OutputCollector collector(runner, report_.outputs);
         Exploration exploration =
@@ -117,7 +127,7 @@ private:
         }
         conclude_run(trace, built_.program.sites, options_.full_trace, report_);
         if (violates) {
-            save(schedule, report_.violations.back());
+            save(schedule, trace, report_.violations.back());
         }
     }
 
@@ -128,11 +138,9 @@ private:
             outcome.message());
     }
 
-    void save(const runtime::Schedule& schedule, Finding& finding) {
-        const Location place = finding.location();
-        ScheduleFile file{built_.program.fingerprint, recipe_,
-                          SavedViolation{finding.kind, place.file, place.line}, schedule};
-        const Flags unsaved = take_unsaveable_flags(file.recipe);
+    void save(const runtime::Schedule& schedule, const runtime::Trace& trace, Finding& finding) {
+        const ScheduleFile file =
+            schedule_file_of(schedule, trace, recipe_, built_.program, options_.out);
         try {
             finding.schedule = write_numbered_file(options_.out, "violation", serialise(file));
         } catch (const Refusal& failure) {
@@ -140,19 +148,45 @@ private:
                 "the schedule was not saved: {}; name another folder with --out", failure.what()));
             return;
         }
-        std::vector<std::string>& words = finding.replay_command;
-        words = {self_, "replay",
-                 (finding.schedule.starts_with('-') ? "./" : "") + finding.schedule};
+        finding.replay_command = replay_command(finding.schedule);
+    }
+
+    void export_novel_runs() {
+        const std::string folder = std::filesystem::path(options_.out) / "schedules";
+        watchdog_.lift_limits();
+        try {
+            const std::size_t count =
+                export_schedules(novel_runs_, recipe_, built_, folder, watchdog_);
+            report_.notes.push_back(fmt::format("exported {}; to run the set: {}",
+                                                counted(count, "schedule"),
+                                                shell_command(replay_command(folder))));
+        } catch (const Refusal& failure) {
+            if (report_.verdict == Verdict::verified) {
+                throw Refusal(fmt::format("no schedules were exported: {}", failure.what()));
+            }
+            report_.notes.push_back(fmt::format("no schedules were exported: {}", failure.what()));
+        } catch (const Interrupted&) {
+            if (report_.verdict == Verdict::verified) {
+                throw;
+            }
+            report_.notes.push_back("no schedules were exported: " + watchdog_.cause());
+        }
+    }
+
+    std::vector<std::string> replay_command(const std::string& path) const {
+        std::vector<std::string> words{self_, "replay", (path.starts_with('-') ? "./" : "") + path};
         for (const std::string& function : recipe_.pure_functions) {
             words.insert(words.end(), {"--pure", function});
         }
         if (!options_.compiler.empty()) {
             words.insert(words.end(), {"--cc", options_.compiler});
         }
-        if (!unsaved.empty()) {
+        Recipe saved = recipe_;
+        if (const Flags unsaved = take_unsaveable_flags(saved); !unsaved.empty()) {
             words.emplace_back("--");
             std::ranges::copy(words_of(unsaved), std::back_inserter(words));
         }
+        return words;
     }
 
     const Options& options_;
@@ -161,6 +195,7 @@ private:
     Report& report_;
     Recipe recipe_;
     BuiltProgram built_;
+    std::vector<runtime::Schedule> novel_runs_;
     std::uint64_t extra_runs_ = 0;
 };
 

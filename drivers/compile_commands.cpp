@@ -68,15 +68,35 @@ Source source_of(const CompileCommand& command) {
     return source;
 }
 
+/// CMake names the target in the path of each object file. Returns whether it has a C file.
+bool add_target(const CompilationDatabase& database, const std::string& target,
+                std::vector<Source>& sources) {
+    const std::string folder = fmt::format("CMakeFiles/{}.dir/", target);
+    bool found = false;
+    for (const CompileCommand& command : database.getAllCompileCommands()) {
+        const std::vector<std::string>& words = command.CommandLine;
+        const auto output = std::ranges::find(words, "-o");
+        if (command.Filename.ends_with(".c") && words.end() - output > 1 &&
+            output[1].find(folder) != std::string::npos) {
+            found = true;
+            if (std::ranges::count(sources, command.Filename, &Source::path) == 0) {
+                sources.push_back(source_of(command));
+            }
+        }
+    }
+    return found;
+}
+
 }  // namespace
 
 std::vector<Source> sources_from_build(const fs::path& build_directory,
-                                       const std::vector<std::string>& files) {
+                                       const std::vector<std::string>& files,
+                                       const std::vector<std::string>& targets) {
     const fs::path path = build_directory.extension() == ".json"
                               ? build_directory
                               : build_directory / "compile_commands.json";
     const auto database = load(path);
-    if (files.empty()) {
+    if (files.empty() && targets.empty()) {
         ask_for_files(*database, path);
     }
     std::vector<Source> sources;
@@ -90,6 +110,12 @@ std::vector<Source> sources_from_build(const fs::path& build_directory,
                 path.string(), file));
         }
         sources.push_back(source_of(commands.front()));
+    }
+    for (const std::string& target : targets) {
+        if (!add_target(*database, target, sources)) {
+            throw Refusal(
+                fmt::format("{} lists no C file of a CMake target {}", path.string(), target));
+        }
     }
     return sources;
 }

@@ -34,8 +34,9 @@ Examples:
 constexpr const char* replay_footer =
     R"(Compiler flags are taken as by `check`, and follow the saved ones.
 
-Example:
-  plait replay plait-out/violation-1.json --full-trace)";
+Examples:
+  plait replay plait-out/violation-1.json --gdb
+  plait replay plait-out/schedules)";
 
 /// Takes decimal digits only: CLI11 alone reads -1 as a huge number.
 CLI::Validator number_between(std::uint64_t least, std::uint64_t most) {
@@ -114,11 +115,17 @@ void add_pure_option(CLI::App& app, Options& options) {
                  "An external function whose result depends on its scalar arguments alone");
 }
 
+void add_build_options(CLI::App& app, Options& options) {
+    add_text(app, "-p", options.build_directory, "BUILD_DIR",
+             "Take each file's flags from compile_commands.json there");
+    add_repeated(app, "--target", options.targets, "NAME",
+                 "With -p: the C files of this CMake target");
+}
+
 void add_program_options(CLI::App& app, Options& options) {
     app.add_option("files", options.files, "The program's C files")->type_name("")->take_all();
     start_group(app, "The program");
-    add_text(app, "-p", options.build_directory, "BUILD_DIR",
-             "Take each file's flags from compile_commands.json there");
+    add_build_options(app, options);
     add_text(app, "--entry", options.entry, "FUNCTION", "Start there instead of at main");
     add_repeated(app, "--arg", options.arguments, "TEXT", "The program's next argument");
     add_pure_option(app, options);
@@ -195,13 +202,15 @@ void add_check(CLI::App& parent, Options& options) {
     add_semantics_options(app, options.exploration.settings);
     add_run_options(app, options);
     add_text(app, "--out", options.out, "DIR", "Where schedules go (default: plait-out)");
+    app.add_flag("--export-schedules", options.export_schedules,
+                 "Write schedules that reach every behaviour found to DIR/schedules");
     app.add_flag("--show-output", options.show_output,
                  "Copy the output of one run to standard error");
     add_text(app, "--save-output", options.saved_output, "FILE", "Write that output to a file");
     app.add_flag("--list-outputs", options.list_outputs,
                  "List the distinct outputs of all runs in the JSON report");
     add_search_options(app, options.exploration);
-    for (const char* name : {"--export-schedules", "--coverage", "--sarif", "--certify"}) {
+    for (const char* name : {"--coverage", "--sarif", "--certify"}) {
         add_unbuilt(app, name);
     }
 }
@@ -210,13 +219,24 @@ void add_replay(CLI::App& parent, Options& options) {
     CLI::App& app =
         add_command(parent, options, Command::replay, "replay", "Run a saved schedule again");
     app.footer(replay_footer);
-    add_text(app, "schedule", options.schedule, "", "A file that `check` saved")->required();
+    add_text(app, "schedule", options.schedule, "",
+             "A file that `check` saved, or a folder of them")
+        ->required();
+    app.add_option("files", options.files, "C files that replace the saved ones and their flags")
+        ->type_name("")
+        ->take_all();
     start_group(app, "The program");
+    add_build_options(app, options);
+    add_text(app, "--program", options.program, "FILE",
+             "Run your own build of what `instrument` prints");
     add_text(app, "--directory", options.directory, "DIR",
              "Replaces the directory of the check, if the sources have moved");
     add_pure_option(app, options);
     add_run_options(app, options);
-    add_unbuilt(app, "--gdb");
+    start_group(app, "Debugging");
+    app.add_flag("--gdb", options.gdb, "Run it in gdb, which stops at the failure")
+        ->excludes("--program");
+    add_repeated(app, "--gdb-arg", options.gdb_arguments, "WORD", "gdb's next argument");
 }
 
 void add_instrument(CLI::App& parent, Options& options) {
@@ -266,9 +286,21 @@ std::vector<std::string> separate_flags(const CLI::App& command, std::span<const
 }
 
 void validate(const Options& options) {
+    if (!options.targets.empty() && options.build_directory.empty()) {
+        throw Refusal("--target needs -p and the folder that CMake builds in");
+    }
     if (options.command != Command::replay && options.files.empty() &&
         options.build_directory.empty()) {
         throw Refusal("name the program's C files, as in `plait check queue.c test.c`");
+    }
+    if (options.gdb && options.json == "-") {
+        throw Refusal("--json and --gdb cannot both take standard output");
+    }
+    if (!options.gdb && !options.gdb_arguments.empty()) {
+        throw Refusal("--gdb-arg needs --gdb");
+    }
+    if (!options.directory.empty() && !(options.files.empty() && options.targets.empty())) {
+        throw Refusal("--directory is for the saved files; leave it out, or name no C file");
     }
     for (const Flag& flag : options.flags) {
         if (!flag.name.starts_with('-') && !flag.name.starts_with('@') && !is_link_flag(flag)) {

@@ -23,6 +23,7 @@ struct Options {
     std::vector<std::string> files;
     Flags flags;
     std::string build_directory;
+    std::vector<std::string> targets;
     std::string entry = "main";
     std::vector<std::string> arguments;
     std::vector<std::string> pure_functions;
@@ -37,12 +38,16 @@ struct Options {
     // The replay.
     std::string schedule;
     std::string directory;
+    std::string program;
+    bool gdb = false;
+    std::vector<std::string> gdb_arguments;
 
     // Results. The file name "-" is standard output.
     std::string out = "plait-out";
     std::string json;
     std::string instrumented = "-";
     std::string saved_output;
+    bool export_schedules = false;
     bool show_output = false;
     bool list_outputs = false;
     bool full_trace = false;

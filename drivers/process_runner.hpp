@@ -19,6 +19,9 @@ public:
 
     runtime::Trace run(const runtime::RunRequest& request) override;
 
+    /// The next run gets a new process.
+    void restart() { process_.reset(); }
+
     /// How the process of the latest run ended, as a wait status.
     int last_status() const { return last_status_; }
 

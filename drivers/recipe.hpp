@@ -13,6 +13,8 @@ struct Source {
     /// Where it is compiled, from the recipe's directory; that one itself if empty.
     std::filesystem::path directory;
     Flags flags;
+
+    bool operator==(const Source&) const = default;
 };
 
 /// What the checked program is made from.
@@ -28,6 +30,7 @@ struct Recipe {
     /// Gives each flag to the linker or to every source.
     void add(const Flags& flags);
     std::filesystem::path directory_of(const Source& source) const;
+    bool operator==(const Recipe&) const = default;
 };
 
 }  // namespace plait::drivers

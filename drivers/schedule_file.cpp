@@ -68,6 +68,7 @@ Json json_of_program(const ScheduleFile& file) {
     const Recipe& recipe = file.recipe;
     return {{"fingerprint", file.fingerprint},
             {"directory", json_of_text(recipe.directory)},
+            {"relative_directory", json_of_text(file.relative_directory)},
             {"files", array_of(recipe.sources, json_of_source)},
             {"entry", json_of_text(recipe.entry)},
             {"arguments", array_of(recipe.arguments, json_of_text)},
@@ -102,6 +103,13 @@ Json json_of_turn(const runtime::Turn& turn) {
         json["buffer"] = true;
     }
     return json;
+}
+
+Json json_of_action(const Action& action) {
+    return {{"thread", action.thread},
+            {"function", json_of_text(action.function)},
+            {"verb", action.verb},
+            {"subject", json_of_text(action.subject)}};
 }
 
 /// A value in an untrusted document. Each accessor refuses, naming the field, unless it fits.
@@ -282,6 +290,19 @@ runtime::Schedule read_schedule(const Field& root) {
     return schedule;
 }
 
+Outline read_outline(const Field& field) {
+    Outline outline;
+    outline.actions = field["actions"].list(Outline::longest, [](const Field& item) {
+        return Action{item["thread"].number(0, limits::threads - 1), item["function"].text(),
+                      item["verb"].text(), item["subject"].text()};
+    });
+    const auto count = static_cast<std::uint32_t>(outline.actions.size());
+    outline.order = field["order"].list(count == 0 ? 0 : Outline::longest, [&](const Field& item) {
+        return item.number(0, count - 1);
+    });
+    return outline;
+}
+
 bool is_shallow(const Json& value, int levels) {
     return !value.is_structured() ||
            (levels > 0 && std::all_of(value.begin(), value.end(), [&](const Json& item) {
@@ -340,11 +361,16 @@ std::string serialise(const ScheduleFile& file) {
                                  {"file", json_of_text(file.violation->file)},
                                  {"line", file.violation->line}};
     }
+    if (file.stops) {
+        document["stops"] = true;
+    }
     document["program"] = json_of_program(file);
     document["settings"] = json_of_settings(schedule.settings);
     document["turns"] = array_of(schedule.turns, json_of_turn);
     document["choices"] = schedule.choices;
     document["tables"] = json_of_tables(schedule.tables);
+    document["outline"] = {{"actions", array_of(file.outline.actions, json_of_action)},
+                           {"order", file.outline.order}};
     const std::string checksum = checksum_of(document);
     document["checksum"] = checksum;
     return document.dump(2) + "\n";
@@ -355,8 +381,11 @@ ScheduleFile parse_schedule_file(std::string_view text) {
     const Field root(document, "");
     ScheduleFile file{.fingerprint = root["program"]["fingerprint"].text(),
                       .recipe = read_recipe(root["program"]),
+                      .relative_directory = root["program"]["relative_directory"].text(),
                       .violation = std::nullopt,
-                      .schedule = read_schedule(root)};
+                      .stops = root.has("stops") && root["stops"].boolean(),
+                      .schedule = read_schedule(root),
+                      .outline = read_outline(root["outline"])};
     if (root.has("violation")) {
         file.violation = read_violation(root["violation"]);
     }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "drivers/finding.hpp"
+#include "drivers/outline.hpp"
 #include "drivers/recipe.hpp"
 #include "runtime/schedule.hpp"
 
@@ -21,8 +22,13 @@ struct ScheduleFile {
     std::string fingerprint;
     /// Its flags are all harmless, and none is for the linker.
     Recipe recipe;
+    /// The recipe's directory, from the folder that the file was written to. May be empty.
+    std::filesystem::path relative_directory;
     std::optional<SavedViolation> violation;
+    /// An assumption or a bound stopped the run before the program ended.
+    bool stops = false;
     runtime::Schedule schedule;
+    Outline outline;
 };
 
 /// Removes the flags that a schedule file may not carry, and returns them.

@@ -59,6 +59,9 @@ public:
         }
         for (const Finding& finding : report_.violations) {
             write_finding(finding);
+            if (report_.replay) {
+                break;  // A note names the other schedules that fail.
+            }
         }
         if (report_.violations.empty()) {
             write_verdict();
@@ -95,7 +98,10 @@ private:
                 line("  No violation was found ({}).", effort());
             }
         } else if (report_.replay) {
-            headline(verdict, "this one run ended without a violation");
+            const std::uint64_t runs = report_.stats.exploration.executions;
+            headline(verdict,
+                     fmt::format("{} ended without a violation",
+                                 runs == 1 ? "this one run" : fmt::format("all {} runs", runs)));
         } else {
             headline(verdict, fmt::format("no schedule breaks this program ({})", effort()));
             write_scope();

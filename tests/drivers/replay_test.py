@@ -1,11 +1,13 @@
 """Saved schedules."""
 
 import json
+import os
 import subprocess
 import unittest
 import zlib
+from pathlib import Path
 
-from harness import RACY, PlaitTest, two_threads
+from harness import PLAIT, RACY, SAFE, PlaitTest, two_threads
 
 
 def checksum(document):
@@ -34,9 +36,12 @@ class Replay(PlaitTest):
         self.write("old/a.c", RACY)
         self.expect("violation", "check", "a.c", cwd=self.folder / "old")
         (self.folder / "old").rename(self.folder / "new")
-        schedule = "new/plait-out/violation-1.json"
+        self.expect("violation", "replay", "new/plait-out/violation-1.json")
+        (self.folder / "new/plait-out").rename(self.folder / "kept")
+        schedule = "kept/violation-1.json"
         self.assertIn("--directory", self.expect("refused", "replay", schedule)["reason"])
         self.expect("violation", "replay", schedule, "--directory", "new")
+        self.expect("violation", "replay", schedule, "new/a.c")
 
     def test_after_a_harmless_edit(self):
         violation = self.violation("data-race", RACY)
@@ -60,6 +65,21 @@ class Replay(PlaitTest):
         self.write("a.c", two_threads("atomic_int x;", "while (!x) {}", "x = 1;"))
         self.assertRegex(self.expect("refused", "replay", schedule)["reason"],
                          r"^a\.c:\d+: the schedule does not fit")
+
+    def test_with_the_users_own_compiler(self):
+        violation = self.violation("data-race", RACY)
+        prefix = Path(PLAIT).parents[1]
+        self.assertEqual(self.plait("instrument", "a.c", "-o", "b.c")[0], 0)
+        build = [os.environ["CC"], "-O2", "b.c", f"-I{prefix}/include", f"-L{prefix}/lib",
+                 "-lplait-runtime", "-lm"]
+        replay = ["replay", violation["schedule"], "--program"]
+
+        subprocess.run([*build, f"-Wl,-rpath,{prefix}/lib"], cwd=self.folder, check=True)
+        report = self.expect("violation", *replay, "a.out")
+        self.assertEqual(report["violations"][0]["trace"], violation["trace"])
+        self.assertIn("no executable", self.expect("refused", *replay, "b.c")["reason"])
+        self.write("a.c", SAFE)
+        self.assertIn("not built from", self.expect("refused", *replay, "a.out")["reason"])
 
     def test_damaged_files(self):
         text = (self.folder / self.violation("data-race", RACY)["schedule"]).read_text()

@@ -24,6 +24,7 @@ ScheduleFile sample() {
     file.schedule.tables.raised_bounds = {{7, 64}};
     file.schedule.turns = {{{0, false}, 3}, {{1, false}, 4}};
     file.schedule.choices = {9};
+    file.outline = {{{0, "f", "reads", "x"}}, {0, 0}};
     return file;
 }
 
@@ -83,6 +84,7 @@ TEST(ScheduleFile, RefusalsNameTheCause) {
         {edited("0x1000", "0xffffffffffffffff"), "outside the address space"},
         {edited("0x1000", "0x10000000000000000"), "16 hexadecimal digits"},
         {edited("\"choices\"", "\"chosen\""), "`choices` is missing"},
+        {edited("\"order\": [", "\"order\": [1,"), "`outline.order[0]` must be"},
         {edited("data-race", "bad-luck"), "no kind of violation"},
         {edited("\"sc\"", "\"arm\""), "no memory model"},
         {edited("a \\\"b", "-fplugin=b"), "must name a file"},

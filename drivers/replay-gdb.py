@@ -1,0 +1,78 @@
+"""Run by gdb for `plait replay --gdb`: goes to the failure, and shows only the user's frames."""
+# mypy: allow-subclassing-any
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+import gdb  # type: ignore[import]
+from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
+
+# Instrumented functions are named after the user's, with a number.
+FUNCTION = re.compile(r"(.*)_f\d+")
+STOP = "__plait_stop"
+
+
+def users_function(frame: gdb.Frame) -> str | None:
+    name = FUNCTION.fullmatch(frame.name() or "")
+    source = frame.find_sal().symtab
+    if not name or not source or source.filename.startswith(os.environ["PLAIT_LIBRARY"]):
+        return None
+    return name[1]
+
+
+class UsersFrame(FrameDecorator):
+    def function(self) -> str:
+        return users_function(self.inferior_frame()) or ""
+
+    def frame_args(self) -> None:
+        """The user's parameters are among the locals."""
+
+
+class UsersFrames:
+    name = "plait"
+    priority = 100
+    enabled = True
+
+    def filter(self, frames: Iterable[FrameDecorator]) -> Iterator[FrameDecorator]:
+        return (UsersFrame(frame) for frame in frames if users_function(frame.inferior_frame()))
+
+
+class Threads(gdb.Command):
+    """List the program's threads as they are when the replayed run ends."""
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        gdb.write(os.environ["PLAIT_THREADS"])
+
+
+def watch_for_failure(event: gdb.NewObjFileEvent) -> None:
+    """Before the runtime is loaded, gdb would complain of an unknown function."""
+    if event.new_objfile.filename.endswith("libplait-runtime.so"):
+        gdb.Breakpoint(STOP, internal=True).silent = True
+        gdb.events.new_objfile.disconnect(watch_for_failure)
+
+
+def show_failure(event: gdb.StopEvent) -> None:
+    if gdb.newest_frame().name() != STOP:
+        return
+    gdb.write(os.environ["PLAIT_FAILURE"] + "\n" + os.environ["PLAIT_THREADS"] + "\n")
+    frame: gdb.Frame | None = gdb.newest_frame()
+    while frame and not users_function(frame):
+        frame = frame.older()
+    if frame:
+        frame.select()
+        gdb.execute("frame")
+
+
+gdb.execute("set startup-with-shell off")
+gdb.execute("set print frame-arguments presence")
+gdb.execute("set print thread-events off")
+gdb.current_progspace().frame_filters[UsersFrames.name] = UsersFrames()
+Threads("plait-threads", gdb.COMMAND_STACK)
+gdb.events.new_objfile.connect(watch_for_failure)
+gdb.events.stop.connect(show_failure)
+
+if os.environ["PLAIT_FAILURE"]:
+    gdb.execute("run")
+else:
+    gdb.write("This run has no violation to stop at. Set a breakpoint and type `run`.\n")
