@@ -22,6 +22,7 @@ add_subdirectory(runtime)
 add_subdirectory(solver)
 add_subdirectory(encoder)
 add_subdirectory(drivers)
+include(cmake/install.cmake)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

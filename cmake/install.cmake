@@ -1,0 +1,36 @@
+# plait finds its parts from its own executable, so these folders are fixed and the tree can move.
+set_target_properties(plait PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(plait_runtime PROPERTIES EXPORT_NAME runtime)
+install(TARGETS plait EXPORT plait-targets RUNTIME DESTINATION bin)
+install(TARGETS plait_runtime EXPORT plait-targets
+  LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/plait DESTINATION include)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/plait DESTINATION share)
+install(FILES docs/plait.1 DESTINATION share/man/man1)
+install(FILES README.md LICENSE DESTINATION share/doc/plait)
+install(FILES LICENSE DESTINATION share/doc/plait RENAME copyright)
+install(DIRECTORY docs examples DESTINATION share/doc/plait
+  PATTERN plait.1 EXCLUDE PATTERN plait-out EXCLUDE)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(plait-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT plait-targets NAMESPACE plait:: DESTINATION lib/cmake/plait)
+install(FILES cmake/plait-config.cmake ${PROJECT_BINARY_DIR}/plait-config-version.cmake
+  DESTINATION lib/cmake/plait)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The plait authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "model checker for concurrent C")
+set(CPACK_PACKAGE_DESCRIPTION
+  "plait proves that no thread schedule breaks a pthread or C11 program, or finds
+one that does and saves it for replay.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gdb")
+# Each check reads Clang's own headers and runs this compiler.
+set(CPACK_PLAIT_NEEDED_FILES ${CMAKE_C_COMPILER} ${PLAIT_CLANG_RESOURCES}/include/stddef.h)
+set(CPACK_PLAIT_USES_GOLD ${PLAIT_HAS_GOLD})
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/debian-dependencies.cmake)
+include(CPack)

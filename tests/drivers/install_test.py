@@ -1,0 +1,88 @@
+"""An installed plait, after its tree has moved: the tutorial, CMake projects and the man page."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import PLAIT, PROJECT, PlaitTest, two_threads
+
+VARIANTS = """cmake_minimum_required(VERSION 3.20)
+project(variants C)
+enable_testing()
+find_package(plait 0.1 REQUIRED)
+add_subdirectory(library)
+foreach(limit IN ITEMS 2 1)
+  add_executable(limit_${limit} a.c)
+  target_compile_definitions(limit_${limit} PRIVATE LIMIT=${limit} "LABEL=\\"two words\\"")
+  target_link_libraries(limit_${limit} PRIVATE project::counter m)
+  plait_add_test(NAME limit_${limit} TARGET limit_${limit} OPTIONS --unroll 4)
+endforeach()
+"""
+LIBRARY = """add_library(counter STATIC counter.c)
+add_library(project::counter ALIAS counter)
+target_compile_definitions(counter PRIVATE STEP=1)
+"""
+
+
+class Installed(PlaitTest):
+    @classmethod
+    def setUpClass(cls):
+        root = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(root.cleanup)
+        first = Path(root.name) / "first"
+        subprocess.run(["cmake", "--install", Path(PLAIT).parents[1], "--prefix", first],
+                       check=True, stdout=subprocess.DEVNULL)
+        cls.prefix = first.rename(Path(root.name) / "moved here")
+
+    def shell(self, command, typed=""):
+        environment = {**self.environment, "PATH": f"{self.prefix}/bin:{os.environ['PATH']}"}
+        return subprocess.run(command, shell=True, cwd=self.folder, env=environment, input=typed,
+                              text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+
+    def follow(self, session):
+        """Runs each command, and finds the lines that are shown in its output; ... is any text."""
+        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
+            typed = "".join(re.findall(r"^\(gdb\) (.*\n)", shown, re.MULTILINE))
+            output = self.shell(command, typed)
+            position = 0
+            for part in re.split(r"\.\.\.|\(gdb\) .*|\n", shown):
+                position = output.find(part, position)
+                self.assertGreaterEqual(position, 0, f"no {part!r} in:\n$ {command}\n{output}")
+
+    def test_the_tutorial(self):
+        blocks = re.findall(r"^```(\w+)\n(.*?)^```", (PROJECT / "docs/tutorial.md").read_text(),
+                            re.MULTILINE | re.DOTALL)
+        self.assertIn("console", dict(blocks))
+        for language, text in blocks:
+            if language == "console":
+                self.follow(text)
+            else:
+                self.write(text.split()[1], text)
+
+    def test_each_target_is_checked_with_its_own_flags(self):
+        self.write("CMakeLists.txt", VARIANTS)
+        self.write("library/CMakeLists.txt", LIBRARY)
+        self.write("library/counter.c", "_Atomic int count; void add(void) { count += STEP; }")
+        self.write("a.c", two_threads("extern atomic_int count; void add(void);", "add();",
+                                      "add(); puts(LABEL); assert(count <= LIMIT);"))
+        output = self.shell("cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release && "
+                            "ctest --test-dir build --output-on-failure")
+        self.assertRegex(output, r"limit_2 \.+ +Passed")
+        self.assertRegex(output, r"limit_1 \.+\*+Failed.*\nviolation \(assertion\)")
+        self.assertIn("two words", output)
+        self.assertIn("no C file of a CMake target limit_3",
+                      self.shell("plait check -p build --target limit_3"))
+
+    def test_the_man_page_names_real_options(self):
+        page = (self.prefix / "share/man/man1/plait.1").read_text().replace("\\-", "-")
+        options = set(re.findall(r"--[a-z-]+", page))
+        self.assertGreater(len(options), 10)
+        known = self.shell("plait check --help; plait replay --help")
+        self.assertLessEqual(options, set(re.findall(r"--[a-z-]+", known)))
+
+
+if __name__ == "__main__":
+    unittest.main()
