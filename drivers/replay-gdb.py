@@ -18,7 +18,8 @@ def users_function(frame: gdb.Frame) -> str | None:
     source = frame.find_sal().symtab
     if not name or not source or source.filename.startswith(os.environ["PLAIT_LIBRARY"]):
         return None
-    return name[1]
+    # What the runtime calls directly is start-up code.
+    return None if gdb.solib_name(frame.older().pc()) else name[1]
 
 
 class UsersFrame(FrameDecorator):
@@ -52,10 +53,12 @@ def watch_for_failure(event: gdb.NewObjFileEvent) -> None:
         gdb.events.new_objfile.disconnect(watch_for_failure)
 
 
-def show_failure(event: gdb.StopEvent) -> None:
-    if gdb.newest_frame().name() != STOP:
+def show_users_frame(event: gdb.StopEvent) -> None:
+    """Both the failure and a watchpoint stop deep in the runtime."""
+    if gdb.newest_frame().name() == STOP:
+        gdb.write(os.environ["PLAIT_FAILURE"] + "\n" + os.environ["PLAIT_THREADS"] + "\n")
+    elif all(point.type == gdb.BP_BREAKPOINT for point in getattr(event, "breakpoints", [])):
         return
-    gdb.write(os.environ["PLAIT_FAILURE"] + "\n" + os.environ["PLAIT_THREADS"] + "\n")
     frame: gdb.Frame | None = gdb.newest_frame()
     while frame and not users_function(frame):
         frame = frame.older()
@@ -70,7 +73,7 @@ gdb.execute("set print thread-events off")
 gdb.current_progspace().frame_filters[UsersFrames.name] = UsersFrames()
 Threads("plait-threads", gdb.COMMAND_STACK)
 gdb.events.new_objfile.connect(watch_for_failure)
-gdb.events.stop.connect(show_failure)
+gdb.events.stop.connect(show_users_frame)
 
 if os.environ["PLAIT_FAILURE"]:
     gdb.execute("run")

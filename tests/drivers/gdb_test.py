@@ -38,7 +38,9 @@ class Gdb(PlaitTest):
         """What gdb printed, and the values among that."""
         words = ["-nx", "-batch", *(word for command in commands for word in ("-ex", command))]
         result = self.plait("replay", schedule, "--gdb", *(f"--gdb-arg={word}" for word in words))
-        self.assertEqual((result[0], result[2]), (status, ""), result[1])
+        # A watchpoint stops in the C library, whose source gdb may look for.
+        complaints = re.sub(r"\d+\t.*\.S: .*\n", "", result[2])
+        self.assertEqual((result[0], complaints), (status, ""), result[1])
         return result[1], re.findall(r"^\$\d+ = (.*)", result[1], re.MULTILINE)
 
     def test_the_failing_line_and_the_users_variables(self):
@@ -63,7 +65,8 @@ class Gdb(PlaitTest):
             found = self.expect("violation", "check", PROJECT / f"tests/cases/{case}.c")
             violation = found["violations"][0]
             text, _ = self.debug(violation["schedule"], "plait-threads")
-            self.assertRegex(text, rf"\n#\d+ .* at .*{case}\.c:{violation['locations'][0]['line']}\n")
+            line = violation["locations"][0]["line"]
+            self.assertRegex(text, rf"\n#\d+ .* at .*{case}\.c:{line}\n")
             self.assertEqual(text.count("\n* "), 2)
 
     def test_names_and_paths_stay_text(self):
@@ -78,9 +81,11 @@ class Gdb(PlaitTest):
     def test_a_run_that_does_not_fail(self):
         self.check("verified", two_threads("int x;", "x = 5;", "", "return x;"),
                    "--export-schedules")
-        _, values = self.debug("plait-out/schedules/schedule-001.json", "break a.c:7", "run",
-                               "print x", status=0)
+        text, values = self.debug("plait-out/schedules/schedule-001.json", "break a.c:4", "run",
+                                  "backtrace", "delete", "watch x", "continue", "print x", status=0)
         self.assertEqual(values, ["5"])
+        self.assertNotIn(" start ", text)
+        self.assertRegex(text, r"worker_f\d+ .* at .*a\.c:3\n")
 
     def test_bad_usage(self):
         schedule = self.violation("assertion", TYPES)["schedule"]

@@ -67,7 +67,8 @@ class Suites(PlaitTest):
         shutil.copy(self.folder / FOLDER / "schedule-002.json", self.folder / FOLDER / "kept.json")
         names = [path.name for path in self.export(two_threads("", "", ""))]
         self.assertEqual(names, ["kept.json", "schedule-001.json", "schedule-002.json"])
-        self.assertIn(notes + ": it is not JSON", self.expect("refused", "replay", FOLDER)["reason"])
+        reason = self.expect("refused", "replay", FOLDER)["reason"]
+        self.assertIn(notes + ": it is not JSON", reason)
 
     def test_runs_that_an_assumption_stops(self):
         paths = self.export(two_threads("atomic_int x; void __VERIFIER_assume(int);", "x = 1;",
