@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(plait_exploration STATIC exploration.cpp portfolio.cpp run_log.cpp)
-target_link_libraries(plait_exploration PUBLIC plait_encoder)
+target_link_libraries(plait_exploration PUBLIC plait_encoder plait_search)
 
 # Every check links a program, and gold does that about 25 ms sooner than the default linker.
 include(CheckLinkerFlag)

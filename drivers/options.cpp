@@ -167,7 +167,7 @@ void add_search_options(CLI::App& app, ExplorationOptions& exploration) {
     start_group(app, "The search");
     add_choice(app, "--engine", exploration.engine,
                {{"auto", Engine::automatic}, {"sat", Engine::sat}, {"search", Engine::search}},
-               "What looks for goals: auto (default) or sat");
+               "What looks for goals: auto (default), sat or search");
     add_off_switch(app, "warmup", exploration.warmup,
                    "No random runs: every schedule after the first comes from the solver");
     add_number(app, "--seed", exploration.seed, 0, std::numeric_limits<std::uint64_t>::max(),
@@ -309,9 +309,6 @@ void validate(const Options& options) {
                 "program's own arguments follow --arg",
                 flag.name));
         }
-    }
-    if (options.exploration.engine == Engine::search) {
-        refuse_unbuilt("--engine search");
     }
 }
 

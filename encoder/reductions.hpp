@@ -15,6 +15,11 @@ struct Reductions {
     bool locks_before = true;
     bool same_barrier_round = true;
     bool transactions = true;
+    bool independence = true;
+    bool symmetry = true;
+    bool one_reader = true;
+    bool one_selection = true;
+    bool dead_cells = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -37,6 +42,15 @@ inline constexpr std::array reduction_switches{
     ReductionSwitch{"sbr", &Reductions::same_barrier_round, "Order the arrivals at barriers"},
     ReductionSwitch{"transactions", &Reductions::transactions,
                     "Order protected accesses one by one"},
+    ReductionSwitch{"independence", &Reductions::independence,
+                    "Search every order of steps that do not conflict"},
+    ReductionSwitch{"symmetry", &Reductions::symmetry, "Tell identical threads apart"},
+    ReductionSwitch{"one-reader", &Reductions::one_reader,
+                    "Interleave threads that only read with each other"},
+    ReductionSwitch{"one-selection", &Reductions::one_selection,
+                    "Follow several accesses at once in the search for races"},
+    ReductionSwitch{"dead-cells", &Reductions::dead_cells,
+                    "Keep in a state the memory that nobody can still read"},
 };
 
 }  // namespace plait::encoder

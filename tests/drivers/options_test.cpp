@@ -87,7 +87,6 @@ TEST(Options, BadUsageNamesTheCause) {
         {{"-O2"}, "after `--`"},
         {{"-I"}, "-I needs a value"},
         {{"--", "b.c"}, "source files go before `--`"},
-        {{"--engine", "search"}, "--engine search is not available"},
         {{"--jobs", "2"}, "--jobs above 1 is not available"},
         {{"--coverage"}, "--coverage is not available"},
     };

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "encoder/search/program.hpp"
+#include "encoder/search/sharing.hpp"
+
+namespace plait::encoder::search {
+
+/// Turns a thread's steps into code. A term is computed in the step that sets the last of its
+/// variables, so that a state holds what is still needed of a value and not the value itself.
+class Compiler {
+public:
+    Compiler(const Problem& problem, const Sharing& sharing, Values& values);
+
+    Code compile(ThreadId thread);
+
+private:
+    struct Binding {
+        ThreadId thread = none;
+        /// `none` for a constant.
+        StepId step = none;
+        Register home = 0;
+    };
+
+    Register add_register(Word initial, bool is_constant);
+    Register constant(Bits value, unsigned width);
+    void schedule(TermId root);
+    void schedule_terms(StepId id);
+    void emit(Instruction instruction);
+    Register home(TermId term) const { return bindings_[term].home; }
+    void emit_term(TermId id);
+    void emit_waits(const Step& step);
+    void emit_reads(const Step& step);
+    void emit_writes(const Step& step);
+    void emit_effects(const Step& step);
+    void emit_resets(const Step& stutter);
+    Range add_exits(const Step& step);
+    Range add_guards(const Step& step);
+    Range add_sides();
+    void add_block();
+
+    const Problem& problem_;
+    const Sharing& sharing_;
+    Values& values_;
+    /// By term.
+    std::vector<Binding> bindings_;
+
+    StepRef at_;
+    Code code_;
+    std::unordered_map<Word, Register> constants_;
+    /// By step, operands first.
+    std::vector<Few<TermId>> computed_;
+};
+
+}  // namespace plait::encoder::search

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "encoder/search/rivals.hpp"
+#include "encoder/search/state.hpp"
+
+namespace plait::encoder::search {
+
+using Choices = std::vector<std::uint32_t>;
+
+enum class Result : std::uint8_t {
+    moves,
+    /// It moves, and uses up something of `Spent`.
+    spends,
+    /// It ends an iteration that changed nothing, and has done nothing else. Only a livelock needs
+    /// such a turn: any other execution is as good without the whole iteration.
+    stutters,
+    goal,
+};
+
+/// One way in which a thread's turn, or a commit, can go.
+struct Outcome {
+    Result result = Result::moves;
+    /// For a goal, its step.
+    LocalId to = 0;
+    std::uint8_t spent = 0;
+    Range writes = {};
+    Range births = {};
+    Range choices = {};
+};
+
+/// What a thread, or its store buffer, can do in a state.
+struct Turn {
+    /// None if it is blocked.
+    Range outcomes;
+    Range contacts;
+    /// It is blocked until a thread of this role moves.
+    RoleId waits_for = none;
+};
+
+/// Tries turns in one state, which they leave as it is.
+class Machine {
+public:
+    Machine(Program& program, Locals& locals);
+
+    const State& state() const { return state_; }
+    /// Forgets the turns tried so far.
+    void load(Words words);
+    /// The main thread before its first step.
+    LocalId first_local();
+
+    /// Runs a thread to its next pause, in every way. Throws TooLarge.
+    Turn run(LocalId local);
+    /// Takes the oldest store out of a thread's buffer.
+    Turn commit(LocalId local);
+    /// Choices with which a parked thread, alone, runs its iteration again and changes nothing.
+    std::optional<Choices> spin(LocalId local);
+
+    std::span<const Outcome> outcomes(const Turn& turn) const {
+        return turn.outcomes.of(outcomes_);
+    }
+    std::span<const Contact> contacts(const Turn& turn) const {
+        return turn.contacts.of(contacts_);
+    }
+    Choices choices(const Outcome& outcome) const;
+    Change change(LocalId from, const Outcome& outcome) const {
+        return {from, outcome.to, outcome.spent, outcome.births.of(births_),
+                outcome.writes.of(writes_)};
+    }
+    /// How many blocks and instructions have run.
+    std::uint64_t work() const { return work_; }
+
+private:
+    struct Decision {
+        std::uint32_t taken;
+        std::uint32_t count;
+    };
+
+    void begin(LocalId local);
+    bool next_decisions();
+    std::uint32_t decide(std::uint32_t count);
+    bool spend(Spent what);
+    void write(Place place, Word value, StepId step);
+    Word read(Place place) const;
+    void undo();
+    Range keep_writes();
+    void create(ThreadId thread);
+    Word result_of(const Instruction& take) const;
+    Word evaluate(const Instruction& instruction);
+    bool execute(Range instructions);
+    bool execute_shared(const Instruction& instruction, std::uint32_t index);
+    bool execute_rare(const Instruction& instruction, std::uint32_t index);
+    StepId leave(const Block& block);
+    void run_once(LocalId local);
+    void finish(StepId step, Status status, Outcome outcome);
+
+    Program& program_;
+    Locals& locals_;
+    State state_;
+    /// By place.
+    std::vector<Word> memory_;
+    /// By role.
+    std::vector<std::vector<Word>> files_;
+    std::vector<std::uint32_t> ended_;
+
+    std::vector<Outcome> outcomes_;
+    std::vector<Contact> contacts_;
+    std::vector<Content> writes_;
+    std::vector<std::pair<ThreadId, LocalId>> births_;
+    Choices choices_;
+    std::uint64_t work_ = 0;
+
+    // Of the turn that is being tried.
+    RoleId role_ = 0;
+    const Code* code_ = nullptr;
+    Word* registers_ = nullptr;
+    std::vector<Word> buffer_;
+    std::vector<Content> overwritten_;
+    std::vector<std::pair<Register, Word>> gifts_;
+    std::vector<Decision> decisions_;
+    std::size_t decided_ = 0;
+    std::uint8_t spent_ = 0;
+    /// The first step that other threads can notice; 0 after a choice of the program's.
+    StepId first_effect_ = none;
+    RoleId waits_for_ = none;
+    bool is_spinning_ = false;
+};
+
+}  // namespace plait::encoder::search

@@ -1,0 +1,121 @@
+#include "encoder/search/program.hpp"
+
+#include <map>
+#include <tuple>
+
+#include "encoder/search/compiler.hpp"
+#include "encoder/search/sharing.hpp"
+
+namespace plait::encoder::search {
+
+namespace {
+
+/// Swapping two running threads of equal code maps executions to executions, unless some thread can
+/// tell them apart. Only a join can, and it cannot if it waits for both at once. Creation can't
+/// either: it is over for the threads that run, and the others are in no state.
+void assign_roles(Program& program, const Sharing& sharing) {
+    Compiler compiler(program.problem, sharing, program.values);
+    std::map<std::tuple<ThreadId, std::vector<StepRef>, Code>, RoleId> roles;
+    for (ThreadId thread = 0; thread < program.problem.threads.size(); ++thread) {
+        const std::vector<StepRef>& joins = sharing.joins_of(thread);
+        const bool is_unique = !program.reductions.symmetry || thread == 0 || joins.size() > 1;
+        const auto [entry, fresh] =
+            roles.try_emplace({is_unique ? thread : none, joins, compiler.compile(thread)},
+                              static_cast<RoleId>(roles.size()));
+        if (fresh) {
+            program.roles.push_back({.code = {}, .is_joined = !joins.empty()});
+        }
+        program.roles[entry->second].members.push_back(thread);
+        program.role_of.push_back(entry->second);
+    }
+    while (!roles.empty()) {
+        auto entry = roles.extract(roles.begin());
+        program.roles[entry.mapped()].code = std::move(std::get<Code>(entry.key()));
+    }
+}
+
+void find_creators(Program& program) {
+    std::vector<std::vector<Reach>> parents(program.roles.size());
+    for (RoleId id = 0; id < program.roles.size(); ++id) {
+        for (const Instruction& instruction : program.roles[id].code.instructions) {
+            if (instruction.opcode == Opcode::create) {
+                parents[program.role_of[instruction.target]].push_back({id, instruction.step});
+            }
+        }
+    }
+    std::ranges::for_each(parents, merge_reaches);
+    for (RoleId id = 0; id < program.roles.size(); ++id) {
+        std::vector<Reach>& creators = program.roles[id].creators;
+        creators = parents[id];
+        std::vector<bool> seen(program.roles.size());
+        for (std::size_t index = 0; index < creators.size(); ++index) {
+            if (const RoleId creator = creators[index].role; !seen[creator]) {
+                seen[creator] = true;
+                creators.insert(creators.end(), parents[creator].begin(), parents[creator].end());
+            }
+        }
+        merge_reaches(creators);
+    }
+}
+
+bool only_reads(const Code& code) {
+    const auto is_harmless = [](const Instruction& instruction) {
+        const Opcode opcode = instruction.opcode;
+        return opcode <= Opcode::load || opcode == Opcode::drain || opcode == Opcode::choose ||
+               opcode == Opcode::choose_spurious ||
+               (opcode == Opcode::touch && instruction.amount == 0);
+    };
+    const auto may_stay = [](const Block& block) {
+        return block.kind == StepKind::stutter || block.kind == StepKind::stop;
+    };
+    return !code.blocks.empty() && code.results.empty() &&
+           std::ranges::all_of(code.instructions, is_harmless) &&
+           std::ranges::none_of(code.blocks, may_stay);
+}
+
+void find_readers(Program& program) {
+    for (RoleId id = 0; id < program.roles.size(); ++id) {
+        const Role& role = program.roles[id];
+        for (const Instruction& instruction : role.code.instructions) {
+            if (instruction.opcode != Opcode::load && instruction.opcode != Opcode::lock &&
+                instruction.opcode != Opcode::leave) {
+                continue;
+            }
+            std::vector<Reach>& readers = program.readers[instruction.target];
+            if (readers.empty() || readers.back().role != id) {
+                readers.insert(readers.end(), role.creators.begin(), role.creators.end());
+                readers.push_back({id, 0});
+            }
+            readers.back().last = std::max(readers.back().last, instruction.step);
+        }
+    }
+    std::ranges::for_each(program.readers, merge_reaches);
+}
+
+}  // namespace
+
+Program::Program(const Problem& source, const Reductions& allowed)
+    : problem(source), reductions(allowed) {
+    const Sharing sharing(problem, reductions);
+    for (const Cell& cell : problem.cells) {
+        initial.push_back(values.encode(cell.initial, cell.width));
+    }
+    initial.resize(sharing.place_count());
+    readers.resize(sharing.place_count());
+    assign_roles(*this, sharing);
+    find_creators(*this);
+    find_readers(*this);
+    for (Role& role : roles) {
+        role.only_reads = reductions.one_reader && role.members[0] != 0 && only_reads(role.code);
+        find_live_registers(role);
+    }
+}
+
+void merge_reaches(std::vector<Reach>& reaches) {
+    std::ranges::sort(reaches, [](const Reach& first, const Reach& second) {
+        return first.role != second.role ? first.role < second.role : first.last > second.last;
+    });
+    reaches.erase(std::ranges::unique(reaches, {}, &Reach::role).begin(), reaches.end());
+}
+
+}  // namespace plait::encoder::search

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "encoder/prover.hpp"
+
+namespace plait::encoder::search {
+
+/// A thread runs until it is at a step, or its buffer commits up to and including one.
+struct Leg {
+    ThreadId thread = 0;
+    /// `none` for as far as the thread goes.
+    StepId until = none;
+    bool commits = false;
+    std::vector<std::uint32_t> choices = {};
+};
+
+/// Runs the legs on the problem itself, which also checks the compiled code. A thread that is
+/// joined before it has ended runs to its end then. The first goal step ends the execution; empty
+/// if the legs are no execution.
+std::optional<Witness> replay(const Problem& problem, const std::vector<Leg>& legs);
+
+}  // namespace plait::encoder::search

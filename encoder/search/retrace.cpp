@@ -1,0 +1,121 @@
+#include "encoder/search/retrace.hpp"
+
+#include <stdexcept>
+
+namespace plait::encoder::search {
+
+namespace {
+
+/// Takes the moves again from the start, and keeps track of which thread is in which local state.
+class Tracer {
+public:
+    explicit Tracer(Search& search)
+        : search_(search),
+          program_(search.program()),
+          locals_(search.locals()),
+          machine_(search.machine()),
+          local_of_(program_.role_of.size(), none) {}
+
+    Itinerary run(const Sighting& sighting) {
+        std::vector<Link> links;
+        for (Link link = search_.layers().link_to(sighting.link.from); link.from != none;
+             link = search_.layers().link_to(link.from)) {
+            links.push_back(link);
+        }
+        local_of_[0] = machine_.first_local();
+        machine_.load(search_.packer().pack({}, {.to = local_of_[0]}));
+        std::for_each(links.rbegin(), links.rend(), [this](const Link& link) { take(link); });
+
+        if (sighting.goal == none) {
+            take(sighting.link);
+        } else if (sighting.racers.empty()) {
+            spin_on_final_values();
+        }
+        for (const auto& [local, step] : sighting.racers) {
+            const ThreadId thread = thread_in(local);
+            itinerary_.ends.push_back({thread, step});
+            local_of_[thread] = none;
+        }
+        return std::move(itinerary_);
+    }
+
+private:
+    ThreadId thread_in(LocalId local) const {
+        for (const ThreadId member : program_.roles[locals_[local].role].members) {
+            if (local_of_[member] == local) {
+                return member;
+            }
+        }
+        throw std::logic_error("the search has lost track of a thread");
+    }
+
+    void take(const Link& link) {
+        const ThreadId thread = thread_in(link.local);
+        const Turn turn = link.commits ? machine_.commit(link.local) : machine_.run(link.local);
+        const Outcome& outcome = machine_.outcomes(turn)[link.outcome];
+        Leg& leg = itinerary_.legs.emplace_back(
+            Leg{thread, none, link.commits != 0, machine_.choices(outcome)});
+        if (outcome.result == Result::goal) {
+            itinerary_.ends.push_back({thread, outcome.to});
+            return;
+        }
+        if (link.commits) {
+            const Code& code = program_.roles[program_.role_of[thread]].code;
+            leg.until = code.instructions[locals_.buffer(link.local)[0]].step;
+        } else if (locals_[outcome.to].status == Status::running) {
+            leg.until = locals_[outcome.to].step;
+        }
+        const Change change = machine_.change(link.local, outcome);
+        local_of_[thread] = change.to;
+        for (const auto& [child, local] : change.births) {
+            local_of_[child] = local;
+        }
+        machine_.load(search_.packer().pack(machine_.state(), change));
+    }
+
+    /// Moves each parked thread's last iteration to the end. It changed nothing, so nobody misses
+    /// it.
+    void spin_on_final_values() {
+        std::vector<Leg>& legs = itinerary_.legs;
+        for (ThreadId thread = 0; thread < local_of_.size(); ++thread) {
+            if (local_of_[thread] != none) {
+                legs.push_back({thread, none, true});
+            }
+        }
+        for (ThreadId thread = 0; thread < local_of_.size(); ++thread) {
+            const LocalId local = local_of_[thread];
+            if (local == none || locals_[local].status != Status::parked) {
+                continue;
+            }
+            const StepId iteration = program_.problem[{thread, locals_[local].step}].target;
+            for (Leg& leg : legs) {
+                leg.until = leg.thread == thread ? std::min(leg.until, iteration) : leg.until;
+            }
+            legs.push_back({thread, none, false, machine_.spin(local).value_or(Choices{})});
+            legs.push_back({thread, none, true});
+        }
+    }
+
+    Search& search_;
+    const Program& program_;
+    const Locals& locals_;
+    Machine& machine_;
+    std::vector<LocalId> local_of_;
+    Itinerary itinerary_;
+};
+
+}  // namespace
+
+Itinerary Itinerary::swapped(ThreadId first, ThreadId second) const {
+    Itinerary result = *this;
+    for (Leg& leg : result.legs) {
+        leg.thread = leg.thread == first ? second : leg.thread == second ? first : leg.thread;
+    }
+    return result;
+}
+
+Itinerary retrace(Search& search, const Sighting& sighting) {
+    return Tracer(search).run(sighting);
+}
+
+}  // namespace plait::encoder::search

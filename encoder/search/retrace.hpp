@@ -1,0 +1,20 @@
+#pragma once
+
+#include "encoder/search/replay.hpp"
+#include "encoder/search/search.hpp"
+
+namespace plait::encoder::search {
+
+/// The way to a sighting, with a thread named for each move.
+struct Itinerary {
+    std::vector<Leg> legs;
+    /// The goal step, or the two accesses that race; empty for a deadlock.
+    Few<StepRef, 2> ends;
+
+    /// The same with two threads in each other's parts.
+    Itinerary swapped(ThreadId first, ThreadId second) const;
+};
+
+Itinerary retrace(Search& search, const Sighting& sighting);
+
+}  // namespace plait::encoder::search

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+
+#include "encoder/search/layers.hpp"
+#include "encoder/search/persistent_set.hpp"
+
+namespace plait::encoder::search {
+
+/// A goal that the search has come to.
+struct Sighting {
+    /// For a goal step, the move that gets there; otherwise only `from` counts.
+    Link link;
+    /// `none` for a goal step, which is another goal in each member of its role.
+    GoalId goal = none;
+    StepId step = none;
+    /// Of a race: the local states and the steps that are next in them.
+    Few<std::pair<LocalId, StepId>, 2> racers = {};
+};
+
+/// Visits the states of a problem, and notes each goal that it comes to once.
+class Search {
+public:
+    /// Throws TooLarge.
+    Search(const Problem& problem, const Reductions& reductions);
+
+    /// Expands one state; false if none is left. Throws TooLarge.
+    bool advance();
+    /// In about microseconds.
+    std::uint64_t work() const;
+    StateId states() const { return layers_.taken(); }
+    std::deque<Sighting>& sightings() { return sightings_; }
+
+    const Program& program() const { return program_; }
+    const Locals& locals() const { return locals_; }
+    const Layers& layers() const { return layers_; }
+    /// Free for other uses between calls of `advance`.
+    Machine& machine() { return machine_; }
+    Packer& packer() { return packer_; }
+
+private:
+    Link link_of(const Actor& actor, const Outcome& outcome) const;
+    void add_successor(const Actor& actor, const Outcome& outcome);
+    void look_for_races();
+    void look_for_deadlock(const std::vector<Actor>& actors);
+    void check_memory() const;
+
+    Program program_;
+    Locals locals_;
+    Machine machine_;
+    Packer packer_;
+    PersistentSet persistent_set_;
+    Layers layers_;
+
+    std::deque<Sighting> sightings_;
+    /// By goal; a role's first member stands for the others.
+    std::vector<bool> sighted_;
+    std::vector<std::pair<const Group*, const RaceSide*>> next_sides_;
+    std::uint64_t work_ = 0;
+};
+
+}  // namespace plait::encoder::search

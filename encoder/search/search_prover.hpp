@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "encoder/prover.hpp"
+#include "encoder/reductions.hpp"
+
+namespace plait::encoder {
+
+/// Looks for goals by visiting the states of a problem.
+///
+/// It does not go on from a goal, and so proves nothing once it has come to one, struck or not.
+class SearchProver final : public Prover {
+public:
+    SearchProver(const Problem& problem, const Reductions& reductions,
+                 std::function<bool()> interrupted);
+    ~SearchProver() override;
+
+    Finding find(std::uint64_t budget, Witness& witness) override;
+    void strike(GoalId goal) override { struck_[goal] = true; }
+
+    /// Whether `find` will only ever say `unknown`: for lack of memory, or after its last witness.
+    bool has_given_up() const { return has_given_up_; }
+    std::uint64_t states() const { return states_; }
+    /// What all calls of `find` have used of their budgets.
+    std::uint64_t work() const { return work_; }
+
+private:
+    struct Progress;
+
+    Finding resume(std::uint64_t budget, Witness& witness);
+    bool report(Witness& witness);
+
+    const Problem& problem_;
+    Reductions reductions_;
+    std::function<bool()> interrupted_;
+    std::unique_ptr<Progress> progress_;
+    std::vector<bool> struck_;
+    bool has_given_up_ = false;
+    std::uint64_t states_ = 0;
+    std::uint64_t work_ = 0;
+};
+
+}  // namespace plait::encoder

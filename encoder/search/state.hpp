@@ -1,0 +1,128 @@
+#pragma once
+
+#include <vector>
+
+#include "encoder/search/program.hpp"
+
+namespace plait::encoder::search {
+
+enum class Status : std::uint8_t {
+    running,
+    /// At the end of an iteration that changed nothing.
+    parked,
+    stopped,
+    ended,
+};
+
+using LocalId = std::uint32_t;
+
+/// All that a thread has to itself. Its words are its live registers and then its store buffer, as
+/// pairs of an instruction and a value.
+struct Local {
+    RoleId role = 0;
+    /// Past the last step once it has stopped or ended.
+    StepId step = 0;
+    Status status = Status::running;
+    std::uint32_t buffered = 0;
+    /// Rises with each turn and each commit.
+    std::uint32_t rank = 0;
+    /// As in Role; `none` if the thread will read no more.
+    StepId floor = none;
+};
+
+/// The local states met so far. A state names them by number.
+class Locals {
+public:
+    explicit Locals(const Program& program);
+
+    const Local& operator[](LocalId id) const { return locals_[id]; }
+    /// Valid until the next `intern`.
+    Words registers(LocalId id) const {
+        const Words words = set_[id].subspan(header);
+        return words.first(words.size() - 2 * std::size_t{locals_[id].buffered});
+    }
+    Words buffer(LocalId id) const { return set_[id].last(2 * std::size_t{locals_[id].buffered}); }
+    /// The registers that a local state keeps.
+    std::span<const Register> kept(RoleId role, StepId step, Status status) const {
+        const Role& of = program_.roles[role];
+        return status == Status::ended     ? std::span<const Register>(of.code.results)
+               : status == Status::stopped ? std::span<const Register>()
+                                           : of.live[step].of(of.live_registers);
+    }
+    /// `registers` is the whole file.
+    LocalId intern(RoleId role, StepId step, Status status, Words registers, Words buffer);
+    std::size_t bytes() const { return set_.bytes() + locals_.capacity() * sizeof(Local); }
+
+private:
+    static constexpr std::size_t header = 1;
+
+    const Program& program_;
+    WordSet set_;
+    std::vector<Local> locals_;
+    /// By role and step: the running local state that has no words, once it is known.
+    std::vector<std::vector<LocalId>> bare_;
+    std::vector<Word> scratch_;
+};
+
+/// Things that an execution needs at most once, and that it has used.
+enum Spent : std::uint8_t {
+    /// Race detection follows one access: a race is a pair, and following more only hides some.
+    spent_selection = 1,
+    /// Of the threads that only read, one is run and the others count as ended. No thread can tell,
+    /// and no goal needs two of them.
+    spent_reader = 2,
+};
+
+/// Threads in one local state. Which threads they are is left out; that is the symmetry reduction.
+struct Group {
+    LocalId local = 0;
+    std::uint32_t count = 0;
+};
+
+struct Content {
+    Place place = 0;
+    Word value = 0;
+};
+
+struct State {
+    std::uint8_t spent = 0;
+    /// By local state. Threads that are not yet created, or have ended unjoined, are left out.
+    std::vector<Group> groups;
+    /// By place; only what differs from the initial value and can still be read.
+    std::vector<Content> memory;
+
+    void unpack(Words words);
+};
+
+/// What one move does to a state.
+struct Change {
+    /// `none` for the start of the program.
+    LocalId from = none;
+    LocalId to = 0;
+    std::uint8_t spent = 0;
+    std::span<const std::pair<ThreadId, LocalId>> births = {};
+    /// By place, one for each.
+    std::span<const Content> writes = {};
+};
+
+/// Makes the words of successors. Equal states get equal words.
+class Packer {
+public:
+    Packer(const Program& program, const Locals& locals);
+
+    /// Valid until the next call.
+    Words pack(const State& state, const Change& change);
+
+private:
+    void add_thread(LocalId local);
+    bool is_live(Place place) const;
+
+    const Program& program_;
+    const Locals& locals_;
+    std::vector<Word> words_;
+    std::size_t size_ = 0;
+    /// By role: the lowest floor of its threads.
+    std::vector<StepId> floors_;
+};
+
+}  // namespace plait::encoder::search
