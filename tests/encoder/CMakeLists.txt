@@ -1,0 +1,1 @@
+plait_unit_test(encoder_test SOURCES analysis_test.cpp LIBRARIES plait_encoder)

@@ -1,1 +1,1 @@
-plait_unit_test(lockset_test SOURCES lockset_test.cpp LIBRARIES plait_lockset)
+plait_unit_test(runtime_test SOURCES lockset_test.cpp terms_test.cpp LIBRARIES plait_graph plait_lockset)

@@ -1,3 +1,3 @@
 plait_unit_test(solver_test
-  SOURCES bit_vector_test.cpp gates_test.cpp sat_test.cpp
+  SOURCES bit_vector_test.cpp gates_test.cpp order_test.cpp sat_test.cpp
   LIBRARIES plait_solver)
