@@ -40,8 +40,10 @@ void Iterations::enter(NodeId node, StepId step) {
 }
 
 void Iterations::forget_finished(Path& path) const {
-    for (auto entry = path.changed.begin(); entry != path.changed.end();) {
-        entry = graph_.is_within(context_, entry->first) ? entry + 1 : path.changed.erase(entry);
+    for (auto* map : {&path.changed, &path.blocks}) {
+        for (auto entry = map->begin(); entry != map->end();) {
+            entry = graph_.is_within(context_, entry->first) ? entry + 1 : map->erase(entry);
+        }
     }
 }
 
@@ -74,6 +76,25 @@ void Iterations::note_change(Path& path, TermId condition, const runtime::GraphO
     });
 }
 
+void Iterations::count_blocks(Path& path, ContextId iteration, int change) {
+    TermId& count =
+        path.blocks.try_emplace(iteration, terms_.constant(position_width, 0)).first->second;
+    count = terms_.with(Operator::add, count, static_cast<Bits>(change));
+}
+
+void Iterations::note_allocation(Path& path) {
+    for_each_open([&](ContextId iteration) { count_blocks(path, iteration, 1); });
+}
+
+void Iterations::note_free(Path& path, const runtime::GraphObject& object) {
+    note_change(path, Terms::yes, &object);
+    for_each_open([&](ContextId iteration) {
+        if (object.kind == runtime::ObjectKind::heap && began_in(&object, iteration)) {
+            count_blocks(path, iteration, -1);
+        }
+    });
+}
+
 void Iterations::note_release(Path& path, TermId acquisition) {
     for_each_open([&](ContextId iteration) {
         add_change(
@@ -85,6 +106,9 @@ void Iterations::note_release(Path& path, TermId acquisition) {
 TermId Iterations::has_changed(const Path& path) {
     const auto found = path.changed.find(context_);
     TermId changed = found != path.changed.end() ? found->second : Terms::no;
+    if (const auto blocks = path.blocks.find(context_); blocks != path.blocks.end()) {
+        changed = terms_.either(changed, terms_.with(Operator::not_equal, blocks->second, 0));
+    }
     const TermId start = terms_.constant(position_width, starts_[context_].position);
     for (const auto& [mutex, acquisition] : path.held) {
         changed =

@@ -19,8 +19,10 @@ public:
 
     /// Whether writing to `object` could still tell a stutter from progress.
     bool is_watching(const Path& path, const runtime::GraphObject* object) const;
-    /// A change under `condition`. One to a local is none for the iterations that it began in.
+    /// A change under `condition`. One to an object is none for the iterations that it began in.
     void note_change(Path& path, TermId condition, const runtime::GraphObject* object = nullptr);
+    void note_allocation(Path& path);
+    void note_free(Path& path, const runtime::GraphObject& object);
     /// The release of a mutex changes the iterations that began after it was taken.
     void note_release(Path& path, TermId acquisition);
     /// At a latch: whether the iteration changed memory, or the mutexes that the thread holds.
@@ -37,6 +39,7 @@ private:
     template <class Visit>
     void for_each_open(Visit visit) const;
     bool began_in(const runtime::GraphObject* object, ContextId iteration) const;
+    void count_blocks(Path& path, ContextId iteration, int change);
     void add_change(Path& path, ContextId iteration, TermId condition);
 
     const EventGraph& graph_;

@@ -185,9 +185,9 @@ private:
             }
         }
         problem_.cells = std::move(cells);
-        std::vector<std::vector<StepId>> step_ids;
+        std::vector<std::vector<StepId>> step_ids(problem_.threads.size());
         for (ThreadId thread = 0; thread < problem_.threads.size(); ++thread) {
-            step_ids.push_back(rewrite_thread(thread, cell_ids));
+            step_ids[thread] = rewrite_thread(thread, cell_ids);
         }
         for (RaceGoal& race : problem_.races) {
             for (RaceGoal::Side& side : race.sides) {

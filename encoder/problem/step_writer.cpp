@@ -65,14 +65,17 @@ Path StepWriter::merge(std::vector<Path> paths, bool keeps_values) {
     keeps_values = false;
     for (const Path& path : paths) {
         result.changed.insert(path.changed.begin(), path.changed.end());
+        result.blocks.insert(path.blocks.begin(), path.blocks.end());
         result.held.insert(path.held.begin(), path.held.end());
         steps()[path.step].next[path.transfer].target = next_step();
     }
-    for (auto& [iteration, term] : result.changed) {
-        term = joined([&](const Path& path) {
-            const auto found = path.changed.find(iteration);
-            return found != path.changed.end() ? found->second : Terms::no;
-        });
+    for (const auto map : {&Path::changed, &Path::blocks}) {
+        for (auto& [iteration, term] : result.*map) {
+            term = joined([&, zero = terms.constant(terms.width(term), 0)](const Path& path) {
+                const auto found = (path.*map).find(iteration);
+                return found != (path.*map).end() ? found->second : zero;
+            });
+        }
     }
     for (auto& [mutex, term] : result.held) {
         term = joined([&](const Path& path) { return held(path, mutex); });

@@ -20,6 +20,8 @@ struct Path {
     std::uint32_t transfer = 0;
     /// Whether each open iteration has changed anything.
     TermMap<ContextId> changed;
+    /// How many of the heap blocks that each has made are still alive.
+    TermMap<ContextId> blocks;
     /// For each mutex, one more than the position at which the thread took it.
     TermMap<CellId> held;
     /// Values on their way to a merge.

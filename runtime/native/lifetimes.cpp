@@ -32,6 +32,8 @@ Object& make_owned(ObjectKind kind, SiteId site, std::uint64_t size, std::uint64
         make_object(kind, site, machine->tracing ? key_of({site}) : 0, size, alignment, zeroed);
     object.record.owner = thread.id;
     object.record.made = thread.place(site);
+    object.born = ++thread.clock;
+    object.record.birth = machine->tracing ? thread.frames.back().context : 0;
     return object;
 }
 
@@ -65,7 +67,7 @@ void free_object(SiteId site, const Value& address, Object& object) {
     if (machine->tracing) {
         object.list(machine->recorder);
     }
-    thread.note_change(object.born);
+    thread.note_change(object.record.owner == thread.id ? object.born : 0);
     end_object(object, event.index());
     event.complete();
 }
@@ -128,20 +130,17 @@ std::string_view constant_text(plait_value address) {
 extern "C" {
 
 plait_value __plait_local_begin(plait_site site, plait_value size, plait_u64 alignment) {
-    return with_constant(
-               site, as_address(size),
-               [&](std::uint64_t bytes) {
-                   if (bytes > limits::object_bytes) {
-                       fail(ViolationKind::crash, site,
-                            "stack overflow: the array is larger than 4 GiB");
-                   }
-                   Thread& thread = current_thread();
-                   Object& object = make_owned(ObjectKind::local, site, bytes, alignment, false);
-                   object.born = ++thread.clock;
-                   object.record.birth = machine->tracing ? thread.frames.back().context : 0;
-                   thread.locals.push_back(&object);
-                   return Value(address_width, object.record.address);
-               })
+    return with_constant(site, as_address(size),
+                         [&](std::uint64_t bytes) {
+                             if (bytes > limits::object_bytes) {
+                                 fail(ViolationKind::crash, site,
+                                      "stack overflow: the array is larger than 4 GiB");
+                             }
+                             Object& object =
+                                 make_owned(ObjectKind::local, site, bytes, alignment, false);
+                             current_thread().locals.push_back(&object);
+                             return Value(address_width, object.record.address);
+                         })
         .pair();
 }
 
@@ -179,7 +178,7 @@ plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value
         Event event(EventKind::allocate, {site});
         event->address = object.record.address;
         event.complete();
-        current_thread().note_change();
+        current_thread().blocks.push_back(&object);
         return Value(address_width, object.record.address);
     };
     return with_constant(site, as_address(arguments[0]),

@@ -27,8 +27,12 @@ void advance(Thread& thread) {
     begin_iteration(thread, frame);
 }
 
-bool changed_memory_or_locks(const Thread& thread, const Frame& frame) {
-    return frame.changed || thread.last_change > frame.began ||
+bool changed_memory_or_locks(Thread& thread, const Frame& frame) {
+    while (!thread.blocks.empty() && !thread.blocks.back()->alive()) {
+        thread.blocks.pop_back();
+    }
+    const bool keeps_block = !thread.blocks.empty() && thread.blocks.back()->born > frame.began;
+    return frame.changed || thread.last_change > frame.began || keeps_block ||
            std::ranges::any_of(thread.held,
                                [&](const HeldMutex& held) { return held.since > frame.began; });
 }

@@ -117,9 +117,8 @@ Object& ObjectTable::make(PointKey key, std::uint64_t size, std::uint64_t alignm
         if (earlier == nullptr) {
             return place(known->second.address, size);
         }
-        // A local of an iteration that stuttered and now runs again.
-        if (!earlier->alive() && earlier->record.kind == ObjectKind::local &&
-            earlier->record.size == size) {
+        // An object of an iteration that stuttered and now runs again.
+        if (!earlier->alive() && earlier->record.size == size) {
             return *earlier;
         }
     }

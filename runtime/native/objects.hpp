@@ -24,7 +24,7 @@ struct Content {
 class Object {
 public:
     ObjectRecord record{};
-    /// Its owner's clock when a local began; 0 for other objects.
+    /// Its owner's clock when a local or heap block began; 0 for other objects.
     std::uint64_t born = 0;
 
     /// False if there is no memory for it.

@@ -27,7 +27,7 @@ bool forward_stores(const Thread& thread, Address address, unsigned size, Conten
 }
 
 void commit_oldest_store(Thread& thread) {
-    const BufferedStore store = std::move(thread.buffer.front());
+    const BufferedStore store = thread.buffer.front();
     thread.buffer.pop_front();
     if (store.object != nullptr) {
         store.object->write(store.address, store.size, store.content);

@@ -1,7 +1,5 @@
 #include "runtime/native/thread.hpp"
 
-#include <ranges>
-
 namespace plait::runtime {
 
 void Thread::note_change(std::uint64_t since) {

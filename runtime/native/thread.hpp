@@ -105,6 +105,8 @@ struct Thread {
     Value locals_changed = truth(false);
 
     std::vector<Object*> locals;
+    /// The heap blocks that it has made, in order, though some may have been freed.
+    std::vector<Object*> blocks;
     /// By index of the global; null for those that are not thread-local or not used yet.
     std::vector<Object*> thread_storage;
     std::vector<HeldMutex> held;
