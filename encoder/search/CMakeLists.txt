@@ -1,5 +1,6 @@
 add_library(plait_search STATIC
   compiler.cpp
+  immunity.cpp
   liveness.cpp
   machine.cpp
   persistent_set.cpp

@@ -6,11 +6,6 @@ namespace plait::encoder::search {
 
 namespace {
 
-template <class Item>
-std::uint32_t count(const std::vector<Item>& items) {
-    return static_cast<std::uint32_t>(items.size());
-}
-
 Opcode opcode_for(Operator op, bool is_wide) {
     if (op == Operator::select || op == Operator::equal) {
         return op == Operator::select ? Opcode::select : Opcode::equal;
@@ -37,12 +32,10 @@ Code Compiler::compile(ThreadId thread) {
     constants_.clear();
     computed_.assign(step_count, {});
     add_register(0, true);
+    code_.private_cells = count(sharing_.owned_by(thread));
     for (const CellId id : sharing_.owned_by(thread)) {
         const Cell& cell = problem_.cells[id];
-        const Register owned = add_register(values_.encode(cell.initial, cell.width), false);
-        if (sharing_.is_result(id)) {
-            code_.results.push_back(owned);
-        }
+        add_register(values_.encode(cell.initial, cell.width), false);
     }
     for (StepId id = 0; id < step_count; ++id) {
         schedule_terms(id);
@@ -291,6 +284,8 @@ void Compiler::add_block() {
     emit_effects(step);
     code_.blocks.push_back({.kind = step.kind,
                             .pauses = sharing_[at_].pauses,
+                            .is_race = step.kind == StepKind::goal &&
+                                       problem_.goals[step.target].kind == GoalKind::race,
                             .slot = sharing_[at_].slot,
                             .selector = step.next.size() > 1 ? home(step.selector) : 0,
                             .iteration = step.kind == StepKind::stutter ? step.target : none,

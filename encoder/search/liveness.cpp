@@ -9,19 +9,26 @@ using Registers = std::vector<Register>;
 
 class Liveness {
 public:
-    explicit Liveness(const Code& code) : code_(code), live_(code.blocks.size()) {}
+    explicit Liveness(const Role& role)
+        : code_(role.code), results_(role.results), live_(code_.blocks.size()) {}
 
     /// With `rerun`, a stutter leads back to the start of its iteration, for which an earlier pass
     /// has found what is live.
     void pass(bool rerun) {
         for (auto id = static_cast<StepId>(code_.blocks.size()); id-- > 0;) {
             const Block& block = code_.blocks[id];
-            Registers live = block.kind == StepKind::end        ? code_.results
+            Registers live = block.kind == StepKind::end        ? results_
                              : rerun && block.iteration != none ? live_[block.iteration]
                                                                 : after(block);
             const auto instructions = block.instructions.of(code_.instructions);
             for (auto each = instructions.rbegin(); each != instructions.rend(); ++each) {
-                define(live, each->to);
+                const bool matters = define(live, each->to);
+                if (matters && each->opcode == Opcode::take) {
+                    takes_.push_back(&*each);
+                }
+                if (!matters && each->opcode <= Opcode::evaluate) {
+                    continue;
+                }
                 for (const Register source : each->from) {
                     use(live, source);
                 }
@@ -35,6 +42,7 @@ public:
     }
 
     const Registers& operator[](StepId step) const { return live_[step]; }
+    const std::vector<const Instruction*>& takes() const { return takes_; }
 
 private:
     static constexpr std::size_t most_entries = 100'000'000;
@@ -49,11 +57,14 @@ private:
         }
     }
 
-    static void define(Registers& live, Register target) {
+    /// Whether the register was live.
+    static bool define(Registers& live, Register target) {
         const auto place = std::ranges::lower_bound(live, target);
-        if (place != live.end() && *place == target) {
+        const bool was_live = place != live.end() && *place == target;
+        if (was_live) {
             live.erase(place);
         }
+        return was_live;
     }
 
     Registers after(const Block& block) const {
@@ -61,8 +72,9 @@ private:
         for (const Exit& exit : block.exits.of(code_.exits)) {
             Registers arm = live_[exit.target];
             for (const auto& [parameter, argument] : exit.arguments.of(code_.arguments)) {
-                define(arm, parameter);
-                use(arm, argument);
+                if (define(arm, parameter)) {
+                    use(arm, argument);
+                }
             }
             if (live.empty()) {
                 live = std::move(arm);
@@ -77,19 +89,22 @@ private:
     }
 
     const Code& code_;
+    const Registers& results_;
+    std::vector<const Instruction*> takes_;
     std::vector<Registers> live_;
     std::size_t total_ = 0;
 };
 
 }  // namespace
 
-void find_live_registers(Role& role) {
+std::vector<const Instruction*> find_live_registers(Role& role) {
     const std::vector<Block>& blocks = role.code.blocks;
-    Liveness liveness(role.code);
+    Liveness liveness(role);
     liveness.pass(false);
     if (std::ranges::count(blocks, StepKind::stutter, &Block::kind) > 0) {
         liveness.pass(true);
     }
+    role.live_registers.clear();
     role.live.resize(blocks.size());
     role.floor.resize(blocks.size());
     StepId floor = none;
@@ -102,6 +117,7 @@ void find_live_registers(Role& role) {
             role.live[id].end = static_cast<std::uint32_t>(all.size());
         }
     }
+    return liveness.takes();
 }
 
 }  // namespace plait::encoder::search

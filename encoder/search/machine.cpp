@@ -9,11 +9,6 @@ namespace {
 /// Of one turn.
 constexpr std::size_t most_outcomes = 1 << 16;
 
-template <class Item>
-std::uint32_t count(const std::vector<Item>& items) {
-    return static_cast<std::uint32_t>(items.size());
-}
-
 Word truncate(Word value, unsigned width) {
     return value & ~Word{0} >> (64 - width);
 }
@@ -157,9 +152,10 @@ Word Machine::result_of(const Instruction& take) const {
     auto rank = std::ranges::lower_bound(role.members, take.target) - role.members.begin();
     for (const Group& group : state_.groups) {
         if (locals_[group.local].role == id && (rank -= group.count) < 0) {
-            const std::vector<Register>& results = role.code.results;
-            return locals_.registers(
-                group.local)[std::ranges::find(results, take.amount) - results.begin()];
+            const auto result = std::ranges::find(role.results, take.amount);
+            return result == role.results.end()
+                       ? 0
+                       : locals_.registers(group.local)[result - role.results.begin()];
         }
     }
     throw std::logic_error("the search joins a thread that has not ended");

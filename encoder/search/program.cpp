@@ -1,6 +1,7 @@
 #include "encoder/search/program.hpp"
 
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "encoder/search/compiler.hpp"
@@ -58,7 +59,8 @@ void find_creators(Program& program) {
     }
 }
 
-bool only_reads(const Code& code) {
+bool only_reads(const Role& role) {
+    const Code& code = role.code;
     const auto is_harmless = [](const Instruction& instruction) {
         const Opcode opcode = instruction.opcode;
         return opcode <= Opcode::load || opcode == Opcode::drain || opcode == Opcode::choose ||
@@ -68,9 +70,25 @@ bool only_reads(const Code& code) {
     const auto may_stay = [](const Block& block) {
         return block.kind == StepKind::stutter || block.kind == StepKind::stop;
     };
-    return !code.blocks.empty() && code.results.empty() &&
+    return !code.blocks.empty() && role.results.empty() &&
            std::ranges::all_of(code.instructions, is_harmless) &&
            std::ranges::none_of(code.blocks, may_stay);
+}
+
+/// What a joining thread needs of another is live at that one's end.
+void find_results(Program& program) {
+    std::set<RoleId> stale(program.role_of.begin(), program.role_of.end());
+    while (!stale.empty()) {
+        Role& joiner = program.roles[stale.extract(stale.begin()).value()];
+        for (const Instruction* take : find_live_registers(joiner)) {
+            const RoleId joined = program.role_of[take->target];
+            std::vector<Register>& results = program.roles[joined].results;
+            if (!std::ranges::binary_search(results, take->amount)) {
+                results.insert(std::ranges::lower_bound(results, take->amount), take->amount);
+                stale.insert(joined);
+            }
+        }
+    }
 }
 
 void find_readers(Program& program) {
@@ -105,9 +123,10 @@ Program::Program(const Problem& source, const Reductions& allowed)
     assign_roles(*this, sharing);
     find_creators(*this);
     find_readers(*this);
+    find_results(*this);
     for (Role& role : roles) {
-        role.only_reads = reductions.one_reader && role.members[0] != 0 && only_reads(role.code);
-        find_live_registers(role);
+        role.only_reads = reductions.one_reader && role.members[0] != 0 && only_reads(role);
+        find_immunity(role);
     }
 }
 

@@ -71,6 +71,11 @@ struct Instruction {
     auto operator<=>(const Instruction&) const = default;
 };
 
+template <class Item>
+std::uint32_t count(const std::vector<Item>& items) {
+    return static_cast<std::uint32_t>(items.size());
+}
+
 struct Range {
     std::uint32_t first = 0;
     std::uint32_t end = 0;
@@ -105,6 +110,8 @@ struct Block {
     StepKind kind = StepKind::access;
     /// Other threads may run before this block, if the one before it was of another slot.
     bool pauses = false;
+    /// The goal of a race with the selected access.
+    bool is_race = false;
     /// `none` for a step that belongs to whichever slot leads to it.
     std::uint32_t slot = none;
     Register selector = 0;
@@ -132,8 +139,7 @@ struct Code {
     /// What the registers start with.
     std::vector<Word> initial;
     std::vector<bool> is_constant;
-    /// The registers that a joining thread reads.
-    std::vector<Register> results;
+    Register private_cells = 0;
 
     auto operator<=>(const Code&) const = default;
 };
@@ -153,6 +159,15 @@ struct Role {
     bool only_reads = false;
     /// Who can still create one of them, at first or second hand.
     std::vector<Reach> creators = {};
+
+    /// The registers whose last values matter to a thread that joins one of these.
+    std::vector<Register> results = {};
+    /// From this step on, such a thread finds no race with a selected access.
+    StepId races_until = 0;
+    /// If not 0: once this register is 1, it stays so and the thread finds no such race.
+    Register immunity = 0;
+    /// From this step on, it creates no thread.
+    StepId creates_until = 0;
 
     /// By step, where a thread can pause or park: the registers that it may still read.
     std::vector<Range> live = {};
@@ -176,8 +191,12 @@ struct Program {
     std::vector<std::vector<Reach>> readers;
 };
 
-/// Fills in `live`, `live_registers` and `floor`. Throws TooLarge.
-void find_live_registers(Role& role);
+/// Fills in `live`, `live_registers` and `floor`, and returns the `take` instructions whose values
+/// matter. Throws TooLarge.
+std::vector<const Instruction*> find_live_registers(Role& role);
+
+/// Fills in `races_until`, `immunity` and `creates_until`.
+void find_immunity(Role& role);
 
 /// Leaves one reach for each role, the furthest.
 void merge_reaches(std::vector<Reach>& reaches);

@@ -61,6 +61,12 @@ bool Rivals::always_precedes(RoleId role, StepId step, RoleId other, StepId late
     return true;
 }
 
+const std::vector<Reach>& Rivals::remember(std::optional<std::vector<Reach>>& known,
+                                           std::vector<Reach> rivals) {
+    bytes_ += rivals.capacity() * sizeof(Reach);
+    return known.emplace(std::move(rivals));
+}
+
 std::vector<Reach> Rivals::find(RoleId role, Contact contact) const {
     const Code& code = program_.roles[role].code;
     const Instruction& instruction = code.instructions[contact.instruction];

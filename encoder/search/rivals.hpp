@@ -22,11 +22,7 @@ public:
     /// it happens, and can create no thread that does.
     const std::vector<Reach>& of(RoleId role, Contact contact) {
         auto& known = known_[role][2 * std::size_t{contact.instruction} + contact.writes];
-        if (!known) {
-            known = find(role, contact);
-            bytes_ += known->capacity() * sizeof(Reach);
-        }
-        return *known;
+        return known ? *known : remember(known, find(role, contact));
     }
     std::size_t bytes() const { return bytes_; }
 
@@ -41,6 +37,8 @@ private:
 
     void add_use(RoleId role, const Instruction& instruction, bool writes);
     bool always_precedes(RoleId role, StepId step, RoleId other, StepId later) const;
+    const std::vector<Reach>& remember(std::optional<std::vector<Reach>>& known,
+                                       std::vector<Reach> rivals);
     std::vector<Reach> find(RoleId role, Contact contact) const;
 
     const Program& program_;

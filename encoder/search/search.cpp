@@ -70,8 +70,22 @@ Link Search::link_of(const Actor& actor, const Outcome& outcome) const {
     return {layers_.taken() - 1, actor.local, index, actor.commits};
 }
 
+/// An access is selected only to find a race with it; every other goal is reached without.
+bool Search::is_pointless(const Change& change) const {
+    if ((change.spent & spent_selection) == 0 || !program_.reductions.one_selection ||
+        !change.births.empty() || locals_[change.to].may_race) {
+        return false;
+    }
+    return std::ranges::none_of(machine_.state().groups, [&](const Group& group) {
+        return locals_[group.local].may_race && (group.local != change.from || group.count > 1);
+    });
+}
+
 void Search::add_successor(const Actor& actor, const Outcome& outcome) {
     const Change change = machine_.change(actor.local, outcome);
+    if (is_pointless(change)) {
+        return;
+    }
     std::uint64_t rise = locals_[change.to].rank - locals_[change.from].rank;
     for (const auto& [thread, local] : change.births) {
         rise += locals_[local].rank;

@@ -40,6 +40,7 @@ public:
 
 private:
     Link link_of(const Actor& actor, const Outcome& outcome) const;
+    bool is_pointless(const Change& change) const;
     void add_successor(const Actor& actor, const Outcome& outcome);
     void look_for_races();
     void look_for_deadlock(const std::vector<Actor>& actors);

@@ -39,7 +39,7 @@ Sharing::Sharing(const Problem& problem, const Reductions& reductions)
       first_race_(first_round_ + static_cast<Place>(problem.rounds().size())),
       owners_(problem.cells.size(), none),
       registers_(problem.cells.size()),
-      is_result_(problem.cells.size()),
+
       owned_(problem.threads.size()),
       points_(problem.threads.size()),
       joins_(problem.threads.size()),
@@ -95,8 +95,6 @@ void Sharing::check_handover(ThreadId thread, const Step& step, CellId cell, boo
     }
     if (!allowed || owners_[cell] != step.target) {
         owners_[cell] = several;
-    } else if (step.kind == StepKind::join) {
-        is_result_[cell] = true;
     }
 }
 
@@ -122,18 +120,15 @@ bool Sharing::needs_turn(ThreadId thread, const Step& step) const {
 
 void Sharing::find_pauses(ThreadId thread, bool everywhere) {
     const std::vector<Step>& steps = problem_.threads[thread];
-    std::vector<bool> slot_needs_turn(steps.empty() ? 0 : steps.back().slot + 1, everywhere);
-    for (const Step& step : steps) {
-        if (needs_turn(thread, step)) {
-            slot_needs_turn[step.slot] = true;
-        }
-    }
     std::vector<Point>& points = points_[thread];
     points.resize(steps.size());
+    // Of the latest step seen that needs a turn.
+    std::uint32_t slot = none;
     for (auto id = static_cast<StepId>(steps.size()); id-- > 0;) {
         const Step& step = steps[id];
+        slot = everywhere || needs_turn(thread, step) ? step.slot : slot;
         if (is_visible(step.kind)) {
-            points[id] = {slot_needs_turn[step.slot], step.slot};
+            points[id] = {slot == step.slot, step.slot};
         } else if (is_selection(step)) {
             // Choosing as late as possible keeps the choice out of the states.
             points[id] = points[step.next[0].target];

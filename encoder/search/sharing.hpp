@@ -32,7 +32,7 @@ public:
     Register register_of(CellId cell) const { return registers_[cell]; }
     /// In the order of their registers, from 1.
     const std::vector<CellId>& owned_by(ThreadId thread) const { return owned_[thread]; }
-    bool is_result(CellId cell) const { return is_result_[cell]; }
+
     /// No state shows such a mutex as locked, because no thread pauses or stays in its sections.
     bool is_brief(std::uint32_t mutex) const { return is_brief_[mutex]; }
     /// The first of the joins in a row that a thread's join is one of, for each join of it.
@@ -64,7 +64,7 @@ private:
     Place first_race_;
     std::vector<ThreadId> owners_;
     std::vector<Register> registers_;
-    std::vector<bool> is_result_;
+
     std::vector<std::vector<CellId>> owned_;
     std::vector<std::vector<Point>> points_;
     std::vector<std::vector<StepRef>> joins_;

@@ -38,8 +38,12 @@ LocalId Locals::intern(RoleId role, StepId step, Status status, Words registers,
         const auto buffered = static_cast<std::uint32_t>(buffer.size() / 2);
         const auto passed = static_cast<std::uint32_t>(
             is_over ? code.instructions.size() : code.blocks[step].instructions.first);
+        const Role& of = program_.roles[role];
+        const bool is_immune =
+            std::ranges::binary_search(live, of.immunity) && registers[of.immunity] != 0;
+        const bool may_race = step < of.creates_until || (step < of.races_until && !is_immune);
         locals_.push_back({role, step, status, buffered, 1 + step + passed - buffered,
-                           is_over ? none : program_.roles[role].floor[step]});
+                           is_over ? none : of.floor[step], status == Status::running && may_race});
     }
     if (is_bare) {
         bare_[role][step] = id;

@@ -28,6 +28,8 @@ struct Local {
     std::uint32_t rank = 0;
     /// As in Role; `none` if the thread will read no more.
     StepId floor = none;
+    /// It, or a thread that it creates, can still find a race with a selected access.
+    bool may_race = false;
 };
 
 /// The local states met so far. A state names them by number.
@@ -45,7 +47,7 @@ public:
     /// The registers that a local state keeps.
     std::span<const Register> kept(RoleId role, StepId step, Status status) const {
         const Role& of = program_.roles[role];
-        return status == Status::ended     ? std::span<const Register>(of.code.results)
+        return status == Status::ended     ? std::span<const Register>(of.results)
                : status == Status::stopped ? std::span<const Register>()
                                            : of.live[step].of(of.live_registers);
     }

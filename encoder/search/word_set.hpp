@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -32,7 +33,8 @@ public:
         std::size_t index = hash & mask;
         for (; table_[index].number != 0; index = (index + 1) & mask) {
             const Bucket& bucket = table_[index];
-            if (bucket.hash == hash && std::ranges::equal(words, (*this)[bucket.number - 1])) {
+            if (bucket.hash == hash &&
+                std::ranges::equal(words, (*this)[bucket.number - 1], std::equal_to<Word>())) {
                 return bucket.number - 1;
             }
         }
