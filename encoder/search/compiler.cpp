@@ -269,6 +269,23 @@ Range Compiler::add_sides() {
     return {first, count(code_.sides)};
 }
 
+Range Compiler::add_marks(const Step& step) {
+    const std::uint32_t first = count(code_.marks);
+    if (!is_selection(step)) {
+        return {first, first};
+    }
+    for (const Write& write : problem_[{at_.thread, step.next[0].target}].writes) {
+        // The condition is that the access is chosen and that none has been selected before it.
+        const runtime::Term& condition = problem_.terms[write.condition];
+        if (sets_mark(problem_, write) && sharing_.owner(write.cell) == none &&
+            condition.op == Operator::bit_and &&
+            std::ranges::count(condition.children(), step.parameters[0]) > 0) {
+            code_.marks.push_back(write.cell);
+        }
+    }
+    return {first, count(code_.marks)};
+}
+
 void Compiler::add_block() {
     const Step& step = problem_[at_];
     const std::uint32_t first = count(code_.instructions);
@@ -292,7 +309,8 @@ void Compiler::add_block() {
                             .instructions = {first, count(code_.instructions)},
                             .exits = add_exits(step),
                             .guards = add_guards(step),
-                            .sides = add_sides()});
+                            .sides = add_sides(),
+                            .marks = add_marks(step)});
 }
 
 }  // namespace plait::encoder::search

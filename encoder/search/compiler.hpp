@@ -38,6 +38,7 @@ private:
     Range add_exits(const Step& step);
     Range add_guards(const Step& step);
     Range add_sides();
+    Range add_marks(const Step& step);
     void add_block();
 
     const Problem& problem_;

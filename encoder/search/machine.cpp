@@ -30,8 +30,13 @@ void Machine::load(Words words) {
         ended_[locals_[group.local].role] = 0;
     }
     state_.unpack(words);
+    follows_selection_ = (state_.spent & spent_selection) != 0 && program_.reductions.one_selection;
+    marks_.clear();
     for (const Content& content : state_.memory) {
         memory_[content.place] = content.value;
+        if (follows_selection_ && program_.is_mark[content.place]) {
+            marks_.push_back(content.place);
+        }
     }
     for (const Group& group : state_.groups) {
         const Local& local = locals_[group.local];
@@ -90,6 +95,16 @@ bool Machine::spend(Spent what) {
     }
     spent_ |= what;
     return true;
+}
+
+/// If an access happens after the selected one and conflicts with all that this does, then whatever
+/// later races with the selected one races with it too. The search selects it on another path.
+bool Machine::supersedes_selection(StepId step) const {
+    const Register immunity = program_.roles[role_].immunity;
+    const std::span<const Place> marks = code_->blocks[step].marks.of(code_->marks);
+    return follows_selection_ && immunity != 0 && registers_[immunity] != 0 &&
+           std::ranges::all_of(marks_,
+                               [&](Place mark) { return std::ranges::count(marks, mark) > 0; });
 }
 
 void Machine::write(Place place, Word value, StepId step) {
@@ -274,7 +289,12 @@ bool Machine::execute_rare(const Instruction& instruction, std::uint32_t index) 
             first_effect_ = std::min(first_effect_, instruction.step);
             create(instruction.target);
             return true;
-        case Opcode::choose_selection: result = spend(spent_selection); break;
+        case Opcode::choose_selection:
+            if (supersedes_selection(instruction.step)) {
+                return false;
+            }
+            result = spend(spent_selection);
+            break;
         default:
             // A livelock may rest on one alternative while another one moves on.
             first_effect_ = 0;

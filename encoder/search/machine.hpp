@@ -48,6 +48,8 @@ public:
     const State& state() const { return state_; }
     /// Forgets the turns tried so far.
     void load(Words words);
+    /// An access is selected, but no access that conflicts with it is left.
+    bool has_lost_selection() const { return follows_selection_ && marks_.empty(); }
     /// The main thread before its first step.
     LocalId first_local();
 
@@ -82,6 +84,7 @@ private:
     bool next_decisions();
     std::uint32_t decide(std::uint32_t count);
     bool spend(Spent what);
+    bool supersedes_selection(StepId step) const;
     void write(Place place, Word value, StepId step);
     Word read(Place place) const;
     void undo();
@@ -104,6 +107,9 @@ private:
     /// By role.
     std::vector<std::vector<Word>> files_;
     std::vector<std::uint32_t> ended_;
+    bool follows_selection_ = false;
+    /// Those that are set.
+    std::vector<Place> marks_;
 
     std::vector<Outcome> outcomes_;
     std::vector<Contact> contacts_;

@@ -91,6 +91,19 @@ void find_results(Program& program) {
     }
 }
 
+void find_marks(Program& program) {
+    program.is_mark.resize(program.initial.size());
+    for (const std::vector<Step>& steps : program.problem.threads) {
+        for (const Step& step : steps) {
+            for (const Write& write : step.writes) {
+                if (sets_mark(program.problem, write)) {
+                    program.is_mark[write.cell] = true;
+                }
+            }
+        }
+    }
+}
+
 void find_readers(Program& program) {
     for (RoleId id = 0; id < program.roles.size(); ++id) {
         const Role& role = program.roles[id];
@@ -123,6 +136,7 @@ Program::Program(const Problem& source, const Reductions& allowed)
     assign_roles(*this, sharing);
     find_creators(*this);
     find_readers(*this);
+    find_marks(*this);
     find_results(*this);
     for (Role& role : roles) {
         role.only_reads = reductions.one_reader && role.members[0] != 0 && only_reads(role);

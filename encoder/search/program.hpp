@@ -123,6 +123,8 @@ struct Block {
     Range guards = {};
     /// The accesses that are next for a thread that has paused here.
     Range sides = {};
+    /// Of a selection: the marks that it is sure to set.
+    Range marks = {};
 
     auto operator<=>(const Block&) const = default;
 };
@@ -136,6 +138,7 @@ struct Code {
     std::vector<std::pair<Register, Register>> arguments;
     std::vector<Place> guards;
     std::vector<RaceSide> sides;
+    std::vector<Place> marks;
     /// What the registers start with.
     std::vector<Word> initial;
     std::vector<bool> is_constant;
@@ -189,6 +192,8 @@ struct Program {
     /// By place.
     std::vector<Word> initial;
     std::vector<std::vector<Reach>> readers;
+    /// A mark is a ghost that says which accesses conflict with the selected one.
+    std::vector<bool> is_mark;
 };
 
 /// Fills in `live`, `live_registers` and `floor`, and returns the `take` instructions whose values

@@ -41,6 +41,9 @@ bool Search::advance() {
     }
     work_ += work_per_state + 2 * words.size();
     machine_.load(words);
+    if (machine_.has_lost_selection()) {
+        return true;
+    }
     if (!program_.problem.races.empty()) {
         look_for_races();
     }

@@ -12,6 +12,11 @@ inline bool is_selection(const Step& step) {
     return step.kind == StepKind::choice && !step.mirrors_event;
 }
 
+/// Whether the write may set a mark. Every write to a mark is of this form.
+inline bool sets_mark(const Problem& problem, const Write& write) {
+    return problem.cells[write.cell].kind == CellKind::ghost && write.value == Terms::yes;
+}
+
 /// What a problem's threads share, and where one has to let the others run.
 class Sharing {
 public:
