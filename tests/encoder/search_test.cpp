@@ -1,0 +1,34 @@
+#include <gtest/gtest.h>
+
+#include "encoder/search/word_set.hpp"
+
+namespace plait::encoder::search {
+namespace {
+
+// So many that some of them share a 32-bit hash.
+TEST(WordSet, TellsAllSequencesApart) {
+    constexpr std::uint32_t size = 400'000;
+    const auto sequence = [](Word id) { return std::vector<Word>{runtime::mix(1, id), id}; };
+    WordSet set;
+    for (int pass = 0; pass < 2; ++pass) {
+        for (std::uint32_t id = 0; id < size; ++id) {
+            ASSERT_EQ(set.insert(sequence(id)), id);
+        }
+    }
+    EXPECT_TRUE(std::ranges::equal(set[7], sequence(7)));
+    set.clear();
+    EXPECT_EQ(set.insert(sequence(7)), 0U);
+}
+
+TEST(Values, GivesEqualWideValuesEqualWords) {
+    Values values;
+    const runtime::Bits large = runtime::Bits{3} << 64 | 5;
+    const Word word = values.encode(large, 128);
+    EXPECT_NE(values.encode(5, 128), word);
+    EXPECT_EQ(values.encode(large, 128), word);
+    EXPECT_TRUE(values.decode(word, 128) == large);
+    EXPECT_EQ(values.encode(0, 128), 0U);
+}
+
+}  // namespace
+}  // namespace plait::encoder::search
