@@ -38,6 +38,7 @@ add_library(plait_frontend STATIC
   lowering/expressions.cpp
   lowering/linker.cpp
   lowering/objects.cpp
+  lowering/probes.cpp
   lowering/program.cpp
   lowering/statements.cpp
   lowering/survey.cpp

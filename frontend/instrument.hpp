@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/probe.hpp"
 #include "frontend/site.hpp"
 
 namespace plait::frontend {
@@ -29,12 +30,15 @@ struct Input {
     bool colour_diagnostics = false;
     /// Keep a copy of each of the user's variables. The sites and the run stay the same.
     bool for_debugger = false;
+    /// Adds probes, which change neither the sites nor the fingerprint.
+    bool coverage = false;
 };
 
 struct Program {
     /// C that includes only "plait/hooks.h".
     std::string source;
     SiteTable sites;
+    ProbeTable probes;
     /// A hash of what the program does: comments, layout and file names do not change it.
     std::string fingerprint;
     /// Clang's warnings, as Clang prints them.

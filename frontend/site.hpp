@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,12 +14,28 @@ enum class SiteKind : std::uint8_t {
     call,    // text: the callee
     branch,  // text: the condition
     loop,
-    failure,  // text: the message
-    refusal,  // text: what cannot be modelled, and the way out
+    failure,   // text: the message
+    refusal,   // text: what cannot be modelled, and the way out
+    function,  // text: its name; the table ends with these, in the order of their addresses
 };
 
 /// How to show the value that an access reads or writes.
 enum class ValueFormat : std::uint8_t { unsigned_integer, signed_integer, pointer, floating };
+
+/// The parts of a struct or an array, by which a report names an offset.
+struct Shape {
+    struct Member {
+        /// Empty for an anonymous struct.
+        std::string name;
+        std::uint64_t offset = 0;
+        std::uint64_t size = 0;
+        std::shared_ptr<const Shape> shape;
+    };
+
+    std::vector<Member> members;
+    /// Then `members` holds the first element.
+    bool is_array = false;
+};
 
 /// A place in the source at which instrumented code calls the runtime.
 struct Site {
@@ -32,6 +49,8 @@ struct Site {
     unsigned column = 0;
     std::string function;
     std::string text;
+    /// Of a variable that has parts.
+    std::shared_ptr<const Shape> shape = {};
 };
 
 /// Indexed by `plait_site`; entry 0 is unused.

@@ -23,6 +23,7 @@ struct Channel::Layout {
     Column<std::uint32_t, TraceArea::events_capacity> choices;
     Column<Waypoint, TraceArea::events_capacity> waypoints;
     TraceArea trace;
+    std::array<std::uint64_t, limits::objects> probe_counts;
 };
 
 namespace {
@@ -111,6 +112,10 @@ Trace Channel::trace() const {
             .placements = trace.placements.view(),
             .threads = trace.threads.view(),
             .output = trace.output.view()};
+}
+
+std::span<std::uint64_t> Channel::probe_counts() const {
+    return layout_->probe_counts;
 }
 
 RunRequest Channel::request() const {

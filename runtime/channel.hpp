@@ -65,6 +65,10 @@ public:
     void post(const RunRequest& request);
     Trace trace() const;
 
+    /// How often each coverage probe has been passed. No run clears these, so the set-up counts
+    /// once.
+    std::span<std::uint64_t> probe_counts() const;
+
     /// For the program.
     RunRequest request() const;
     TraceArea& area();

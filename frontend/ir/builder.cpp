@@ -40,12 +40,30 @@ void Builder::terminate(Terminator terminator) {
     enter(new_block());
 }
 
+bool Builder::wants_probes() const {
+    return module_.has_probes && !module_.origins[origin_].in_library;
+}
+
+void Builder::probe(ProbeKind kind) {
+    if (wants_probes()) {
+        append({.op = Op::probe, .code = module_.add_probe(kind, origin_)});
+    }
+}
+
 void Builder::jump(BlockId target) {
     terminate({.kind = Kind::jump, .targets = {target}});
 }
 
 void Builder::branch(Value condition, BlockId if_set, BlockId if_clear) {
-    terminate({.kind = Kind::branch, .targets = {if_set, if_clear}, .value = condition});
+    Terminator end{.kind = Kind::branch, .targets = {if_set, if_clear}, .value = condition};
+    // Further branches at the place of a condition are the lowering's own.
+    if (module_.origins[origin_].kind == SiteKind::branch &&
+        std::exchange(latest_condition_, origin_) != origin_ && !condition.is_constant() &&
+        wants_probes()) {
+        end.probes[0].push_back(module_.add_probe(ProbeKind::condition_holds, origin_));
+        end.probes[1].push_back(module_.add_probe(ProbeKind::condition_fails, origin_));
+    }
+    terminate(std::move(end));
 }
 
 void Builder::give_back(Value result) {

@@ -39,6 +39,9 @@ public:
     void fall_into_landmark(BlockId block);
     [[nodiscard]] Position position() const;
 
+    /// Counts the passes here, if coverage is wanted.
+    void probe(ProbeKind kind);
+
     void jump(BlockId target);
     void branch(Value condition, BlockId if_set, BlockId if_clear);
     void give_back(Value result);
@@ -84,6 +87,7 @@ public:
     Value begin_local_at(Position position, std::uint64_t size, unsigned alignment);
 
 private:
+    [[nodiscard]] bool wants_probes() const;
     void append(Instruction instruction);
     void terminate(Terminator terminator);
 
@@ -91,6 +95,7 @@ private:
     Function& function_;
     BlockId block_ = 0;
     Origin origin_ = 0;
+    Origin latest_condition_ = 0;
     /// For a temporary that extends another, that other: tests against zero look through it.
     std::unordered_map<VariableId, Value> narrower_;
 };

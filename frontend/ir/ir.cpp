@@ -76,6 +76,11 @@ Origin Module::derive_origin(Origin origin, SiteKind kind, std::string text) {
     return add_origin(std::move(site));
 }
 
+ProbeId Module::add_probe(ProbeKind kind, Origin origin) {
+    probes.push_back({kind, origins[origin]});
+    return probes.size() - 1;
+}
+
 FunctionId Module::add_function(std::string name, Origin origin) {
     Function& function = functions.emplace_back();
     function.origin = origin;

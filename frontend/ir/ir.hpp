@@ -1,6 +1,7 @@
 // A three-address control-flow graph over integers of 1 to 128 bits. It knows nothing of Clang.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <limits>
@@ -9,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/probe.hpp"
 #include "frontend/site.hpp"
 #include "runtime/hooks.h"
 
@@ -20,6 +22,7 @@ using BlockId = unsigned;
 using LoopId = unsigned;
 using FunctionId = unsigned;
 using GlobalId = unsigned;
+using ProbeId = unsigned;
 /// An index into `Module::origins`. The printer makes one site of it for each hook call.
 using Origin = unsigned;
 
@@ -81,6 +84,7 @@ enum class Op : std::uint8_t {
     call,           // code: the function
     call_indirect,  // the callee is the first operand
     call_native,    // code: an index into Module::natives
+    probe,          // code: the probe; no pass lets it change what becomes of other code
 };
 
 struct Instruction {
@@ -115,6 +119,8 @@ struct Terminator {
     Origin origin = 0;
     /// As for `__plait_branch`.
     unsigned exits = 0;
+    /// What a branch passes on the way to each target.
+    std::array<std::vector<ProbeId>, 2> probes = {};
 };
 
 struct Phi {
@@ -162,6 +168,8 @@ struct Function {
     std::vector<Block> blocks;
     std::vector<Loop> loops;
     std::vector<std::string> stand_ins;
+    /// Those that went with a branch whose targets became the same.
+    std::vector<ProbeId> uncounted_probes;
 
     Value add_variable(unsigned width, std::string variable_name = {});
     BlockId add_block();
@@ -215,6 +223,8 @@ struct Module {
     /// Names without `__plait_native_`.
     std::vector<std::string> natives;
     SiteTable origins = SiteTable(1);
+    bool has_probes = false;
+    ProbeTable probes;
 
     bool for_debugger = false;
     /// If so: the types of the user's variables as printed code spells them, by declaration.
@@ -225,6 +235,7 @@ struct Module {
     Origin add_origin(Site site);
     /// The place of `origin`, with another meaning.
     Origin derive_origin(Origin origin, SiteKind kind, std::string text);
+    ProbeId add_probe(ProbeKind kind, Origin origin);
     FunctionId add_function(std::string name, Origin origin);
     GlobalId add_global(Global global);
     Value address_of(FunctionId function);

@@ -27,24 +27,53 @@ void renumber_reachable(Function& function) {
     function.blocks = std::move(blocks);
 }
 
+bool is_empty(const Block& block) {
+    return block.terminator.kind == Kind::jump && !block.is_landmark &&
+           std::ranges::all_of(block.instructions,
+                               [](const Instruction& step) { return step.op == Op::probe; });
+}
+
+/// Leaves only the edge to one target. Its probes move into the block.
+void keep_edge(Block& block, std::size_t edge) {
+    Terminator& end = block.terminator;
+    for (const ProbeId probe : end.probes.at(edge)) {
+        block.instructions.push_back({.op = Op::probe, .code = probe, .origin = end.origin});
+    }
+    end = {.kind = Kind::jump, .targets = {end.targets[edge]}, .origin = end.origin};
+}
+
+/// Makes a jump of a branch whose edges meet at once. Only the probes on both can still be counted.
+void join_edges(Function& function, Block& block) {
+    std::vector<ProbeId>& first = block.terminator.probes[0];
+    std::vector<ProbeId>& second = block.terminator.probes[1];
+    std::ranges::sort(first);
+    std::ranges::sort(second);
+    std::ranges::set_symmetric_difference(first, second,
+                                          std::back_inserter(function.uncounted_probes));
+    std::erase_if(first, [&](ProbeId probe) { return !std::ranges::binary_search(second, probe); });
+    keep_edge(block, 0);
+}
+
 /// Goes backwards, so that a chain of empty blocks is skipped one step at a time.
 void skip_empty_blocks(Function& function) {
     std::vector<BlockId> order = reverse_postorder(function);
     std::ranges::reverse(order);
-    for (const BlockId block : order) {
-        Terminator& end = function.blocks[block].terminator;
-        if (end.kind == Kind::branch && end.value.is_constant()) {
-            end.targets.assign(2, BlockId{end.targets[end.value.is(0) ? 1 : 0]});
-        }
-        for (BlockId& target : end.targets) {
-            const Block& next = function.blocks[target];
-            if (next.instructions.empty() && next.terminator.kind == Kind::jump &&
-                !next.is_landmark) {
-                target = next.terminator.targets[0];
+    for (const BlockId id : order) {
+        Block& block = function.blocks[id];
+        Terminator& end = block.terminator;
+        for (std::size_t edge = 0; edge < end.targets.size(); ++edge) {
+            if (const Block& next = function.blocks[end.targets[edge]]; is_empty(next)) {
+                std::ranges::transform(next.instructions, std::back_inserter(end.probes.at(edge)),
+                                       &Instruction::code);
+                end.targets[edge] = next.terminator.targets[0];
             }
         }
-        if (end.kind == Kind::branch && end.targets[0] == end.targets[1]) {
-            end = {.kind = Kind::jump, .targets = {end.targets[0]}, .origin = end.origin};
+        if (end.kind == Kind::jump) {
+            keep_edge(block, 0);
+        } else if (end.kind == Kind::branch && end.value.is_constant()) {
+            keep_edge(block, end.value.is(0) ? 1 : 0);
+        } else if (end.kind == Kind::branch && end.targets[0] == end.targets[1]) {
+            join_edges(function, block);
         }
     }
 }

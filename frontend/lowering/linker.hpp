@@ -34,6 +34,7 @@ public:
     /// Throws CompileError if there is none.
     const clang::FunctionDecl* find_entry(const std::string& name);
 
+    [[nodiscard]] const std::deque<Unit>& units() const { return units_; }
     [[nodiscard]] const Unit& unit_of(const clang::ASTContext& context) const;
 
     /// In the order in which they run.

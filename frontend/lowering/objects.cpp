@@ -54,6 +54,7 @@ Place FunctionLowering::create_variable(const clang::VarDecl* variable) {
     const QualType type = variable->getType();
     move_to(variable->getLocation(), SiteKind::object, variable->getNameAsString());
     builder_.module().origins.back().format = format_of(type);
+    builder_.module().origins.back().shape = program_.shape_of(type, context_);
     Place local{.type = type, .location = {}, .origin = builder_.origin()};
     const bool shown = program_.show_to_debugger(variable, local.origin);
     const auto alignment = static_cast<unsigned>(context_.getDeclAlign(variable).getQuantity());

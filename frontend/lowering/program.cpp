@@ -6,6 +6,7 @@
 
 #include "frontend/lowering/function.hpp"
 #include "frontend/lowering/lower.hpp"
+#include "frontend/lowering/probes.hpp"
 #include "frontend/lowering/startup.hpp"
 #include "frontend/lowering/types.hpp"
 
@@ -72,6 +73,7 @@ ProgramLowering::ProgramLowering(const Input& input, Module& module)
     : input_(input), module_(module), linker_(input), entry_(linker_.find_entry(input.entry)) {}
 
 void ProgramLowering::run() {
+    module_.has_probes = input_.coverage;
     Startup startup;
     startup.entry = function(entry_);
     startup.passes_arguments = takes_arguments(entry_);
@@ -89,6 +91,9 @@ void ProgramLowering::run() {
     build_start(module_, startup);
     module_.for_debugger = input_.for_debugger;
     module_.type_definitions = debug_types_.definitions();
+    if (input_.coverage) {
+        probe_unused_functions(*this);
+    }
 }
 
 bool ProgramLowering::show_to_debugger(const VarDecl* variable, Origin origin) {
@@ -100,6 +105,36 @@ bool ProgramLowering::show_to_debugger(const VarDecl* variable, Origin origin) {
         module_.variable_length.insert(origin);
     }
     return true;
+}
+
+std::shared_ptr<const Shape> ProgramLowering::shape_of(clang::QualType type,
+                                                       const clang::ASTContext& context) {
+    const clang::ArrayType* array = context.getAsArrayType(type);
+    const clang::RecordType* record = type->getAsStructureType();
+    if ((array == nullptr && record == nullptr) || type->isVariablyModifiedType()) {
+        return nullptr;
+    }
+    const auto [entry, is_new] = shapes_.try_emplace(type.getCanonicalType().getTypePtr());
+    if (!is_new) {
+        return entry->second;
+    }
+    Shape shape{.members = {}, .is_array = array != nullptr};
+    const auto add = [&](llvm::StringRef name, std::uint64_t offset, clang::QualType part) {
+        // A flexible array takes all that is left.
+        const std::uint64_t size =
+            part->isIncompleteArrayType() ? ~offset : Layout(context).size(part);
+        shape.members.push_back({name.str(), offset, size, shape_of(part, context)});
+    };
+    if (array != nullptr) {
+        add("", 0, array->getElementType());
+    } else {
+        for (const clang::FieldDecl* field : record->getDecl()->fields()) {
+            if (!field->isBitField() && !field->getName().starts_with("__")) {
+                add(field->getName(), context.getFieldOffset(field) / 8, field->getType());
+            }
+        }
+    }
+    return entry->second = std::make_shared<const Shape>(std::move(shape));
 }
 
 Origin ProgramLowering::origin(const clang::Decl* owner, clang::SourceLocation location,
@@ -197,6 +232,7 @@ std::optional<Value> ProgramLowering::variable_address(const VarDecl* reference)
                       .size = Layout(context).size(variable->getType())};
         module_.origins[global.origin].format = format_of(variable->getType());
         show_to_debugger(variable, global.origin);
+        module_.origins[global.origin].shape = shape_of(variable->getType(), context);
         global.alignment = context.getDeclAlign(variable).getQuantity();
         global.flags = (variable->getType().isConstant(context) ? PLAIT_READ_ONLY : 0) |
                        (variable->getTLSKind() != VarDecl::TLS_None ? PLAIT_THREAD_LOCAL : 0);

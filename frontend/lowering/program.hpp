@@ -27,6 +27,13 @@ public:
         return function == entry_;
     }
 
+    [[nodiscard]] bool is_used(const clang::FunctionDecl* definition) const {
+        return functions_.contains(definition);
+    }
+    /// Null unless it is a struct or an array. Reserved names, as in the system's locks, are left
+    /// out.
+    std::shared_ptr<const Shape> shape_of(clang::QualType type, const clang::ASTContext& context);
+
     /// A place in the file, and within the function, of `owner`.
     Origin origin(const clang::Decl* owner, clang::SourceLocation location,
                   SiteKind kind = SiteKind::other, std::string text = {});
@@ -66,6 +73,7 @@ private:
     std::map<const clang::VarDecl*, GlobalId> variables_;
     std::map<std::pair<unsigned, std::string>, GlobalId> strings_;
     std::map<const clang::LabelDecl*, unsigned> labels_;
+    std::map<const clang::Type*, std::shared_ptr<const Shape>> shapes_;
     std::optional<FunctionId> destructor_runner_;
     std::optional<Origin> refusal_;
 };

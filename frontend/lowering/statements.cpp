@@ -1,4 +1,5 @@
 #include "frontend/lowering/function.hpp"
+#include "frontend/lowering/probes.hpp"
 
 namespace plait::frontend {
 
@@ -52,6 +53,7 @@ void FunctionLowering::lower_body() {
             builder_.function().stand_ins.push_back(text.str());
         }
     }
+    builder_.probe(ProbeKind::function);
     receive_parameters();
     // Other threads may still use the entry function's locals until the program has exited.
     const bool ends_objects = !program_.is_entry(declaration_);
@@ -143,6 +145,9 @@ void FunctionLowering::full_condition(const Expr* expression, BlockId if_true, B
 
 void FunctionLowering::statement(const Stmt* statement) {
     move_to(statement->getBeginLoc());
+    if (does_work(statement)) {
+        builder_.probe(ProbeKind::statement);
+    }
     if (const auto* expression = dyn_cast<Expr>(statement)) {
         full_expression([&] { discard(expression); });
     } else if (const auto* declarations = dyn_cast<clang::DeclStmt>(statement)) {
@@ -212,6 +217,8 @@ void FunctionLowering::if_statement(const clang::IfStmt* statement) {
         if (body != nullptr &&
             (!known || known->getBoolValue() == is_then || survey_.has_labels(body))) {
             block(body);
+        } else {
+            probe_dead_code(program_, declaration_, body);
         }
         builder_.jump(after);
     };

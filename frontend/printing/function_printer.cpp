@@ -95,9 +95,9 @@ private:
                 } else {
                     out_.write("if ({}) {{ ", values_.bits(end.value));
                 }
-                print_edge(id, end.targets[0]);
+                print_direction(id, 0);
                 out_.write("}} ");
-                print_edge(id, end.targets[1]);
+                print_direction(id, 1);
                 break;
             case Terminator::Kind::give_back:
                 out_.write("_put{}(_out, {}); return *_out; ", wrapper_suffix(end.value.width),
@@ -112,6 +112,14 @@ private:
                            static_cast<unsigned>(end.failure));
                 break;
         }
+    }
+
+    void print_direction(BlockId from, std::size_t edge) {
+        const Terminator& end = function_.blocks[from].terminator;
+        for (const ProbeId probe : end.probes.at(edge)) {
+            out_.write_probe(probe);
+        }
+        print_edge(from, end.targets[edge]);
     }
 
     struct Move {

@@ -281,6 +281,7 @@ void InstructionPrinter::print(const Instruction& instruction) {
             break;
         case Op::show: copies_.assign(instruction.code, bits(operands[0])); break;
         case Op::local_end: out_.write("_end({}{}); ", site(), pairs(operands)); break;
+        case Op::probe: out_.write_probe(instruction.code); break;
         case Op::call:
         case Op::call_indirect:
         case Op::call_native: print_call(instruction); break;

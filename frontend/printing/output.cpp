@@ -8,9 +8,19 @@
 
 namespace plait::frontend {
 
+Output::Output(const Module& module) : module_(module) {
+    if (module.has_probes) {
+        source_ = "#include \"plait/hooks.h\"\nplait_native __plait_native_probe;\n";
+    }
+}
+
 void Output::write_text(std::string_view text) {
     source_ += text;
     code_ += text;
+}
+
+void Output::write_probe(ProbeId probe) {
+    source_ += fmt::format("__plait_native_probe({}, 0, 0); ", probe);
 }
 
 void Output::move_to(Origin origin) {
@@ -39,6 +49,18 @@ Program Output::finish() {
     Program program;
     program.source = std::move(source_);
     program.sites = std::move(sites_);
+    program.probes = module_.probes;
+    for (const Function& function : module_.functions) {
+        for (const ProbeId probe : function.uncounted_probes) {
+            program.probes[probe].counted = false;
+        }
+    }
+    for (const FunctionId function : module_.addressed) {
+        Site& site =
+            program.sites.emplace_back(module_.origins[module_.functions[function].origin]);
+        site.kind = SiteKind::function;
+        site.text = module_.functions[function].name;
+    }
     program.fingerprint = llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(code_)), true);
     return program;
 }

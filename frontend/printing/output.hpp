@@ -13,13 +13,16 @@ namespace plait::frontend {
 /// The printed program, with its `#line` directives and its table of sites.
 class Output {
 public:
-    explicit Output(const Module& module) : module_(module) {}
+    explicit Output(const Module& module);
 
     template <class... Arguments>
     void write(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
         write_text(fmt::format(format, std::forward<Arguments>(arguments)...));
     }
     void write_text(std::string_view text);
+
+    /// Leaves the fingerprint as it is.
+    void write_probe(ProbeId probe);
 
     /// What follows comes from `origin`. It all stays on one line, which is then the user's line.
     void move_to(Origin origin);

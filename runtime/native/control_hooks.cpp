@@ -117,6 +117,14 @@ plait_value __plait_native_refusal(plait_site site, unsigned, const plait_value*
     refuse(site, constant_text(arguments[0]));
 }
 
+/// Takes the number of a coverage probe in place of a site.
+plait_value __plait_native_probe(plait_site probe, unsigned, const plait_value*) {
+    if (const auto counts = machine->channel.probe_counts(); probe < counts.size()) {
+        ++counts[probe];
+    }
+    return {};
+}
+
 plait_value __plait_native_exit(plait_site site, unsigned, const plait_value* arguments) {
     machine->recorder.area().outcome.exit_status = static_cast<int>(arguments[0].bits);
     stop_thread(EventKind::exit, site, ThreadState::exiting);
