@@ -16,17 +16,27 @@ add_library(plait_drivers STATIC
   compiler_flags.cpp
   configuration.cpp
   console.cpp
+  coverage.cpp
+  dependencies.cpp
   files.cpp
   finding.cpp
+  html.cpp
+  html_diagram.cpp
+  html_report.cpp
+  interplay.cpp
   json_report.cpp
   options.cpp
   outline.cpp
   process.cpp
   process_runner.cpp
+  progress.cpp
   recipe.cpp
+  result_files.cpp
+  sarif_report.cpp
   schedule_file.cpp
   source_map.cpp
   steps.cpp
+  store_buffer_notes.cpp
   text.cpp
   text_report.cpp
   trace_names.cpp
@@ -38,7 +48,8 @@ target_link_libraries(plait_drivers
 
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 add_executable(plait
-  build.cpp check.cpp compile_commands.cpp debugger.cpp main.cpp replay.cpp schedule_export.cpp)
+  build.cpp check.cpp compile_commands.cpp debugger.cpp graphviz.cpp main.cpp replay.cpp
+  sc_comparison.cpp schedule_export.cpp)
 target_include_directories(plait SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait PRIVATE
   plait_drivers plait_exploration plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <future>
 #include <thread>
@@ -36,20 +37,22 @@ frontend::Input input_of(const Recipe& recipe) {
 }
 
 /// Reports name files from the current directory where they can, or as the user spelled them.
-void shorten_paths(frontend::SiteTable& sites, const Recipe& recipe) {
+void shorten_paths(frontend::Program& program, const Recipe& recipe) {
     const std::string here = fs::current_path().string() + "/";
     std::unordered_map<std::string, std::string> shortened;
     for (const Source& source : recipe.sources) {
         shortened.emplace(source.path, source.path);
     }
-    for (frontend::Site& site : sites) {
+    const auto shorten = [&](frontend::Site& site) {
         const auto [entry, is_new] = shortened.try_emplace(site.file);
         if (is_new) {
             const std::size_t skipped = site.file.starts_with(here) ? here.size() : 0;
             entry->second = fs::path(site.file.substr(skipped)).lexically_normal();
         }
         site.file = entry->second;
-    }
+    };
+    std::ranges::for_each(program.sites, shorten);
+    std::ranges::for_each(program.probes, shorten, &frontend::Probe::place);
 }
 
 void add_run_path(std::vector<std::string>& words, const fs::path& folder) {
@@ -167,10 +170,11 @@ std::string stamp_of(const frontend::Program& program) {
     return "plait program " + program.fingerprint;
 }
 
-frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog, Report& report) {
+frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog, Report& report,
+                                        bool coverage = false) {
     const Stopwatch stopwatch;
-    frontend::Program program = instrument(recipe, watchdog);
-    shorten_paths(program.sites, recipe);
+    frontend::Program program = instrument(recipe, watchdog, coverage);
+    shorten_paths(program, recipe);
     report.diagnostics += program.warnings;
     report.stand_ins = program.stand_ins;
     report.stats.instrumenting_seconds += stopwatch.seconds();
@@ -209,16 +213,18 @@ Recipe recipe_of(const Options& options) {
     return recipe;
 }
 
-frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog) {
-    frontend::Program program = run_front_end(input_of(recipe), watchdog);
+frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog, bool coverage) {
+    frontend::Input input = input_of(recipe);
+    input.coverage = coverage;
+    frontend::Program program = run_front_end(input, watchdog);
     program.source += fmt::format(
         "__attribute__((used, retain)) static const char _stamp[] = \"{}\";\n", stamp_of(program));
     return program;
 }
 
 BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
-                   Report& report) {
-    frontend::Program program = instrument_for_report(recipe, watchdog, report);
+                   Report& report, bool coverage) {
+    frontend::Program program = instrument_for_report(recipe, watchdog, report, coverage);
     const Stopwatch stopwatch;
     Descriptor executable = compile(program.source, recipe, compiler, watchdog);
     report.stats.compiling_seconds += stopwatch.seconds();

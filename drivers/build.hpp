@@ -18,7 +18,7 @@ std::filesystem::path installed(const std::filesystem::path& part);
 Recipe recipe_of(const Options& options);
 
 /// After `Interrupted`, Clang may still be at work: leave without running static destructors.
-frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog);
+frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog, bool coverage = false);
 
 struct BuiltProgram {
     frontend::Program program;
@@ -28,7 +28,7 @@ struct BuiltProgram {
 
 /// Instruments, compiles and links. Notes warnings, stand-ins and the time taken in `report`.
 BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
-                   Report& report);
+                   Report& report, bool coverage = false);
 
 /// Like `build`, but takes the `executable` that the user has built from the instrumented program.
 BuiltProgram adopt(const Recipe& recipe, const std::filesystem::path& executable,

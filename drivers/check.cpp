@@ -5,8 +5,11 @@
 #include "drivers/console.hpp"
 #include "drivers/exploration.hpp"
 #include "drivers/files.hpp"
+#include "drivers/graphviz.hpp"
 #include "drivers/process_runner.hpp"
+#include "drivers/progress.hpp"
 #include "drivers/refusal.hpp"
+#include "drivers/sc_comparison.hpp"
 #include "drivers/schedule_export.hpp"
 #include "drivers/text.hpp"
 #include "drivers/verdicts.hpp"
@@ -43,18 +46,21 @@ public:
           watchdog_(watchdog),
           report_(report),
           recipe_(recipe_of(options)),
-          built_(build(recipe_, options.compiler, watchdog, report)) {}
+          built_(build(recipe_, options.compiler, watchdog, report, options.coverage)) {}
 
     void run() {
         if (options_.show_output || !options_.saved_output.empty()) {
             show_output();
         }
-        int last_status = 0;
-        const Exploration exploration = search(last_status);
+        ProcessRunner runner(built_.executable, watchdog_);
+        const Exploration exploration = search(runner);
         if (exploration.conclusion != Conclusion::run_failed) {
             conclude_search(exploration, built_.program.sites, watchdog_.cause(), report_);
+            if (exploration.stats.executions == 0) {
+                explain_unfinished_run(runner.last_trace(), built_.program.sites, report_);
+            }
         } else if (exploration.outcome.ending == Ending::lost) {
-            conclude_lost_run(last_status, report_);
+            conclude_lost_run(runner.last_status(), report_);
         } else if (exploration.schedule) {
             confirm(*exploration.schedule, exploration.outcome);
         } else {
@@ -88,28 +94,75 @@ private:
         report_.stats.exploration.executions += extra_runs_;
     }
 
-    Exploration search(int& last_status) {
+    Exploration search(ProcessRunner& runner) {
+        Progress progress("searching");
+        CoverageRecorder coverage(built_.program);
         ExplorationOptions options = options_.exploration;
-        options.interrupted = [this] { return watchdog_.expired(); };
-        options.on_run = [this](const runtime::RunRequest& request, const runtime::Trace& trace,
-                                bool novel, const ExplorationStats& stats) {
+        // The exploration's own, which go on changing between runs.
+        const ExplorationStats* latest = &report_.stats.exploration;
+        options.interrupted = [&] {
+            progress.show(*latest);
+            return watchdog_.expired();
+        };
+        options.on_run = [&](const runtime::RunRequest& request, const runtime::Trace& trace,
+                             bool novel, const ExplorationStats& stats) {
             record(stats);
+            latest = &stats;
+            progress.show(stats);
             if (novel && options_.export_schedules) {
                 novel_runs_.push_back(schedule_of(request, trace));
             }
+            if (options_.coverage) {
+                coverage.add_run(trace, options.settings.model);
+            }
         };
-        ProcessRunner runner(built_.executable, watchdog_);
+        ask_for_exports(options);
         OutputCollector collector(runner, report_.outputs);
         Exploration exploration =
             options_.list_outputs ? explore(collector, options) : explore(runner, options);
         record(exploration.stats);
-        last_status = runner.last_status();
+        if (options_.coverage) {
+            coverage.add_counts(runner.probe_counts());
+            report_.coverage = coverage.result();
+        }
         return exploration;
+    }
+
+    void ask_for_exports(ExplorationOptions& options) {
+        if (!options_.graphviz.empty()) {
+            options.on_final_graph = [this](const runtime::EventGraph& graph) {
+                report_.event_graph = render_graphviz(graph, built_.program.sites);
+            };
+        }
+        if (!options_.dimacs.empty()) {
+            options.engine = Engine::sat;
+            options.on_closing_formula = [this](std::string dimacs) {
+                report_.closing_formula = std::move(dimacs);
+            };
+        }
+    }
+
+    /// `limits` are those of the check. Without a time limit, a bug is not held back for long.
+    ScComparison compare(const runtime::Schedule& schedule, const std::string& signature,
+                         Watchdog limits) const {
+        constexpr double default_seconds = 10;
+        if (!options_.timeout_seconds) {
+            limits = Watchdog(default_seconds, options_.memory_megabytes);
+        }
+        Progress progress("found a violation; trying SC");
+        ExplorationOptions options = options_.exploration;
+        options.interrupted = [&] {
+            progress.show({});
+            return limits.expired();
+        };
+        ProcessRunner runner(built_.executable, limits);
+        return compare_with_sc(runner, options, built_.program.sites, schedule, signature);
     }
 
     /// Reports only what a replay shows. It gets a new process, so that set-up runs again and its
     /// output is kept.
     void confirm(const runtime::Schedule& schedule, const runtime::Outcome& expected) {
+        const Watchdog limits = watchdog_;
         watchdog_.lift_limits();
         ProcessRunner runner(built_.executable, watchdog_);
         const runtime::Trace trace =
@@ -127,7 +180,12 @@ private:
         }
         conclude_run(trace, built_.program.sites, options_.full_trace, report_);
         if (violates) {
-            save(schedule, trace, report_.violations.back());
+            Finding& finding = report_.violations.back();
+            save(schedule, trace, finding);
+            if (schedule.settings.model == runtime::MemoryModel::tso) {
+                finding.under_sc =
+                    compare(schedule, signature_of(trace, built_.program.sites), limits);
+            }
         }
     }
 

@@ -24,8 +24,12 @@ bool is_terminal(std::FILE* stream) {
 
 }  // namespace
 
+bool can_redraw(std::FILE* stream) {
+    return is_terminal(stream) && variable("TERM") != "dumb";
+}
+
 bool wants_colour(std::FILE* stream) {
-    return is_terminal(stream) && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+    return can_redraw(stream) && variable("NO_COLOR").empty();
 }
 
 bool print(std::FILE* stream, std::string_view text) {

@@ -6,7 +6,9 @@
 
 namespace plait::drivers {
 
-/// On a terminal, unless NO_COLOR is set to something or the terminal is dumb.
+/// On a terminal that is not dumb.
+bool can_redraw(std::FILE* stream);
+/// There, unless NO_COLOR is set to something.
 bool wants_colour(std::FILE* stream);
 
 /// Returns whether all of it was written.

@@ -61,6 +61,8 @@ public:
         }
     }
 
+    const runtime::EventGraph& graph() const { return log_.graph(); }
+
 private:
     /// How many runs in a row may show nothing new before the provers take over.
     static constexpr unsigned warm_up_patience = 12;
@@ -187,14 +189,18 @@ Exploration explore(Runner& runner, const ExplorationOptions& options) {
     const auto interrupt = [&result] {
         result.conclusion = result.schedule ? Conclusion::run_failed : Conclusion::interrupted;
     };
+    Explorer explorer(runner, options, result);
     try {
-        Explorer(runner, options, result).run();
+        explorer.run();
     } catch (const Concluded&) {
         result.stats.open_goals = 0;
     } catch (const Interrupted&) {
         interrupt();
     } catch (const solver::EncodingInterrupted&) {
         interrupt();
+    }
+    if (options.on_final_graph) {
+        options.on_final_graph(explorer.graph());
     }
     return result;
 }

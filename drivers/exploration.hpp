@@ -11,6 +11,10 @@
 #include "runtime/schedule.hpp"
 #include "runtime/trace.hpp"
 
+namespace plait::runtime {
+class EventGraph;
+}  // namespace plait::runtime
+
 namespace plait::drivers {
 
 enum class Engine : std::uint8_t { automatic, sat, search };
@@ -43,6 +47,10 @@ struct ExplorationOptions {
     std::function<void(const runtime::RunRequest&, const runtime::Trace&, bool novel,
                        const ExplorationStats&)>
         on_run;
+    /// Called once, however the exploration ends.
+    std::function<void(const runtime::EventGraph&)> on_final_graph;
+    /// Called with the DIMACS of the formula that the solver refuted to end the exploration.
+    std::function<void(std::string)> on_closing_formula;
 };
 
 /// A site and then the call sites around it, innermost first.

@@ -76,12 +76,17 @@ void write_file(const fs::path& path, std::string_view text) {
     }
 }
 
-fs::path write_numbered_file(const fs::path& folder, std::string_view stem, std::string_view text) {
+void make_folder(const fs::path& folder) {
     std::error_code failure;
     fs::create_directories(folder, failure);
     if (failure) {
         refuse("make the folder", folder, failure);
     }
+}
+
+fs::path write_numbered_file(const fs::path& folder, std::string_view stem, std::string_view text) {
+    make_folder(folder);
+    std::error_code failure;
     const TemporaryFolder drafts(folder);
     write_in_place(drafts.path() / "draft", text, folder);
     for (unsigned number = 1;; ++number) {

@@ -14,6 +14,9 @@ std::string read_file(const std::filesystem::path& path);
 /// Replaces the file in one step. A device or a pipe is written to instead.
 void write_file(const std::filesystem::path& path, std::string_view text);
 
+/// With its parents, unless it exists.
+void make_folder(const std::filesystem::path& folder);
+
 /// Makes `folder/stem-N.json` in one step, with the first N that is free, and the folder if need
 /// be.
 std::filesystem::path write_numbered_file(const std::filesystem::path& folder,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "drivers/steps.hpp"
 #include "drivers/text.hpp"
@@ -102,17 +103,25 @@ public:
         return result;
     }
 
-    /// For a failure that is no event of the trace.
-    std::optional<Step> last_step() const {
-        const Remark* culprit = culprit_of(trace_);
-        if (culprit == nullptr || event_of(*culprit) != nullptr) {
-            return std::nullopt;
+    /// A failure that is no event of the trace, or where the threads are stuck.
+    std::vector<Step> last_steps() const {
+        std::vector<Step> steps;
+        for (const Remark& remark : trace_.remarks) {
+            const bool stuck = remark.role == Role::waits || remark.role == Role::spins;
+            if (remark.role == Role::culprit && event_of(remark) == nullptr) {
+                steps.push_back({remark.thread, location(remark), action(remark), true});
+            } else if (stuck && steps.size() < most_stuck) {
+                steps.push_back({remark.thread, location(remark),
+                                 remark.role == Role::spins ? "spins for good" : awaiting(remark),
+                                 !joins(remark)});
+            }
         }
-        return Step{culprit->thread, location(*culprit), action(*culprit), true};
+        return steps;
     }
 
 private:
     static constexpr std::size_t most_callers = 4;
+    static constexpr std::size_t most_stuck = 8;
 
     bool is(ViolationKind kind) const { return trace_.outcome.violation == kind; }
 
@@ -134,16 +143,19 @@ private:
                is(ViolationKind::livelock) || is(ViolationKind::lock_misuse);
     }
 
+    bool joins(const Remark& remark) const {
+        const EventRecord* event = event_of(remark);
+        return remark.role == Role::waits && event != nullptr &&
+               event->operation.kind == EventKind::join;
+    }
+
     /// A thread that only waits for another to end is the last to blame.
     int rank(const Remark& remark) const {
-        const EventRecord* event = event_of(remark);
-        const bool joins = remark.role == Role::waits && event != nullptr &&
-                           event->operation.kind == EventKind::join;
         switch (remark.role) {
             case Role::culprit: return 0;
             case Role::rival: return 1;
             case Role::spins: return 2;
-            case Role::waits: return joins ? 5 : 3;
+            case Role::waits: return joins(remark) ? 5 : 3;
             case Role::holds: break;
         }
         return 4;
@@ -175,6 +187,17 @@ private:
         }
         return site.kind == frontend::SiteKind::call && !site.text.empty() ? "calls " + site.text
                                                                            : "fails here";
+    }
+
+    /// The short form of `waiting`, for a trace.
+    std::string awaiting(const Remark& remark) const {
+        const EventRecord* event = event_of(remark);
+        if (joins(remark)) {
+            return "waits for " + names_.thread(event->address);
+        }
+        return event != nullptr && event->operation.kind == EventKind::lock
+                   ? "waits for " + names_.memory(event->address)
+                   : waiting(remark);
     }
 
     std::string waiting(const Remark& remark) const {
@@ -241,7 +264,7 @@ private:
             return;
         }
         const bool heap = object->kind == ObjectKind::heap;
-        const std::string name = heap ? "the heap block" : names_.memory(object->address);
+        const std::string name = heap ? "the heap block" : names_.object(object->address);
         std::string made = fmt::format("{} ({}) is {} here", name, counted(object->size, "byte"),
                                        heap ? "allocated" : "declared");
         if (address != object->address) {
@@ -270,7 +293,12 @@ std::string Location::short_text() const {
     return text().substr(file.rfind('/') + 1);
 }
 
-Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full) {
+std::string Step::sentence() const {
+    return remark.empty() ? text : fmt::format("{} ({})", text, remark);
+}
+
+Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full,
+                     runtime::MemoryModel model) {
     const std::vector<Remark> remarks = remarks_with_failed_load(trace);
     runtime::Trace linked = trace;
     linked.remarks = remarks;
@@ -280,15 +308,27 @@ Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sit
     finding.kind = trace.outcome.violation;
     finding.message = narrator.ending().text;
     if (finding.message.empty()) {
-        finding.message = text_of(finding.kind).message;
+        finding.message = meaning_of(finding.kind);
     }
     finding.notes = narrator.notes();
     finding.threads = names.threads();
-    finding.steps = steps_of(names, full);
-    if (std::optional<Step> last = narrator.last_step()) {
-        finding.steps.push_back(std::move(*last));
-    }
+    const Interplay interplay = interplay_of(linked, model);
+    finding.steps = steps_of(names, interplay, full);
+    finding.overtakings = overtakings_of(names, interplay);
+    std::ranges::move(narrator.last_steps(), std::back_inserter(finding.steps));
     return finding;
+}
+
+std::string signature_of(const runtime::Trace& trace, const frontend::SiteTable& sites) {
+    const TraceNames names(trace, sites);
+    std::set<std::string> places;
+    for (const Remark& remark : trace.remarks) {
+        if (remark.role != Role::holds) {
+            places.insert(
+                names.sites().location(names.origin(remark.context, remark.site).site).text());
+        }
+    }
+    return fmt::format("{} at {}", name_of(trace.outcome.violation), fmt::join(places, " and "));
 }
 
 Note explain_ending(const runtime::Trace& trace, const frontend::SiteTable& sites) {
@@ -297,6 +337,10 @@ Note explain_ending(const runtime::Trace& trace, const frontend::SiteTable& site
 
 std::string_view name_of(ViolationKind kind) {
     return text_of(kind).name;
+}
+
+std::string_view meaning_of(ViolationKind kind) {
+    return text_of(kind).message;
 }
 
 std::optional<ViolationKind> violation_kind_named(std::string_view name) {

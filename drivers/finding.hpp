@@ -39,6 +39,35 @@ struct Step {
     /// Where the run failed, or the other access of a race.
     bool marked = false;
     std::uint64_t omitted_before = 0;
+    /// What a store buffer has to do with the step, if that matters.
+    std::string remark = {};
+    /// Indices of steps: another thread's store that this one read, and the commit of this store.
+    std::optional<std::size_t> source = {};
+    std::optional<std::size_t> commit = {};
+    /// A store whose wait in the buffer matters.
+    bool buffered = false;
+
+    /// The text with the remark.
+    std::string sentence() const;
+};
+
+/// Under TSO, a load that went ahead while an earlier store of its thread was still buffered.
+struct Overtaking {
+    runtime::ThreadId thread = 0;
+    /// The texts name the memory.
+    Note store;
+    Note load;
+};
+
+/// Whether a violation that was found under TSO needs it.
+struct ScComparison {
+    enum class Answer : std::uint8_t { also_under_sc, needs_tso, undecided };
+
+    Answer answer = Answer::undecided;
+    /// Why it is undecided.
+    std::string reason;
+    /// The runs that finding out took, which the check's own statistics leave out.
+    std::uint64_t executions = 0;
 };
 
 struct Finding {
@@ -49,22 +78,37 @@ struct Finding {
     /// Names, by thread id.
     std::vector<std::string> threads;
     std::vector<Step> steps;
+    std::vector<Overtaking> overtakings;
+    std::optional<ScComparison> under_sc;
     /// Empty if it could not be saved.
     std::string schedule;
     std::vector<std::string> replay_command;
 
     Location location() const { return notes.empty() ? Location{} : notes.front().location; }
+    /// No fence removes a bug that SC has too.
+    bool wants_fences() const {
+        return !under_sc || under_sc->answer != ScComparison::Answer::also_under_sc;
+    }
 };
 
 /// `trace` is a detailed one that ended in a violation. Unless `full`, a long trace loses its
 /// middle.
-Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full);
+Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full,
+                     runtime::MemoryModel model = runtime::MemoryModel::sc);
+
+/// The kind and the lines of a run's violation, by which two runs count as showing the same one.
+std::string signature_of(const runtime::Trace& trace, const frontend::SiteTable& sites);
+
+/// Whether the finding needs TSO, which loads overtook which stores, and where fences would go.
+std::vector<Note> store_buffer_notes(const Finding& finding);
 
 /// Where and why a run ended as it did.
 Note explain_ending(const runtime::Trace& trace, const frontend::SiteTable& sites);
 
 /// As in "data-race".
 std::string_view name_of(runtime::ViolationKind kind);
+/// A sentence that fits any violation of the kind.
+std::string_view meaning_of(runtime::ViolationKind kind);
 std::optional<runtime::ViolationKind> violation_kind_named(std::string_view name);
 
 }  // namespace plait::drivers

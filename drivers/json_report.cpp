@@ -23,6 +23,9 @@ Json json_of(const Step& step) {
         json.update(json_of(step.location));
     }
     json["text"] = step.text;
+    if (!step.remark.empty()) {
+        json["remark"] = step.remark;
+    }
     if (step.marked) {
         json["marked"] = true;
     }
@@ -32,17 +35,47 @@ Json json_of(const Step& step) {
     return json;
 }
 
+Json json_of(const Note& note) {
+    Json json = json_of(note.location);
+    json["text"] = note.text;
+    return json;
+}
+
+Json json_of(const ScComparison& comparison) {
+    constexpr std::array answers{"also-under-sc", "needs-tso", "undecided"};
+    Json json = {{"answer", answers.at(static_cast<std::size_t>(comparison.answer))},
+                 {"executions", comparison.executions}};
+    if (!comparison.reason.empty()) {
+        json["reason"] = comparison.reason;
+    }
+    return json;
+}
+
+Json json_of(const Ratio& ratio) {
+    return {{"reached", ratio.reached}, {"total", ratio.total}};
+}
+
 Json json_of(const Finding& finding) {
     Json json = {{"kind", name_of(finding.kind)},
                  {"message", finding.message},
                  {"locations", Json::array()}};
     for (const Note& note : finding.notes) {
         if (note.location.known()) {
-            json["locations"].emplace_back(json_of(note.location))["text"] = note.text;
+            json["locations"].push_back(json_of(note));
         }
     }
     if (!finding.schedule.empty()) {
         json["schedule"] = finding.schedule;
+    }
+    if (finding.under_sc) {
+        json["sc_comparison"] = json_of(*finding.under_sc);
+    }
+    for (const auto& [thread, store, load] : finding.overtakings) {
+        Json& entry = json["overtakings"].emplace_back(
+            Json{{"thread", thread}, {"store", json_of(store)}, {"load", json_of(load)}});
+        if (finding.wants_fences()) {
+            entry["fence_before"] = json_of(load.location);
+        }
     }
     json["threads"] = finding.threads;
     json["trace"] = Json::array();
@@ -88,6 +121,14 @@ std::string render_json(const Report& report) {
     add_unless_empty("diagnostics", report.diagnostics);
     add_unless_empty("output", report.output);
     add_unless_empty("outputs", report.outputs);
+    if (report.coverage) {
+        const CoverageSummary summary = summary_of(*report.coverage);
+        json["coverage"] = {{"lines", json_of(summary.lines)},
+                            {"functions", json_of(summary.functions)},
+                            {"branches", json_of(summary.branches)},
+                            {"rest_unreachable", report.is_proof()},
+                            {"files", report.coverage_files}};
+    }
     json["stats"] = json_of(report.stats);
     return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }

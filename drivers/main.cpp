@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <span>
@@ -10,6 +11,7 @@
 #include "drivers/console.hpp"
 #include "drivers/files.hpp"
 #include "drivers/refusal.hpp"
+#include "drivers/result_files.hpp"
 #include "drivers/schedule_file.hpp"
 #include "drivers/text.hpp"
 
@@ -87,13 +89,23 @@ private:
         json_.clear();
         protect_inputs(options_.json, options_.files);
         json_ = options_.json;
-        protect_sources(options_.saved_output);
-        protect_inputs(options_.saved_output, options_.files);
-        protect_inputs(options_.instrumented, options_.files);
-        if (options_.json == "-" && options_.saved_output == "-") {
-            throw Refusal("--json and --save-output cannot both take standard output");
+        for (const std::string& destination :
+             {options_.sarif, options_.graphviz, options_.dimacs, options_.saved_output}) {
+            protect_sources(destination);
+            protect_inputs(destination, options_.files);
         }
+        protect_inputs(options_.instrumented, options_.files);
+        if (results_on_standard_output() > 1) {
+            throw Refusal("two results cannot both take standard output");
+        }
+        sarif_ = options_.sarif;
         watchdog_ = Watchdog(options_.timeout_seconds, options_.memory_megabytes);
+    }
+
+    std::ptrdiff_t results_on_standard_output() const {
+        return std::ranges::count(std::array{json_, options_.sarif, options_.graphviz,
+                                             options_.dimacs, options_.saved_output},
+                                  "-");
     }
 
     /// Returns whether there is a verdict to report.
@@ -122,26 +134,34 @@ private:
         report_.stats.seconds = stopwatch_.seconds();
         const bool complains =
             report_.verdict == Verdict::refused || report_.verdict == Verdict::error;
-        std::FILE* stream =
-            complains || json_ == "-" || options_.saved_output == "-" ? stderr : stdout;
+        std::FILE* stream = complains || results_on_standard_output() > 0 ? stderr : stdout;
+        std::string failures;
+        const auto attempt = [&](const auto& write) {
+            try {
+                write();
+            } catch (const Refusal& failure) {
+                failures += fmt::format("refused: {}\n", printable(failure.what()));
+            }
+        };
+        attempt([this] { write_result_files(options_, report_); });
         print(stderr, printable_lines(report_.diagnostics));
         print(stream, render_text(report_, {wants_colour(stream), options_.stats}));
         if (!json_.empty()) {
-            try {
-                write_result(json_, render_json(report_));
-            } catch (const Refusal& failure) {
-                print(stderr, fmt::format("refused: {}\n", printable(failure.what())));
-                return static_cast<int>(Verdict::refused);
-            }
+            attempt([this] { write_result(json_, render_json(report_)); });
         }
-        return static_cast<int>(report_.verdict);
+        if (!sarif_.empty()) {
+            attempt([this] { write_result(sarif_, render_sarif(report_)); });
+        }
+        print(stderr, failures);
+        return static_cast<int>(failures.empty() ? report_.verdict : Verdict::refused);
     }
 
     Stopwatch stopwatch_;
     std::string self_;
     std::vector<std::string> words_;
-    /// Where the JSON report may safely go, if anywhere.
+    /// Where the two reports that every verdict gets may safely go, if anywhere.
     std::string json_;
+    std::string sarif_;
     Options options_;
     Watchdog watchdog_;
     Report report_;

@@ -142,8 +142,16 @@ void add_run_options(CLI::App& app, Options& options) {
              "The C compiler that builds the instrumented program");
     start_group(app, "Results");
     add_text(app, "--json", options.json, "FILE", "Write the report as JSON; - is standard output");
+    add_text(app, "--sarif", options.sarif, "FILE", "Write the findings as SARIF 2.1.0");
     app.add_flag("--full-trace", options.full_trace, "Leave no step out of a long trace");
     app.add_flag("--stats", options.stats, "Show counts, and where the time went");
+}
+
+void add_coverage_options(CLI::App& app, Options& options) {
+    add_text(app, "--out", options.out, "DIR",
+             "Where schedules and reports go (default: plait-out)");
+    app.add_flag("--coverage", options.coverage,
+                 "Write DIR/report.html and DIR/coverage.info (lcov)");
 }
 
 void add_semantics_options(CLI::App& app, runtime::Settings& settings) {
@@ -152,7 +160,7 @@ void add_semantics_options(CLI::App& app, runtime::Settings& settings) {
     for (const auto model : memory_models) {
         models.emplace(name_of(model), model);
     }
-    add_choice(app, "--model", settings.model, models, "The memory model: sc (default)");
+    add_choice(app, "--model", settings.model, models, "The memory model: sc (default) or tso");
     add_number(app, "--unroll", settings.unroll, 1, std::numeric_limits<std::int32_t>::max(),
                fmt::format("Bound on loops and recursion that the schedule decides (default: {})",
                            settings.unroll));
@@ -201,16 +209,18 @@ void add_check(CLI::App& parent, Options& options) {
     add_program_options(app, options);
     add_semantics_options(app, options.exploration.settings);
     add_run_options(app, options);
-    add_text(app, "--out", options.out, "DIR", "Where schedules go (default: plait-out)");
+    add_coverage_options(app, options);
     app.add_flag("--export-schedules", options.export_schedules,
                  "Write schedules that reach every behaviour found to DIR/schedules");
+    add_text(app, "--graphviz", options.graphviz, "FILE", "Write the event graph for `dot`");
+    add_text(app, "--dimacs", options.dimacs, "FILE", "Write the formula that closed the search");
     app.add_flag("--show-output", options.show_output,
                  "Copy the output of one run to standard error");
     add_text(app, "--save-output", options.saved_output, "FILE", "Write that output to a file");
     app.add_flag("--list-outputs", options.list_outputs,
                  "List the distinct outputs of all runs in the JSON report");
     add_search_options(app, options.exploration);
-    for (const char* name : {"--coverage", "--sarif", "--certify"}) {
+    for (const char* name : {"--certify"}) {
         add_unbuilt(app, name);
     }
 }
@@ -233,6 +243,7 @@ void add_replay(CLI::App& parent, Options& options) {
              "Replaces the directory of the check, if the sources have moved");
     add_pure_option(app, options);
     add_run_options(app, options);
+    add_coverage_options(app, options);
     start_group(app, "Debugging");
     app.add_flag("--gdb", options.gdb, "Run it in gdb, which stops at the failure")
         ->excludes("--program");

@@ -45,6 +45,10 @@ struct Options {
     // Results. The file name "-" is standard output.
     std::string out = "plait-out";
     std::string json;
+    std::string sarif;
+    std::string graphviz;
+    std::string dimacs;
+    bool coverage = false;
     std::string instrumented = "-";
     std::string saved_output;
     bool export_schedules = false;

@@ -82,7 +82,8 @@ Finding Portfolio::solve(std::uint64_t budget, encoder::Witness& witness) {
     if (!sat_) {
         const Stopwatch stopwatch(stats_.encoding_seconds);
         sat_ = std::make_unique<encoder::SatProver>(problem_, options_.reductions,
-                                                    options_.interrupted);
+                                                    options_.interrupted,
+                                                    options_.on_closing_formula != nullptr);
         for (const encoder::GoalId goal : struck_) {
             sat_->strike(goal);
         }
@@ -117,6 +118,8 @@ Finding Portfolio::decide(encoder::Witness& witness) {
         for (const encoder::GoalId goal : witness.goals) {
             strike(goal);
         }
+    } else if (!search_leads_ && options_.on_closing_formula) {
+        options_.on_closing_formula(sat_->dimacs());
     }
     return finding;
 }

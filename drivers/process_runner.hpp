@@ -24,6 +24,10 @@ public:
 
     /// How the process of the latest run ended, as a wait status.
     int last_status() const { return last_status_; }
+    /// What the latest run recorded, even if it was cut short.
+    runtime::Trace last_trace() const { return channel_.trace(); }
+    /// Of all runs so far.
+    std::span<const std::uint64_t> probe_counts() const { return channel_.probe_counts(); }
 
 private:
     void start();

@@ -154,6 +154,11 @@ public:
         // kept.
         ProcessRunner runner(built.executable, watchdog_);
         const runtime::Trace trace = run(runner, file, changed);
+        if (options_.coverage) {
+            CoverageRecorder& coverage = recorder_of(built);
+            coverage.add_run(trace, file.schedule.settings.model);
+            coverage.add_counts(runner.probe_counts());
+        }
         if (trace.outcome.ending == Ending::lost) {
             conclude_lost(runner.last_status(), result);
             return;
@@ -225,7 +230,20 @@ public:
         }
     }
 
+    void report_coverage() {
+        if (coverage_) {
+            report_.coverage = coverage_->result();
+        }
+    }
+
 private:
+    CoverageRecorder& recorder_of(const BuiltProgram& built) {
+        if (!options_.program.empty() || programs_.size() > 1) {
+            throw Refusal("--coverage takes the schedules of one program, and no --program");
+        }
+        return coverage_ ? *coverage_ : coverage_.emplace(built.program);
+    }
+
     const BuiltProgram& program_of(const Recipe& recipe) {
         for (const auto& [known, built] : programs_) {
             if (known == recipe) {
@@ -234,7 +252,8 @@ private:
         }
         return programs_
             .emplace_back(recipe, options_.program.empty()
-                                      ? build(recipe, options_.compiler, watchdog_, report_)
+                                      ? build(recipe, options_.compiler, watchdog_, report_,
+                                              options_.coverage)
                                       : adopt(recipe, options_.program, watchdog_, report_))
             .second;
     }
@@ -270,6 +289,7 @@ private:
     Watchdog& watchdog_;
     Report& report_;
     std::deque<std::pair<Recipe, BuiltProgram>> programs_;
+    std::optional<CoverageRecorder> coverage_;
 };
 
 }  // namespace
@@ -282,6 +302,7 @@ void replay(const Options& options, Watchdog& watchdog, Report& report) {
     } else {
         session.run_file(options.schedule, report);
     }
+    session.report_coverage();
 }
 
 }  // namespace plait::drivers

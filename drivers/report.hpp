@@ -2,11 +2,13 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "drivers/coverage.hpp"
 #include "drivers/finding.hpp"
 #include "drivers/stats.hpp"
 #include "runtime/schedule.hpp"
@@ -35,6 +37,15 @@ struct Report {
     /// What it printed in each run, if that was asked for.
     std::set<std::string> outputs;
     Stats stats;
+    /// These three are there only if they were asked for.
+    std::optional<Coverage> coverage;
+    std::optional<std::string> event_graph;
+    std::optional<std::string> closing_formula;
+    /// Where the coverage has been written.
+    std::vector<std::string> coverage_files;
+
+    /// Whether the runs stand for all schedules.
+    bool is_proof() const { return verdict == Verdict::verified && !replay; }
 
     void conclude(Verdict new_verdict, std::string new_reason) {
         verdict = new_verdict;
@@ -53,6 +64,10 @@ constexpr std::string_view name_of(runtime::MemoryModel model) {
     return model == runtime::MemoryModel::sc ? "sc" : "tso";
 }
 
+constexpr std::string_view long_name_of(runtime::MemoryModel model) {
+    return model == runtime::MemoryModel::sc ? "sequential consistency" : "x86 TSO";
+}
+
 struct TextStyle {
     bool colour = false;
     bool stats = false;
@@ -61,5 +76,7 @@ struct TextStyle {
 /// Safe to show on a terminal. Leaves out `diagnostics`.
 std::string render_text(const Report& report, const TextStyle& style);
 std::string render_json(const Report& report);
+std::string render_sarif(const Report& report);
+std::string render_html(const Report& report, const Coverage& coverage);
 
 }  // namespace plait::drivers

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/hooks.h"
+
 namespace plait::drivers {
 
 const frontend::Site& SourceMap::operator[](runtime::SiteId id) const {
@@ -23,6 +25,18 @@ runtime::SiteId SourceMap::users_site(std::span<const runtime::SiteId> chain) co
     const auto found =
         std::ranges::find_if(chain, [&](runtime::SiteId id) { return is_users(id); });
     return found == chain.end() ? 0 : *found;
+}
+
+std::string SourceMap::function_at(runtime::Address address) const {
+    auto site = std::ranges::partition_point(sites_, [](const frontend::Site& entry) {
+        return entry.kind != frontend::SiteKind::function;
+    });
+    for (unsigned number = 0; site != sites_.end(); ++site, ++number) {
+        if (address == PLAIT_FUNCTION_ADDRESS(number)) {
+            return site->text;
+        }
+    }
+    return {};
 }
 
 }  // namespace plait::drivers

@@ -21,6 +21,9 @@ public:
     /// The innermost of the user's sites in a chain of calls, or 0.
     runtime::SiteId users_site(std::span<const runtime::SiteId> chain) const;
 
+    /// The name of the function that has this address; empty if none has.
+    std::string function_at(runtime::Address address) const;
+
 private:
     const frontend::SiteTable& sites_;
 };

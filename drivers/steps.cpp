@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -21,6 +22,7 @@ using runtime::TraceEvent;
 constexpr std::size_t kept_at_start = 10;
 constexpr std::size_t kept_at_end = 30;
 constexpr std::size_t kept_before_mark = 3;
+constexpr std::size_t most_reordered = 12;
 constexpr std::size_t least_omitted = 4;
 
 bool is_access(const EventRecord& event) {
@@ -76,13 +78,16 @@ bool goes_without_saying(const EventRecord& event, std::string_view callee) {
 struct Entry {
     TraceEvent event;
     bool marked;
+    /// A store buffer made a difference here.
+    bool reordered;
     bool several = false;
 };
 
 /// Decides which events a reader needs.
 class Selection {
 public:
-    explicit Selection(const TraceNames& names) : names_(names), events_(names.trace().events) {
+    Selection(const TraceNames& names, const Interplay& interplay)
+        : names_(names), interplay_(interplay), events_(names.trace().events) {
         for (const runtime::Remark& remark : names.trace().remarks) {
             if (remark.role == runtime::Role::culprit || remark.role == runtime::Role::rival) {
                 marked_.insert(remark.event);
@@ -106,18 +111,22 @@ public:
         std::vector<Entry> result;
         for (TraceEvent index = 0; index < events_.size(); ++index) {
             const bool marked = marked_.contains(index);
-            if (!marked && !matters(events_[index])) {
+            const bool reordered =
+                interplay_.delayed.contains(index) || interplay_.overtaken.contains(index);
+            if (!marked && !reordered && !matters(events_[index])) {
                 continue;
             }
             if (result.empty() || !continues(events_[result.back().event], events_[index])) {
-                result.push_back({index, marked});
+                result.push_back({index, marked, reordered});
                 continue;
             }
             Entry& last = result.back();
-            if (marked || (!last.marked && !events_[last.event].wrote)) {
+            if (marked ||
+                (!last.marked && !last.reordered && (reordered || !events_[last.event].wrote))) {
                 last.event = index;
             }
             last.marked |= marked;
+            last.reordered |= reordered;
             last.several = true;
         }
         return result;
@@ -136,6 +145,9 @@ private:
         const Origin from = origin(event);
         if (event.blocked || from.site == 0) {
             return false;
+        }
+        if (event.operation.kind == EventKind::commit) {
+            return interplay_.delayed.contains(event.operation.link);
         }
         if (event.operation.kind == EventKind::free && event.operation.local) {
             return from.call == 0 && involved_.contains(names_.object_at(event.address));
@@ -173,6 +185,7 @@ private:
     }
 
     const TraceNames& names_;
+    const Interplay& interplay_;
     std::span<const EventRecord> events_;
     std::set<TraceEvent> marked_;
     /// Objects that the violation concerns, or that a thread besides their owner touched.
@@ -183,7 +196,11 @@ private:
 std::vector<bool> entries_to_keep(const std::vector<Entry>& entries, bool full) {
     std::vector<bool> kept(entries.size(),
                            full || entries.size() < kept_at_start + kept_at_end + least_omitted);
+    std::size_t reordered = 0;
     for (std::size_t i = 0; i < entries.size(); ++i) {
+        if (entries[i].reordered && ++reordered <= most_reordered) {
+            kept[i] = true;
+        }
         if (i < kept_at_start || i + kept_at_end >= entries.size()) {
             kept[i] = true;
         }
@@ -225,7 +242,8 @@ std::string bare_action(const TraceNames& names, const EventRecord& event) {
         case EventKind::commit: return "commits its store to " + target;
         case EventKind::fence: return "passes a fence";
         case EventKind::free:
-            return (event.operation.local ? "leaves the scope of " : "frees ") + target;
+            return (event.operation.local ? "leaves the scope of " : "frees ") +
+                   names.object(event.address);
         case EventKind::lock: return "locks " + target;
         case EventKind::try_lock: return (event.read != 0 ? "locks " : "fails to lock ") + target;
         case EventKind::unlock: return "unlocks " + target;
@@ -264,6 +282,33 @@ bool has_values(const TraceNames& names, const Entry& entry) {
            used_bits(trace, event) == runtime::low_bits(8 * event.operation.size);
 }
 
+Location location_of(const TraceNames& names, const EventRecord& event) {
+    return names.sites().location(names.origin(event.context, event.site).site);
+}
+
+/// Ties the newest step, which shows event `index`, to earlier ones.
+void connect(const TraceNames& names, const Interplay& interplay, TraceEvent index,
+             const std::map<TraceEvent, std::size_t>& step_of, std::vector<Step>& steps) {
+    const EventRecord& event = names.trace().events[index];
+    Step& step = steps.back();
+    if (interplay.delayed.contains(index)) {
+        step.buffered = true;
+        step.remark = "stays in the store buffer";
+    } else if (const auto store = interplay.overtaken.find(index);
+               store != interplay.overtaken.end()) {
+        step.remark =
+            "overtakes the store to " + target_of(names, names.trace().events[store->second]);
+    } else if (event.operation.kind == EventKind::commit &&
+               step_of.contains(event.operation.link)) {
+        steps[step_of.at(event.operation.link)].commit = steps.size() - 1;
+    }
+    if (const auto source = interplay.sources.find(index);
+        source != interplay.sources.end() && step_of.contains(source->second)) {
+        const std::size_t store = step_of.at(source->second);
+        step.source = steps[store].commit.value_or(store);
+    }
+}
+
 }  // namespace
 
 std::string describe_action(const TraceNames& names, const EventRecord& event) {
@@ -283,26 +328,49 @@ std::string describe_action(const TraceNames& names, const EventRecord& event) {
     return fmt::format("{} in {}", bare_action(names, event), callee);
 }
 
-std::vector<Step> steps_of(const TraceNames& names, bool full) {
-    const std::vector<Entry> entries = Selection(names).entries();
+std::vector<Step> steps_of(const TraceNames& names, const Interplay& interplay, bool full) {
+    const std::vector<Entry> entries = Selection(names, interplay).entries();
     const std::vector<bool> kept = entries_to_keep(entries, full);
     std::vector<Step> steps;
+    std::map<TraceEvent, std::size_t> step_of;
     std::uint64_t omitted = 0;
     for (std::size_t i = 0; i < entries.size(); ++i) {
-        if (!kept[i]) {
+        const EventRecord& event = names.trace().events[entries[i].event];
+        const bool ends_a_wait =
+            event.operation.kind == EventKind::commit && step_of.contains(event.operation.link);
+        if (!kept[i] && !ends_a_wait) {
             ++omitted;
             continue;
         }
-        const EventRecord& event = names.trace().events[entries[i].event];
-        steps.push_back(
-            {.thread = event.thread,
-             .location = names.sites().location(names.origin(event.context, event.site).site),
-             .text = has_values(names, entries[i]) ? with_values(names, event)
-                                                   : describe_action(names, event),
-             .marked = entries[i].marked,
-             .omitted_before = std::exchange(omitted, 0)});
+        step_of.emplace(entries[i].event, steps.size());
+        steps.push_back({.thread = event.thread,
+                         .location = location_of(names, event),
+                         .text = has_values(names, entries[i]) ? with_values(names, event)
+                                                               : describe_action(names, event),
+                         .marked = entries[i].marked,
+                         .omitted_before = std::exchange(omitted, 0)});
+        connect(names, interplay, entries[i].event, step_of, steps);
     }
     return steps;
+}
+
+std::vector<Overtaking> overtakings_of(const TraceNames& names, const Interplay& interplay) {
+    const auto note = [&](TraceEvent index) {
+        const EventRecord& event = names.trace().events[index];
+        return Note{location_of(names, event), target_of(names, event)};
+    };
+    std::vector<Overtaking> overtakings;
+    std::set<TraceEvent> stores;
+    std::set<std::tuple<runtime::ThreadId, std::string, std::string>> lines;
+    for (const auto& [load, store] : interplay.overtaken) {
+        Overtaking found{names.trace().events[load].thread, note(store), note(load)};
+        if (stores.insert(store).second &&
+            lines.emplace(found.thread, found.store.location.text(), found.load.location.text())
+                .second) {
+            overtakings.push_back(std::move(found));
+        }
+    }
+    return overtakings;
 }
 
 }  // namespace plait::drivers

@@ -66,6 +66,9 @@ public:
         if (report_.violations.empty()) {
             write_verdict();
         }
+        if (report_.coverage) {
+            write_coverage(summary_of(*report_.coverage));
+        }
         if (style_.stats) {
             write_stats();
         }
@@ -118,8 +121,7 @@ private:
     void write_scope() {
         const runtime::Settings& settings = report_.settings;
         line("  Covers assertions, {}deadlocks, livelocks and memory errors under {}.",
-             settings.races ? "data races, " : "",
-             settings.model == runtime::MemoryModel::sc ? "sequential consistency" : "x86 TSO");
+             settings.races ? "data races, " : "", long_name_of(settings.model));
         if (!settings.races) {
             line("  Data races were not checked (--no-races).");
         }
@@ -132,6 +134,10 @@ private:
         headline(fmt::format("violation ({})", name_of(finding.kind)), printable(finding.message));
         write_notes(finding.notes);
         write_steps(finding);
+        if (const std::vector<Note> notes = store_buffer_notes(finding); !notes.empty()) {
+            heading("Store buffers:");
+            write_notes(notes);
+        }
         write_output();
         if (!finding.replay_command.empty()) {
             heading("To run it again:");
@@ -174,7 +180,7 @@ private:
                 previous == nullptr || previous->thread != step.thread || step.omitted_before != 0;
             const std::string row =
                 fmt::format("{:{}}  {:{}}  {}", switches ? thread(step) : "", thread_width,
-                            place(step), place_width, printable(step.text));
+                            place(step), place_width, printable(step.sentence()));
             line("{}", step.marked ? emphasised("> " + row) : "  " + row);
             previous = &step;
         }
@@ -194,6 +200,23 @@ private:
         }
         for (const std::string_view text : std::span(lines).subspan(skipped)) {
             line("  {}", text);
+        }
+    }
+
+    void write_coverage(const CoverageSummary& summary) {
+        heading("Coverage:");
+        const auto part = [](const Ratio& ratio) {
+            return fmt::format("{} of {}", ratio.reached, ratio.total);
+        };
+        line("  {} lines, {} functions and {} branches were reached.", part(summary.lines),
+             part(summary.functions), part(summary.branches));
+        if (summary.lines.reached < summary.lines.total ||
+            summary.branches.reached < summary.branches.total) {
+            line("  {}", report_.is_proof() ? "No schedule reaches the rest."
+                                            : "Other schedules may reach the rest.");
+        }
+        for (const std::string& file : report_.coverage_files) {
+            line("  {}", printable(file));
         }
     }
 

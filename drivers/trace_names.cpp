@@ -25,6 +25,30 @@ Address address_of(const ObjectRecord* object) {
     return object->address;
 }
 
+/// ".cells[2].next", and "+N" for what is left of the offset.
+std::string path_to(const frontend::Shape* shape, std::uint64_t offset, bool smallest) {
+    std::string path;
+    while (shape != nullptr && (smallest || offset != 0)) {
+        const auto member = std::ranges::find_if(shape->members, [&](const auto& candidate) {
+            return shape->is_array
+                       ? candidate.size != 0
+                       : offset >= candidate.offset && offset - candidate.offset < candidate.size;
+        });
+        if (member == shape->members.end()) {
+            break;
+        }
+        if (shape->is_array) {
+            path += fmt::format("[{}]", offset / member->size);
+            offset %= member->size;
+        } else {
+            path += (member->name.empty() ? "" : ".") + member->name;
+            offset -= member->offset;
+        }
+        shape = member->shape.get();
+    }
+    return offset == 0 ? path : fmt::format("{}+{}", path, offset);
+}
+
 }  // namespace
 
 TraceNames::TraceNames(const runtime::Trace& trace, const frontend::SiteTable& sites)
@@ -142,25 +166,27 @@ std::string TraceNames::name(const ObjectRecord& object) const {
     return fmt::format("heap block {}{}", index + 1, from);
 }
 
-std::string TraceNames::memory(Address address) const {
+std::string TraceNames::part(Address address, bool smallest) const {
     const ObjectRecord* object = object_at(address);
     if (object == nullptr) {
         return fmt::format("{:#x}", address);
     }
     const std::uint64_t offset = address - object->address;
-    if (offset == 0) {
-        return name(*object);
+    if (object->kind != ObjectKind::heap) {
+        return name(*object) + path_to(sites_[object->made.front()].shape.get(), offset, smallest);
     }
-    return object->kind == ObjectKind::heap ? fmt::format("byte {} of {}", offset, name(*object))
-                                            : fmt::format("{}+{}", name(*object), offset);
+    return offset == 0 ? name(*object) : fmt::format("byte {} of {}", offset, name(*object));
 }
 
 std::string TraceNames::pointer(Address address) const {
     if (address == 0) {
         return "NULL";
     }
-    const ObjectRecord* object = object_at(address);
-    return (object != nullptr && object->kind != ObjectKind::heap ? "&" : "") + memory(address);
+    if (std::string function = sites_.function_at(address); !function.empty()) {
+        return function;
+    }
+    const ObjectRecord* target = object_at(address);
+    return (target != nullptr && target->kind != ObjectKind::heap ? "&" : "") + object(address);
 }
 
 std::string TraceNames::value(runtime::Bits bits, unsigned size,

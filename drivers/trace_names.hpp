@@ -39,13 +39,16 @@ public:
     /// The one that an access out of bounds was most likely meant for, or null.
     const runtime::ObjectRecord* object_near(runtime::Address address) const;
 
-    /// "queue", "queue+8", "heap block from queue.c:12".
-    std::string memory(runtime::Address address) const;
+    /// The smallest part there: "queue.cells[2].next", "word+1", "heap block from queue.c:12".
+    std::string memory(runtime::Address address) const { return part(address, true); }
+    /// The largest that starts there: "queue.cells[2]".
+    std::string object(runtime::Address address) const { return part(address, false); }
     std::string value(runtime::Bits bits, unsigned size, frontend::ValueFormat format) const;
 
 private:
     void note_thread(runtime::ThreadId thread, runtime::TraceContext context, runtime::SiteId site);
     std::string name(const runtime::ObjectRecord& object) const;
+    std::string part(runtime::Address address, bool smallest) const;
     std::string pointer(runtime::Address address) const;
 
     runtime::Trace trace_;

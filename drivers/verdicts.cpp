@@ -93,7 +93,12 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
     if (exploration.conclusion == Conclusion::interrupted) {
         reasons.emplace_back(interruption.empty() ? "the search stopped early" : interruption);
         if (!exploration.detail.empty()) {
-            reasons.push_back(at(where, "still open: " + exploration.detail, report));
+            const std::uint64_t goals = exploration.stats.open_goals;
+            reasons.push_back(
+                at(where,
+                   fmt::format("still open: {}{}", exploration.detail,
+                               goals > 1 ? ", and " + counted(goals - 1, "more goal") : ""),
+                   report));
         }
     } else if (exploration.conclusion == Conclusion::vacuous) {
         reasons.emplace_back(
@@ -109,12 +114,27 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
     }
 }
 
+void explain_unfinished_run(const runtime::Trace& trace, const frontend::SiteTable& sites,
+                            Report& report) {
+    std::string text = "the first run had not yet created a thread";
+    // The process was killed, perhaps while it wrote its last event.
+    if (trace.events.size() >= 2) {
+        const TraceNames names(trace, sites);
+        const runtime::EventRecord& event = trace.events[trace.events.size() - 2];
+        text = at(names.sites().location(names.origin(event.context, event.site).site),
+                  fmt::format("the first run had not ended; {} was last seen here",
+                              names.thread(event.thread)),
+                  report);
+    }
+    report.reason += "\n  " + text;
+}
+
 void conclude_run(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full_trace,
                   Report& report) {
     report.output.assign(trace.output.begin(), trace.output.end());
     if (trace.outcome.ending == Ending::violation) {
         report.verdict = Verdict::violation;
-        report.violations.push_back(make_finding(trace, sites, full_trace));
+        report.violations.push_back(make_finding(trace, sites, full_trace, report.settings.model));
         return;
     }
     const auto [where, why] = explain_ending(trace, sites);

@@ -11,6 +11,10 @@ namespace plait::drivers {
 void conclude_search(const Exploration& exploration, const frontend::SiteTable& sites,
                      std::string_view interruption, Report& report);
 
+/// Adds to the reason where the run was that the end of the search cut short.
+void explain_unfinished_run(const runtime::Trace& trace, const frontend::SiteTable& sites,
+                            Report& report);
+
 /// For one detailed run that was not lost.
 void conclude_run(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full_trace,
                   Report& report);

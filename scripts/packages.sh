@@ -5,6 +5,9 @@ build_packages=(
     ccache clang-19 cmake libboost-context-dev libcadical-dev libclang-19-dev libclang-cpp19-dev
     libcli11-dev libfmt-dev lld-19 llvm-19-dev ninja-build nlohmann-json3-dev
 )
-test_packages=(csmith gdb libcsmith-dev libgtest-dev liburcu-dev python3 python3-jsonschema)
+test_packages=(
+    cadical chromium csmith gdb graphviz lcov libcsmith-dev libgtest-dev liburcu-dev python3
+    python3-jsonschema
+)
 sanitize_packages=(libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 git mypy shellcheck)

@@ -1,6 +1,7 @@
 #include "encoder/sat/sat_prover.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include "encoder/sat/deadlock.hpp"
 #include "encoder/sat/decoding.hpp"
@@ -8,8 +9,8 @@
 namespace plait::encoder {
 
 struct SatProver::State {
-    State(const Problem& problem, const Reductions& reductions)
-        : formula(problem, reductions, {}) {}
+    State(const Problem& problem, const Reductions& reductions, bool keep_clauses)
+        : formula(problem, reductions, {.keep_clauses = keep_clauses}) {}
 
     /// A literal that asks for `goal`; setting it false strikes the goal off.
     Literal wish_for(Literal goal) {
@@ -29,8 +30,8 @@ struct SatProver::State {
 };
 
 SatProver::SatProver(const Problem& problem, const Reductions& reductions,
-                     std::function<bool()> interrupted)
-    : state_(std::make_unique<State>(problem, reductions)) {
+                     std::function<bool()> interrupted, bool keep_clauses)
+    : state_(std::make_unique<State>(problem, reductions, keep_clauses)) {
     Formula& formula = state_->formula;
     formula.sat.set_interrupt(std::move(interrupted));
     encode_threads(formula);
@@ -60,6 +61,12 @@ std::uint64_t SatProver::variables() const {
 
 std::uint64_t SatProver::clauses() const {
     return state_->formula.sat.clause_count();
+}
+
+std::string SatProver::dimacs() const {
+    std::ostringstream text;
+    state_->formula.sat.write_dimacs(text);
+    return std::move(text).str();
 }
 
 void SatProver::strike(GoalId goal) {

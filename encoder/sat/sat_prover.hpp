@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "encoder/prover.hpp"
 #include "encoder/reductions.hpp"
@@ -15,7 +16,7 @@ class LocksBefore;
 class SatProver final : public Prover {
 public:
     SatProver(const Problem& problem, const Reductions& reductions,
-              std::function<bool()> interrupted);
+              std::function<bool()> interrupted, bool keep_clauses = false);
     ~SatProver() override;
 
     Finding find(std::uint64_t budget, Witness& witness) override;
@@ -24,6 +25,8 @@ public:
     std::uint64_t calls() const { return calls_; }
     std::uint64_t variables() const;
     std::uint64_t clauses() const;
+    /// The formula as it stands. Needs `keep_clauses`.
+    std::string dimacs() const;
 
 private:
     struct State;

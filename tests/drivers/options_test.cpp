@@ -88,7 +88,6 @@ TEST(Options, BadUsageNamesTheCause) {
         {{"-I"}, "-I needs a value"},
         {{"--", "b.c"}, "source files go before `--`"},
         {{"--jobs", "2"}, "--jobs above 1 is not available"},
-        {{"--coverage"}, "--coverage is not available"},
     };
     for (const auto& [words, cause] : cases) {
         EXPECT_TRUE(contains(refusal_of([&] { check_with(words); }), cause));

@@ -25,7 +25,7 @@ class Reports(PlaitTest):
             "atomic_int x; int cells[4]; int *_Atomic p;", "p = &cells[2]; x = -5;",
             "assert(x == 0);"))
         self.assertEqual(lines(violation)[0], 5)
-        self.assert_says(violation, "x == 0", "starts thread 1 (worker)", "writes p = &cells+8",
+        self.assert_says(violation, "x == 0", "starts thread 1 (worker)", "writes p = &cells[2]",
                          "writes x = -5", "reads x: -5", "replay plait-out/violation-1.json")
 
     def test_race(self):
@@ -40,6 +40,8 @@ class Reports(PlaitTest):
             MUTEXES, locked("a", locked("b", "")), locked("b", locked("a", ""))))
         self.assert_says(violation, "for a, which thread 1 (worker) holds",
                          "for b, which main holds", "a.c:5: main locked b here")
+        self.assertEqual({step["text"] for step in violation["trace"] if "marked" in step},
+                         {"waits for a", "waits for b"})
 
     def test_livelock(self):
         violation = self.violation("livelock", two_threads("atomic_int go;", "while (!go) {}", ""))
@@ -64,10 +66,18 @@ class Reports(PlaitTest):
             "struct { unsigned low : 4, high : 4; } s = {1, 2};", "", "", "assert(s.high == 0);"))
         self.assertRegex(violation["text"], r"reads s\.high(: 2)?\n")
 
+    def test_members_and_functions_have_their_names(self):
+        violation = self.violation("assertion", two_threads(
+            "struct { int n; struct { long a; pthread_mutex_t lock; } rows[2]; } table;"
+            "void *_Atomic p; void job(void) {}",
+            locked("table.rows[1].lock", "p = &table.rows[1]; p = job;"), "", "assert(!p);"))
+        self.assert_says(violation, "locks table.rows[1].lock\n", "p = &table.rows[1]\n",
+                         "p = job\n")
+
     def test_a_copy_names_its_source(self):
         violation = self.violation("data-race", two_threads(
             "struct { long a, b; } source, target;", "target = source;", "source.b = 1;"))
-        self.assert_says(violation, "thread 1 (worker) reads source+8")
+        self.assert_says(violation, "thread 1 (worker) reads source.b")
 
     def test_an_uninitialised_read_is_one_step(self):
         violation = self.violation("uninitialized-read", two_threads(

@@ -1,0 +1,99 @@
+"""SARIF, Graphviz, DIMACS and the line of progress."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import unittest
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+from harness import RACY, SAFE, PlaitTest, two_threads
+
+ODD_NAME = 'a "b" \\N &amp; é#.c'
+
+
+class Exports(PlaitTest):
+    def sarif(self, status, *words):
+        result = self.plait(*words, "--sarif", "-")
+        self.assertEqual(result[0], status, result[2])
+        log = json.loads(result[1])
+        self.assertEqual(log["version"], "2.1.0")
+        return log["runs"][0]
+
+    def test_sarif_has_the_trace_as_thread_flows(self):
+        run = self.sarif(1, "check", self.write(ODD_NAME, RACY), "--json", "report.json")
+        [violation] = json.loads((self.folder / "report.json").read_text())["violations"]
+        [result] = run["results"]
+        self.assertEqual(result["ruleId"], run["tool"]["driver"]["rules"][0]["id"])
+        place = result["locations"][0]["physicalLocation"]
+        self.assertRegex(place["artifactLocation"]["uri"], r"^[A-Za-z0-9%.]+$")
+        self.assertEqual(unquote(place["artifactLocation"]["uri"]), ODD_NAME)
+        self.assertEqual(place["region"]["startLine"], violation["locations"][0]["line"])
+        steps = sorted((step["executionOrder"], flow["id"], step["location"]["message"]["text"])
+                       for flow in result["codeFlows"][0]["threadFlows"]
+                       for step in flow["locations"])
+        self.assertEqual([step[1:] for step in steps],
+                         [(violation["threads"][step["thread"]], step["text"])
+                          for step in violation["trace"]])
+        self.assertEqual(self.sarif(1, "replay", violation["schedule"])["results"], [result])
+
+    def test_sarif_tells_a_proof_from_no_answer(self):
+        for status, source in [(0, SAFE), (2, "int main(void) { return }")]:
+            run = self.sarif(status, "check", self.write("a.c", source))
+            self.assertEqual(run["results"], [])
+            self.assertEqual(run["invocations"][0]["executionSuccessful"], status == 0)
+
+    def test_no_export_replaces_a_source(self):
+        for option in ("--sarif", "--graphviz", "--dimacs"):
+            self.check("refused", SAFE, option, "a.c")
+            self.assertEqual((self.folder / "a.c").read_text(), SAFE)
+            self.assertIn("standard output", self.check("refused", SAFE, option, "-")["reason"])
+
+    def test_dot_draws_the_event_graph(self):
+        report = self.expect("verified", "check", self.write(ODD_NAME, two_threads(
+            "atomic_int x, y;", "x = 1;", "if (x) y = 1;")), "--graphviz", "graph.dot")
+        picture = ElementTree.fromstring(subprocess.run(
+            ["dot", "-Tsvg", "graph.dot"], cwd=self.folder, check=True, capture_output=True).stdout)
+        self.assertEqual(len(picture.findall(".//*[@class='node']")), report["stats"]["events"])
+        self.assertLessEqual({"thread 1", "store x", "branch x", "true", "false", f"{ODD_NAME}:3"},
+                             set(picture.itertext()))
+
+    def test_the_closing_formula_is_unsatisfiable(self):
+        self.check("verified", SAFE, "--dimacs", "formula.cnf")
+        header = (self.folder / "formula.cnf").read_text().split("\n", 1)[0]
+        self.assertRegex(header, r"^p cnf \d\d+ \d\d+$")
+        solver = subprocess.run(["cadical", "-q", "formula.cnf"], cwd=self.folder, check=False,
+                                capture_output=True, text=True)
+        self.assertEqual(solver.stdout, "s UNSATISFIABLE\n")
+
+    def test_a_violation_has_no_closing_formula(self):
+        report = self.check("violation", RACY, "--dimacs", "formula.cnf")
+        self.assertIn("formula.cnf was not written", report["notes"][0])
+        self.assertFalse((self.folder / "formula.cnf").exists())
+
+    def test_a_terminal_shows_progress_and_loses_it_again(self):
+        reader, terminal = pty.openpty()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, terminal)
+        # The solver would have to factor a prime that no run can show it.
+        source = two_threads(
+            "atomic_int bit; unsigned long a, b;", "bit = 1; bit = 0;" * 64,
+            "for (int i = 0; i < 31; i++) { a = 2 * a + bit; b = 2 * b + bit; }",
+            "assert(a * b != 2305843009213693951);")
+        process = self.start("check", self.write("a.c", source), stderr=terminal,
+                             env={**self.environment, "TERM": "xterm"})
+        shown = b""
+        while b"open goal" not in shown:
+            shown += os.read(reader, 4096)
+        process.send_signal(signal.SIGINT)
+        output = process.communicate()[0].decode()
+        while not shown.endswith(b"\r\x1b[K"):
+            shown += os.read(reader, 4096)
+        self.assertRegex(shown, rb"searching: \d+ s, \d+ runs?, \d+ events")
+        self.assertRegex(output, r"SIGINT\n  a\.c:7: still open: whether a branch")
+
+
+if __name__ == "__main__":
+    unittest.main()
