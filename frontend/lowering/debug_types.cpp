@@ -75,7 +75,8 @@ std::string DebugTypes::object(QualType type, const ASTContext& context) {
     if (bare->isBooleanType()) {
         return "_Bool";
     }
-    return bare->isBuiltinType() ? bare.getAsString() : array_of("unsigned char", size);
+    return bare->isBuiltinType() || bare->isAnyComplexType() ? bare.getAsString()
+                                                             : array_of("unsigned char", size);
 }
 
 std::string DebugTypes::pointer_to(QualType type, const ASTContext& context) {

@@ -84,8 +84,7 @@ void print_debug_prelude(Output& out, const Module& module) {
     out.write_text(module.type_definitions);
     out.write_text(
         R"(void __plait_mirror(unsigned long long address, void* copy, unsigned long size);
-#define _show(copy, bits) \
-    (copy = (union { unsigned __int128 in; __typeof__(copy) out; }){bits}.out)
+#define _show(copy, bits) __builtin_memcpy(&copy, &(unsigned __int128){bits}, sizeof copy)
 )");
 }
 

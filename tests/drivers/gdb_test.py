@@ -11,7 +11,7 @@ static node *_Atomic head;
 static double weights[2] = {0.5, 1.5};
 static void inspect(node *top, int depth) {
     short unused = depth - 10, pair[2] = {3, 4};
-    long grid[depth];
+    long grid[depth]; _BitInt(7) odd = 5;
     grid[1] = pair[1];
     assert(top->next->n == 0);
 }
@@ -46,7 +46,8 @@ class Gdb(PlaitTest):
     def test_the_failing_line_and_the_users_variables(self):
         expected = {"depth": "2", "unused": "-8", "pair": "{3, 4}", "grid[1]": "4",
                     "top->tag": "120 'x'", "top->low": "-2", "top->high": "200",
-                    "head->next->n": "42", "weights": "{0.5, 4.5}", "sizeof *top": "32"}
+                    "head->next->n": "42", "weights": "{0.5, 4.5}", "sizeof *top": "32",
+                    "odd[0]": "5 '\\005'"}
         text, values = self.debug(self.violation("assertion", TYPES)["schedule"], "backtrace",
                                   *(f"print {name}" for name in expected), "up 2", "print i")
         self.assertEqual(values, [*expected.values(), "3"])
