@@ -19,7 +19,7 @@ namespace plait::drivers {
 namespace {
 
 namespace limits = runtime::limits;
-using Json = nlohmann::json;
+using FileJson = nlohmann::json;
 
 /// The key that marks a schedule file; its value is the format's version.
 constexpr const char* marker = "plait_schedule";
@@ -30,7 +30,7 @@ constexpr std::uint64_t most_words = 1 << 16;
 constexpr std::uint32_t any_32_bits = std::numeric_limits<std::uint32_t>::max();
 
 /// Of the content, so that indentation, line endings and the order of keys are free.
-std::string checksum_of(const Json& document) {
+std::string checksum_of(const FileJson& document) {
     const std::string text = document.dump();
     boost::crc_32_type crc;
     crc.process_bytes(text.data(), text.size());
@@ -38,33 +38,33 @@ std::string checksum_of(const Json& document) {
 }
 
 template <class Items, class Convert>
-Json array_of(const Items& items, Convert convert) {
-    Json array = Json::array();
+FileJson array_of(const Items& items, Convert convert) {
+    FileJson array = FileJson::array();
     for (const auto& item : items) {
         array.push_back(convert(item));
     }
     return array;
 }
 
-Json json_of_key(std::uint64_t key) {
+FileJson json_of_key(std::uint64_t key) {
     return fmt::format("{:#x}", key);
 }
 
 /// A JSON string must be Unicode, but a file name or an argument can be any bytes.
-Json json_of_text(const std::string& text) {
-    return is_utf8(text) ? Json(text) : Json{{"hex", boost::algorithm::hex_lower(text)}};
+FileJson json_of_text(const std::string& text) {
+    return is_utf8(text) ? FileJson(text) : FileJson{{"hex", boost::algorithm::hex_lower(text)}};
 }
 
-Json json_of_source(const Source& source) {
-    Json json{{"path", json_of_text(source.path)},
-              {"flags", array_of(words_of(source.flags), json_of_text)}};
+FileJson json_of_source(const Source& source) {
+    FileJson json{{"path", json_of_text(source.path)},
+                  {"flags", array_of(words_of(source.flags), json_of_text)}};
     if (!source.directory.empty()) {
         json["directory"] = json_of_text(source.directory);
     }
     return json;
 }
 
-Json json_of_program(const ScheduleFile& file) {
+FileJson json_of_program(const ScheduleFile& file) {
     const Recipe& recipe = file.recipe;
     return {{"fingerprint", file.fingerprint},
             {"directory", json_of_text(recipe.directory)},
@@ -75,7 +75,7 @@ Json json_of_program(const ScheduleFile& file) {
             {"pure_functions", array_of(recipe.pure_functions, json_of_text)}};
 }
 
-Json json_of_settings(const runtime::Settings& settings) {
+FileJson json_of_settings(const runtime::Settings& settings) {
     return {{"model", name_of(settings.model)},
             {"races", settings.races},
             {"spurious_wakeups", settings.spurious_wakeups},
@@ -83,29 +83,29 @@ Json json_of_settings(const runtime::Settings& settings) {
             {"unroll", settings.unroll}};
 }
 
-Json json_of_tables(const runtime::Tables& tables) {
+FileJson json_of_tables(const runtime::Tables& tables) {
     const auto placement = [](const runtime::Placement& item) {
-        return Json{{"point", json_of_key(item.key)},
-                    {"address", json_of_key(item.address)},
-                    {"size", item.size}};
+        return FileJson{{"point", json_of_key(item.key)},
+                        {"address", json_of_key(item.address)},
+                        {"size", item.size}};
     };
     const auto bound = [](const runtime::RaisedBound& item) {
-        return Json{{"site", item.site}, {"bound", item.bound}};
+        return FileJson{{"site", item.site}, {"bound", item.bound}};
     };
     return {{"threads", array_of(tables.threads, json_of_key)},
             {"placements", array_of(tables.placements, placement)},
             {"raised_bounds", array_of(tables.raised_bounds, bound)}};
 }
 
-Json json_of_turn(const runtime::Turn& turn) {
-    Json json{{"thread", turn.actor.thread}, {"steps", turn.steps}};
+FileJson json_of_turn(const runtime::Turn& turn) {
+    FileJson json{{"thread", turn.actor.thread}, {"steps", turn.steps}};
     if (turn.actor.buffer) {
         json["buffer"] = true;
     }
     return json;
 }
 
-Json json_of_action(const Action& action) {
+FileJson json_of_action(const Action& action) {
     return {{"thread", action.thread},
             {"function", json_of_text(action.function)},
             {"verb", action.verb},
@@ -115,7 +115,7 @@ Json json_of_action(const Action& action) {
 /// A value in an untrusted document. Each accessor refuses, naming the field, unless it fits.
 class Field {
 public:
-    Field(const Json& value, std::string name) : value_(value), name_(std::move(name)) {}
+    Field(const FileJson& value, std::string name) : value_(value), name_(std::move(name)) {}
 
     [[noreturn]] void refuse(std::string_view problem) const {
         throw Refusal(fmt::format("it is damaged: `{}` {}", name_, problem));
@@ -138,7 +138,7 @@ public:
         }
         std::vector<std::invoke_result_t<Convert, Field>> items;
         items.reserve(value_.size());
-        for (const Json& item : value_) {
+        for (const FileJson& item : value_) {
             items.push_back(
                 std::invoke(convert, Field(item, fmt::format("{}[{}]", name_, items.size()))));
         }
@@ -194,7 +194,7 @@ public:
     }
 
 private:
-    const Json& value_;
+    const FileJson& value_;
     std::string name_;
 };
 
@@ -303,23 +303,23 @@ Outline read_outline(const Field& field) {
     return outline;
 }
 
-bool is_shallow(const Json& value, int levels) {
+bool is_shallow(const FileJson& value, int levels) {
     return !value.is_structured() ||
-           (levels > 0 && std::all_of(value.begin(), value.end(), [&](const Json& item) {
+           (levels > 0 && std::all_of(value.begin(), value.end(), [&](const FileJson& item) {
                 return is_shallow(item, levels - 1);
             }));
 }
 
-Json parse_document(std::string_view text) {
-    Json document;
+FileJson parse_document(std::string_view text) {
+    FileJson document;
     try {
-        document = Json::parse(text);
-    } catch (const Json::parse_error& error) {
+        document = FileJson::parse(text);
+    } catch (const FileJson::parse_error& error) {
         throw Refusal(text.empty() ? "it is empty"
                       : error.byte > text.size()
                           ? "it is truncated"
                           : fmt::format("it is not JSON (see byte {})", error.byte));
-    } catch (const Json::out_of_range&) {
+    } catch (const FileJson::out_of_range&) {
         throw Refusal("it holds a number that is too large");
     }
     if (!document.contains(marker) || !is_shallow(document, deepest_nesting)) {
@@ -377,7 +377,7 @@ std::string serialise(const ScheduleFile& file) {
 }
 
 ScheduleFile parse_schedule_file(std::string_view text) {
-    Json document = parse_document(text);
+    FileJson document = parse_document(text);
     const Field root(document, "");
     ScheduleFile file{.fingerprint = root["program"]["fingerprint"].text(),
                       .recipe = read_recipe(root["program"]),

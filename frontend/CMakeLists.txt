@@ -47,7 +47,4 @@ target_include_directories(plait_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_frontend PRIVATE plait_frontend_ir ${PLAIT_CLANG_LIBRARY} LLVM fmt::fmt)
 # Parsing happens inside Clang's library; optimising these files would only slow the build.
 target_compile_options(plait_frontend PRIVATE -O1)
-target_precompile_headers(plait_frontend PRIVATE lowering/clang_ast.hpp)
-set_source_files_properties(parser.cpp PROPERTIES
-  COMPILE_DEFINITIONS PLAIT_CLANG_RESOURCES="${PLAIT_CLANG_RESOURCES}")
-set_source_files_properties(instrument.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+target_compile_definitions(plait_frontend PRIVATE PLAIT_CLANG_RESOURCES="${PLAIT_CLANG_RESOURCES}")

@@ -1,4 +1,4 @@
-// The parts of Clang that lowering uses, in one header so that they can be precompiled.
+// The parts of Clang that lowering uses.
 #pragma once
 
 #include <clang/AST/ASTContext.h>

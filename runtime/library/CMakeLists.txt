@@ -3,6 +3,8 @@ file(GLOB models CONFIGURE_DEPENDS *.c)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
 
 add_library(plait_library_objects OBJECT ${models})
+# The index says which file defines a name.
+set_target_properties(plait_library_objects PROPERTIES UNITY_BUILD OFF)
 target_compile_options(plait_library_objects PRIVATE -std=gnu17 -fno-builtin -nostdinc -O0)
 
 set(destination ${PROJECT_BINARY_DIR}/share/plait/library)

@@ -32,7 +32,7 @@ void enter_call(SiteId site, std::uint64_t callee, bool recursive) {
     thread.frames.push_back(call);
 }
 
-[[noreturn]] void stop_thread(EventKind kind, SiteId site, ThreadState state) {
+[[noreturn]] void stop_for_good(EventKind kind, SiteId site, ThreadState state) {
     Event(kind, {site}).complete();
     machine->scheduler.leave(state);
 }
@@ -127,11 +127,11 @@ plait_value __plait_native_probe(plait_site probe, unsigned, const plait_value*)
 
 plait_value __plait_native_exit(plait_site site, unsigned, const plait_value* arguments) {
     machine->recorder.area().outcome.exit_status = static_cast<int>(arguments[0].bits);
-    stop_thread(EventKind::exit, site, ThreadState::exiting);
+    stop_for_good(EventKind::exit, site, ThreadState::exiting);
 }
 
 plait_value __plait_native_assumption_failed(plait_site site, unsigned, const plait_value*) {
-    stop_thread(EventKind::assumption_failed, site, ThreadState::stopped);
+    stop_for_good(EventKind::assumption_failed, site, ThreadState::stopped);
 }
 
 }  // extern "C"
