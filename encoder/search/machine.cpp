@@ -210,6 +210,7 @@ inline bool Machine::execute(Range instructions) {
             case Opcode::truncate: result = truncate(left, instruction.width); break;
             case Opcode::evaluate: result = evaluate(instruction); break;
             case Opcode::load:
+                first_effect_ = std::min(first_effect_, instruction.step);
                 contacts_.push_back({index, false});
                 result = read(instruction.target);
                 break;

@@ -128,7 +128,7 @@ private:
     std::vector<Decision> decisions_;
     std::size_t decided_ = 0;
     std::uint8_t spent_ = 0;
-    /// The first step that other threads can notice; 0 after a choice of the program's.
+    /// The first step that meets shared state; 0 after a choice of the program's.
     StepId first_effect_ = none;
     RoleId waits_for_ = none;
     bool is_spinning_ = false;

@@ -10,11 +10,6 @@
 /// A problem, compiled for a register machine.
 namespace plait::encoder::search {
 
-template <class Item>
-std::uint32_t count(const std::vector<Item>& items) {
-    return static_cast<std::uint32_t>(items.size());
-}
-
 /// 0 stands for none. A thread's first registers are the cells that it has to itself.
 using Register = std::uint32_t;
 /// A word that threads share: a cell, a mutex, the arrivals at a round, or a race goal's location.

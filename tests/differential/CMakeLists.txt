@@ -29,5 +29,7 @@ target_link_libraries(plait_differential PRIVATE plait_oracle plait_drivers CLI1
 plait_unit_test(oracle_test SOURCES oracle_test.cpp LIBRARIES plait_oracle)
 
 add_dependencies(plait_differential plait)
-add_test(NAME differential:sc
-  COMMAND plait_differential --model sc --seeds 1..30 --engines sat --no-races)
+add_test(NAME differential:sc COMMAND plait_differential --model sc --seeds 1..40)
+add_test(NAME differential:tso COMMAND plait_differential --model tso --seeds 41..70)
+add_test(NAME differential:litmus
+  COMMAND plait_differential --model tso --features litmus --seeds 1..40)
