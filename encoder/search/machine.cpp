@@ -166,7 +166,8 @@ Word Machine::result_of(const Instruction& take) const {
     const Role& role = program_.roles[id];
     auto rank = std::ranges::lower_bound(role.members, take.target) - role.members.begin();
     for (const Group& group : state_.groups) {
-        if (locals_[group.local].role == id && (rank -= group.count) < 0) {
+        rank -= locals_[group.local].role == id ? group.count : 0;
+        if (rank < 0) {
             const auto result = std::ranges::find(role.results, take.amount);
             return result == role.results.end()
                        ? 0

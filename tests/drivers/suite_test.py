@@ -98,6 +98,8 @@ class Suites(PlaitTest):
                             ("races/hidden_by_lock_order", "sc"), ("tso/dekker_unfenced", "tso")):
             found = self.expect("violation", "check", PROJECT / f"tests/cases/{case}.c",
                                 "--model", model, "--out", case)["violations"][0]
+            # Only a check goes on to search under SC.
+            found.pop("sc_comparison", None)
             for copy in range(19):
                 shutil.copy(self.folder / found["schedule"], self.folder / case / f"{copy}.json")
             replayed = self.expect("violation", "replay", case)["violations"]
