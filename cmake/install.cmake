@@ -29,7 +29,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gdb")
-# Each check reads Clang's own headers and runs this compiler.
+# Each check reads Clang's own headers and links with the start-up files that this compiler needs.
 file(REAL_PATH ${CMAKE_C_COMPILER} c_compiler)
 set(CPACK_PLAIT_NEEDED_FILES ${c_compiler} ${PLAIT_CLANG_RESOURCES}/include/stddef.h)
 set(CPACK_PLAIT_USES_GOLD ${PLAIT_HAS_GOLD})

@@ -9,7 +9,7 @@ target_link_libraries(plait_exploration PUBLIC plait_encoder plait_search)
 include(CheckLinkerFlag)
 check_linker_flag(C -fuse-ld=gold PLAIT_HAS_GOLD)
 set_source_files_properties(configuration.cpp PROPERTIES COMPILE_DEFINITIONS
-  "PLAIT_VERSION=\"${PROJECT_VERSION}\";PLAIT_C_COMPILER=\"${CMAKE_C_COMPILER}\";PLAIT_LINKER_FLAG=\"$<$<BOOL:${PLAIT_HAS_GOLD}>:-fuse-ld=gold>\"")
+  "PLAIT_VERSION=\"${PROJECT_VERSION}\";PLAIT_LINKER=\"$<IF:$<BOOL:${PLAIT_HAS_GOLD}>,ld.gold,ld>\"")
 
 # The parts that need neither Clang nor the solver.
 add_library(plait_drivers STATIC

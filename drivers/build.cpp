@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
@@ -15,6 +16,7 @@
 #include "drivers/files.hpp"
 #include "drivers/process.hpp"
 #include "drivers/refusal.hpp"
+#include "frontend/native_build.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -59,18 +61,11 @@ void add_run_path(std::vector<std::string>& words, const fs::path& folder) {
     words.insert(words.end(), {"-Xlinker", "-rpath", "-Xlinker", folder});
 }
 
-std::vector<std::string> compile_command(const std::string& compiler, const Flags& link_flags,
-                                         const fs::path& source, const fs::path& executable) {
-    std::vector<std::string> words{compiler};
-    if (compiler.empty()) {
-        words = {std::string(configuration::c_compiler)};
-        if (!configuration::linker_flag.empty()) {
-            words.emplace_back(configuration::linker_flag);
-        }
-    }
+std::vector<std::string> compiler_arguments(const Flags& link_flags, const fs::path& source,
+                                            const fs::path& executable) {
     const fs::path runtime = installed("lib/libplait-runtime.so");
-    words.insert(words.end(), {"-O0", "-w", "-pipe", "-I", installed("include"), source, "-o",
-                               executable, runtime});
+    std::vector<std::string> words{"-O0",  "-w", "-pipe",    "-I",   installed("include"),
+                                   source, "-o", executable, runtime};
     add_run_path(words, runtime.parent_path());
     const Flags flags = with_absolute_paths(link_flags);
     std::ranges::copy(words_of(flags), std::back_inserter(words));
@@ -90,18 +85,31 @@ struct CompilerResult {
     std::string output;
 };
 
-CompilerResult run_compiler(const std::vector<std::string>& words, const fs::path& scratch,
-                            Watchdog& watchdog) {
+/// An empty `compiler` stands for the Clang that plait has loaded.
+Launch compiler_launch(const std::string& compiler, std::vector<std::string> arguments) {
+    Launch launch;
+    if (compiler.empty()) {
+        launch.words = {"Clang"};
+        launch.body = [arguments = std::move(arguments)] {
+            return frontend::compile_and_link(arguments, std::string(configuration::linker));
+        };
+    } else {
+        launch.words = std::move(arguments);
+        launch.words.insert(launch.words.begin(), compiler);
+    }
+    return launch;
+}
+
+CompilerResult run_compiler(Launch launch, const fs::path& scratch, Watchdog& watchdog) {
     std::array<int, 2> ends{};
     checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
     const Descriptor output(ends[0]);
     std::optional<Process> compiler;
     try {
         const Descriptor compiler_end(ends[1]);
-        compiler.emplace(Launch{.words = words,
-                                .variables = {"TMPDIR=" + scratch.string()},
-                                .inherited = {},
-                                .output = compiler_end.get()});
+        launch.variables = {"TMPDIR=" + scratch.string()};
+        launch.output = compiler_end.get();
+        compiler.emplace(std::move(launch));
     } catch (const std::system_error& error) {
         throw Refusal(
             fmt::format("{}; install that C compiler, or name one with --cc", error.what()));
@@ -129,13 +137,22 @@ Descriptor compile(const std::string& text, const Recipe& recipe, const std::str
     const fs::path source = folder.path() / "instrumented.c";
     const fs::path executable = folder.path() / "program";
     write_file(source, text);
-    auto words = compile_command(compiler, recipe.link_flags, source, executable);
+    auto words = compiler_arguments(recipe.link_flags, source, executable);
     words.insert(words.end(), more_words.begin(), more_words.end());
-    const auto [status, output] = run_compiler(words, folder.path(), watchdog);
+    const auto [status, output] =
+        run_compiler(compiler_launch(compiler, std::move(words)), folder.path(), watchdog);
     if (status == 0 && fs::exists(executable)) {
         return open_program(executable);
     }
-    const std::string failure = fmt::format("{} {}", words.front(), describe_end(status));
+    if (compiler.empty() && status == W_EXITCODE(frontend::linker_is_missing, 0)) {
+        throw Refusal(
+            fmt::format(
+                "cannot run the linker {}; install binutils, or name a C compiler with --cc",
+                configuration::linker),
+            output);
+    }
+    const std::string failure = fmt::format(
+        "{} {}", compiler.empty() ? "Clang or the linker" : compiler, describe_end(status));
     // Instrumented C always builds by itself: only what the user added can be at fault.
     if (compiler.empty() && recipe.link_flags.empty() && recipe.pure_functions.empty()) {
         throw std::runtime_error(

@@ -6,8 +6,7 @@
 namespace plait::drivers::configuration {
 
 extern const std::string_view version;
-extern const std::string_view c_compiler;
-/// The flag that makes that compiler use the quickest linker at hand, or empty.
-extern const std::string_view linker_flag;
+/// The name of the quickest linker at hand.
+extern const std::string_view linker;
 
 }  // namespace plait::drivers::configuration

@@ -17,6 +17,9 @@ bool print(std::FILE* stream, std::string_view text);
 /// Prints the user's text as it is, except that a terminal gets no control characters.
 bool print_verbatim(std::FILE* stream, std::string_view text);
 
+/// Prints what a compiler said, in Clang's colours if `stream` wants colour.
+void print_diagnostics(std::FILE* stream, std::string_view text);
+
 /// Writes a file, or for "-" standard output. Refuses if it cannot.
 void write_result(const std::string& destination, std::string_view text);
 

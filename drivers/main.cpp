@@ -117,7 +117,7 @@ private:
             case Command::instrument: break;
         }
         const frontend::Program program = instrument(recipe_of(options_), watchdog_);
-        print(stderr, printable_lines(program.warnings));
+        print_diagnostics(stderr, program.warnings);
         write_result(options_.instrumented, program.source);
         return false;
     }
@@ -144,7 +144,7 @@ private:
             }
         };
         attempt([this] { write_result_files(options_, report_); });
-        print(stderr, printable_lines(report_.diagnostics));
+        print_diagnostics(stderr, report_.diagnostics);
         print(stream, render_text(report_, {wants_colour(stream), options_.stats}));
         if (!json_.empty()) {
             attempt([this] { write_result(json_, render_json(report_)); });

@@ -40,8 +40,17 @@ std::vector<std::string> environment_with(const std::vector<std::string>& variab
     return environment;
 }
 
+[[noreturn]] void run_body(const Launch& launch, char** environment) noexcept {
+    environ = environment;
+    for (const int number : Watchdog::stop_signals) {
+        std::signal(number, SIG_DFL);
+    }
+    _exit(launch.body());
+}
+
 /// Runs in the fork, and returns only on failure. No library's spawn offers the death signal.
-void become(const Launch& launch, char** words, char** environment, pid_t parent) {
+/// Success closes `failures`.
+void become(const Launch& launch, char** words, char** environment, pid_t parent, int failures) {
     const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
     const int output = launch.output >= 0 ? launch.output : null;
     if (null < 0 || setpgid(0, 0) != 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 ||
@@ -52,7 +61,10 @@ void become(const Launch& launch, char** words, char** environment, pid_t parent
     for (const int descriptor : launch.inherited) {
         fcntl(descriptor, F_SETFD, 0);
     }
-    if (launch.executable >= 0) {
+    if (launch.body) {
+        close(failures);
+        run_body(launch, environment);
+    } else if (launch.executable >= 0) {
         fexecve(launch.executable, words, environment);
     } else {
         execvpe(words[0], words, environment);
@@ -78,7 +90,8 @@ Process::Process(Launch launch) {
         const pid_t parent = getpid();
         id_ = checked(fork(), "cannot start a process");
         if (id_ == 0) {
-            become(launch, word_pointers.data(), environment_pointers.data(), parent);
+            become(launch, word_pointers.data(), environment_pointers.data(), parent,
+                   child_end.get());
             failure = errno;
             std::ignore = write(child_end.get(), &failure, sizeof failure);
             _exit(exec_failed);

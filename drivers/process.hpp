@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct Launch {
     std::vector<int> inherited;
     /// Takes standard output and error, which otherwise go nowhere.
     int output = -1;
+    /// If set, the fork runs this instead of a program, and exits with its result. The caller must
+    /// have only one thread.
+    std::function<int()> body = nullptr;
 };
 
 /// A child in a process group of its own, with nothing on standard input. It dies with plait, and

@@ -2,7 +2,9 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <chrono>
+#include <csignal>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -25,7 +27,8 @@ public:
     /// How long to block between two looks at the watchdog.
     static constexpr std::chrono::milliseconds poll_interval{50};
 
-    /// From now on SIGINT, SIGTERM and SIGHUP stop the work instead of ending the process.
+    static constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
+    /// From now on these stop the work instead of ending the process.
     static void catch_signals();
 
     /// No limit on time by default; on memory, three quarters of the machine's.

@@ -31,6 +31,7 @@ target_link_libraries(plait_frontend_ir PRIVATE LLVM fmt::fmt)
 
 add_library(plait_frontend STATIC
   instrument.cpp
+  native_build.cpp
   parser.cpp
   lowering/atomics.cpp
   lowering/calls.cpp
@@ -47,4 +48,5 @@ target_include_directories(plait_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_frontend PRIVATE plait_frontend_ir ${PLAIT_CLANG_LIBRARY} LLVM fmt::fmt)
 # Parsing happens inside Clang's library; optimising these files would only slow the build.
 target_compile_options(plait_frontend PRIVATE -O1)
-target_compile_definitions(plait_frontend PRIVATE PLAIT_CLANG_RESOURCES="${PLAIT_CLANG_RESOURCES}")
+target_compile_definitions(plait_frontend PRIVATE
+  PLAIT_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang" PLAIT_CLANG_RESOURCES="${PLAIT_CLANG_RESOURCES}")

@@ -27,7 +27,6 @@ struct Input {
     std::vector<std::string> arguments;
     /// External functions whose result depends on their scalar arguments alone.
     std::vector<std::string> pure_functions;
-    bool colour_diagnostics = false;
     /// Keep a copy of each of the user's variables. The sites and the run stay the same.
     bool for_debugger = false;
     /// Adds probes, which change neither the sites nor the fingerprint.

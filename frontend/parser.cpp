@@ -55,12 +55,10 @@ std::vector<std::string> command_line(const SourceFile& file) {
 
 }  // namespace
 
-ParsedFile parse(const SourceFile& file, bool colour_diagnostics) {
+ParsedFile parse(const SourceFile& file) {
     ParsedFile parsed;
     llvm::raw_string_ostream stream(parsed.diagnostics);
-    stream.enable_colors(colour_diagnostics);
     const auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
-    options->ShowColors = colour_diagnostics;
     options->ShowOptionNames = true;
     options->ShowPresumedLoc = true;
     clang::TextDiagnosticPrinter printer(stream, options.get());

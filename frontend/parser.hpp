@@ -19,6 +19,6 @@ struct ParsedFile {
     std::string diagnostics;
 };
 
-ParsedFile parse(const SourceFile& file, bool colour_diagnostics);
+ParsedFile parse(const SourceFile& file);
 
 }  // namespace plait::frontend

@@ -99,7 +99,7 @@ Linker::Linker(const Input& input) : input_(input) {
             file.flags.insert(file.flags.begin(),
                               {"-isystem", std::filesystem::absolute(input.library / "include")});
         }
-        ParsedFile parsed = parse(file, input.colour_diagnostics);
+        ParsedFile parsed = parse(file);
         warnings_ += parsed.diagnostics;
         failed = failed || parsed.context == nullptr;
         const bool is_here = file.directory == std::filesystem::current_path();
@@ -162,8 +162,8 @@ Linker::Definition Linker::find_model(const std::string& name) {
     if (const auto entry = index_.find(name); entry != index_.end()) {
         const std::string file = entry->second;
         std::erase_if(index_, [&](const auto& other) { return other.second == file; });
-        ParsedFile parsed = parse(
-            {(input_.library / file).string(), {"-std=gnu17", "-fno-builtin", "-w"}, {}}, false);
+        ParsedFile parsed =
+            parse({(input_.library / file).string(), {"-std=gnu17", "-fno-builtin", "-w"}, {}});
         if (parsed.context == nullptr) {
             throw std::runtime_error("a library model does not compile:\n" + parsed.diagnostics);
         }

@@ -70,6 +70,10 @@ class Faults(PlaitTest):
         self.assertIn("status 1", self.check("refused", SAFE, "--cc", "false")["reason"])
         self.assertIn("no_such", self.check("refused", SAFE, "-lno_such")["diagnostics"])
 
+    def test_a_missing_linker(self):
+        self.environment["PATH"] = "/no/programs"
+        self.assertIn("install binutils", self.check("refused", SAFE)["reason"])
+
     def test_a_violation_survives_an_unusable_folder(self):
         violation = self.violation("data-race", RACY, "--out", "prelude.h/out")
         self.assertNotIn("schedule", violation)

@@ -94,16 +94,19 @@ class Usage(PlaitTest):
         self.expect("violation", "replay", violation["schedule"])
 
     def test_colour_only_on_a_terminal(self):
-        def coloured(no_color):
+        def coloured(no_color, *words, text=b"\x1b["):
             reader, terminal = pty.openpty()
             environment = {**self.environment, "TERM": "xterm", "NO_COLOR": no_color}
-            self.start("check", stderr=terminal, env=environment).communicate()
+            self.start("check", *words, stderr=terminal, env=environment).communicate()
             os.close(terminal)
             with os.fdopen(reader, "rb", buffering=0) as screen:
-                return b"\x1b[" in screen.read(4096)
+                return text in screen.read(4096)
 
         self.assertTrue(coloured(""))
         self.assertFalse(coloured("1"))
+        broken = self.write("a.c", "int x = ;")
+        self.assertTrue(coloured("", broken, text=b"\x1b[31merror: "))
+        self.assertFalse(coloured("1", broken))
         self.assertNotIn("\x1b", self.plait("check")[2])
 
 
