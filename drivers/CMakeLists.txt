@@ -47,11 +47,13 @@ target_link_libraries(plait_drivers
   PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+add_library(plait_build STATIC build.cpp compile_commands.cpp)
+target_include_directories(plait_build SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(plait_build PUBLIC
+  plait_drivers plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
+
 add_executable(plait
-  build.cpp check.cpp compile_commands.cpp debugger.cpp graphviz.cpp main.cpp replay.cpp
-  sc_comparison.cpp schedule_export.cpp)
-target_include_directories(plait SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(plait PRIVATE
-  plait_drivers plait_exploration plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
+  check.cpp debugger.cpp graphviz.cpp main.cpp replay.cpp sc_comparison.cpp schedule_export.cpp)
+target_link_libraries(plait PRIVATE plait_build plait_exploration)
 add_dependencies(plait plait_library plait_runtime)
 configure_file(replay-gdb.py ${PROJECT_BINARY_DIR}/share/plait/replay-gdb.py COPYONLY)
