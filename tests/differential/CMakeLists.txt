@@ -1,13 +1,14 @@
 find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 
 # Links nothing of plait's: what the two have in common is the C standard.
 add_library(plait_oracle STATIC
   comparison.cpp
+  crews.cpp
   evaluation.cpp
   flat_code.cpp
   generator.cpp
+  liveness.cpp
   machine.cpp
   memory.cpp
   oracle.cpp
@@ -20,16 +21,21 @@ add_library(plait_oracle STATIC
   vocabulary.cpp)
 target_link_libraries(plait_oracle PUBLIC fmt::fmt PRIVATE Boost::headers)
 
+set(choice_variable CHOICE_VARIABLE="PLAIT_CHOSEN_PROGRAM")
+add_library(chosen_program SHARED chosen_program.c)
+target_compile_definitions(chosen_program PRIVATE ${choice_variable})
+
 add_executable(plait_differential checker.cpp main.cpp)
-target_include_directories(plait_differential SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(plait_differential PRIVATE
-  PLAIT_EXECUTABLE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/plait")
-target_link_libraries(plait_differential PRIVATE plait_oracle plait_drivers CLI11::CLI11 LLVM)
+  ${choice_variable} CHOICE_LIBRARY="$<TARGET_FILE:chosen_program>")
+target_link_libraries(plait_differential PRIVATE
+  plait_oracle plait_build plait_exploration CLI11::CLI11)
+add_dependencies(plait_differential chosen_program plait_library plait_runtime)
 
 plait_unit_test(oracle_test SOURCES oracle_test.cpp LIBRARIES plait_oracle)
 
-add_dependencies(plait_differential plait)
-add_test(NAME differential:sc COMMAND plait_differential --model sc --seeds 1..40)
-add_test(NAME differential:tso COMMAND plait_differential --model tso --seeds 41..70)
+add_test(NAME differential:all COMMAND plait_differential --seeds 1..200)
+add_test(NAME differential:crews
+  COMMAND plait_differential --features crews,totals,readers,phases,updates --seeds 1..40)
 add_test(NAME differential:litmus
-  COMMAND plait_differential --model tso --features litmus --seeds 1..40)
+  COMMAND plait_differential --model tso --features litmus --seeds 1..60)

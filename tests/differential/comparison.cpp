@@ -32,6 +32,13 @@ std::optional<Disagreement> compare(const Truth& truth, const Answer& answer) {
     if (answer.violation && answer.replayed != answer.word) {
         return Disagreement{fmt::format("{} replays as {}", answer.word, answer.replayed)};
     }
+    std::set<std::string> impossible = answer.outputs;
+    for (const Outcome& outcome : truth.outcomes) {
+        impossible.erase(output_of(outcome));
+    }
+    if (!impossible.empty()) {
+        return Disagreement{"reached an impossible outcome", *impossible.begin()};
+    }
     if (answer.word == "verified") {
         for (const Outcome& outcome : truth.outcomes) {
             if (!answer.outputs.contains(output_of(outcome))) {
@@ -47,6 +54,12 @@ std::vector<std::string> flags_of(const Trial& trial) {
     std::vector<std::string> flags = trial.options;
     if (!trial.races) {
         flags.emplace_back("--no-races");
+    }
+    if (trial.program.weak_failures) {
+        flags.emplace_back("--weak-cas-failures");
+    }
+    if (trial.program.spurious_wakeups) {
+        flags.emplace_back("--spurious-wakeups");
     }
     // Any bound will be reached, and a low one is reached sooner.
     if (trial.truth.unbounded) {

@@ -19,6 +19,8 @@ struct Answer {
     std::string replayed = {};
     /// The lines that runs printed.
     std::set<std::string> outputs = {};
+    /// Of CPU time.
+    double seconds = 0;
 };
 
 struct Disagreement {

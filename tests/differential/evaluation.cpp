@@ -30,6 +30,7 @@ Value apply(const Program& program, Operator op, Value left, Value right) {
         case Operator::unequal: return left != right;
         case Operator::less: return left < right;
         case Operator::signed_less: return (left ^ sign) < (right ^ sign);
+        case Operator::blend: return (left & 0xffff) * 3 / 2 + (right & 0xffff);
         case Operator::replace: return right;
         default: throw std::logic_error("not a strict binary operator");
     }

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "tests/differential/liveness.hpp"
+
 namespace plait::differential {
 namespace {
 
@@ -19,7 +21,8 @@ struct Loop {
 
 struct Frame {
     std::map<Register, Register> registers = {};
-    std::map<int, int> threads = {};
+    /// By handle and index.
+    std::map<std::pair<int, int>, int> threads = {};
     std::vector<Loop> loops = {};
     Exit end = {};
     Register result = no_register;
@@ -33,7 +36,8 @@ public:
         const std::size_t thread = flat_.threads.size();
         flat_.threads.emplace_back();
         Frame frame;
-        local(frame, argument_register);
+        local(frame, program_.functions.at(function).takes_pointer ? 0 : argument_register);
+        thread_local_ = thread_.registers++;
         add_function(frame, function);
         if (thread == 0) {
             for (const Register observed : program_.observed) {
@@ -41,6 +45,7 @@ public:
             }
         }
         emit(act(thread == 0 ? Action::exit : Action::give_back, read(frame.result)));
+        thread_.live = live_registers(thread_, flat_.observed);
         flat_.threads[thread] = std::move(thread_);
         return static_cast<int>(thread);
     }
@@ -49,6 +54,9 @@ private:
     Register local(Frame& frame, Register name) {
         if (name == no_register) {
             return name;
+        }
+        if (name == thread_local_register) {
+            return thread_local_;
         }
         const auto [entry, is_new] = frame.registers.emplace(name, thread_.registers);
         thread_.registers += is_new ? 1 : 0;
@@ -159,6 +167,26 @@ private:
         scopes_.pop_back();
     }
 
+    /// A creation or join for each element of the array of handles, from `index` on.
+    void add_for_handles(Frame& frame, const Statement& statement, int index) {
+        const auto add_one = [&] {
+            const std::pair handle{statement.link, index};
+            if (statement.action == Action::create) {
+                frame.threads[handle] = Flattener(program_, flat_).add_thread(statement.other);
+            } else if (!frame.threads.contains(handle)) {
+                throw Unusable{};
+            }
+            emit(statement);
+            thread_.code.back().link = frame.threads[handle];
+        };
+        if (index + 1 >= statement.handles) {
+            add_one();
+        } else {
+            add_choice(binary(Operator::equal, statement.selector, constant(index)), add_one,
+                       [&] { add_for_handles(frame, statement, index + 1); });
+        }
+    }
+
     void add(Frame& frame, const Block& block) {
         for (const Statement& statement : block) {
             add(frame, statement);
@@ -196,18 +224,10 @@ private:
                 return;
             case Action::wait:
                 emit(flat);
-                flat.action = Action::lock;
+                flat = act(Action::lock, flat.value);
                 break;
             case Action::create:
-                flat.link = Flattener(program_, flat_).add_thread(flat.other);
-                frame.threads[source.link] = flat.link;
-                break;
-            case Action::join:
-                if (!frame.threads.contains(source.link)) {
-                    throw Unusable{};
-                }
-                flat.link = frame.threads[source.link];
-                break;
+            case Action::join: add_for_handles(frame, flat, 0); return;
             default: break;
         }
         emit(std::move(flat));
@@ -216,6 +236,7 @@ private:
     const Program& program_;
     FlatCode& flat_;
     FlatThread thread_;
+    Register thread_local_ = no_register;
     /// Registers that point to the live local arrays.
     std::vector<Register> scopes_;
 };

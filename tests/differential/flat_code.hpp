@@ -16,6 +16,8 @@ struct FlatThread {
     /// Register 0 starts with the argument.
     int registers = 0;
     bool allocates = false;
+    /// Before each statement, the registers that may still be read before they are written.
+    std::vector<std::vector<Register>> live;
 };
 
 struct FlatCode {

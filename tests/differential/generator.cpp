@@ -1,8 +1,8 @@
 #include "tests/differential/generator.hpp"
 
 #include <numeric>
-#include <optional>
 
+#include "tests/differential/crews.hpp"
 #include "tests/differential/phrases.hpp"
 #include "tests/differential/vocabulary.hpp"
 
@@ -62,40 +62,20 @@ private:
         return bodies;
     }
 
-    static std::vector<Register> results_of(const Block& block) {
-        std::set<Register> written;
-        for_each_statement(block, [&](const Statement& statement) {
-            if (first_result <= statement.target &&
-                statement.target < first_result + result_count) {
-                written.insert(statement.target);
-            }
-        });
-        return {written.begin(), written.end()};
-    }
-
     /// Returns the globals that hold the results, unless the function returns them.
     std::vector<Place> export_results(int worker, bool by_return) {
         Block& body = program_.functions[worker].body;
         std::vector<Place> places;
-        std::optional<Expression> digest;
-        for (const Register result : results_of(body)) {
-            if (by_return) {
-                digest =
-                    digest ? binary(Operator::add, binary(Operator::multiply, *digest, constant(8)),
-                                    read(result))
-                           : read(result);
-            } else {
-                places.push_back(words_.add_data());
-                body.push_back(store(places.back(), read(result)));
-            }
+        if (by_return) {
+            body = body + return_of_results(body);
+            return places;
         }
-        if (digest) {
-            body.push_back(act(Action::give_back, *digest));
+        for (const Register result : results_of(body)) {
+            places.push_back(words_.add_data());
+            body.push_back(store(places.back(), read(result)));
         }
         return places;
     }
-
-    Register observe() { return program_.observed.emplace_back(words_.scratch()); }
 
     Block perhaps_conditional(Block& creation, Block joining) {
         if (!words_.has(Feature::nesting) || dice_.chance(70)) {
@@ -134,12 +114,12 @@ private:
             for (int copy = twinned ? dice_.pick({2, 2, 3}) : 1; copy > 0; --copy) {
                 const int handle = 10 * worker + copy;
                 Block creation{create(handle, worker, constant(dice_.chance(50) ? 0 : copy))};
-                Block joining{join(handle, by_return ? observe() : no_register)};
+                Block joining{join(handle, by_return ? words_.observe() : no_register)};
                 for (const Place& place : places) {
-                    joining.push_back(load(observe(), place));
+                    joining.push_back(load(words_.observe(), place));
                 }
                 joining = perhaps_conditional(creation, joining);
-                body = body + creation + (dice_.chance(6) ? main_phrase() : Block{});
+                body = body + creation + (dice_.chance(6) ? main_phrase(words_) : Block{});
                 if (words_.has(Feature::unjoined) && dice_.chance(50)) {
                     joins_all = false;
                 } else {
@@ -147,40 +127,13 @@ private:
                 }
             }
         }
-        body = body + (dice_.chance(children == 1 ? 80 : 15) ? main_phrase() : Block{});
+        body = body + (dice_.chance(children == 1 ? 80 : 15) ? main_phrase(words_) : Block{});
         dice_.shuffle(joins);
         body = std::accumulate(joins.begin(), joins.end(), body);
         for (const Register result : results_of(body)) {
             program_.observed.push_back(result);
         }
-        program_.functions.front().body = body + final_loads(shared_globals, joins_all);
-    }
-
-    /// Main has to reach its end, where the outcome is.
-    Block main_phrase() {
-        Block phrase = some_phrase(words_);
-        for_each_statement(phrase, [](Statement& statement) {
-            if (statement.action == Action::give_back) {
-                statement = fence(Order::plain);
-            }
-        });
-        return phrase;
-    }
-
-    /// Some variables stay unobserved, so that a checker has something to slice away.
-    Block final_loads(int globals, bool alone) {
-        Block loads;
-        for (int number = 0; number < globals; ++number) {
-            const Global& global = program_.globals[number];
-            const bool atomic = global.shape == Shape::atomic || !alone;
-            for (int i = 0; i < global.length && global.shape != Shape::pointer; ++i) {
-                if (dice_.chance(alone ? 75 : 40)) {
-                    loads.push_back(load(observe(), {number, constant(i)},
-                                         atomic ? Order::seq_cst : Order::plain));
-                }
-            }
-        }
-        return loads;
+        program_.functions.front().body = body + words_.final_loads(shared_globals, joins_all);
     }
 
     Vocabulary words_;
@@ -192,7 +145,7 @@ private:
 }  // namespace
 
 Program generate(Dice& dice, const Style& style) {
-    return Generator(dice, style).generate();
+    return style.has_crew() ? generate_crew(dice, style) : Generator(dice, style).generate();
 }
 
 }  // namespace plait::differential

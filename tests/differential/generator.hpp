@@ -37,14 +37,26 @@ enum class Feature : std::uint8_t {
     unjoined,
     twins,
     assumptions,
+    timeouts,
+    relocks,
+    weak,
+    thread_locals,
+    floats,
+
+    // Each of these asks for identical threads that a loop makes.
+    crews,
+    totals,
+    readers,
+    phases,
 };
 
 inline constexpr auto feature_names = std::to_array<std::string_view>(
-    {"updates",    "fences",   "plain",   "arithmetic", "wide",    "branches",
-     "loops",      "returns",  "calls",   "spins",      "arrays",  "pointers",
-     "heap",       "locals",   "unions",  "mutexes",    "rwlocks", "semaphores",
-     "conditions", "barriers", "nesting", "unjoined",   "twins",   "assumptions"});
-static_assert(feature_names.size() == static_cast<std::size_t>(Feature::assumptions) + 1);
+    {"updates",  "fences",  "plain",       "arithmetic", "wide",       "branches", "loops",
+     "returns",  "calls",   "spins",       "arrays",     "pointers",   "heap",     "locals",
+     "unions",   "mutexes", "rwlocks",     "semaphores", "conditions", "barriers", "nesting",
+     "unjoined", "twins",   "assumptions", "timeouts",   "relocks",    "weak",     "thread-locals",
+     "floats",   "crews",   "totals",      "readers",    "phases"});
+static_assert(feature_names.size() == static_cast<std::size_t>(Feature::phases) + 1);
 
 using Features = std::set<Feature>;
 
@@ -56,6 +68,8 @@ struct Style {
     bool careless = false;
     /// Includes a ring of stores and loads, which shows whether a load can overtake a store.
     bool overtaking = false;
+
+    bool has_crew() const { return features.lower_bound(Feature::crews) != features.end(); }
 };
 
 /// Nothing is promised about the result: only the oracle knows what it does.

@@ -9,6 +9,8 @@ namespace plait::differential {
 namespace {
 
 constexpr int longest_private_run = 2000;
+/// In each thread, as plait documents.
+constexpr int most_spurious_wakeups = 2;
 
 bool drains_buffer(const Statement& statement) {
     switch (statement.action) {
@@ -150,10 +152,25 @@ void Machine::finish_step(State& state, int thread, Value result) {
     run_private(state, thread);
 }
 
+/// Whether the next step leaves the recursive mutex with its owner. Such a call is no fence.
+bool Machine::only_counts_relocks(const State& state, int thread) const {
+    const Statement& statement = next_of(state, thread);
+    if (!program_.recursive || statement.action < Action::lock ||
+        statement.action > Action::unlock ||
+        mutex_of(state.threads[thread], statement) != last_mutex) {
+        return false;
+    }
+    const bool holds = state.owners[last_mutex] == thread;
+    return statement.action == Action::unlock ? !holds || state.relocks > 0 : holds;
+}
+
 bool Machine::can_step(const State& state, int thread) const {
     const ThreadState& self = state.threads[thread];
     if (self.status != Status::running) {
-        return false;
+        return self.status == Status::sleeping && next_of(state, thread).gives_up;
+    }
+    if (only_counts_relocks(state, thread)) {
+        return true;
     }
     const Statement& statement = next_of(state, thread);
     if (!self.buffer.empty() && drains_buffer(statement)) {
@@ -175,16 +192,30 @@ bool Machine::can_step(const State& state, int thread) const {
     }
 }
 
-/// Which sleeper wakes, or which thread is the serial one.
+/// Which sleeper wakes, which thread is the serial one, or whether a call fails for no reason.
 int Machine::alternatives(const State& state, int thread) const {
-    const Action action = next_of(state, thread).action;
-    if (action == Action::signal) {
-        return std::max(1, static_cast<int>(threads_in(state, Status::sleeping).size()));
+    const ThreadState& self = state.threads[thread];
+    const Statement& statement = next_of(state, thread);
+    const auto count_in = [&](Status status) {
+        return static_cast<int>(std::ranges::count(state.threads, status, &ThreadState::status));
+    };
+    switch (statement.action) {
+        case Action::signal: return std::max(1, count_in(Status::sleeping));
+        case Action::barrier:
+            return count_in(Status::at_barrier) + 1 == program_.barrier_count
+                       ? program_.barrier_count
+                       : 1;
+        case Action::compare_exchange: return statement.gives_up && program_.weak_failures ? 2 : 1;
+        case Action::wait:
+            return program_.spurious_wakeups && self.status == Status::running &&
+                           self.spurious_wakeups < most_spurious_wakeups
+                       ? 2
+                       : 1;
+        default: return 1;
     }
-    return action == Action::barrier ? program_.barrier_count : 1;
 }
 
-Value Machine::access(State& state, int thread, const Statement& statement) {
+Value Machine::access(State& state, int thread, const Statement& statement, bool fails) {
     ThreadState& self = state.threads[thread];
     const Place& place = statement.place;
     const Value operand = evaluate(program_, self, statement.value);
@@ -199,7 +230,8 @@ Value Machine::access(State& state, int thread, const Statement& statement) {
     }
     if (statement.action == Action::compare_exchange) {
         Value& expected = self.registers[statement.other];
-        const bool matches = memory_.peek(state, thread, where) == truncate(expected, bytes);
+        const bool matches =
+            memory_.peek(state, thread, where) == truncate(expected, bytes) && !fails;
         expected =
             memory_.load(state, thread, where, matches ? statement.order : statement.failure_order);
         if (matches) {
@@ -290,12 +322,19 @@ bool Machine::step(State& state, int thread, int alternative) {
     const Statement& statement = next_of(state, thread);
     Value result = 0;
     bool has_effect = true;
+    if (only_counts_relocks(state, thread)) {
+        if (state.owners[last_mutex] == thread) {
+            state.relocks += statement.action == Action::unlock ? -1 : 1;
+        }
+        finish_step(state, thread, 1);
+        return true;
+    }
     switch (statement.action) {
         case Action::load:
         case Action::store:
         case Action::update:
         case Action::compare_exchange:
-            result = access(state, thread, statement);
+            result = access(state, thread, statement, alternative == 1);
             has_effect = false;
             break;
         case Action::fence:
@@ -318,14 +357,23 @@ bool Machine::step(State& state, int thread, int alternative) {
             self.clock |= has_effect ? state.semaphore_clock : 0;
             break;
         case Action::wait:
+            // The step of a sleeper is its time-out.
+            if (self.status == Status::sleeping) {
+                break;
+            }
             use_lock(state, thread, statement);
-            self.status = Status::sleeping;
-            return true;
+            if (alternative == 0) {
+                self.status = Status::sleeping;
+                return true;
+            }
+            ++self.spurious_wakeups;
+            result = 1;
+            break;
         case Action::signal:
         case Action::broadcast:
             for (int nth = 0; const int sleeper : threads_in(state, Status::sleeping)) {
                 if (nth++ == alternative || statement.action == Action::broadcast) {
-                    finish_step(state, sleeper, 0);
+                    finish_step(state, sleeper, 1);
                 }
             }
             break;
@@ -350,11 +398,17 @@ bool Machine::step(State& state, int thread, int alternative) {
     return has_effect;
 }
 
-std::vector<Transition> Machine::successors(const State& state) {
-    std::vector<Transition> found;
+void Machine::for_each_successor(const State& state,
+                                 const std::function<void(State&, bool)>& visit) {
+    const auto offer = [&](bool has_effect) {
+        visit(next_, has_effect || !std::ranges::equal(state.cells, next_.cells, {}, &Cell::value,
+                                                       &Cell::value));
+    };
     for (int thread = 0; thread < std::ssize(state.threads); ++thread) {
         if (!state.threads[thread].buffer.empty()) {
-            memory_.commit(found.emplace_back(Transition{state}).state, thread);
+            next_ = state;
+            memory_.commit(next_, thread);
+            offer(false);
         }
         if (!can_step(state, thread)) {
             continue;
@@ -368,19 +422,16 @@ std::vector<Transition> Machine::successors(const State& state) {
             continue;
         }
         for (int alternative = alternatives(state, thread); alternative-- > 0;) {
-            Transition& next = found.emplace_back(Transition{state});
+            next_ = state;
+            bool has_effect = false;
             try {
-                next.has_effect = step(next.state, thread, alternative);
+                has_effect = step(next_, thread, alternative);
             } catch (const Violation& violation) {
-                stop(next.state.threads[thread], violation);
+                stop(next_.threads[thread], violation);
             }
+            offer(has_effect);
         }
     }
-    for (Transition& next : found) {
-        next.has_effect |=
-            !std::ranges::equal(state.cells, next.state.cells, {}, &Cell::value, &Cell::value);
-    }
-    return found;
 }
 
 bool Machine::excused(const State& state) const {

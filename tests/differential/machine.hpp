@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+#include <functional>
+#include <string_view>
 
 #include "tests/differential/flat_code.hpp"
 #include "tests/differential/memory.hpp"
@@ -9,12 +10,6 @@
 
 namespace plait::differential {
 
-struct Transition {
-    State state;
-    /// False for a step that a mere wait may repeat.
-    bool has_effect = false;
-};
-
 /// The meaning of the language: which states follow which.
 class Machine {
 public:
@@ -22,7 +17,12 @@ public:
     Machine(const Program& program, Model model, RaceRule rule, Truth& truth);
 
     State initial();
-    std::vector<Transition> successors(const State& state);
+    /// `visit` may swap the state with another. `has_effect` is false for a step that a mere wait
+    /// may repeat.
+    void for_each_successor(const State& state,
+                            const std::function<void(State& next, bool has_effect)>& visit);
+    /// Valid until the next call.
+    std::string_view key(const State& state) { return state.key(flat_, key_space_); }
     /// Whether main can return, or a violation or an assumption has stopped a thread.
     bool excused(const State& state) const;
     /// The other names that fit a state from which no thread gets any further.
@@ -39,10 +39,11 @@ private:
     void run_one_private(State& state, int thread, const Statement& statement);
     void finish_step(State& state, int thread, Value result);
 
+    bool only_counts_relocks(const State& state, int thread) const;
     bool can_step(const State& state, int thread) const;
     int alternatives(const State& state, int thread) const;
     bool step(State& state, int thread, int alternative);
-    Value access(State& state, int thread, const Statement& statement);
+    Value access(State& state, int thread, const Statement& statement, bool fails);
     Value use_lock(State& state, int thread, const Statement& statement) const;
     void arrive(State& state, int thread, int serial);
 
@@ -53,6 +54,9 @@ private:
     Truth& truth_;
     /// Then others can tell that a lock was taken and given back.
     bool tries_locks_ = false;
+    /// Used again and again, since allocating would take most of the time.
+    State next_;
+    KeySpace key_space_{};
 };
 
 }  // namespace plait::differential

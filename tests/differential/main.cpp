@@ -1,11 +1,8 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <atomic>
 #include <filesystem>
-#include <future>
 #include <map>
-#include <mutex>
 
 #include "drivers/files.hpp"
 #include "tests/differential/checker.hpp"
@@ -16,104 +13,146 @@ namespace {
 
 struct Settings {
     Scope scope;
-    std::string plait = PLAIT_EXECUTABLE;
     std::uint64_t first_seed = 1;
     std::uint64_t last_seed = 100;
-    int jobs = 1;
+    std::size_t batch_size = 20;
     int timeout_seconds = 60;
     int shrink_budget = 150;
     std::filesystem::path out = "differential-out";
     std::vector<std::string> extra_options;
     bool print_only = false;
+    bool stops_at_first = false;
+};
+
+/// The results under one model.
+struct Tally {
+    std::map<std::string, int> answers;
+    int programs = 0;
+    int disagreements = 0;
+    std::size_t outcomes = 0;
+    double seconds = 0;
 };
 
 class Campaign {
 public:
-    explicit Campaign(const Settings& settings)
-        : settings_(settings), next_seed_(settings.first_seed) {}
+    explicit Campaign(const Settings& settings) : settings_(settings) {}
 
     bool run() {
-        std::vector<std::future<void>> workers(settings_.jobs);
-        for (std::future<void>& worker : workers) {
-            worker = std::async(std::launch::async, [this] {
-                for (std::uint64_t seed = 0; (seed = next_seed_++) <= settings_.last_seed;) {
-                    try_seed(seed);
-                }
-            });
+        for (std::uint64_t seed = settings_.first_seed; seed <= settings_.last_seed; ++seed) {
+            draw(seed);
+            const std::uint64_t done = seed - settings_.first_seed + 1;
+            const bool is_last = seed == settings_.last_seed;
+            if (subjects_.size() == settings_.batch_size || is_last ||
+                done % seeds_per_summary == 0) {
+                check_batch();
+            }
+            const bool stops = settings_.stops_at_first && !agrees_;
+            if (!settings_.print_only && (done % seeds_per_summary == 0 || is_last || stops)) {
+                print_summary(seed);
+            }
+            if (stops) {
+                break;
+            }
         }
-        for (std::future<void>& worker : workers) {
-            worker.get();
-        }
-        if (!settings_.print_only) {
-            print_summary();
-        }
-        return disagreements_ == 0;
+        return agrees_;
     }
 
 private:
-    Answer answer_to(const Trial& trial) const {
-        return ask(settings_.plait, trial, settings_.timeout_seconds);
+    static constexpr std::uint64_t seeds_per_summary = 200;
+    static constexpr double slow_seconds = 3;
+
+    void draw(std::uint64_t seed) {
+        std::vector<Trial> trials = draw_trials(seed, settings_.scope);
+        for (Trial& trial : trials) {
+            std::ranges::copy(settings_.extra_options, std::back_inserter(trial.options));
+            if (settings_.print_only) {
+                fmt::print("{}", print_case(trial, {}));
+            }
+        }
+        if (!trials.empty() && !settings_.print_only) {
+            seeds_.push_back(seed);
+            subjects_.push_back({std::move(trials)});
+        }
     }
 
-    void try_seed(std::uint64_t seed) {
-        std::optional<Trial> trial = draw_trial(seed, settings_.scope);
-        if (!trial) {
-            const std::scoped_lock lock(mutex_);
-            ++skipped_;
+    void check_batch() {
+        if (subjects_.empty()) {
             return;
         }
-        std::ranges::copy(settings_.extra_options, std::back_inserter(trial->options));
-        if (settings_.print_only) {
-            fmt::print("{}", print_case(*trial, {}));
-            return;
+        ask(subjects_, settings_.timeout_seconds);
+        for (std::size_t i = 0; i < subjects_.size(); ++i) {
+            for (std::size_t j = 0; j < subjects_[i].trials.size(); ++j) {
+                judge(seeds_[i], subjects_[i].trials[j], subjects_[i].answers[j]);
+            }
         }
-        const Answer answer = answer_to(*trial);
-        const std::optional<Disagreement> disagreement = compare(trial->truth, answer);
-        if (disagreement) {
-            keep(seed, *trial, *disagreement);
-        }
-        const std::scoped_lock lock(mutex_);
-        ++answers_[answer.word];
-        ++checked_;
-        outcomes_ += answer.word == "verified" ? trial->truth.outcomes.size() : 0;
-        disagreements_ += disagreement ? 1 : 0;
+        seeds_.clear();
+        subjects_.clear();
     }
 
-    void keep(std::uint64_t seed, const Trial& trial, Disagreement disagreement) const {
-        const std::filesystem::path file =
-            settings_.out / fmt::format("{}_{}.c", name_of(trial.model), seed);
-        fmt::print("{}: {} ({})\n", file.string(), disagreement.sort, disagreement.detail);
-        std::fflush(stdout);
+    void judge(std::uint64_t seed, const Trial& trial, const Answer& answer) {
+        Tally& tally = tallies_[trial.model];
+        ++tally.programs;
+        ++tally.answers[answer.word];
+        tally.outcomes += answer.word == "verified" ? trial.truth.outcomes.size() : 0;
+        tally.seconds += answer.seconds;
+        if (answer.seconds > slow_seconds) {
+            fmt::print("seed {} under {} is slow: {:.1f} s with {}\n", seed, name_of(trial.model),
+                       answer.seconds, fmt::join(flags_of(trial), " "));
+        }
+        if (const std::optional<Disagreement> disagreement = compare(trial.truth, answer)) {
+            agrees_ = false;
+            ++tally.disagreements;
+            fmt::print("seed {} under {} disagrees: {} ({})\n", seed, name_of(trial.model),
+                       disagreement->sort, disagreement->detail);
+            keep(seed, trial, *disagreement);
+        }
+    }
+
+    void keep(std::uint64_t seed, Trial trial, Disagreement disagreement) const {
+        const auto disagreement_on = [&](const Trial& other) {
+            return compare(other.truth, ask(other, settings_.timeout_seconds));
+        };
         const auto still_fails = [&](const Trial& smaller) {
-            const std::optional<Disagreement> found = compare(smaller.truth, answer_to(smaller));
+            const std::optional<Disagreement> found = disagreement_on(smaller);
             const bool same = found && found->sort == disagreement.sort;
             if (same) {
                 disagreement = *found;
             }
             return same;
         };
-        const Trial smallest = shrink(trial, still_fails, settings_.shrink_budget);
+        if (settings_.shrink_budget > 0) {
+            // By itself the program has no branches for the outcomes of the other model.
+            if (const std::optional<Disagreement> alone = disagreement_on(trial)) {
+                disagreement = *alone;
+                trial = shrink(trial, still_fails, settings_.shrink_budget);
+            } else {
+                disagreement.detail += "; only in its batch";
+            }
+        }
         std::filesystem::create_directories(settings_.out);
-        drivers::write_file(file, print_case(smallest, disagreement));
+        drivers::write_file(settings_.out / fmt::format("{}_{}.c", name_of(trial.model), seed),
+                            print_case(trial, disagreement));
     }
 
-    void print_summary() const {
-        fmt::print("{} programs under {}:", checked_, name_of(settings_.scope.model));
-        for (const auto& [word, count] : answers_) {
-            fmt::print(" {} {} ({:.1f}%),", word, count, 100.0 * count / checked_);
+    void print_summary(std::uint64_t last_seed) const {
+        for (const auto& [model, tally] : tallies_) {
+            fmt::print("seeds {}..{} under {}: {} programs, {} disagreements;",
+                       settings_.first_seed, last_seed, name_of(model), tally.programs,
+                       tally.disagreements);
+            for (const auto& [word, count] : tally.answers) {
+                fmt::print(" {} {},", word, count);
+            }
+            fmt::print(" outcomes compared {}, checking took {:.1f} s\n", tally.outcomes,
+                       tally.seconds);
         }
-        fmt::print(" outcomes compared {}, seeds skipped {}, disagreements {}\n", outcomes_,
-                   skipped_, disagreements_);
     }
 
     const Settings& settings_;
-    std::atomic<std::uint64_t> next_seed_;
-    std::mutex mutex_;
-    std::map<std::string, int> answers_;
-    int checked_ = 0;
-    int skipped_ = 0;
-    int disagreements_ = 0;
-    std::size_t outcomes_ = 0;
+    /// The batch.
+    std::vector<std::uint64_t> seeds_;
+    std::vector<Subject> subjects_;
+    std::map<Model, Tally> tallies_;
+    bool agrees_ = true;
 };
 
 Features features_named(const std::vector<std::string>& names) {
@@ -142,14 +181,15 @@ void parse_seeds(const std::string& range, Settings& settings) {
 
 int run(int count, char** words) {
     Settings settings;
-    std::string model = "sc";
+    std::string model = "both";
     std::vector<std::string> features{"all"};
     std::vector<std::string> known{"all", "litmus"};
     known.insert(known.end(), feature_names.begin(), feature_names.end());
 
     CLI::App app("Compares plait with a brute-force oracle on generated programs");
     app.option_defaults()->always_capture_default();
-    app.add_option("--model", model, "The memory model")->check(CLI::IsMember({"sc", "tso"}));
+    app.add_option("--model", model, "The memory model")
+        ->check(CLI::IsMember({"sc", "tso", "both"}));
     app.add_option_function<std::string>(
         "--seeds", [&](const std::string& range) { parse_seeds(range, settings); },
         "A..B, one program each; 1..100 by default");
@@ -162,18 +202,21 @@ int run(int count, char** words) {
         ->allow_extra_args(false);
     app.add_flag_callback(
         "--no-races", [&] { settings.scope.races = false; }, "Never check for data races");
-    app.add_option("--jobs", settings.jobs, "Programs at a time")->check(CLI::PositiveNumber);
+    app.add_option("--batch", settings.batch_size, "Programs that are built together")
+        ->check(CLI::PositiveNumber);
+    app.add_flag("--stop", settings.stops_at_first, "Stop after the first batch that disagrees");
     app.add_option("--timeout", settings.timeout_seconds, "Seconds for each check")
         ->check(CLI::PositiveNumber);
     app.add_option("--shrink", settings.shrink_budget, "Most checks to shrink a disagreement with")
         ->check(CLI::NonNegativeNumber);
     app.add_option("--out", settings.out, "Where disagreements go, as test cases");
-    app.add_option("--plait", settings.plait, "The executable to test")->check(CLI::ExistingFile);
     app.add_flag("--print", settings.print_only, "Print the programs instead of checking them");
     app.add_option("options", settings.extra_options, "After --: more options for `plait check`");
     CLI11_PARSE(app, count, words);
 
-    settings.scope.model = model == "sc" ? Model::sc : Model::tso;
+    if (model != "both") {
+        settings.scope.models = {model == "sc" ? Model::sc : Model::tso};
+    }
     settings.scope.features = features_named(features);
     return Campaign(settings).run() ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -182,6 +225,8 @@ int run(int count, char** words) {
 }  // namespace plait::differential
 
 int main(int count, char** words) {
+    // A run that is stopped should still tell how far it got.
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
     try {
         return plait::differential::run(count, words);
     } catch (const std::exception& failure) {

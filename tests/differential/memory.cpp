@@ -154,11 +154,11 @@ void Memory::commit(State& state, int thread) const {
 void Memory::write(State& state, int thread, const BufferedStore& written, bool modifies) const {
     for (int cell = written.cell; cell < written.cell + written.span; ++cell) {
         state.cells[cell] = {part_of(written, cell, cell_bytes_[cell]), true};
-        std::erase_if(state.sequences, [&](const auto& sequence) {
-            const auto [its_cell, head] = sequence.first;
+        for (auto& [origin, clock] : state.sequences) {
+            const auto [its_cell, head] = origin;
             const bool continues = modifies || (head == thread && rule_ == RaceRule::fewest_races);
-            return its_cell == cell && !continues;
-        });
+            clock = its_cell == cell && !continues ? 0 : clock;
+        }
         if (written.released != 0) {
             state.sequences[{cell, thread}] |= written.released;
         }

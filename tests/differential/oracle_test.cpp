@@ -12,8 +12,8 @@ namespace {
 using Kinds = std::set<std::string>;
 using enum Order;
 
-constexpr Register a = 3;
-constexpr Register b = 4;
+constexpr Register a = 4;
+constexpr Register b = 5;
 const Place x{0};
 const Place y{1};
 const Place slot{2};

@@ -9,10 +9,6 @@ constexpr int deepest_nesting = 2;
 constexpr Register own_pointer = 0;
 constexpr Register found_pointer = 1;
 
-Expression is_zero(Register source) {
-    return binary(Operator::equal, read(source), constant(0));
-}
-
 struct Context {
     int depth = 0;
     /// Whether a return would leave a lock held.
@@ -39,6 +35,8 @@ public:
                                           Kind{Feature::heap, &Phrases::heap},
                                           Kind{Feature::mutexes, &Phrases::mutex},
                                           Kind{Feature::rwlocks, &Phrases::rwlock},
+                                          Kind{Feature::relocks, &Phrases::relock},
+                                          Kind{Feature::thread_locals, &Phrases::thread_local_sum},
                                           Kind{Feature::assumptions, &Phrases::claim}};
         std::vector<Kind> offered;
         for (const Kind& kind : kinds) {
@@ -172,6 +170,7 @@ private:
             attempt.push_back(assign(seen, constant(0)));
             attempt.push_back(words_.compare_exchange(lock, seen, constant(1)));
             attempt.back().order = Order::acquire;
+            attempt.back().gives_up = false;
         }
         Block block{repeat(attempt, read(seen))};
         block = block + critical_section(words_.place_for(Role::spin_locked));
@@ -274,7 +273,7 @@ private:
             return Block{act(lock, which)} + body;
         }
         const Register got = dice_.chance(50) ? words_.next_result() : words_.scratch();
-        const Statement attempt = act(try_lock, which, got);
+        const Statement attempt = words_.attempt(try_lock, which, got);
         if (words_.has(Feature::spins) && dice_.chance(40)) {
             return Block{repeat({attempt}, is_zero(got))} + body;
         }
@@ -295,6 +294,30 @@ private:
             words_.place_for(Role::mutex_guarded, words_.slips() ? constant(0) : which);
         return block + locked(Action::lock, Action::try_lock, Action::unlock, which,
                               critical_section(guarded));
+    }
+
+    /// With an access after the inner unlock, which must not have let anyone in.
+    Block relock() {
+        const Expression which = constant(last_mutex);
+        const Place guarded = words_.place_for(Role::mutex_guarded, which);
+        const auto section = [&](Block body) {
+            return locked(Action::lock, Action::try_lock, Action::unlock, which, std::move(body));
+        };
+        Block body = critical_section(guarded);
+        if (dice_.chance(30)) {
+            return section(body);
+        }
+        body = section(body);
+        return section(body + words_.guarded_access(guarded));
+    }
+
+    Block thread_local_sum() {
+        const Expression own = read(thread_local_register);
+        Block block = look();
+        block.push_back(assign(thread_local_register, binary(Operator::add, own, words_.value())));
+        block = block + (dice_.chance(40) ? nested() : Block{});
+        block.push_back(assign(words_.next_result(), own));
+        return block;
     }
 
     Block rwlock() {
@@ -325,6 +348,16 @@ private:
 
 Block some_phrase(Vocabulary& words) {
     return Phrases(words, {}).any();
+}
+
+Block main_phrase(Vocabulary& words) {
+    Block phrase = some_phrase(words);
+    for_each_statement(phrase, [](Statement& statement) {
+        if (statement.action == Action::give_back) {
+            statement = fence(Order::plain);
+        }
+    });
+    return phrase;
 }
 
 Block await_nonzero(Vocabulary& words, const Place& place) {

@@ -9,6 +9,9 @@ namespace plait::differential {
 /// A few statements that make sense together in one thread.
 Block some_phrase(Vocabulary& words);
 
+/// One that does not return, since main has to reach its end, where the outcome is.
+Block main_phrase(Vocabulary& words);
+
 /// Waits until `place` is not 0.
 Block await_nonzero(Vocabulary& words, const Place& place);
 

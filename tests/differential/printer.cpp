@@ -3,19 +3,20 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 
 namespace plait::differential {
 namespace {
 
-constexpr std::string_view headers = R"(#include <assert.h>
+constexpr std::string_view headers = R"(#define _GNU_SOURCE
+#include <assert.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-
 )";
 
 std::string_view symbol_of(Operator op) {
@@ -53,48 +54,66 @@ const std::map<Action, std::string_view>& call_patterns() {
         {Action::leave_loop, "break;"},
         {Action::next_round, "continue;"},
         {Action::free, "free({0});"},
-        {Action::lock, "pthread_mutex_lock(&mutexes[{0}]);"},
-        {Action::try_lock, "{1}pthread_mutex_trylock(&mutexes[{0}]) == 0;"},
-        {Action::unlock, "pthread_mutex_unlock(&mutexes[{0}]);"},
-        {Action::read_lock, "pthread_rwlock_rdlock(&shared_lock);"},
-        {Action::write_lock, "pthread_rwlock_wrlock(&shared_lock);"},
-        {Action::try_read_lock, "{1}pthread_rwlock_tryrdlock(&shared_lock) == 0;"},
-        {Action::try_write_lock, "{1}pthread_rwlock_trywrlock(&shared_lock) == 0;"},
-        {Action::unlock_rwlock, "pthread_rwlock_unlock(&shared_lock);"},
-        {Action::post, "sem_post(&permits);"},
-        {Action::take, "sem_wait(&permits);"},
-        {Action::try_take, "{1}sem_trywait(&permits) == 0;"},
-        {Action::wait, "pthread_cond_wait(&changed, &mutexes[{0}]);"},
-        {Action::signal, "pthread_cond_signal(&changed);"},
-        {Action::broadcast, "pthread_cond_broadcast(&changed);"},
+        {Action::lock, "pthread_mutex_lock(&mutexes$[{0}]);"},
+        {Action::try_lock, "{1}pthread_mutex_trylock(&mutexes$[{0}]) == 0;"},
+        {Action::unlock, "pthread_mutex_unlock(&mutexes$[{0}]);"},
+        {Action::read_lock, "pthread_rwlock_rdlock(&shared_lock$);"},
+        {Action::write_lock, "pthread_rwlock_wrlock(&shared_lock$);"},
+        {Action::try_read_lock, "{1}pthread_rwlock_tryrdlock(&shared_lock$) == 0;"},
+        {Action::try_write_lock, "{1}pthread_rwlock_trywrlock(&shared_lock$) == 0;"},
+        {Action::unlock_rwlock, "pthread_rwlock_unlock(&shared_lock$);"},
+        {Action::post, "sem_post(&permits$);"},
+        {Action::take, "sem_wait(&permits$);"},
+        {Action::try_take, "{1}sem_trywait(&permits$) == 0;"},
+        {Action::wait, "pthread_cond_wait(&changed$, &mutexes$[{0}]);"},
+        {Action::signal, "pthread_cond_signal(&changed$);"},
+        {Action::broadcast, "pthread_cond_broadcast(&changed$);"},
     };
     return patterns;
 }
 
+/// Those of statements that give up.
+const std::map<Action, std::string_view>& timed_patterns() {
+    static const std::map<Action, std::string_view> patterns{
+        {Action::try_lock, "{1}pthread_mutex_timedlock(&mutexes$[{0}], &deadline$) == 0;"},
+        {Action::try_read_lock, "{1}pthread_rwlock_timedrdlock(&shared_lock$, &deadline$) == 0;"},
+        {Action::try_write_lock, "{1}pthread_rwlock_timedwrlock(&shared_lock$, &deadline$) == 0;"},
+        {Action::try_take, "{1}sem_timedwait(&permits$, &deadline$) == 0;"},
+        {Action::wait, "{1}pthread_cond_timedwait(&changed$, &mutexes$[{0}], &deadline$) == 0;"},
+    };
+    return patterns;
+}
+
+/// Each name at file scope ends in `$`, which stands for what tells the programs of a batch apart.
 class Printer {
 public:
     Printer(const Program& program, const std::set<Outcome>& outcomes,
             const std::optional<Outcome>& forbidden)
         : program_(program), outcomes_(outcomes), forbidden_(forbidden) {}
 
-    std::string print() {
+    std::string print(const std::string& suffix) {
         functions_.insert(0);
         for (int function = 0; function < std::ssize(program_.functions); ++function) {
             if (functions_.contains(function)) {
                 code_.insert(0, definition(function));
             }
         }
-        std::string text =
-            fmt::format("{}typedef {} word;\n", headers, integer_type(program_.word_bytes));
+        std::vector<std::string_view> mutexes(mutex_count, "PTHREAD_MUTEX_INITIALIZER");
+        if (program_.recursive) {
+            mutexes[last_mutex] = "PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP";
+        }
+        std::string text = fmt::format("\ntypedef {} word$;\n", integer_type(program_.word_bytes));
         for (const auto& [name, declaration] : std::map<std::string_view, std::string>{
                  {"__VERIFIER_assume", "void __VERIFIER_assume(int);"},
-                 {"&mutexes", fmt::format("static pthread_mutex_t mutexes[] = {{{}}};",
-                                          fmt::join(std::vector(mutex_count, mutex_start), ", "))},
-                 {"&shared_lock",
-                  "static pthread_rwlock_t shared_lock = PTHREAD_RWLOCK_INITIALIZER;"},
-                 {"&permits", "static sem_t permits;"},
-                 {"&changed", "static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;"},
-                 {"&meeting", "static pthread_barrier_t meeting;"}}) {
+                 {"&mutexes$", fmt::format("static pthread_mutex_t mutexes$[] = {{{}}};",
+                                           fmt::join(mutexes, ", "))},
+                 {"&shared_lock$",
+                  "static pthread_rwlock_t shared_lock$ = PTHREAD_RWLOCK_INITIALIZER;"},
+                 {"&deadline$", "static const struct timespec deadline$ = {1, 0};"},
+                 {"own$", "static _Thread_local word$ own$;"},
+                 {"&permits$", "static sem_t permits$;"},
+                 {"&changed$", "static pthread_cond_t changed$ = PTHREAD_COND_INITIALIZER;"},
+                 {"&meeting$", "static pthread_barrier_t meeting$;"}}) {
             if (code_.find(name) != std::string::npos) {
                 text += declaration + "\n";
             }
@@ -102,31 +121,32 @@ public:
         for (const int global : globals_) {
             text += declaration_of(global);
         }
-        return text + code_;
+        return boost::replace_all_copy(text + code_, "$", suffix);
     }
 
 private:
-    static constexpr std::string_view mutex_start = "PTHREAD_MUTEX_INITIALIZER";
-
     std::string declaration_of(int number) const {
         const Global& global = program_.globals[number];
         const std::string type = integer_type(global.bytes);
         const std::string values =
             fmt::format("{}u", fmt::join(std::vector(global.length, global.initial), "u, "));
         if (global.shape == Shape::pointer) {
-            return fmt::format("static {} *g{};\n", integer_type(pointee_bytes), number);
+            return fmt::format("static {} *g{}$;\n", integer_type(pointee_bytes), number);
         }
         if (global.shape == Shape::overlay) {
             return fmt::format(
-                "static union {{ {} by1[4]; {} by2[2]; {} by4[1]; }} g{} = {{{{{}}}}};\n", type,
+                "static union {{ {} by1[4]; {} by2[2]; {} by4[1]; }} g{}$ = {{{{{}}}}};\n", type,
                 integer_type(2 * global.bytes), integer_type(4 * global.bytes), number, values);
         }
-        return fmt::format("static {}{} g{}{};\n", global.shape == Shape::atomic ? "_Atomic " : "",
+        return fmt::format("static {}{} g{}${};\n", global.shape == Shape::atomic ? "_Atomic " : "",
                            type, number,
                            global.length > 1 ? "[] = {" + values + "}" : " = " + values);
     }
 
     std::string name(Register source) {
+        if (source == thread_local_register) {
+            return "own$";
+        }
         registers_.insert(source);
         return fmt::format("{}{}", source < pointer_registers ? 'p' : 'r', source);
     }
@@ -141,7 +161,7 @@ private:
         if (expression.op < Operator::add) {
             return inner;
         }
-        return fmt::format("{}({})", expression.op >= Operator::equal ? "(word)" : "", inner);
+        return fmt::format("{}({})", expression.op >= Operator::equal ? "(word$)" : "", inner);
     }
 
     std::string text(const Expression& expression) {
@@ -152,6 +172,10 @@ private:
             case Operator::address:
                 return "&" +
                        text(Place{static_cast<int>(expression.value), expression.operands[0]});
+            case Operator::blend:
+                return fmt::format("(word$)((uint16_t){} * 1.5 + (uint16_t){})",
+                                   operand(expression.operands[0]),
+                                   operand(expression.operands[1]));
             default: break;
         }
         const std::string cast = expression.op == Operator::signed_less
@@ -168,10 +192,10 @@ private:
         globals_.insert(place.global);
         const Global& global = program_.globals[place.global];
         if (global.shape == Shape::overlay) {
-            return fmt::format("g{}.by{}[{}]", place.global, place.span, text(place.index));
+            return fmt::format("g{}$.by{}[{}]", place.global, place.span, text(place.index));
         }
-        return global.length == 1 ? fmt::format("g{}", place.global)
-                                  : fmt::format("g{}[{}]", place.global, text(place.index));
+        return global.length == 1 ? fmt::format("g{}$", place.global)
+                                  : fmt::format("g{}$[{}]", place.global, text(place.index));
     }
 
     std::string into(Register target) { return target == no_register ? "" : name(target) + " = "; }
@@ -192,12 +216,17 @@ private:
 
     void print_compare_exchange(const Statement& statement, bool c11) {
         const Place& place = statement.place;
+        const bool weak = statement.gives_up;
         const auto call = [&](const std::string& expected) {
-            return fmt::format(
-                "{}{}(&{}, &{}, {}, {}{}, {});", into(statement.target),
-                c11 ? "atomic_compare_exchange_strong_explicit" : "__atomic_compare_exchange_n",
-                text(place), expected, text(statement.value), c11 ? "" : "0, ",
-                name_of(statement.order), name_of(statement.failure_order));
+            return fmt::format("{}{}(&{}, &{}, {}, {}{}, {});", into(statement.target),
+                               !c11   ? "__atomic_compare_exchange_n"
+                               : weak ? "atomic_compare_exchange_weak_explicit"
+                                      : "atomic_compare_exchange_strong_explicit",
+                               text(place), expected, text(statement.value),
+                               c11    ? ""
+                               : weak ? "1, "
+                                      : "0, ",
+                               name_of(statement.order), name_of(statement.failure_order));
         };
         const int bytes = place.pointer == no_register
                               ? program_.globals[place.global].bytes * place.span
@@ -256,12 +285,14 @@ private:
 
     std::string function_name(int function) {
         functions_.insert(function);
-        return fmt::format("f{}", function);
+        return fmt::format("f{}$", function);
     }
 
-    std::string handle(int number) {
-        handles_.insert(number);
-        return fmt::format("t{}", number);
+    std::string handle(const Statement& statement) {
+        const bool in_array = statement.handles > 0;
+        handles_[statement.link] = in_array ? fmt::format("[{}]", statement.handles) : "";
+        return in_array ? fmt::format("t{}[{}]", statement.link, text(statement.selector))
+                        : fmt::format("t{}", statement.link);
     }
 
     void print(const Statement& statement) {
@@ -298,23 +329,24 @@ private:
                 line("{}malloc({});", target, block_length * pointee_bytes);
                 break;
             case Action::barrier:
-                line("{}pthread_barrier_wait(&meeting){};", target,
+                line("{}pthread_barrier_wait(&meeting$){};", target,
                      target.empty() ? "" : " == PTHREAD_BARRIER_SERIAL_THREAD");
                 break;
             case Action::create:
-                line("pthread_create(&{}, NULL, {}, (void *)(uintptr_t){});",
-                     handle(statement.link), function_name(statement.other),
-                     operand(statement.value));
+                line("pthread_create(&{}, NULL, {}, (void *)(uintptr_t){});", handle(statement),
+                     function_name(statement.other), operand(statement.value));
                 break;
             case Action::join:
                 if (target.empty()) {
-                    line("pthread_join({}, NULL);", handle(statement.link));
+                    line("pthread_join({}, NULL);", handle(statement));
                 } else {
                     line("{{ void *result; pthread_join({}, &result); {}(uintptr_t)result; }}",
-                         handle(statement.link), target);
+                         handle(statement), target);
                 }
                 break;
-            default: line(fmt::runtime(call_patterns().at(statement.action)), value, target);
+            default:
+                const auto& patterns = statement.gives_up ? timed_patterns() : call_patterns();
+                line(fmt::runtime(patterns.at(statement.action)), value, target);
         }
     }
 
@@ -329,10 +361,10 @@ private:
             return used;
         };
         if (anyone_uses(Action::post, Action::try_take)) {
-            line("    sem_init(&permits, 0, {});", program_.semaphore_start);
+            line("    sem_init(&permits$, 0, {});", program_.semaphore_start);
         }
         if (anyone_uses(Action::barrier, Action::barrier)) {
-            line("    pthread_barrier_init(&meeting, NULL, {});", program_.barrier_count);
+            line("    pthread_barrier_init(&meeting$, NULL, {});", program_.barrier_count);
         }
     }
 
@@ -368,18 +400,22 @@ private:
         if (function.body.empty() || function.body.back().action != Action::give_back) {
             line("    return 0;");
         }
-        std::string text = number == 0  ? "\nint main(void)\n{\n"
-                           : in_thread_ ? fmt::format("\nstatic void *f{}(void *arg)\n{{\n", number)
-                                        : fmt::format("\nstatic word f{}(word arg)\n{{\n", number);
+        std::string text = number == 0 ? "\nint main$(void)\n{\n"
+                           : in_thread_
+                               ? fmt::format("\nstatic void *f{}$(void *arg)\n{{\n", number)
+                               : fmt::format("\nstatic word$ f{}$(word$ arg)\n{{\n", number);
+        const Register argument = number == 0              ? no_register
+                                  : function.takes_pointer ? 0
+                                                           : argument_register;
         for (const Register local : std::exchange(registers_, {})) {
             text += local < pointer_registers
-                        ? fmt::format("    {} *p{} = NULL;\n", integer_type(pointee_bytes), local)
-                        : fmt::format(
-                              "    word r{} = {};\n", local,
-                              local == argument_register && number != 0 ? "(uintptr_t)arg" : "0");
+                        ? fmt::format("    {} *p{} = {};\n", integer_type(pointee_bytes), local,
+                                      local == argument ? "arg" : "NULL")
+                        : fmt::format("    word$ r{} = {};\n", local,
+                                      local == argument ? "(uintptr_t)arg" : "0");
         }
-        for (const int local : std::exchange(handles_, {})) {
-            text += fmt::format("    pthread_t t{};\n", local);
+        for (const auto& [local, length] : std::exchange(handles_, {})) {
+            text += fmt::format("    pthread_t t{}{};\n", local, length);
         }
         return text + std::exchange(body_, {}) + "}\n";
     }
@@ -394,7 +430,8 @@ private:
 
     // Of the function being printed.
     std::set<Register> registers_;
-    std::set<int> handles_;
+    /// With the brackets, for an array.
+    std::map<int, std::string> handles_;
     std::string body_;
     std::size_t depth_ = 0;
     bool in_thread_ = false;
@@ -408,7 +445,20 @@ std::string output_of(const Outcome& outcome) {
 
 std::string print_c(const Program& program, const std::set<Outcome>& outcomes,
                     const std::optional<Outcome>& forbidden) {
-    return Printer(program, outcomes, forbidden).print();
+    return std::string(headers) + Printer(program, outcomes, forbidden).print("");
+}
+
+std::string print_batch(const std::vector<std::pair<Program, std::set<Outcome>>>& programs) {
+    std::string text(headers);
+    std::string cases;
+    for (int number = 0; const auto& [program, outcomes] : programs) {
+        text += Printer(program, outcomes, std::nullopt).print(fmt::format("_{}", number));
+        cases += fmt::format("    case {0}: return main_{0}();\n", number++);
+    }
+    return fmt::format(
+        "{}\nint chosen_program(void);\n\nint main(void)\n{{\n"
+        "    switch (chosen_program()) {{\n{}    }}\n    abort();\n}}\n",
+        text, cases);
 }
 
 }  // namespace plait::differential

@@ -15,11 +15,15 @@ inline constexpr Register no_register = -1;
 inline constexpr Register pointer_registers = 2;
 /// Starts with the argument of the call or thread.
 inline constexpr Register argument_register = 2;
+/// The one register that all functions of a thread share.
+inline constexpr Register thread_local_register = 3;
 
 /// What pointers point to, and how many of those a heap block or a local array has.
 inline constexpr int pointee_bytes = 4;
 inline constexpr int block_length = 2;
 inline constexpr int mutex_count = 2;
+/// The mutex that `Program::recursive` is about.
+inline constexpr int last_mutex = mutex_count - 1;
 
 enum class Operator : std::uint8_t {
     constant,
@@ -42,6 +46,7 @@ enum class Operator : std::uint8_t {
     signed_less,
     both,
     either,
+    blend,    // 1.5 * left + right in floating point, of the low 16 bits of each
     replace,  // only in an update, which is then an exchange
 };
 
@@ -62,6 +67,10 @@ inline Expression read(Register source) {
 
 inline Expression binary(Operator op, Expression left, Expression right) {
     return {op, 0, {std::move(left), std::move(right)}};
+}
+
+inline Expression is_zero(Register source) {
+    return binary(Operator::equal, read(source), constant(0));
 }
 
 constexpr Value truncate(Value value, int bytes) {
@@ -128,12 +137,12 @@ enum class Action : std::uint8_t {
     post,
     take,
     try_take,
-    wait,  // value: which mutex
+    wait,  // value: which mutex; target: whether it was woken
     signal,
     broadcast,
     barrier,    // target: whether this is the serial thread
-    create,     // link: the handle; other: the function
-    join,       // link: the handle
+    create,     // link: the handle, or an array of them with `selector` as index; other: function
+    join,       // link and selector: the handle
     end_scope,  // only in flat code
     exit,       // only in flat code
 };
@@ -153,6 +162,10 @@ struct Statement {
     Operator op = Operator::replace;
     int link = 0;
     int other = 0;
+    /// The length of the array of handles, if it is one.
+    int handles = 0;
+    /// A wait that may time out, a try by a timed call, or a weak compare-and-swap.
+    bool gives_up = false;
     Block body = {};
     Block otherwise = {};
 };
@@ -160,6 +173,8 @@ struct Statement {
 struct Function {
     bool is_thread = false;
     Block body = {};
+    /// The argument is then in register 0.
+    bool takes_pointer = false;
 };
 
 /// Has `mutex_count` mutexes, and one rwlock, semaphore, condition variable and barrier.
@@ -172,6 +187,10 @@ struct Program {
     std::vector<Register> observed = {};
     int semaphore_start = 0;
     int barrier_count = 1;
+    bool recursive = false;
+    /// Whether a weak compare-and-swap may fail, and a wait end, for no reason.
+    bool weak_failures = false;
+    bool spurious_wakeups = false;
 };
 
 /// Calls `visit` on each statement, outer ones first.
@@ -238,6 +257,13 @@ inline Statement repeat(Block body, Expression condition) {
     return {.action = Action::repeat, .value = std::move(condition), .body = std::move(body)};
 }
 
+inline Statement count(Register counter, Expression bound, Block body) {
+    return {.action = Action::count,
+            .target = counter,
+            .value = std::move(bound),
+            .body = std::move(body)};
+}
+
 inline Statement create(int handle, int function, Expression argument = {}) {
     return {
         .action = Action::create, .value = std::move(argument), .link = handle, .other = function};
@@ -245,6 +271,17 @@ inline Statement create(int handle, int function, Expression argument = {}) {
 
 inline Statement join(int handle, Register target = no_register) {
     return {.action = Action::join, .target = target, .link = handle};
+}
+
+inline Block perhaps(bool wanted, Statement statement) {
+    return wanted ? Block{std::move(statement)} : Block{};
+}
+
+inline Block with_mutex(const Block& body) {
+    Block block{act(Action::lock)};
+    block.insert(block.end(), body.begin(), body.end());
+    block.push_back(act(Action::unlock));
+    return block;
 }
 
 inline Block operator+(Block first, const Block& second) {

@@ -5,14 +5,6 @@ namespace {
 
 using Parts = std::vector<Block>;
 
-Block with_mutex(const Block& body) {
-    return Block{act(Action::lock)} + body + Block{act(Action::unlock)};
-}
-
-Block perhaps(bool wanted, Statement statement) {
-    return wanted ? Block{std::move(statement)} : Block{};
-}
-
 /// Plain data behind an atomic flag, with release sequences and fences.
 Parts publication(Vocabulary& words, int threads) {
     Dice& dice = words.dice;
@@ -113,7 +105,7 @@ Parts counting(Vocabulary& words, int threads) {
             parts.push_back(Block{act(Action::take)} + use);
         } else {
             const Register got = words.next_result();
-            parts.push_back({act(Action::try_take, {}, got), when(read(got), use)});
+            parts.push_back({words.attempt(Action::try_take, {}, got), when(read(got), use)});
         }
     }
     return parts;
@@ -130,8 +122,12 @@ Parts signalling(Vocabulary& words, int threads) {
     for (int waiter = 0; waiter < waiters; ++waiter) {
         const Register seen = words.next_result();
         const Statement look = load(seen, items);
-        const Statement sleep = act(Action::wait);
-        Block body{repeat({look, when(read(seen), {act(Action::leave_loop)}), sleep}, constant(1))};
+        Statement sleep = words.attempt(Action::wait, {}, no_register);
+        if (sleep.gives_up) {
+            sleep.target = dice.chance(50) ? words.next_result() : words.scratch();
+        }
+        Block body{repeat({look, when(read(seen), {act(Action::leave_loop)}), sleep},
+                          sleep.gives_up ? read(sleep.target) : constant(1))};
         if (words.slips()) {
             body = {sleep, look};
         } else if (dice.chance(30)) {
@@ -167,8 +163,7 @@ Parts meeting(Vocabulary& words, int threads) {
         if (words.slips()) {
             round = {words.some_load(words.shared_place()), when(words.condition(), round)};
         }
-        Statement loop = act(Action::count, constant(rounds), words.scratch());
-        loop.body = round;
+        const Statement loop = count(words.scratch(), constant(rounds), round);
         part = part + (rounds == 1 ? round : dice.chance(50) ? round + round : Block{loop});
         part.push_back(load(words.next_result(), {cells.global, constant(dice.below(members))}));
         parts.push_back(part);
@@ -205,6 +200,8 @@ std::vector<Block> some_protocol(Vocabulary& words, Feature feature, int threads
         case Feature::locals: return lending(words);
         case Feature::semaphores: return counting(words, threads);
         case Feature::conditions: return signalling(words, threads);
+        case Feature::timeouts:
+            return words.has(Feature::conditions) ? Parts{} : signalling(words, threads);
         case Feature::barriers: return meeting(words, threads);
         default: return {};
     }

@@ -112,6 +112,10 @@ private:
     void shrink(Block& block) {
         for (std::size_t i = block.size(); i-- > 0;) {
             if (!remove(block, i)) {
+                if (block[i].action == Action::count && block[i].value.op == Operator::constant &&
+                    block[i].value.value > 2) {
+                    attempt(block[i].value, constant(block[i].value.value - 1));
+                }
                 shrink(block[i].body);
                 shrink(block[i].otherwise);
                 shrink(block[i].value);

@@ -22,20 +22,37 @@ void State::forget(Clock bit) {
     }
 }
 
-std::string State::key() const {
-    std::string bytes;
+std::string_view State::key(const FlatCode& flat, KeySpace& space) const {
+    char* end = space.data();
+    const char* const limit = end + space.size() - 2 * sizeof(Value);
     const auto put_one = [&](Value value) {
-        for (; value >= 0x80; value >>= 7) {
-            bytes.push_back(static_cast<char>(value | 0x80));
+        if (end > limit) {
+            throw Unusable{};
         }
-        bytes.push_back(static_cast<char>(value));
+        for (; value >= 0x80; value >>= 7) {
+            *end++ = static_cast<char>(value | 0x80);
+        }
+        *end++ = static_cast<char>(value);
     };
     const auto put = [&](auto... values) { (put_one(static_cast<Value>(values)), ...); };
-    for (const ThreadState& thread : threads) {
-        put(thread.status, thread.position, thread.allocations, thread.read_locks, thread.clock,
-            thread.fenced, thread.pending, thread.registers.size(), thread.buffer.size());
-        for (const Value value : thread.registers) {
-            put(value);
+    put(accessed);
+    // A clock has only bits that `accessed` has.
+    const auto put_clocks = [&](auto... clocks) {
+        if (accessed != 0) {
+            put(clocks...);
+        }
+    };
+    for (std::size_t number = 0; number < threads.size(); ++number) {
+        const ThreadState& thread = threads[number];
+        put(thread.status, thread.position, thread.allocations, thread.read_locks,
+            thread.spurious_wakeups, thread.buffer.size());
+        put_clocks(thread.clock, thread.fenced, thread.pending);
+        if (thread.status == Status::ended) {
+            put(thread.registers.front());
+        } else if (Status::running <= thread.status && thread.status < Status::stopped) {
+            for (const Register live : flat.threads[number].live[thread.position]) {
+                put(thread.registers[live]);
+            }
         }
         for (const BufferedStore& buffered : thread.buffer) {
             put(buffered.cell, buffered.span, buffered.value, buffered.released);
@@ -48,15 +65,17 @@ std::string State::key() const {
         put(life);
     }
     for (int mutex = 0; mutex < mutex_count; ++mutex) {
-        put(owners[mutex] - nobody, mutex_clocks[mutex]);
+        put(owners[mutex] - nobody);
+        put_clocks(mutex_clocks[mutex]);
     }
-    put(writer - nobody, permits, accessed, writer_clock, reader_clock, semaphore_clock);
+    put(relocks, writer - nobody, permits);
+    put_clocks(writer_clock, reader_clock, semaphore_clock);
     for (const auto& [origin, clock] : sequences) {
         if (clock != 0) {
             put(origin.first, origin.second, clock);
         }
     }
-    return bytes;
+    return {space.data(), end};
 }
 
 }  // namespace plait::differential

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
+#include <boost/container/flat_map.hpp>
 #include <cstdint>
-#include <map>
-#include <string>
+#include <string_view>
 #include <vector>
 
-#include "tests/differential/program.hpp"
+#include "tests/differential/flat_code.hpp"
 
 namespace plait::differential {
 
@@ -28,6 +28,7 @@ struct ThreadState {
     int position = 0;
     int allocations = 0;
     int read_locks = 0;
+    int spurious_wakeups = 0;
     /// An ended thread keeps only its result.
     std::vector<Value> registers;
     /// Oldest first.
@@ -47,18 +48,22 @@ enum class Life : std::uint8_t { dead, global, heap, local };
 
 inline constexpr int nobody = -1;
 
+using KeySpace = std::array<char, 1024>;
+
 struct State {
     std::vector<ThreadState> threads;
     std::vector<Cell> cells;
     std::vector<Life> objects;
     std::array<int, mutex_count> owners{};
+    /// Of the recursive mutex.
+    int relocks = 0;
     int writer = nobody;
     int permits = 0;
 
     /// The accesses that have happened.
     Clock accessed = 0;
     /// What the release sequences of a cell carry, by the cell and the thread that began them.
-    std::map<std::pair<int, int>, Clock> sequences;
+    boost::container::flat_map<std::pair<int, int>, Clock> sequences;
     std::array<Clock, mutex_count> mutex_clocks{};
     Clock writer_clock = 0;
     Clock reader_clock = 0;
@@ -66,8 +71,8 @@ struct State {
 
     /// Makes a newer access take the place of the one that `bit` stood for.
     void forget(Clock bit);
-    /// Equal only for equal states.
-    std::string key() const;
+    /// Equal only for states that differ in nothing but dead registers. Lies in `space`.
+    std::string_view key(const FlatCode& flat, KeySpace& space) const;
 };
 
 }  // namespace plait::differential

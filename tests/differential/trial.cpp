@@ -1,15 +1,17 @@
 #include "tests/differential/trial.hpp"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 
 #include "encoder/reductions.hpp"
 
 namespace plait::differential {
 namespace {
 
-constexpr int most_attempts = 20;
-constexpr int full_interest = 7;
-constexpr std::size_t most_states = 12'000;
+constexpr int most_attempts = 30;
+constexpr std::size_t most_sc_states = 8'000;
+constexpr std::size_t most_tso_states = 24'000;
 /// Each outcome costs plait at least one run.
 constexpr std::size_t most_outcomes = 32;
 
@@ -17,7 +19,7 @@ Features draw_features(Dice& dice, const Features& allowed) {
     const bool litmus_only = allowed.size() == feature_names.size() && dice.chance(8);
     const Features common{Feature::branches, Feature::spins, Feature::pointers, Feature::heap,
                           Feature::mutexes};
-    const int wanted = dice.between(1, 4);
+    const int wanted = dice.between(1, 5);
     Features drawn;
     for (const Feature feature : allowed) {
         const bool is_litmus = feature <= Feature::plain;
@@ -45,55 +47,65 @@ std::vector<std::string> draw_options(Dice& dice, const Scope& scope) {
     return options;
 }
 
-void observe_less(Trial& trial) {
-    while (trial.truth.outcomes.size() > most_outcomes) {
-        trial.program.observed.pop_back();
-        std::set<Outcome> shorter;
-        for (const Outcome& outcome : trial.truth.outcomes) {
-            shorter.emplace(outcome.begin(), outcome.end() - 1);
+/// SC and TSO, in this order.
+using Pair = std::array<Trial, 2>;
+
+void observe_less(Pair& trials) {
+    while (trials.back().truth.outcomes.size() > most_outcomes) {
+        for (Trial& trial : trials) {
+            trial.program.observed.pop_back();
+            std::set<Outcome> shorter;
+            for (const Outcome& outcome : trial.truth.outcomes) {
+                shorter.emplace(outcome.begin(), outcome.end() - 1);
+            }
+            trial.truth.outcomes = std::move(shorter);
         }
-        trial.truth.outcomes = std::move(shorter);
     }
 }
 
-/// Up to `full_interest`.
-int interest_of(const Truth& truth, bool wants_violation) {
-    return (truth.violations.empty() != wants_violation ? 4 : 0) +
-           static_cast<int>(std::min<std::size_t>(truth.outcomes.size(), 3));
+/// Most random programs are dull: they have one outcome, or fail at once. So a seed makes several,
+/// until one is close enough to what it set out to find.
+std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
+    Style style{draw_features(dice, scope.features)};
+    const bool wants_violation = dice.chance(25);
+    // A total that no schedule changes is just what some reductions are for.
+    const int wanted_outcomes = style.has_crew() ? dice.between(1, 3) : 3;
+    // Races are the easiest violations to make, and would crowd out the others.
+    const bool races = dice.chance(wants_violation ? 45 : 60) && scope.races;
+    style.racy = !races;
+    style.overtaking = dice.chance(40);
+    for (int attempt = 0; attempt < most_attempts; ++attempt) {
+        style.careless = wants_violation && dice.chance(70);
+        const Program program = generate(dice, style);
+        const std::optional<Truth> sc = enumerate(program, Model::sc, races, most_sc_states);
+        if (!sc) {
+            continue;
+        }
+        const int shortfall = (sc->violations.empty() == wants_violation ? 4 : 0) +
+                              std::max(0, wanted_outcomes - static_cast<int>(sc->outcomes.size()));
+        if (shortfall > attempt / 3) {
+            continue;
+        }
+        if (const auto tso = enumerate(program, Model::tso, races, most_tso_states)) {
+            return Pair{Trial{program, Model::sc, races, draw_options(dice, scope), *sc},
+                        Trial{program, Model::tso, races, draw_options(dice, scope), *tso}};
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace
 
-/// Most random programs are dull: they have one outcome, or fail at once. So a seed makes several,
-/// until one is close enough to what it set out to find.
-std::optional<Trial> draw_trial(std::uint64_t seed, const Scope& scope) {
+std::vector<Trial> draw_trials(std::uint64_t seed, const Scope& scope) {
     Dice dice(seed);
-    Style style{draw_features(dice, scope.features)};
-    const bool wants_violation = dice.chance(25);
-    // Races are the easiest violations to make, and would crowd out the others.
-    const bool races = dice.chance(wants_violation ? 45 : 60) && scope.races;
-    style.racy = !races;
-    style.overtaking = dice.chance(60) && scope.model == Model::tso;
-    const std::vector<std::string> options = draw_options(dice, scope);
-
-    std::optional<Trial> best;
-    int best_interest = -1;
-    for (int attempt = 0; attempt < most_attempts; ++attempt) {
-        style.careless = wants_violation && dice.chance(70);
-        Program program = generate(dice, style);
-        const std::optional<Truth> truth = enumerate(program, scope.model, races, most_states);
-        if (truth && interest_of(*truth, wants_violation) > best_interest) {
-            best_interest = interest_of(*truth, wants_violation);
-            best = Trial{std::move(program), scope.model, races, options, *truth};
-        }
-        if (best_interest + attempt / 4 >= full_interest) {
-            break;
-        }
+    std::vector<Trial> trials;
+    if (std::optional<Pair> pair = draw_pair(dice, scope)) {
+        observe_less(*pair);
+        std::ranges::copy_if(*pair, std::back_inserter(trials), [&](const Trial& trial) {
+            return std::ranges::count(scope.models, trial.model) != 0;
+        });
     }
-    if (best) {
-        observe_less(*best);
-    }
-    return best;
+    return trials;
 }
 
 }  // namespace plait::differential

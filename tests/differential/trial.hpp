@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +11,7 @@ namespace plait::differential {
 
 /// What trials are drawn from.
 struct Scope {
-    Model model = Model::sc;
+    std::vector<Model> models{Model::sc, Model::tso};
     Features features;
     std::vector<std::string> engines{"sat", "sat", "search", "auto"};
     bool races = true;
@@ -28,7 +27,8 @@ struct Trial {
     Truth truth;
 };
 
-/// Gives nothing if all the programs that the seed leads to are too large for the oracle.
-std::optional<Trial> draw_trial(std::uint64_t seed, const Scope& scope);
+/// One program, with a trial for each model of the scope. The models make no difference to what is
+/// drawn. Gives none if all the programs that the seed leads to are too large for the oracle.
+std::vector<Trial> draw_trials(std::uint64_t seed, const Scope& scope);
 
 }  // namespace plait::differential

@@ -1,5 +1,7 @@
 #include "tests/differential/vocabulary.hpp"
 
+#include <optional>
+
 namespace plait::differential {
 namespace {
 
@@ -8,9 +10,32 @@ constexpr int overlay_length = 4;
 
 }  // namespace
 
+std::vector<Register> results_of(const Block& block) {
+    std::set<Register> written;
+    for_each_statement(block, [&](const Statement& statement) {
+        if (first_result <= statement.target && statement.target < first_result + result_count) {
+            written.insert(statement.target);
+        }
+    });
+    return {written.begin(), written.end()};
+}
+
+Block return_of_results(const Block& block) {
+    std::optional<Expression> digest;
+    for (const Register result : results_of(block)) {
+        digest = digest ? binary(Operator::add, binary(Operator::multiply, *digest, constant(8)),
+                                 read(result))
+                        : read(result);
+    }
+    return digest ? Block{act(Action::give_back, *digest)} : Block{};
+}
+
 Vocabulary::Vocabulary(Dice& source, const Style& chosen)
     : dice(source), style(chosen), seq_cst_share_(dice.pick({0, 15, 15, 40, 80})) {
     program.word_bytes = has(Feature::wide) && dice.chance(75) ? 8 : 4;
+    program.recursive = has(Feature::relocks);
+    program.weak_failures = has(Feature::weak) && dice.chance(80);
+    program.spurious_wakeups = has(Feature::timeouts) && dice.chance(30);
     for (int count = dice.pick({1, 2, 2, 2, 3}); count > 0; --count) {
         const int bytes =
             has(Feature::wide) ? dice.pick({1, 2, 4, program.word_bytes}) : program.word_bytes;
@@ -68,8 +93,10 @@ Register Vocabulary::next_result() {
 }
 
 Expression Vocabulary::some_register() {
-    return dice.chance(65) ? last_result()
-                           : read(dice.between(argument_register, first_result + result_count - 1));
+    if (dice.chance(65)) {
+        return last_result();
+    }
+    return read(dice.chance(25) ? argument_register : first_result + dice.below(result_count));
 }
 
 Expression Vocabulary::some_constant() {
@@ -96,7 +123,15 @@ Expression Vocabulary::arithmetic(int depth) {
     return binary(op, std::move(left), std::move(right));
 }
 
+Expression Vocabulary::blend() {
+    Expression left = some_register();
+    return binary(Operator::blend, std::move(left), dice.chance(50) ? some_register() : small());
+}
+
 Expression Vocabulary::value() {
+    if (has(Feature::floats) && dice.chance(50)) {
+        return blend();
+    }
     if (has(Feature::arithmetic) && dice.chance(60)) {
         return arithmetic(dice.between(1, 2));
     }
@@ -105,6 +140,9 @@ Expression Vocabulary::value() {
 
 Expression Vocabulary::condition() {
     Expression left = has(Feature::arithmetic) && dice.chance(40) ? arithmetic(1) : some_register();
+    if (has(Feature::floats) && dice.chance(40)) {
+        left = blend();
+    }
     const Operator op = dice.pick({Operator::equal, Operator::equal, Operator::unequal,
                                    Operator::unequal, Operator::less, Operator::signed_less});
     const int least = op >= Operator::less ? 1 : 0;
@@ -169,6 +207,7 @@ Statement Vocabulary::compare_exchange(const Place& place, Register expected, Ex
         update(scratch(), place, Operator::replace, std::move(desired), update_order());
     statement.action = Action::compare_exchange;
     statement.other = expected;
+    statement.gives_up = has(Feature::weak) && dice.chance(75);
     if (statement.order != Order::relaxed && statement.order != Order::release && dice.chance(50)) {
         statement.failure_order = std::min(statement.order, Order::acquire);
     }
@@ -176,11 +215,11 @@ Statement Vocabulary::compare_exchange(const Place& place, Register expected, Ex
 }
 
 Block Vocabulary::some_access(const Place& place) {
-    if (!has(Feature::updates) || dice.chance(55)) {
+    if (!(has(Feature::updates) || has(Feature::weak)) || dice.chance(55)) {
         return {dice.chance(50) ? some_load(place) : some_store(place)};
     }
     Expression operand = value();
-    if (dice.chance(35)) {
+    if (dice.chance(has(Feature::weak) ? 70 : 35)) {
         Expression guess = dice.chance(30) ? last_result() : constant(dice.pick({0, 0, 1, 2}));
         const Register expected = next_result();
         return {assign(expected, std::move(guess)),
@@ -202,6 +241,28 @@ Block Vocabulary::guarded_access(const Place& place) {
         block.push_back(store(place, binary(Operator::add, last_result(), small())));
     }
     return block;
+}
+
+Statement Vocabulary::attempt(Action action, Expression which, Register target) {
+    Statement statement = act(action, std::move(which), target);
+    statement.gives_up = has(Feature::timeouts) && dice.chance(70);
+    return statement;
+}
+
+/// Some variables stay unobserved, so that a checker has something to slice away.
+Block Vocabulary::final_loads(int globals, bool alone) {
+    Block loads;
+    for (int number = 0; number < globals; ++number) {
+        const Global& global = program.globals[number];
+        const bool atomic = global.shape == Shape::atomic || !alone;
+        for (int i = 0; i < global.length && global.shape != Shape::pointer; ++i) {
+            if (dice.chance(alone ? 75 : 40)) {
+                loads.push_back(
+                    load(observe(), {number, constant(i)}, atomic ? Order::seq_cst : Order::plain));
+            }
+        }
+    }
+    return loads;
 }
 
 }  // namespace plait::differential

@@ -8,8 +8,13 @@
 namespace plait::differential {
 
 /// What a thread has seen ends up in these registers, which take turns.
-inline constexpr Register first_result = argument_register + 1;
+inline constexpr Register first_result = thread_local_register + 1;
 inline constexpr int result_count = 3;
+
+/// The result registers that the block writes.
+std::vector<Register> results_of(const Block& block);
+/// Returns them all in one number. Empty if there are none.
+Block return_of_results(const Block& block);
 
 /// What a global is for. It is made when it is first needed.
 enum class Role : std::uint8_t {
@@ -41,6 +46,8 @@ public:
     Place add_data() { return add_global({Shape::integer, program.word_bytes}); }
 
     Register scratch() { return next_scratch_++; }
+    /// A register of main's that is part of the outcome.
+    Register observe() { return program.observed.emplace_back(scratch()); }
     Register next_result();
     Expression last_result() const { return read(last_result_); }
     Expression small() { return constant(dice.between(1, 3)); }
@@ -60,6 +67,10 @@ public:
     Block some_access(const Place& place);
     /// Plain accesses, for a place that something is meant to protect.
     Block guarded_access(const Place& place);
+    /// A try, now and then by the timed call.
+    Statement attempt(Action action, Expression which, Register target);
+    /// Observes some of the first `globals`. Unless main is `alone`, other threads may still run.
+    Block final_loads(int globals, bool alone);
 
     Dice& dice;
     const Style& style;
@@ -69,6 +80,7 @@ private:
     Expression some_register();
     Expression some_constant();
     Expression arithmetic(int depth);
+    Expression blend();
     Order perhaps_plain(const Place& place, Order order);
     Order some_order(std::initializer_list<Order> weaker);
 

@@ -1,0 +1,347 @@
+#include "tests/differential/crews.hpp"
+
+#include <map>
+
+#include "tests/differential/phrases.hpp"
+
+namespace plait::differential {
+namespace {
+
+/// How a member of the crew learns which one it is.
+enum class Identity : std::uint8_t { none, number, pointer };
+
+/// What keeps the changes of a counter apart.
+enum class Discipline : std::uint8_t { mutex, fetch, retry, spin_lock, semaphore, none };
+
+Expression plus(Expression left, Value right) {
+    return binary(Operator::add, std::move(left), constant(right));
+}
+
+class Crew {
+public:
+    Crew(Dice& dice, const Style& style)
+        : words_(dice, style),
+          dice_(dice),
+          program_(words_.program),
+          size_(dice.pick({2, 3, 3, 3, 3, 4, 4, 5})),
+          identity_(dice.pick({Identity::none, Identity::none, Identity::number, Identity::number,
+                               Identity::pointer})),
+          discipline_(
+              dice.pick({Discipline::mutex, Discipline::mutex, Discipline::mutex, Discipline::fetch,
+                         Discipline::fetch, Discipline::fetch, Discipline::retry,
+                         Discipline::spin_lock, Discipline::semaphore, Discipline::none})) {}
+
+    Program generate() {
+        // Main, the members and the outsiders. Helpers come after their callers.
+        program_.functions = {{}, {.is_thread = true}, {.is_thread = true}};
+        program_.semaphore_start = 1;
+        const Block work = member();
+        const bool reads = words_.has(Feature::readers);
+        const int outsiders = reads ? dice_.between(1, size_ < 4 ? 2 : 1) : dice_.chance(35);
+        const Block other = outsiders == 0 ? Block{} : reads ? reader() : outsider();
+        write_main(work, other, outsiders);
+        return program_;
+    }
+
+private:
+    /// A crew without ids has 0 for each.
+    static Expression id() { return read(argument_register); }
+    Expression id_or_small() {
+        return identity_ != Identity::none && dice_.chance(70) ? plus(id(), 1) : words_.small();
+    }
+
+    /// Counters are narrow now and then, and start just before they wrap.
+    Place counter(int number = 0) {
+        if (!counters_.contains(number)) {
+            const bool wraps = dice_.chance(10);
+            const Shape shape = is_locked() || dice_.chance(30) ? Shape::integer : Shape::atomic;
+            counters_[number] = words_.add_global(
+                {shape, wraps ? 1 : program_.word_bytes, 1, wraps ? Value{0xfe} : 0});
+        }
+        return counters_[number];
+    }
+
+    Place slot(Expression index) {
+        if (slots_ < 0) {
+            slots_ = words_.add_global({Shape::integer, pointee_bytes, size_}).global;
+        }
+        return {slots_, std::move(index)};
+    }
+
+    Expression wrapped(Expression index) const {
+        return binary(Operator::remainder, std::move(index), constant(size_));
+    }
+
+    bool is_locked() const {
+        return discipline_ == Discipline::mutex || discipline_ == Discipline::spin_lock ||
+               discipline_ == Discipline::semaphore;
+    }
+
+    Block section(const Block& body) {
+        if (!is_locked() || words_.slips()) {
+            return body;
+        }
+        if (discipline_ == Discipline::mutex) {
+            return with_mutex(body);
+        }
+        if (discipline_ == Discipline::semaphore) {
+            return Block{act(Action::take)} + body + Block{act(Action::post)};
+        }
+        const Place lock = words_.place_for(Role::spin_lock);
+        const Register seen = words_.scratch();
+        const Statement grab = update(seen, lock, Operator::replace, constant(1), Order::acquire);
+        return Block{repeat({grab}, read(seen))} + body +
+               Block{store(lock, constant(0), Order::release)};
+    }
+
+    Statement look(Register target, const Place& place) {
+        return load(target, place, is_locked() ? Order::plain : words_.load_order());
+    }
+
+    /// Without the lock. Leaves the old value in `old`.
+    Block change(const Place& place, Operator op, const Expression& amount, Register old) {
+        if (discipline_ == Discipline::fetch && op != Operator::multiply) {
+            return {update(old, place, op, amount, words_.update_order())};
+        }
+        const Expression changed = binary(op, read(old), amount);
+        if (discipline_ == Discipline::fetch || discipline_ == Discipline::retry) {
+            const Statement attempt = words_.compare_exchange(place, old, changed);
+            return {look(old, place), repeat({attempt}, is_zero(attempt.target))};
+        }
+        Statement write = store(place, changed, is_locked() ? Order::plain : words_.store_order());
+        if (dice_.chance(12)) {
+            write = when(binary(Operator::less, read(old), words_.small()), {write});
+        }
+        return {look(old, place), write};
+    }
+
+    Block increment(Register old) {
+        const Operator op =
+            dice_.chance(85)
+                ? Operator::add
+                : dice_.pick({Operator::subtract, Operator::bit_or, Operator::bit_xor});
+        const Expression amount = dice_.chance(60) ? constant(1) : id_or_small();
+        const Block first = change(counter(), op, amount, old);
+        if (!dice_.chance(size_ < 4 ? 25 : 8)) {
+            return section(first);
+        }
+        // A second change, which makes a pair that others may see apart, or undoes the first.
+        const bool undoes = dice_.chance(35);
+        const Block second = change(counter(undoes ? 0 : 1), undoes ? Operator::subtract : op,
+                                    amount, words_.scratch());
+        if (dice_.chance(60)) {
+            return section(first + second);
+        }
+        const Block block = section(first);
+        return block + section(second);
+    }
+
+    Block in_loop(const Block& body) {
+        const int rounds = dice_.between(size_ < 4 ? 2 : 1, std::max(2, 6 - size_));
+        return {count(words_.scratch(), constant(rounds), body)};
+    }
+
+    Block counting() {
+        return in_loop(increment(dice_.chance(12) ? words_.next_result() : words_.scratch()));
+    }
+
+    Block ticket() {
+        const Register mine = dice_.chance(50) ? words_.next_result() : words_.scratch();
+        const Block block = increment(mine);
+        return block + Block{store(slot(wrapped(read(mine))), id_or_small(), slot_order())};
+    }
+
+    Order slot_order() { return dice_.chance(50) ? Order::plain : words_.store_order(); }
+
+    Block own_slot() {
+        Block block{store(slot(id()), id_or_small(), slot_order())};
+        if (dice_.chance(60)) {
+            const Expression whose = dice_.chance(70) ? wrapped(plus(id(), 1)) : constant(0);
+            block.front().order = words_.store_order();
+            block.push_back(load(words_.next_result(), slot(whose), words_.load_order()));
+        }
+        return block;
+    }
+
+    /// Each leaves its mark, and acts if the mark is still there.
+    Block claim() {
+        const Place owner = words_.shared_place();
+        const Expression mark = id_or_small();
+        const Register seen = words_.scratch();
+        const Statement put = dice_.chance(50)
+                                  ? store(owner, mark, words_.store_order())
+                                  : words_.compare_exchange(owner, words_.scratch(), mark);
+        return {put, load(seen, owner, words_.load_order()),
+                when(binary(Operator::equal, read(seen), mark), increment(words_.scratch()))};
+    }
+
+    Block leader() {
+        const Operator op = dice_.pick({Operator::equal, Operator::less, Operator::bit_and});
+        return {when(binary(op, id(), constant(dice_.between(1, size_ - 1))), outsider(),
+                     dice_.chance(70) ? increment(words_.scratch()) : Block{})};
+    }
+
+    /// Rounds of writing, meeting and reading. Only a second meeting keeps the rounds apart.
+    Block phases() {
+        program_.barrier_count = size_ == 4 && dice_.chance(15) ? 2 : size_;
+        const Register sum = words_.next_result();
+        const Register seen = words_.scratch();
+        const Register serial = dice_.chance(25) ? words_.scratch() : no_register;
+        const bool in_slots = identity_ != Identity::none && dice_.chance(65);
+        const bool meets_again = dice_.chance(65);
+        const Order order = meets_again || words_.style.racy ? Order::plain : Order::relaxed;
+        Block round = in_slots ? Block{store(slot(id()), plus(read(sum), 1), order)}
+                               : increment(words_.scratch());
+        round.push_back(act(Action::barrier, {}, serial));
+        const Block use{
+            in_slots ? load(seen, slot(wrapped(plus(id(), 1))), order) : look(seen, counter()),
+            assign(sum, binary(Operator::add, read(sum), read(seen)))};
+        round = round + (serial == no_register ? use : Block{when(read(serial), use)});
+        return in_loop(round + perhaps(meets_again, act(Action::barrier)));
+    }
+
+    Block some_task() {
+        switch (dice_.below(identity_ == Identity::none ? 6 : 9)) {
+            case 0: return counting();
+            case 1: return increment(words_.next_result());
+            case 2: return ticket();
+            case 3: return claim();
+            case 4:
+            case 5: return some_phrase(words_);
+            case 6: return leader();
+            default: return own_slot();
+        }
+    }
+
+    Block member() {
+        Block body = words_.has(Feature::phases)    ? phases()
+                     : words_.has(Feature::totals)  ? counting()
+                     : words_.has(Feature::readers) ? increment(words_.scratch())
+                                                    : some_task();
+        if (size_ < 4 && dice_.chance(words_.has(Feature::crews) ? 50 : 15)) {
+            const Block task = some_task();
+            body = dice_.chance(50) ? body + task : task + body;
+        }
+        return body;
+    }
+
+    /// Writes nothing, unless it takes a lock.
+    Block reader() {
+        const bool locks = dice_.chance(40);
+        Block body;
+        for (int loads = dice_.between(1, 2); loads > 0; --loads) {
+            const Place place = slots_ >= 0 && dice_.chance(50) ? slot(constant(dice_.below(size_)))
+                                : counters_.empty()             ? words_.shared_place()
+                                                    : counter(dice_.below(counters_.size()));
+            body.push_back(locks ? look(words_.next_result(), place)
+                                 : load(words_.next_result(), place, words_.load_order()));
+        }
+        const Statement first = body.front();
+        body = locks ? section(body) : body;
+        if (dice_.chance(20)) {
+            body = {repeat(body, is_zero(first.target))};
+        }
+        return body + perhaps(dice_.chance(20), act(Action::require, words_.condition()));
+    }
+
+    /// Does what does not commute with the crew's work.
+    Block outsider() {
+        switch (dice_.below(5)) {
+            case 0: return section({look(words_.next_result(), counter())});
+            case 1:
+                return section(
+                    change(counter(), Operator::multiply, constant(2), words_.scratch()));
+            case 2:
+                return section({store(counter(), words_.small(),
+                                      is_locked() ? Order::plain : words_.store_order())});
+            case 3: return words_.some_access(counter());
+            default: return main_phrase(words_);
+        }
+    }
+
+    static Statement indexed(Statement statement, int handles, Expression index) {
+        statement.handles = handles;
+        statement.selector = std::move(index);
+        return statement;
+    }
+
+    /// Function and handle have the same number.
+    Statement creations(int function, int copies, Identity identity) {
+        const Register i = words_.scratch();
+        Block body;
+        Expression argument = identity == Identity::number ? read(i) : constant(0);
+        if (identity == Identity::pointer) {
+            const Place ids = words_.add_global({Shape::integer, pointee_bytes, copies});
+            const Expression index = words_.slips() ? constant(0) : read(i);
+            body.push_back(store({ids.global, index}, read(i)));
+            argument = {Operator::address, static_cast<Value>(ids.global), {index}};
+            Function& start = program_.functions[function];
+            start.takes_pointer = true;
+            start.body = Block{load(argument_register, {.pointer = 0})} + start.body;
+        }
+        body.push_back(indexed(create(function, function, argument), copies, read(i)));
+        return count(i, constant(copies), body);
+    }
+
+    /// Of the first `joined`. Main ignores what they return, adds it up, or tells them apart.
+    Block joins(int function, int copies, int joined) {
+        Block& body = program_.functions[function].body;
+        const Block ending = dice_.chance(75) ? return_of_results(body) : Block{};
+        body = body + ending;
+        if (!ending.empty() && dice_.chance(60)) {
+            Block block;
+            for (int i = 0; i < joined; ++i) {
+                const Register result = dice_.chance(70) ? words_.observe() : no_register;
+                block.push_back(indexed(join(function, result), copies, constant(i)));
+            }
+            dice_.shuffle(block);
+            return block;
+        }
+        const Register i = words_.scratch();
+        const Register result = ending.empty() ? no_register : words_.scratch();
+        Block round{indexed(join(function, result), copies, read(i))};
+        if (result != no_register) {
+            const Register sum = words_.observe();
+            round.push_back(assign(sum, binary(Operator::add, read(sum), read(result))));
+        }
+        return {count(i, constant(joined), round)};
+    }
+
+    void write_main(const Block& work, const Block& other, int outsiders) {
+        program_.functions[1].body = work;
+        program_.functions[2].body = other;
+        const Block meanwhile = dice_.chance(12) ? outsider() : Block{};
+        const bool joins_all = dice_.chance(90);
+        // The first observations are the last to be dropped.
+        const Block ending =
+            words_.final_loads(static_cast<int>(program_.globals.size()), joins_all);
+        Block starts{creations(1, size_, identity_)};
+        Block waits = joins(1, size_, joins_all ? size_ : size_ - 1);
+        if (outsiders > 0) {
+            starts.push_back(creations(2, outsiders, Identity::none));
+            dice_.shuffle(starts);
+            waits = waits + joins(2, outsiders, outsiders);
+        }
+        for (const Register result : results_of(meanwhile)) {
+            program_.observed.push_back(result);
+        }
+        program_.functions.front().body = starts + meanwhile + waits + ending;
+    }
+
+    Vocabulary words_;
+    Dice& dice_;
+    Program& program_;
+    int size_;
+    Identity identity_;
+    Discipline discipline_;
+    std::map<int, Place> counters_;
+    int slots_ = -1;
+};
+
+}  // namespace
+
+Program generate_crew(Dice& dice, const Style& style) {
+    return Crew(dice, style).generate();
+}
+
+}  // namespace plait::differential

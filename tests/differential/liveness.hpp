@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "tests/differential/flat_code.hpp"
+
+namespace plait::differential {
+
+/// See `FlatThread::live`. Main's exit reads the `observed` registers.
+std::vector<std::vector<Register>> live_registers(const FlatThread& thread,
+                                                  const std::vector<Register>& observed);
+
+}  // namespace plait::differential
