@@ -36,6 +36,6 @@ plait_unit_test(oracle_test SOURCES oracle_test.cpp LIBRARIES plait_oracle)
 
 add_test(NAME differential:all COMMAND plait_differential --seeds 1..200)
 add_test(NAME differential:crews
-  COMMAND plait_differential --features crews,totals,readers,phases,updates --seeds 1..40)
+  COMMAND plait_differential --features crews,totals,readers,phases,laps,updates --seeds 1..40)
 add_test(NAME differential:litmus
   COMMAND plait_differential --model tso --features litmus --seeds 1..60)

@@ -23,7 +23,7 @@ public:
         : words_(dice, style),
           dice_(dice),
           program_(words_.program),
-          size_(dice.pick({2, 3, 3, 3, 3, 4, 4, 5})),
+          size_(has_laps() ? dice.pick({1, 2, 2}) : dice.pick({2, 3, 3, 3, 3, 4, 4, 5})),
           identity_(dice.pick({Identity::none, Identity::none, Identity::number, Identity::number,
                                Identity::pointer})),
           discipline_(
@@ -32,18 +32,35 @@ public:
                          Discipline::spin_lock, Discipline::semaphore, Discipline::none})) {}
 
     Program generate() {
-        // Main, the members and the outsiders. Helpers come after their callers.
-        program_.functions = {{}, {.is_thread = true}, {.is_thread = true}};
+        // Helpers come after their callers, so the threads' places are taken first.
+        program_.functions.resize(1 + most_groups, {.is_thread = true});
+        program_.functions.front().is_thread = false;
         program_.semaphore_start = 1;
-        const Block work = member();
-        const bool reads = words_.has(Feature::readers);
-        const int outsiders = reads ? dice_.between(1, size_ < 4 ? 2 : 1) : dice_.chance(35);
-        const Block other = outsiders == 0 ? Block{} : reads ? reader() : outsider();
-        write_main(work, other, outsiders);
+        add_group(member(), size_);
+        if (words_.has(Feature::readers)) {
+            add_group(reader(), size_ < 4 ? dice_.between(1, 2) : 1);
+            if (size_ < 4 && dice_.chance(40)) {
+                add_group(reader(), 1);
+            }
+        } else if (has_laps() && (size_ == 1 || dice_.chance(35))) {
+            add_group(dice_.chance(50) ? in_loop(lap()) : reader(), 1);
+        } else if (dice_.chance(35)) {
+            add_group(outsider(), 1);
+        }
+        write_main();
         return program_;
     }
 
 private:
+    static constexpr int most_groups = 3;
+
+    bool has_laps() const { return words_.has(Feature::laps); }
+
+    void add_group(Block body, int copies) {
+        copies_.push_back(copies);
+        program_.functions[copies_.size()].body = std::move(body);
+    }
+
     /// A crew without ids has 0 for each.
     static Expression id() { return read(argument_register); }
     Expression id_or_small() {
@@ -94,6 +111,11 @@ private:
                Block{store(lock, constant(0), Order::release)};
     }
 
+    static Block section_of_last_mutex(const Block& body) {
+        const Expression which = constant(last_mutex);
+        return Block{act(Action::lock, which)} + body + Block{act(Action::unlock, which)};
+    }
+
     Statement look(Register target, const Place& place) {
         return load(target, place, is_locked() ? Order::plain : words_.load_order());
     }
@@ -137,7 +159,8 @@ private:
     }
 
     Block in_loop(const Block& body) {
-        const int rounds = dice_.between(size_ < 4 ? 2 : 1, std::max(2, 6 - size_));
+        const int rounds = has_laps() ? dice_.between(4, 9)
+                                      : dice_.between(size_ < 4 ? 2 : 1, std::max(2, 6 - size_));
         return {count(words_.scratch(), constant(rounds), body)};
     }
 
@@ -177,8 +200,8 @@ private:
 
     Block leader() {
         const Operator op = dice_.pick({Operator::equal, Operator::less, Operator::bit_and});
-        return {when(binary(op, id(), constant(dice_.between(1, size_ - 1))), outsider(),
-                     dice_.chance(70) ? increment(words_.scratch()) : Block{})};
+        return {when(binary(op, id(), constant(dice_.between(1, std::max(1, size_ - 1)))),
+                     outsider(), dice_.chance(70) ? increment(words_.scratch()) : Block{})};
     }
 
     /// Rounds of writing, meeting and reading. Only a second meeting keeps the rounds apart.
@@ -200,6 +223,23 @@ private:
         return in_loop(round + perhaps(meets_again, act(Action::barrier)));
     }
 
+    /// The body of a long loop. Some leave memory as they found it, and some count.
+    Block lap() {
+        const Register seen = words_.scratch();
+        const Order order = is_locked() ? Order::plain : words_.store_order();
+        switch (dice_.below(5)) {
+            case 0: return section(change(counter(), Operator::bit_xor, constant(1), seen));
+            case 1: {
+                const Expression mark = id_or_small();
+                return section({store(counter(), mark, order), look(seen, counter()),
+                                act(Action::require, binary(Operator::equal, read(seen), mark)),
+                                store(counter(), constant(0), order)});
+            }
+            case 2: return increment(seen);
+            default: return some_phrase(words_);
+        }
+    }
+
     Block some_task() {
         switch (dice_.below(identity_ == Identity::none ? 6 : 9)) {
             case 0: return counting();
@@ -214,10 +254,14 @@ private:
     }
 
     Block member() {
-        Block body = words_.has(Feature::phases)    ? phases()
+        Block body = has_laps()                     ? in_loop(lap())
+                     : words_.has(Feature::phases)  ? phases()
                      : words_.has(Feature::totals)  ? counting()
                      : words_.has(Feature::readers) ? increment(words_.scratch())
                                                     : some_task();
+        if (words_.has(Feature::readers) && discipline_ == Discipline::mutex && dice_.chance(40)) {
+            body = section_of_last_mutex(body);
+        }
         if (size_ < 4 && dice_.chance(words_.has(Feature::crews) ? 50 : 15)) {
             const Block task = some_task();
             body = dice_.chance(50) ? body + task : task + body;
@@ -225,23 +269,41 @@ private:
         return body;
     }
 
-    /// Writes nothing, unless it takes a lock.
+    /// Takes both mutexes, in either order, perhaps only after it has seen a certain value.
+    Block nesting(const Block& body, Register seen) {
+        const bool in_order = dice_.chance(50);
+        Block inner = in_order ? with_mutex({}) : section_of_last_mutex({});
+        if (dice_.chance(60)) {
+            inner = {when(binary(Operator::equal, read(seen), words_.small()), inner)};
+        }
+        return in_order ? section_of_last_mutex(body + inner) : with_mutex(body + inner);
+    }
+
+    /// Writes nothing but locks. It may claim that it never sees some combination of values.
     Block reader() {
         const bool locks = dice_.chance(40);
+        const bool claims = dice_.chance(60);
         Block body;
-        for (int loads = dice_.between(1, 2); loads > 0; --loads) {
+        Expression claim = constant(0);
+        for (int loads = dice_.between(1, result_count); loads > 0; --loads) {
             const Place place = slots_ >= 0 && dice_.chance(50) ? slot(constant(dice_.below(size_)))
                                 : counters_.empty()             ? words_.shared_place()
                                                     : counter(dice_.below(counters_.size()));
-            body.push_back(locks ? look(words_.next_result(), place)
-                                 : load(words_.next_result(), place, words_.load_order()));
+            const Register seen = claims ? words_.scratch() : words_.next_result();
+            body.push_back(locks ? look(seen, place) : load(seen, place, words_.load_order()));
+            claim = binary(Operator::either, claim,
+                           binary(Operator::unequal, read(seen), constant(dice_.below(5))));
         }
-        const Statement first = body.front();
-        body = locks ? section(body) : body;
-        if (dice_.chance(20)) {
-            body = {repeat(body, is_zero(first.target))};
+        const Register first = body.front().target;
+        if (dice_.chance(locks && discipline_ != Discipline::mutex ? 0 : 35)) {
+            body = nesting(body, first);
+        } else if (locks) {
+            body = section(body);
         }
-        return body + perhaps(dice_.chance(20), act(Action::require, words_.condition()));
+        if (dice_.chance(15)) {
+            body = {repeat(body, is_zero(first))};
+        }
+        return body + perhaps(claims, act(Action::require, claim));
     }
 
     /// Does what does not commute with the crew's work.
@@ -307,9 +369,7 @@ private:
         return {count(i, constant(joined), round)};
     }
 
-    void write_main(const Block& work, const Block& other, int outsiders) {
-        program_.functions[1].body = work;
-        program_.functions[2].body = other;
+    void write_main() {
         const Block meanwhile = dice_.chance(12) ? outsider() : Block{};
         const bool joins_all = dice_.chance(90);
         // The first observations are the last to be dropped.
@@ -317,11 +377,12 @@ private:
             words_.final_loads(static_cast<int>(program_.globals.size()), joins_all);
         Block starts{creations(1, size_, identity_)};
         Block waits = joins(1, size_, joins_all ? size_ : size_ - 1);
-        if (outsiders > 0) {
-            starts.push_back(creations(2, outsiders, Identity::none));
-            dice_.shuffle(starts);
-            waits = waits + joins(2, outsiders, outsiders);
+        for (int function = 2; function <= std::ssize(copies_); ++function) {
+            const int copies = copies_[function - 1];
+            starts.push_back(creations(function, copies, Identity::none));
+            waits = waits + joins(function, copies, copies);
         }
+        dice_.shuffle(starts);
         for (const Register result : results_of(meanwhile)) {
             program_.observed.push_back(result);
         }
@@ -334,6 +395,8 @@ private:
     int size_;
     Identity identity_;
     Discipline discipline_;
+    /// How many threads run each function, from 1.
+    std::vector<int> copies_;
     std::map<int, Place> counters_;
     int slots_ = -1;
 };

@@ -48,6 +48,7 @@ enum class Feature : std::uint8_t {
     totals,
     readers,
     phases,
+    laps,
 };
 
 inline constexpr auto feature_names = std::to_array<std::string_view>(
@@ -55,8 +56,8 @@ inline constexpr auto feature_names = std::to_array<std::string_view>(
      "returns",  "calls",   "spins",       "arrays",     "pointers",   "heap",     "locals",
      "unions",   "mutexes", "rwlocks",     "semaphores", "conditions", "barriers", "nesting",
      "unjoined", "twins",   "assumptions", "timeouts",   "relocks",    "weak",     "thread-locals",
-     "floats",   "crews",   "totals",      "readers",    "phases"});
-static_assert(feature_names.size() == static_cast<std::size_t>(Feature::phases) + 1);
+     "floats",   "crews",   "totals",      "readers",    "phases",     "laps"});
+static_assert(feature_names.size() == static_cast<std::size_t>(Feature::laps) + 1);
 
 using Features = std::set<Feature>;
 

@@ -154,6 +154,50 @@ TEST(Oracle, FindsMemoryErrors) {
         Kinds{"invalid-access"});
 }
 
+TEST(Oracle, TimedWaitsEndEitherWay) {
+    Statement wait = act(Action::wait, {}, b);
+    EXPECT_EQ(truth_of({with_mutex({wait}), {act(Action::signal)}}).violations, Kinds{"deadlock"});
+    wait.gives_up = true;
+    const Truth timed = truth_of({with_mutex({wait}), {act(Action::signal)}});
+    EXPECT_EQ(timed.violations, Kinds{});
+    EXPECT_EQ(timed.outcomes, (std::set<Outcome>{{0, 0}, {1, 0}}));
+}
+
+TEST(Oracle, RecursiveMutexesCountTheirLocks) {
+    const Statement lock = act(Action::lock, constant(last_mutex));
+    const Statement unlock = act(Action::unlock, constant(last_mutex));
+    const Block twice{lock, lock, unlock, set(x, 1, plain), unlock};
+    Program program = in_parallel({twice, twice});
+    EXPECT_EQ(enumerate(program, Model::sc, true)->violations, Kinds{"deadlock"});
+    program.recursive = true;
+    EXPECT_EQ(enumerate(program, Model::sc, true)->violations, Kinds{});
+}
+
+TEST(Oracle, WeakCompareExchangeMayFail) {
+    Statement attempt = update(b, x, Operator::replace, constant(1), relaxed);
+    attempt.action = Action::compare_exchange;
+    attempt.other = a;
+    attempt.gives_up = true;
+    Program program = in_parallel({{attempt}});
+    EXPECT_EQ(enumerate(program, Model::sc, true)->outcomes, std::set<Outcome>{{1}});
+    program.weak_failures = true;
+    EXPECT_EQ(enumerate(program, Model::sc, true)->outcomes, (std::set<Outcome>{{0}, {1}}));
+}
+
+TEST(Oracle, LoopsMakeThreadsThatLoseUpdates) {
+    Program program = in_parallel({{count(
+        a, constant(3), {get(b, x), store(x, binary(Operator::add, read(b), constant(1)))})}});
+    const auto for_all = [](Statement statement) {
+        statement.handles = 3;
+        statement.selector = read(a);
+        return count(a, constant(3), {statement});
+    };
+    program.functions.front().body = {for_all(create(1, 1)), for_all(join(1)), get(b, x)};
+    program.observed = {b};
+    EXPECT_EQ(enumerate(program, Model::sc, false, 200'000).value().outcomes,
+              (std::set<Outcome>{{2}, {3}, {4}, {5}, {6}, {7}, {8}, {9}}));
+}
+
 TEST(Comparison, CatchesEachWayOfBeingWrong) {
     const Truth safe{.outcomes = {{0}, {1}}, .violations = {}, .arguable = {}};
     Answer answer{.word = "verified", .outputs = {output_of({0}), output_of({1})}};
@@ -167,6 +211,9 @@ TEST(Comparison, CatchesEachWayOfBeingWrong) {
     EXPECT_FALSE(compare(unsafe, {"deadlock", "", true, "deadlock"}));
     EXPECT_TRUE(compare(unsafe, {"deadlock", "", true, "verified"}));
 
+    answer.outputs.insert(output_of({2}));
+    EXPECT_TRUE(compare(safe, answer));
+    answer.outputs.erase(output_of({2}));
     answer.outputs.erase(output_of({1}));
     EXPECT_EQ(compare(safe, answer).value().missed, Outcome{1});
 }
