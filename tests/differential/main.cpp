@@ -17,6 +17,7 @@ struct Settings {
     std::uint64_t last_seed = 100;
     std::size_t batch_size = 20;
     int timeout_seconds = 60;
+    double slow_seconds = 3;
     int shrink_budget = 150;
     std::filesystem::path out = "differential-out";
     std::vector<std::string> extra_options;
@@ -59,7 +60,6 @@ public:
 
 private:
     static constexpr std::uint64_t seeds_per_summary = 200;
-    static constexpr double slow_seconds = 3;
 
     void draw(std::uint64_t seed) {
         std::vector<Trial> trials = draw_trials(seed, settings_.scope);
@@ -95,9 +95,10 @@ private:
         ++tally.answers[answer.word];
         tally.outcomes += answer.word == "verified" ? trial.truth.outcomes.size() : 0;
         tally.seconds += answer.seconds;
-        if (answer.seconds > slow_seconds) {
-            fmt::print("seed {} under {} is slow: {:.1f} s with {}\n", seed, name_of(trial.model),
-                       answer.seconds, fmt::join(flags_of(trial), " "));
+        if (answer.seconds > settings_.slow_seconds) {
+            fmt::print("seed {} under {} is slow: {:.3f} s for {} states and {} outcomes with {}\n",
+                       seed, name_of(trial.model), answer.seconds, trial.truth.states,
+                       trial.truth.outcomes.size(), fmt::join(flags_of(trial), " "));
         }
         if (const std::optional<Disagreement> disagreement = compare(trial.truth, answer)) {
             agrees_ = false;
@@ -202,6 +203,12 @@ int run(int count, char** words) {
         ->allow_extra_args(false);
     app.add_flag_callback(
         "--no-races", [&] { settings.scope.races = false; }, "Never check for data races");
+    app.add_option("--states", settings.scope.most_states, "Most states of a program under SC");
+    app.add_option("--sat-states", settings.scope.most_states_for_sat,
+                   "Most states for which `sat` is drawn from several engines");
+    app.add_option("--outcomes", settings.scope.most_outcomes, "Most outcomes that are told apart")
+        ->check(CLI::PositiveNumber);
+    app.add_option("--slow", settings.slow_seconds, "Name the checks that take more CPU seconds");
     app.add_option("--batch", settings.batch_size, "Programs that are built together")
         ->check(CLI::PositiveNumber);
     app.add_flag("--stop", settings.stops_at_first, "Stop after the first batch that disagrees");

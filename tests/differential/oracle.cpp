@@ -47,6 +47,7 @@ public:
                 truth_.violations.insert("livelock");
             }
         }
+        truth_.states = excused_.size();
         return truth_;
     }
 

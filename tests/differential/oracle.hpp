@@ -28,6 +28,7 @@ struct Truth {
     std::set<std::string> arguable;
     /// A loop can go on for ever and be more than a wait, so no bound covers it.
     bool unbounded = false;
+    std::size_t states = 0;
 };
 
 /// Visits every state. Gives nothing if there are more than `state_limit`, or if the program is

@@ -10,10 +10,6 @@ namespace plait::differential {
 namespace {
 
 constexpr int most_attempts = 30;
-constexpr std::size_t most_sc_states = 8'000;
-constexpr std::size_t most_tso_states = 24'000;
-/// Each outcome costs plait at least one run.
-constexpr std::size_t most_outcomes = 32;
 
 Features draw_features(Dice& dice, const Features& allowed) {
     const bool litmus_only = allowed.size() == feature_names.size() && dice.chance(8);
@@ -31,8 +27,13 @@ Features draw_features(Dice& dice, const Features& allowed) {
     return drawn;
 }
 
-std::vector<std::string> draw_options(Dice& dice, const Scope& scope) {
-    std::vector<std::string> options{"--engine", dice.pick(scope.engines)};
+std::vector<std::string> draw_options(Dice& dice, const Scope& scope, std::size_t states) {
+    std::vector<std::string> engines = scope.engines;
+    if (states > scope.most_states_for_sat &&
+        std::ranges::count(engines, "sat") < std::ssize(engines)) {
+        std::erase(engines, "sat");
+    }
+    std::vector<std::string> options{"--engine", dice.pick(engines)};
     if (dice.chance(85)) {
         options.emplace_back("--no-warmup");
     }
@@ -50,7 +51,7 @@ std::vector<std::string> draw_options(Dice& dice, const Scope& scope) {
 /// SC and TSO, in this order.
 using Pair = std::array<Trial, 2>;
 
-void observe_less(Pair& trials) {
+void observe_less(Pair& trials, std::size_t most_outcomes) {
     while (trials.back().truth.outcomes.size() > most_outcomes) {
         for (Trial& trial : trials) {
             trial.program.observed.pop_back();
@@ -77,7 +78,7 @@ std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
         style.careless = wants_violation && dice.chance(70);
         const Program program = generate(dice, style);
-        const std::optional<Truth> sc = enumerate(program, Model::sc, races, most_sc_states);
+        const std::optional<Truth> sc = enumerate(program, Model::sc, races, scope.most_states);
         if (!sc) {
             continue;
         }
@@ -86,9 +87,10 @@ std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
         if (shortfall > attempt / 3) {
             continue;
         }
-        if (const auto tso = enumerate(program, Model::tso, races, most_tso_states)) {
-            return Pair{Trial{program, Model::sc, races, draw_options(dice, scope), *sc},
-                        Trial{program, Model::tso, races, draw_options(dice, scope), *tso}};
+        if (const auto tso = enumerate(program, Model::tso, races, 3 * scope.most_states)) {
+            return Pair{
+                Trial{program, Model::sc, races, draw_options(dice, scope, sc->states), *sc},
+                Trial{program, Model::tso, races, draw_options(dice, scope, sc->states), *tso}};
         }
     }
     return std::nullopt;
@@ -100,7 +102,7 @@ std::vector<Trial> draw_trials(std::uint64_t seed, const Scope& scope) {
     Dice dice(seed);
     std::vector<Trial> trials;
     if (std::optional<Pair> pair = draw_pair(dice, scope)) {
-        observe_less(*pair);
+        observe_less(*pair, scope.most_outcomes);
         std::ranges::copy_if(*pair, std::back_inserter(trials), [&](const Trial& trial) {
             return std::ranges::count(scope.models, trial.model) != 0;
         });

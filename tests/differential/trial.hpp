@@ -15,6 +15,13 @@ struct Scope {
     Features features;
     std::vector<std::string> engines{"sat", "sat", "search", "auto"};
     bool races = true;
+    /// Under SC. TSO may have three times as many.
+    std::size_t most_states = 8'000;
+    /// Above this the solver gets the search's help, unless it is the only engine. A few such
+    /// programs would otherwise take most of the time.
+    std::size_t most_states_for_sat = 1'500;
+    /// Each outcome costs plait at least one run.
+    std::size_t most_outcomes = 32;
 };
 
 /// One program, how to check it, and the right answer.
