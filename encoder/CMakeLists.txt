@@ -1,6 +1,7 @@
 add_library(plait_encoder STATIC
   analysis/address_sharing.cpp
   analysis/barrier_rounds.cpp
+  analysis/components.cpp
   analysis/conflicts.cpp
   analysis/dominators.cpp
   analysis/folding.cpp
@@ -15,10 +16,12 @@ add_library(plait_encoder STATIC
   problem/lower_memory.cpp
   problem/lower_mutexes.cpp
   problem/races.cpp
+  problem/set_arithmetic.cpp
   problem/slicing.cpp
   problem/slots.cpp
   problem/step_writer.cpp
   problem/translator.cpp
+  problem/value_sets.cpp
   sat/blaster.cpp
   sat/cell_code.cpp
   sat/cell_history.cpp

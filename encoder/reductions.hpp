@@ -9,6 +9,9 @@ namespace plait::encoder {
 struct Reductions {
     bool folding = true;
     bool slicing = true;
+    bool value_sets = true;
+    bool lazy_stutters = true;
+    bool lock_order = true;
     bool address_sharing = true;
     bool pass_through = true;
     bool narrow_values = true;
@@ -20,6 +23,7 @@ struct Reductions {
     bool one_reader = true;
     bool one_selection = true;
     bool dead_cells = true;
+    bool rolling = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -51,6 +55,14 @@ inline constexpr std::array reduction_switches{
                     "Follow several accesses at once in the search for races"},
     ReductionSwitch{"dead-cells", &Reductions::dead_cells,
                     "Keep in a state the memory that nobody can still read"},
+    ReductionSwitch{"value-sets", &Reductions::value_sets,
+                    "Ask the prover even about goals that no possible value leads to"},
+    ReductionSwitch{"lazy-stutters", &Reductions::lazy_stutters,
+                    "Treat a loop as a possible wait before any run has waited in it"},
+    ReductionSwitch{"lock-order", &Reductions::lock_order,
+                    "Interleave all readers that take mutexes with each other"},
+    ReductionSwitch{"rolling", &Reductions::rolling,
+                    "Search equal iterations of a loop one by one"},
 };
 
 }  // namespace plait::encoder

@@ -6,6 +6,18 @@
 
 namespace plait::encoder {
 
+namespace {
+
+/// A load can fail only for its address and size, so any site's access shows that this one is fine.
+bool is_known_to_load(const EventGraph& graph, const Node& node, Address address) {
+    const auto& operation = node.operation;
+    return operation.kind == EventKind::load && !operation.hidden &&
+           address % operation.size == 0 &&
+           graph.locations().contains({false, address, operation.size});
+}
+
+}  // namespace
+
 /// Guesses the values of terms. An empty set means that there are too many to say.
 class Targets::Guesser {
 public:
@@ -119,7 +131,8 @@ Targets::Targets(const EventGraph& graph, const std::set<NodeId>& varying) : gra
         std::set<Address> addresses(graph[id].addresses.begin(), graph[id].addresses.end());
         const std::set<Address>& of_site = by_site[site_of(id)];
         for (const Bits value : guesser.values_of(graph[id].operation.subject)) {
-            if (const auto address = static_cast<Address>(value); of_site.contains(address)) {
+            if (const auto address = static_cast<Address>(value);
+                of_site.contains(address) || is_known_to_load(graph, graph[id], address)) {
                 shared_ += addresses.insert(address).second;
             }
         }

@@ -185,25 +185,4 @@ CellId MemoryMap::mutex_cell(Address key) {
     return entry->second;
 }
 
-std::vector<Bits> MemoryMap::seen_values(CellId id) const {
-    const MappedCell& cell = cells_[id];
-    std::set<Bits> values{cell.initial};
-    const bool hidden = cell.kind == CellKind::hidden;
-    const Address reach = hidden ? 0 : sizeof(Bits) - 1;
-    const auto& locations = graph_.locations();
-    for (auto entry = locations.lower_bound({hidden, cell.address - reach, 0});
-         entry != locations.end() && entry->first <= Location{hidden, cell.address, sizeof(Bits)};
-         ++entry) {
-        const auto& [location, writes] = *entry;
-        if (location.address + location.size > cell.address) {
-            for (const Bits value :
-                 cell.kind == CellKind::undefined ? writes.undefined : writes.values) {
-                values.insert(value >> 8 * (cell.address - location.address) &
-                              low_bits(cell.width));
-            }
-        }
-    }
-    return {values.begin(), values.end()};
-}
-
 }  // namespace plait::encoder

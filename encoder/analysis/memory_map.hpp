@@ -74,9 +74,6 @@ public:
     /// A ghost that is set when race detection selects one of the thread's accesses.
     CellId selection_cell(ThreadId thread) const { return first_selection_ + thread; }
 
-    /// The initial value of a cell, and each that a run has written to it.
-    std::vector<Bits> seen_values(CellId cell) const;
-
 private:
     CellId add(MappedCell cell);
     void split_locations();

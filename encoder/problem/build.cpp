@@ -6,20 +6,20 @@
 #include "encoder/problem/races.hpp"
 #include "encoder/problem/slicing.hpp"
 #include "encoder/problem/slots.hpp"
+#include "encoder/problem/value_sets.hpp"
 
 namespace plait::encoder {
 
 namespace {
 
-bool may_wait_for_good(const Problem& problem, const Step& step) {
-    return step.kind == StepKind::stutter || step.enabled != Terms::yes ||
-           (step.kind == StepKind::lock && problem.mutexes[step.target].may_stay_locked);
-}
-
 void add_deadlock_goal(Problem& problem) {
+    const std::vector<bool> stays_locked = may_stay_locked(problem);
+    const auto may_wait_for_good = [&](const Step& step) {
+        return step.kind == StepKind::stutter || step.enabled != Terms::yes ||
+               (step.kind == StepKind::lock && stays_locked[step.target]);
+    };
     const auto has_wait = [&](const std::vector<Step>& steps) {
-        return std::ranges::any_of(
-            steps, [&](const Step& step) { return may_wait_for_good(problem, step); });
+        return std::ranges::any_of(steps, may_wait_for_good);
     };
     if (!problem.order->never_blocks() || std::ranges::any_of(problem.threads, has_wait)) {
         problem.deadlock = problem.add_goal({GoalKind::deadlock});
@@ -32,6 +32,7 @@ void add_cells(Problem& problem, const MemoryMap& memory) {
         problem.cells.push_back({.kind = cell.kind,
                                  .width = cell.width,
                                  .initial = cell.initial,
+                                 .address = cell.address,
                                  .birth = cell.object != nullptr ? cell.object->birth : 0,
                                  .origin = id});
     }
@@ -57,13 +58,13 @@ bool learn_selectable(const Problem& problem, const std::vector<NodeId>& accesse
     });
 }
 
-void finish(Problem& problem, const MemoryMap& memory, const Reductions& reductions) {
+void finish(Problem& problem, const Reductions& reductions) {
     add_deadlock_goal(problem);
     if (reductions.slicing) {
         slice(problem);
-    }
-    for (Cell& cell : problem.cells) {
-        cell.seen = cell.width == 1 ? std::vector<Bits>{0, 1} : memory.seen_values(cell.origin);
+        if (reductions.value_sets && cut_off_impossible_goals(problem)) {
+            slice(problem);
+        }
     }
     assign_slots(problem,
                  reductions.transactions && problem.settings.model == runtime::MemoryModel::sc);
@@ -106,7 +107,7 @@ Problem ProblemBuilder::build() {
         if (lessons_->abandoned.size() == abandoned &&
             !(settings_.races &&
               learn_selectable(problem, add_race_goals(problem, memory), *lessons_))) {
-            finish(problem, memory, reductions_);
+            finish(problem, reductions_);
             return problem;
         }
     }

@@ -80,11 +80,11 @@ void Lowering::lower_thread_event(Path& path) {
         case EventKind::create: step.kind = StepKind::create; break;
         case EventKind::join:
             step.kind = StepKind::join;
-            note_waiting(path);
+            note_waiting(path, step);
             break;
         default:
             step.kind = StepKind::end;
-            note_waiting(path);
+            note_waiting(path, step);
             for (const auto& [mutex, acquisition] : path.held) {
                 lessons_.abandoned.insert(memory_[mutex].address);
             }
@@ -176,8 +176,15 @@ void Lowering::lower_latch(Path path) {
         stuttering = std::move(arms[0]);
         path = std::move(arms[1]);
     }
-    note_waiting(stuttering);
-    writer_.append(stuttering, {.kind = StepKind::stutter, .target = iterations_.first_step()});
+    // Most loops never stutter, as when they walk a list; and a possible wait costs a deadlock
+    // goal.
+    if (reductions_.lazy_stutters && !graph_.has_stuttered(node().site)) {
+        writer_.end_in_goal(std::move(stuttering), {GoalKind::branch, node_, 0});
+    } else {
+        Step stutter{.kind = StepKind::stutter, .target = iterations_.first_step()};
+        note_waiting(stuttering, stutter);
+        writer_.append(stuttering, std::move(stutter));
+    }
     if (goes_on != Terms::no) {
         follow(std::move(path), 1);
     }

@@ -84,7 +84,7 @@ void Lowering::append_access(Path& path, Step step) {
     if (step.kind != StepKind::access || !step.reads.empty() || !step.writes.empty() ||
         step.may_block() || step.drains || orders) {
         if (step.may_block()) {
-            note_waiting(path);
+            note_waiting(path, step);
         }
         writer_.append(path, std::move(step));
     }

@@ -42,16 +42,15 @@ void Lowering::survey_mutexes() {
             }
         }
         if (use.observers.empty() && reductions_.locks_before) {
-            use.index = static_cast<std::uint32_t>(problem_.mutexes.size());
-            problem_.mutexes.emplace_back();
+            use.index = problem_.mutex_count++;
         }
     }
 }
 
-void Lowering::note_waiting(const Path& path) {
+void Lowering::note_waiting(const Path& path, Step& step) {
     for (const auto& [cell, acquisition] : path.held) {
         if (const MutexUse& use = mutexes_.at(memory_[cell].address); use.index != none) {
-            problem_.mutexes[use.index].may_stay_locked = true;
+            step.keeps_locked.emplace_back(use.index, writer_.is_held(acquisition));
         }
     }
 }

@@ -67,8 +67,8 @@ private:
     bool lower_mutex(Path& path, Address key);
     /// `held`: whether the thread holds the mutex already.
     bool lower_mutex(Path& path, Address key, TermId held);
-    /// The thread may stay here for good.
-    void note_waiting(const Path& path);
+    /// The thread may stay at this step for good.
+    void note_waiting(const Path& path, Step& step);
     Few<CellId> surely_held(const Path& path);
 
     const Node& node() const { return graph_[node_]; }

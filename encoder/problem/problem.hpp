@@ -97,6 +97,8 @@ struct Step {
     Footprint footprint = {};
     /// The mutexes, as cells of the memory map, that the thread holds on every path.
     Few<CellId> mutexes = {};
+    /// Of a step at which the thread may stay: the mutexes that it may hold, and when it does.
+    std::vector<std::pair<std::uint32_t, TermId>> keeps_locked = {};
     /// A race goal is about this step.
     bool may_race = false;
 
@@ -163,17 +165,11 @@ struct Cell {
     CellKind kind = CellKind::data;
     unsigned width = 0;
     Bits initial = 0;
-    /// Values that the cell has held in runs. It may take others.
-    std::vector<Bits> seen = {};
+    Address address = 0;
     /// For part of a local: where it began.
     ContextId birth = 0;
     /// Its id in the memory map; a ghost has none.
     CellId origin = none;
-};
-
-struct Mutex {
-    /// Some thread may block, stutter or end while it holds this.
-    bool may_stay_locked = false;
 };
 
 struct Problem {
@@ -187,7 +183,7 @@ struct Problem {
     /// Empty for a thread that no run has started. Only the main thread starts uncreated.
     std::vector<std::vector<Step>> threads = {};
     std::vector<Cell> cells = {};
-    std::vector<Mutex> mutexes = {};
+    std::uint32_t mutex_count = 0;
 
     std::vector<Goal> goals = {};
     /// `none` if nothing can block for good.
@@ -207,6 +203,19 @@ struct Problem {
         return static_cast<GoalId>(goals.size() - 1);
     }
 };
+
+/// By mutex: whether some thread may block, stutter or end while it holds that.
+inline std::vector<bool> may_stay_locked(const Problem& problem) {
+    std::vector<bool> stays(problem.mutex_count);
+    for (const std::vector<Step>& steps : problem.threads) {
+        for (const Step& step : steps) {
+            for (const auto& [mutex, condition] : step.keeps_locked) {
+                stays[mutex] = true;
+            }
+        }
+    }
+    return stays;
+}
 
 /// Whether a cell means nothing to the next run of the iteration that ends in `stutter`, so that a
 /// livelock does not need it to keep its value.

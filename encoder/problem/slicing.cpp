@@ -93,6 +93,9 @@ private:
         if (!needed_[at.thread][at.step]) {
             needed_[at.thread][at.step] = true;
             pending_.push_back(problem_[at].enabled);
+            for (const auto& [mutex, condition] : problem_[at].keeps_locked) {
+                pending_.push_back(condition);
+            }
             if (problem_[at].selector != 0) {
                 pending_.push_back(problem_[at].selector);
             }

@@ -56,7 +56,7 @@ private:
             case StepKind::leave: return ~formula_.full_rounds[step.target];
             case StepKind::lock: {
                 const auto [entry, fresh] = locked_.try_emplace(step.target, never);
-                if (fresh && problem_.mutexes[step.target].may_stay_locked) {
+                if (fresh && stays_locked_[step.target]) {
                     entry->second = locks_.is_locked(step.target);
                 }
                 return entry->second;
@@ -98,6 +98,7 @@ private:
 
     Formula& formula_;
     const Problem& problem_;
+    std::vector<bool> stays_locked_ = may_stay_locked(problem_);
     LocksBefore& locks_;
     Literal goal_;
     std::unordered_map<CellId, BitVector> final_values_;

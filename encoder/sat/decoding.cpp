@@ -25,7 +25,7 @@ public:
           locks_(locks),
           precedence_(precedence),
           waiting_for_(precedence.size()),
-          holders_(formula.problem.mutexes.size()) {}
+          holders_(formula.problem.mutex_count) {}
 
     std::optional<std::vector<Point>> run() {
         for (const auto& arcs : precedence_) {

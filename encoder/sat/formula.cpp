@@ -4,6 +4,35 @@
 
 namespace plait::encoder {
 
+namespace {
+
+/// The initial value of a cell, and each that a run has written to it. It may take others.
+std::vector<Bits> seen_values(const EventGraph& graph, const Cell& cell) {
+    using runtime::Location;
+    if (cell.width == 1) {
+        return {0, 1};
+    }
+    std::set<Bits> values{cell.initial};
+    const bool hidden = cell.kind == CellKind::hidden;
+    const Address reach = hidden ? 0 : sizeof(Bits) - 1;
+    const auto& locations = graph.locations();
+    for (auto entry = locations.lower_bound({hidden, cell.address - reach, 0});
+         entry != locations.end() && entry->first <= Location{hidden, cell.address, sizeof(Bits)};
+         ++entry) {
+        const auto& [location, writes] = *entry;
+        if (location.address + location.size > cell.address) {
+            for (const Bits value :
+                 cell.kind == CellKind::undefined ? writes.undefined : writes.values) {
+                values.insert(value >> 8 * (cell.address - location.address) &
+                              runtime::low_bits(cell.width));
+            }
+        }
+    }
+    return {values.begin(), values.end()};
+}
+
+}  // namespace
+
 Formula::Formula(const Problem& source, const Reductions& wanted, solver::SatOptions options)
     : problem(source),
       reductions(wanted),
@@ -16,8 +45,8 @@ Formula::Formula(const Problem& source, const Reductions& wanted, solver::SatOpt
     // Most of the time goes to closing proofs, where CaDiCaL's stable mode does not pay.
     sat.set_option("stabilize", 0);
     for (const Cell& cell : problem.cells) {
-        const CellCode code(
-            cell.width, reductions.narrow_values ? std::span(cell.seen) : std::span<const Bits>{});
+        const CellCode code(cell.width, reductions.narrow_values ? seen_values(*problem.graph, cell)
+                                                                 : std::vector<Bits>{});
         cells.push_back({code, code.compress(solver::constant(cell.width, cell.initial)), {}});
     }
 }

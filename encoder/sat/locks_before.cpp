@@ -13,7 +13,7 @@ bool intersect(const std::set<CellId>& first, const std::set<CellId>& second) {
 }  // namespace
 
 LocksBefore::LocksBefore(Formula& formula)
-    : formula_(formula), by_mutex_(formula.problem.mutexes.size()) {
+    : formula_(formula), by_mutex_(formula.problem.mutex_count) {
     formula.for_each_step([&](StepRef at, const Step& step) {
         if (step.kind == StepKind::lock) {
             sections_[at] = explore(at);

@@ -2,14 +2,18 @@ add_library(plait_search STATIC
   compiler.cpp
   immunity.cpp
   liveness.cpp
+  lock_order.cpp
   machine.cpp
+  pages.cpp
   persistent_set.cpp
   program.cpp
+  repeats.cpp
   replay.cpp
   retrace.cpp
   rivals.cpp
   search.cpp
   search_prover.cpp
   sharing.cpp
-  state.cpp)
+  state.cpp
+  unrolling.cpp)
 target_link_libraries(plait_search PUBLIC plait_encoder)

@@ -92,6 +92,9 @@ void Compiler::schedule_terms(StepId id) {
         bindings_[parameter] = {at_.thread, id, add_register(0, false)};
     }
     schedule(step.enabled);
+    for (const auto& [mutex, condition] : step.keeps_locked) {
+        schedule(condition);
+    }
     for (const Write& write : step.writes) {
         schedule(write.value);
         schedule(write.condition);
@@ -124,6 +127,13 @@ void Compiler::emit_term(TermId id) {
     emit(instruction);
 }
 
+void Compiler::emit_nestings(const Step& step, std::uint32_t wanted) {
+    for (const auto& [mutex, condition] : step.keeps_locked) {
+        emit(
+            {.opcode = Opcode::nest, .from = {home(condition)}, .target = mutex, .amount = wanted});
+    }
+}
+
 void Compiler::emit_waits(const Step& step) {
     if (const Few<RaceSide>* sides = step.may_race ? sharing_.sides(at_) : nullptr) {
         for (const RaceSide& side : *sides) {
@@ -138,7 +148,10 @@ void Compiler::emit_waits(const Step& step) {
     for (StepRef join = at_; join.step < at_.step + sharing_[at_].joins; ++join.step) {
         emit({.opcode = Opcode::await, .target = problem_[join].target});
     }
-    if (step.kind == StepKind::lock && !sharing_.is_brief(step.target)) {
+    if (step.kind == StepKind::end) {
+        emit_nestings(step, none);
+    } else if (step.kind == StepKind::lock && !sharing_.is_brief(step.target)) {
+        emit_nestings(step, step.target);
         emit({.opcode = Opcode::lock, .target = sharing_.mutex_place(step.target)});
     } else if (step.kind == StepKind::leave) {
         const Round& round = problem_.rounds()[step.target];
@@ -279,6 +292,7 @@ Range Compiler::add_marks(const Step& step) {
         const runtime::Term& condition = problem_.terms[write.condition];
         if (sets_mark(problem_, write) && sharing_.owner(write.cell) == none &&
             condition.op == Operator::bit_and &&
+            std::count(code_.marks.begin() + first, code_.marks.end(), write.cell) == 0 &&
             std::ranges::count(condition.children(), step.parameters[0]) > 0) {
             code_.marks.push_back(write.cell);
         }

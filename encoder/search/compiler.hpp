@@ -30,6 +30,7 @@ private:
     void emit(Instruction instruction);
     Register home(TermId term) const { return bindings_[term].home; }
     void emit_term(TermId id);
+    void emit_nestings(const Step& step, std::uint32_t wanted);
     void emit_waits(const Step& step);
     void emit_reads(const Step& step);
     void emit_writes(const Step& step);

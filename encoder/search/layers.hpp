@@ -15,31 +15,38 @@ struct Link {
     /// `none` for the start of the program.
     StateId from = none;
     LocalId local = 0;
-    std::uint32_t outcome : 31 = 0;
+    std::uint32_t outcome : 17 = 0;
     std::uint32_t commits : 1 = 0;
+    /// How many rolled laps have been run again since the way here last changed layers.
+    std::uint32_t laps : 14 = 0;
 };
 
-/// The states to expand, in layers by the sum of their threads' ranks. A move always leads to a
-/// later layer, so a layer is complete when its turn comes, and is of no use afterwards. What stays
-/// of a state is the move that first led to it.
+/// The states to expand, in layers by the sum of their threads' ranks. No move leads to an
+/// earlier layer, so a layer is of no use once it is done. What stays of a state is the move that
+/// first led to it.
 class Layers {
 public:
+    /// With `keeps_latest`, a state keeps the move from the highest layer instead. The way to it
+    /// then leaves rolled loops as early as it can, when the laps that it skips matter least.
+    explicit Layers(bool keeps_latest) : keeps_latest_(keeps_latest) {}
+
     /// Adds a state whose rank is `rise` above that of the one last taken, unless it is known.
     void add(std::uint64_t rise, Words words, const Link& link) {
-        const auto [entry, fresh] = ahead_.try_emplace(rank_ + rise);
-        Layer& layer = entry->second;
-        if (fresh && !spare_.empty()) {
-            layer = std::move(spare_.back());
-            spare_.pop_back();
-        }
-        if (layer.states.insert(words) == layer.links.size()) {
-            layer.links.push_back(link);
-            pending_bytes_ += cost_of(words);
+        Layer& layer = rise == 0 ? current_ : layer_at(rank_ + rise);
+        // Looking a state up mostly waits for memory, so the waits of a batch are overlapped.
+        constexpr std::size_t batch_size = 16;
+        batch_.push_back({&layer, link, layer.states.prepare(words), words.size()});
+        batch_words_.insert(batch_words_.end(), words.begin(), words.end());
+        if (batch_.size() == batch_size) {
+            flush();
         }
     }
 
-    /// The next state, which stays valid until the next call; empty after the last.
+    /// The next state, which stays valid until the next call of any kind; empty after the last.
     Words take() {
+        if (next_ == current_.links.size()) {
+            flush();
+        }
         if (next_ == current_.links.size()) {
             if (ahead_.empty()) {
                 return {};
@@ -66,6 +73,38 @@ private:
         std::vector<Link> links;
     };
 
+    struct Arrival {
+        Layer* layer;
+        Link link;
+        std::uint32_t hash;
+        std::size_t size;
+    };
+
+    Layer& layer_at(std::uint64_t rank) {
+        const auto [entry, fresh] = ahead_.try_emplace(rank);
+        if (fresh && !spare_.empty()) {
+            entry->second = std::move(spare_.back());
+            spare_.pop_back();
+        }
+        return entry->second;
+    }
+
+    void flush() {
+        const Word* next = batch_words_.data();
+        for (const auto& [layer, link, hash, size] : batch_) {
+            const Words words(std::exchange(next, next + size), size);
+            const std::uint32_t id = layer->states.insert(words, hash);
+            if (id == layer->links.size()) {
+                layer->links.push_back(link);
+                pending_bytes_ += cost_of(words);
+            } else if (keeps_latest_ && layer != &current_) {
+                layer->links[id] = link;
+            }
+        }
+        batch_.clear();
+        batch_words_.clear();
+    }
+
     /// With the room that growing vectors and the table leave empty.
     static std::size_t cost_of(Words words) { return 14 * words.size() + 64; }
 
@@ -80,9 +119,12 @@ private:
         }
     }
 
+    bool keeps_latest_;
     std::map<std::uint64_t, Layer> ahead_;
     std::vector<Layer> spare_;
     Layer current_;
+    std::vector<Arrival> batch_;
+    std::vector<Word> batch_words_;
     std::uint64_t rank_ = 0;
     std::uint32_t next_ = 0;
     std::deque<Link> trail_;

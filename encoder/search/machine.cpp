@@ -15,27 +15,34 @@ Word truncate(Word value, unsigned width) {
 
 }  // namespace
 
-Machine::Machine(Program& program, Locals& locals)
-    : program_(program), locals_(locals), memory_(program.initial), ended_(program.roles.size()) {
+Machine::Machine(Program& program, Locals& locals, const Pages& pages)
+    : program_(program),
+      locals_(locals),
+      pages_(pages),
+      memory_(program.initial),
+      ended_(program.roles.size()),
+      loaded_(pages.initial().begin(), pages.initial().end()) {
     for (const Role& role : program.roles) {
         files_.push_back(role.code.initial);
     }
 }
 
 void Machine::load(Words words) {
-    for (const Content& content : state_.memory) {
-        memory_[content.place] = program_.initial[content.place];
-    }
     for (const Group& group : state_.groups) {
         ended_[locals_[group.local].role] = 0;
     }
     state_.unpack(words);
     follows_selection_ = (state_.spent & spent_selection) != 0 && program_.reductions.one_selection;
-    marks_.clear();
-    for (const Content& content : state_.memory) {
-        memory_[content.place] = content.value;
-        if (follows_selection_ && program_.is_mark[content.place]) {
-            marks_.push_back(content.place);
+    for (std::uint32_t page = 0; page < loaded_.size(); ++page) {
+        if (std::exchange(loaded_[page], state_.pages[page]) == state_.pages[page]) {
+            continue;
+        }
+        const Word* value = pages_.contents(loaded_[page]).data();
+        for (const Place place : pages_.places_in(page)) {
+            if (memory_[place] != *value && program_.is_mark[place]) {
+                set_marks_ = *value != 0 ? set_marks_ + 1 : set_marks_ - 1;
+            }
+            memory_[place] = *value++;
         }
     }
     for (const Group& group : state_.groups) {
@@ -64,10 +71,11 @@ void Machine::begin(LocalId local) {
     code_ = &program_.roles[role_].code;
     registers_ = files_[role_].data();
     const Word* value = locals_.registers(local).data();
-    for (const Register each : locals_.kept(role_, from.step, from.status)) {
-        registers_[each] = *value++;
+    for (const LiveRegister& each : locals_.kept(role_, from.step, from.status)) {
+        registers_[each.name] = *value++;
     }
     buffer_.assign(value, value + 2 * std::size_t{from.buffered});
+    inherited_ = buffer_.size();
     decided_ = 0;
     spent_ = state_.spent;
     first_effect_ = none;
@@ -103,8 +111,8 @@ bool Machine::supersedes_selection(StepId step) const {
     const Register immunity = program_.roles[role_].immunity;
     const std::span<const Place> marks = code_->blocks[step].marks.of(code_->marks);
     return follows_selection_ && immunity != 0 && registers_[immunity] != 0 &&
-           std::ranges::all_of(marks_,
-                               [&](Place mark) { return std::ranges::count(marks, mark) > 0; });
+           std::ranges::count_if(marks, [&](Place mark) { return memory_[mark] != 0; }) ==
+               set_marks_;
 }
 
 void Machine::write(Place place, Word value, StepId step) {
@@ -121,6 +129,20 @@ Word Machine::read(Place place) const {
         }
     }
     return memory_[place];
+}
+
+void Machine::issue(std::uint32_t index, Word value) {
+    const StepId step = code_->instructions[index].step;
+    // A rolled loop that never drains can fill the buffer without end.
+    if (!is_spinning_ && !program_.roles[role_].repeats.empty()) {
+        for (std::size_t entry = 0; entry < inherited_; entry += 2) {
+            if (code_->instructions[buffer_[entry]].step == step) {
+                throw TooLarge{};
+            }
+        }
+    }
+    first_effect_ = std::min(first_effect_, step);
+    buffer_.insert(buffer_.end(), {index, value});
 }
 
 void Machine::undo() {
@@ -149,8 +171,8 @@ void Machine::create(ThreadId thread) {
                           : role.only_reads && !spend(spent_reader) ? Status::ended
                                                                     : Status::running;
     std::vector<Word>& file = files_[id];
-    for (const Register each : locals_.kept(id, 0, status)) {
-        file[each] = role.code.initial[each];
+    for (const LiveRegister& each : locals_.kept(id, 0, status)) {
+        file[each.name] = role.code.initial[each.name];
     }
     for (const auto& [target, value] : gifts_) {
         file[target] = value;
@@ -168,7 +190,7 @@ Word Machine::result_of(const Instruction& take) const {
     for (const Group& group : state_.groups) {
         rank -= locals_[group.local].role == id ? group.count : 0;
         if (rank < 0) {
-            const auto result = std::ranges::find(role.results, take.amount);
+            const auto result = std::ranges::find(role.results, take.amount, &LiveRegister::name);
             return result == role.results.end()
                        ? 0
                        : locals_.registers(group.local)[result - role.results.begin()];
@@ -239,8 +261,7 @@ bool Machine::execute_shared(const Instruction& instruction, std::uint32_t index
     switch (instruction.opcode) {
         case Opcode::issue:
             if (registers_[instruction.from[1]] != 0) {
-                first_effect_ = std::min(first_effect_, instruction.step);
-                buffer_.insert(buffer_.end(), {index, value});
+                issue(index, value);
             }
             return true;
         case Opcode::lock:
@@ -254,6 +275,11 @@ bool Machine::execute_shared(const Instruction& instruction, std::uint32_t index
         case Opcode::unlock: write(place, 0, instruction.step); return true;
         case Opcode::arrive: write(place, memory_[place] + 1, instruction.step); return true;
         case Opcode::reset: write(place, value, instruction.step); return true;
+        case Opcode::nest:
+            if (value != 0 && program_.leaves_out_lockers) {
+                lock_order_.note({place, instruction.amount, role_});
+            }
+            return true;
         case Opcode::touch: contacts_.push_back({index, instruction.amount != 0}); return true;
         case Opcode::require: return value != 0;
         case Opcode::drain:
@@ -335,6 +361,20 @@ void Machine::finish(StepId step, Status status, Outcome outcome) {
     outcomes_.push_back(outcome);
 }
 
+/// After a rolled lap, the thread runs it again or goes on from the end of the last.
+void Machine::pause(LocalId from, StepId step, const Outcome& outcome) {
+    const Repeat* repeat = program_.roles[role_].repeat_at(locals_[from].step);
+    finish(step, Status::running, outcome);
+    if (repeat != nullptr && step == repeat->first + repeat->period) {
+        Outcome last = outcomes_.back();
+        outcomes_.back().to = locals_.moved(last.to, repeat->first);
+        outcomes_.back().lap = Lap::again;
+        last.to = locals_.moved(last.to, repeat->end());
+        last.lap = Lap::last;
+        outcomes_.push_back(last);
+    }
+}
+
 void Machine::run_once(LocalId local) {
     begin(local);
     Outcome outcome{.births = {count(births_)}, .choices = {count(choices_)}};
@@ -355,8 +395,8 @@ void Machine::run_once(LocalId local) {
         slot = block->slot != none ? block->slot : slot;
         step = leave(*block);
         block = &code_->blocks[step];
-        if (block->pauses && block->slot != slot) {
-            finish(step, Status::running, outcome);
+        if ((block->pauses && block->slot != slot) || block->bounds_lap) {
+            pause(local, step, outcome);
             return;
         }
     }

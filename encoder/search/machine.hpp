@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "encoder/search/lock_order.hpp"
 #include "encoder/search/rivals.hpp"
 #include "encoder/search/state.hpp"
 
@@ -26,6 +27,7 @@ struct Outcome {
     /// For a goal, its step.
     LocalId to = 0;
     std::uint8_t spent = 0;
+    Lap lap = Lap::unfinished;
     Range writes = {};
     Range births = {};
     Range choices = {};
@@ -43,13 +45,13 @@ struct Turn {
 /// Tries turns in one state, which they leave as it is.
 class Machine {
 public:
-    Machine(Program& program, Locals& locals);
+    Machine(Program& program, Locals& locals, const Pages& pages);
 
     const State& state() const { return state_; }
     /// Forgets the turns tried so far.
     void load(Words words);
     /// An access is selected, but no access that conflicts with it is left.
-    bool has_lost_selection() const { return follows_selection_ && marks_.empty(); }
+    bool has_lost_selection() const { return follows_selection_ && set_marks_ == 0; }
     /// The main thread before its first step.
     LocalId first_local();
 
@@ -71,6 +73,7 @@ public:
         return {from, outcome.to, outcome.spent, outcome.births.of(births_),
                 outcome.writes.of(writes_)};
     }
+    const LockOrder& lock_order() const { return lock_order_; }
     /// How many blocks and instructions have run.
     std::uint64_t work() const { return work_; }
 
@@ -87,6 +90,7 @@ private:
     bool supersedes_selection(StepId step) const;
     void write(Place place, Word value, StepId step);
     Word read(Place place) const;
+    void issue(std::uint32_t index, Word value);
     void undo();
     Range keep_writes();
     void create(ThreadId thread);
@@ -97,10 +101,12 @@ private:
     bool execute_rare(const Instruction& instruction, std::uint32_t index);
     StepId leave(const Block& block);
     void run_once(LocalId local);
+    void pause(LocalId from, StepId step, const Outcome& outcome);
     void finish(StepId step, Status status, Outcome outcome);
 
     Program& program_;
     Locals& locals_;
+    const Pages& pages_;
     State state_;
     /// By place.
     std::vector<Word> memory_;
@@ -108,14 +114,16 @@ private:
     std::vector<std::vector<Word>> files_;
     std::vector<std::uint32_t> ended_;
     bool follows_selection_ = false;
-    /// Those that are set.
-    std::vector<Place> marks_;
+    std::uint32_t set_marks_ = 0;
+    /// The pages that `memory_` holds.
+    std::vector<Word> loaded_;
 
     std::vector<Outcome> outcomes_;
     std::vector<Contact> contacts_;
     std::vector<Content> writes_;
     std::vector<std::pair<ThreadId, LocalId>> births_;
     Choices choices_;
+    LockOrder lock_order_;
     std::uint64_t work_ = 0;
 
     // Of the turn that is being tried.
@@ -123,6 +131,8 @@ private:
     const Code* code_ = nullptr;
     Word* registers_ = nullptr;
     std::vector<Word> buffer_;
+    /// How many of its words are from earlier turns.
+    std::size_t inherited_ = 0;
     std::vector<Content> overwritten_;
     std::vector<std::pair<Register, Word>> gifts_;
     std::vector<Decision> decisions_;

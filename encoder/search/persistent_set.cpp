@@ -23,7 +23,7 @@ const std::vector<Actor>& PersistentSet::choose() {
     stack_.clear();
     chosen_.clear();
     visited_ = 0;
-    can_move_ = is_closed_ = false;
+    can_move_ = is_closed_ = may_cycle_ = false;
     for (const Group& group : machine_.state().groups) {
         const Local& local = locals_[group.local];
         if (local.status == Status::running) {
@@ -97,9 +97,10 @@ void PersistentSet::visit(std::uint32_t id) {
         chosen_.push_back(member.actor);
         for (const Outcome& outcome : machine_.outcomes(member.actor.turn)) {
             can_move_ |= outcome.result == Result::moves;
+            may_cycle_ |= outcome.lap == Lap::again;
         }
     }
-    is_closed_ = can_move_ && program_.reductions.independence;
+    is_closed_ = can_move_ && !may_cycle_ && program_.reductions.independence;
 }
 
 }  // namespace plait::encoder::search

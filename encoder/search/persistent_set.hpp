@@ -17,8 +17,9 @@ struct Actor {
 /// them has moved, do something that conflicts with one of their turns or unblocks one.
 ///
 /// An execution from the state either has a turn of the set, and then the first such can be moved
-/// to its front; or it has none, and then it can as well follow any turn of the set. States never
-/// repeat, so no thread is put off for ever: every goal, race and final state is still reached.
+/// to its front; or it has none, and then it can as well follow any turn of the set. States repeat
+/// only by way of a rolled lap, and before that everyone moves. So no thread is put off for ever:
+/// every goal, race and final state is still reached.
 class PersistentSet {
 public:
     PersistentSet(const Program& program, const Locals& locals, Machine& machine);
@@ -57,6 +58,7 @@ private:
     std::uint32_t visited_ = 0;
     std::vector<Actor> chosen_;
     bool can_move_ = false;
+    bool may_cycle_ = false;
     bool is_closed_ = false;
     std::uint64_t work_ = 0;
 };

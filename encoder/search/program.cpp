@@ -59,20 +59,45 @@ void find_creators(Program& program) {
     }
 }
 
-bool only_reads(const Role& role) {
+bool only_reads(const Role& role, const Relaxation& relaxation) {
     const Code& code = role.code;
-    const auto is_harmless = [](const Instruction& instruction) {
+    const bool may_lock = std::ranges::all_of(
+        role.members, [&](ThreadId member) -> bool { return relaxation.may_leave_out[member]; });
+    const auto is_harmless = [&](const Instruction& instruction) {
         const Opcode opcode = instruction.opcode;
         return opcode <= Opcode::load || opcode == Opcode::drain || opcode == Opcode::choose ||
-               opcode == Opcode::choose_spurious ||
-               (opcode == Opcode::touch && instruction.amount == 0);
+               opcode == Opcode::choose_spurious || opcode == Opcode::nest ||
+               (opcode == Opcode::touch && instruction.amount == 0) ||
+               (may_lock && (opcode == Opcode::lock || opcode == Opcode::unlock));
     };
     const auto may_stay = [](const Block& block) {
         return block.kind == StepKind::stutter || block.kind == StepKind::stop;
     };
-    return !code.blocks.empty() && role.results.empty() &&
+    return role.members[0] != 0 && !code.blocks.empty() && role.results.empty() &&
            std::ranges::all_of(code.instructions, is_harmless) &&
            std::ranges::none_of(code.blocks, may_stay);
+}
+
+/// Rolling a short loop saves little, and may well spoil the proof: the loop may count.
+void find_long_repeats(Program& program) {
+    constexpr std::uint32_t share_of_longest = 4;
+    std::uint32_t longest = 0;
+    for (Role& role : program.roles) {
+        role.repeats = find_repeats(role);
+        for (const Repeat& repeat : role.repeats) {
+            longest = std::max(longest, repeat.laps);
+        }
+    }
+    for (Role& role : program.roles) {
+        std::erase_if(role.repeats, [&](const Repeat& repeat) {
+            return repeat.laps * share_of_longest < std::min(longest, 32U);
+        });
+        for (const Repeat& repeat : role.repeats) {
+            for (const StepId step : {repeat.first, repeat.first + repeat.period, repeat.end()}) {
+                role.code.blocks[step].bounds_lap = true;
+            }
+        }
+    }
 }
 
 /// What a joining thread needs of another is live at that one's end.
@@ -80,11 +105,13 @@ void find_results(Program& program) {
     std::set<RoleId> stale(program.role_of.begin(), program.role_of.end());
     while (!stale.empty()) {
         Role& joiner = program.roles[stale.extract(stale.begin()).value()];
-        for (const Instruction* take : find_live_registers(joiner)) {
+        for (const Instruction* take : find_live_registers(joiner, program.reductions.dead_cells)) {
             const RoleId joined = program.role_of[take->target];
-            std::vector<Register>& results = program.roles[joined].results;
-            if (!std::ranges::binary_search(results, take->amount)) {
-                results.insert(std::ranges::lower_bound(results, take->amount), take->amount);
+            std::vector<LiveRegister>& results = program.roles[joined].results;
+            const auto place =
+                std::ranges::lower_bound(results, take->amount, {}, &LiveRegister::name);
+            if (place == results.end() || place->name != take->amount) {
+                results.insert(place, {take->amount});
                 stale.insert(joined);
             }
         }
@@ -120,12 +147,20 @@ void find_readers(Program& program) {
             readers.back().last = std::max(readers.back().last, instruction.step);
         }
     }
-    std::ranges::for_each(program.readers, merge_reaches);
+    for (Place place = 0; place < program.readers.size(); ++place) {
+        merge_reaches(program.readers[place]);
+        for (const Reach& reader : program.readers[place]) {
+            program.roles[reader.role].expiries.emplace_back(reader.last, place);
+        }
+    }
+    for (Role& role : program.roles) {
+        std::ranges::sort(role.expiries);
+    }
 }
 
 }  // namespace
 
-Program::Program(const Problem& source, const Reductions& allowed)
+Program::Program(const Problem& source, const Reductions& allowed, const Relaxation& relaxation)
     : problem(source), reductions(allowed) {
     const Sharing sharing(problem, reductions);
     for (const Cell& cell : problem.cells) {
@@ -138,9 +173,14 @@ Program::Program(const Problem& source, const Reductions& allowed)
     find_readers(*this);
     find_marks(*this);
     find_results(*this);
+    if (relaxation.rolls) {
+        find_long_repeats(*this);
+    }
     for (Role& role : roles) {
-        role.only_reads = reductions.one_reader && role.members[0] != 0 && only_reads(role);
+        role.only_reads = reductions.one_reader && only_reads(role, relaxation);
         find_immunity(role);
+        leaves_out_lockers |= role.is_left_out_locker();
+        is_relaxed |= leaves_out_lockers || !role.repeats.empty();
     }
 }
 

@@ -40,6 +40,7 @@ enum class Opcode : std::uint8_t {
     unlock,
     arrive,
     leave,  // amount: how many fill the round
+    nest,   // a mutex that is held if `from` is 1; amount: the one now wanted, `none` at the end
     touch,  // an access that may race; amount: 1 if it writes
     reset,  // a store that comes before an iteration is run again
 
@@ -110,6 +111,8 @@ struct Block {
     StepKind kind = StepKind::access;
     /// Other threads may run before this block, if the one before it was of another slot.
     bool pauses = false;
+    /// A rolled lap begins or ends here, and so does a turn, whatever the slots.
+    bool bounds_lap = false;
     /// The goal of a race with the selected access.
     bool is_race = false;
     /// `none` for a step that belongs to whichever slot leads to it.
@@ -147,24 +150,57 @@ struct Code {
     auto operator<=>(const Code&) const = default;
 };
 
+/// A register that a thread may still read. Often it will only in one arm of a branch that is
+/// already decided, and the value can be forgotten if that is the other.
+struct LiveRegister {
+    struct Arm {
+        /// 0 if the register may be read whichever way branches go.
+        Register selector = 0;
+        bool equals = false;
+        Word value = 0;
+
+        bool operator==(const Arm&) const = default;
+    };
+
+    Register name = 0;
+    Arm only_in = {};
+
+    bool is_needed(const Word* registers) const {
+        return only_in.selector == 0 ||
+               (registers[only_in.selector] == only_in.value) == only_in.equals;
+    }
+};
+
 /// A role's threads up to a step.
 struct Reach {
     RoleId role = 0;
     StepId last = 0;
 };
 
+/// Laps of equal code, one after another. Each begins at a step that every path goes through.
+struct Repeat {
+    StepId first = 0;
+    StepId period = 0;
+    std::uint32_t laps = 0;
+
+    StepId end() const { return first + period * laps; }
+};
+
+/// What a turn does at the end of a rolled lap.
+enum class Lap : std::uint8_t { unfinished, again, last };
+
 /// Threads that can stand in for each other.
 struct Role {
     Code code;
     std::vector<ThreadId> members = {};
     bool is_joined = false;
-    /// Nobody can tell what these threads do, or when; and nothing keeps them from ending.
+    /// No goal of another thread needs these threads to have run.
     bool only_reads = false;
     /// Who can still create one of them, at first or second hand.
     std::vector<Reach> creators = {};
 
     /// The registers whose last values matter to a thread that joins one of these.
-    std::vector<Register> results = {};
+    std::vector<LiveRegister> results = {};
     /// From this step on, such a thread finds no race with a selected access.
     StepId races_until = 0;
     /// If not 0: once this register is 1, it stays so and the thread finds no such race.
@@ -174,14 +210,40 @@ struct Role {
 
     /// By step, where a thread can pause or park: the registers that it may still read.
     std::vector<Range> live = {};
-    std::vector<Register> live_registers = {};
+    std::vector<LiveRegister> live_registers = {};
     /// By step: the earliest step that a thread there may still run, or run again.
     std::vector<StepId> floor = {};
+    /// The last step at which the role keeps each place readable, in rising order.
+    std::vector<std::pair<StepId, Place>> expiries = {};
+
+    /// In order. The search runs only the first lap of each, any number of times.
+    std::vector<Repeat> repeats = {};
+
+    bool is_left_out_locker() const {
+        return only_reads &&
+               std::ranges::count(code.instructions, Opcode::lock, &Instruction::opcode) > 0;
+    }
+    /// Whether a stutter leads back to this step, and none to before it from here on.
+    bool begins_wait(StepId step) const {
+        return floor[step] == step && step + 1 < floor.size() && floor[step + 1] == step;
+    }
+    /// The repeat that a step is in, or null.
+    const Repeat* repeat_at(StepId step) const {
+        const auto found = std::ranges::upper_bound(repeats, step, {}, &Repeat::end);
+        return found != repeats.end() && found->first <= step ? &*found : nullptr;
+    }
+};
+
+/// Reductions that keep all of a problem's executions, but may add some.
+struct Relaxation {
+    bool rolls = false;
+    /// By thread: it may be left out like a reader even if it takes mutexes.
+    std::vector<bool> may_leave_out;
 };
 
 struct Program {
     /// Throws TooLarge.
-    Program(const Problem& source, const Reductions& allowed);
+    Program(const Problem& source, const Reductions& allowed, const Relaxation& relaxation);
 
     const Problem& problem;
     Reductions reductions;
@@ -194,14 +256,21 @@ struct Program {
     std::vector<std::vector<Reach>> readers;
     /// A mark is a ghost that says which accesses conflict with the selected one.
     std::vector<bool> is_mark;
+    bool leaves_out_lockers = false;
+    /// The search may come to goals that the problem cannot reach, since it rolls loops or leaves
+    /// out readers that lock.
+    bool is_relaxed = false;
 };
 
 /// Fills in `live`, `live_registers` and `floor`, and returns the `take` instructions whose values
 /// matter. Throws TooLarge.
-std::vector<const Instruction*> find_live_registers(Role& role);
+std::vector<const Instruction*> find_live_registers(Role& role, bool by_arm);
 
 /// Fills in `races_until`, `immunity` and `creates_until`.
 void find_immunity(Role& role);
+
+/// Needs the live registers.
+std::vector<Repeat> find_repeats(const Role& role);
 
 /// Leaves one reach for each role, the furthest.
 void merge_reaches(std::vector<Reach>& reaches);

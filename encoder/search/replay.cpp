@@ -11,7 +11,7 @@ public:
     explicit Interpreter(const Problem& problem)
         : problem_(problem),
           threads_(problem.threads.size()),
-          locked_(problem.mutexes.size()),
+          locked_(problem.mutex_count),
           arrivals_(problem.rounds().size()) {
         threads_[0].is_created = true;
     }
@@ -26,6 +26,8 @@ public:
         }
         return std::move(witness_);
     }
+
+    std::uint64_t steps_taken() const { return steps_taken_; }
 
 private:
     struct Buffered {
@@ -119,6 +121,7 @@ private:
     bool execute(StepRef at, std::uint32_t choice) {
         const Step& step = problem_[at];
         Thread& thread = threads_[at.thread];
+        ++steps_taken_;
         if (step.drains) {
             commit(at.thread, none);
         }
@@ -172,12 +175,17 @@ private:
     std::unordered_map<CellId, Bits> memory_;
     std::unordered_map<TermId, Bits> values_;
     Witness witness_;
+    std::uint64_t steps_taken_ = 0;
 };
 
 }  // namespace
 
-std::optional<Witness> replay(const Problem& problem, const std::vector<Leg>& legs) {
-    return Interpreter(problem).run(legs);
+std::optional<Witness> replay(const Problem& problem, const std::vector<Leg>& legs,
+                              std::uint64_t& work) {
+    Interpreter interpreter(problem);
+    std::optional<Witness> witness = interpreter.run(legs);
+    work += 1 + interpreter.steps_taken() / 3;
+    return witness;
 }
 
 }  // namespace plait::encoder::search

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "encoder/prover.hpp"
+#include "encoder/search/program.hpp"
 
 namespace plait::encoder::search {
 
@@ -14,11 +15,14 @@ struct Leg {
     StepId until = none;
     bool commits = false;
     std::vector<std::uint32_t> choices = {};
+    /// Only until the legs are unrolled.
+    Lap lap = Lap::unfinished;
 };
 
 /// Runs the legs on the problem itself, which also checks the compiled code. A thread that is
 /// joined before it has ended runs to its end then. The first goal step ends the execution; empty
-/// if the legs are no execution.
-std::optional<Witness> replay(const Problem& problem, const std::vector<Leg>& legs);
+/// if the legs are no execution. Adds its cost to `work`.
+std::optional<Witness> replay(const Problem& problem, const std::vector<Leg>& legs,
+                              std::uint64_t& work);
 
 }  // namespace plait::encoder::search

@@ -23,7 +23,7 @@ public:
             links.push_back(link);
         }
         local_of_[0] = machine_.first_local();
-        machine_.load(search_.packer().pack({}, {.to = local_of_[0]}));
+        machine_.load(search_.packer().pack_start(local_of_[0]));
         std::for_each(links.rbegin(), links.rend(), [this](const Link& link) { take(link); });
 
         if (sighting.goal == none) {
@@ -55,6 +55,7 @@ private:
         const Outcome& outcome = machine_.outcomes(turn)[link.outcome];
         Leg& leg = itinerary_.legs.emplace_back(
             Leg{thread, none, link.commits != 0, machine_.choices(outcome)});
+        leg.lap = outcome.lap;
         if (outcome.result == Result::goal) {
             itinerary_.ends.push_back({thread, outcome.to});
             return;

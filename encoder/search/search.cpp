@@ -7,20 +7,30 @@ namespace {
 constexpr std::size_t most_bytes = std::size_t{1400} << 20;
 
 // Work is counted in instructions of the machine.
-constexpr std::uint64_t work_per_microsecond = 256;
+constexpr std::uint64_t work_per_microsecond = 150;
 constexpr std::uint64_t work_per_state = 30;
 constexpr std::uint64_t work_per_successor = 25;
 
 }  // namespace
 
-Search::Search(const Problem& problem, const Reductions& reductions)
-    : program_(problem, reductions),
+Search::Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation)
+    : program_(problem, reductions, relaxation),
       locals_(program_),
-      machine_(program_, locals_),
-      packer_(program_, locals_),
+      pages_(program_),
+      machine_(program_, locals_, pages_),
+      packer_(program_, locals_, pages_),
       persistent_set_(program_, locals_, machine_),
+      layers_(program_.is_relaxed),
       sighted_(problem.goals.size()) {
-    layers_.add(0, packer_.pack({}, {.to = machine_.first_local()}), {});
+    constexpr std::uint64_t countable_laps = 16'000;
+    std::uint64_t laps = 0;
+    for (const Role& role : program_.roles) {
+        for (const Repeat& repeat : role.repeats) {
+            laps += (2 * repeat.laps + 16) * role.members.size();
+        }
+    }
+    most_laps_ = static_cast<std::uint32_t>(std::min(laps, countable_laps));
+    layers_.add(0, packer_.pack_start(machine_.first_local()), {});
 }
 
 std::uint64_t Search::work() const {
@@ -28,7 +38,8 @@ std::uint64_t Search::work() const {
 }
 
 void Search::check_memory() const {
-    if (layers_.bytes() + locals_.bytes() + persistent_set_.bytes() + program_.values.bytes() >
+    if (layers_.bytes() + locals_.bytes() + pages_.bytes() + persistent_set_.bytes() +
+            program_.values.bytes() >
         most_bytes) {
         throw TooLarge{};
     }
@@ -41,6 +52,8 @@ bool Search::advance() {
     }
     work_ += work_per_state + 2 * words.size();
     machine_.load(words);
+    is_down_to_races_ = (machine_.state().spent & spent_selection) != 0;
+    check_memory();
     if (machine_.has_lost_selection()) {
         return true;
     }
@@ -70,7 +83,16 @@ bool Search::advance() {
 
 Link Search::link_of(const Actor& actor, const Outcome& outcome) const {
     const auto index = static_cast<std::uint32_t>(&outcome - machine_.outcomes(actor.turn).data());
-    return {layers_.taken() - 1, actor.local, index, actor.commits};
+    const StateId from = layers_.taken() - 1;
+    std::uint32_t laps = 0;
+    if (most_laps_ != 0 && outcome.result != Result::goal &&
+        locals_[outcome.to].rank == locals_[actor.local].rank) {
+        laps = layers_.link_to(from).laps + (outcome.lap == Lap::again ? 1U : 0U);
+    }
+    if (laps > most_laps_) {
+        throw TooLarge{};
+    }
+    return {from, actor.local, index, actor.commits, laps};
 }
 
 /// An access is selected only to find a race with it; every other goal is reached without.
@@ -93,10 +115,14 @@ void Search::add_successor(const Actor& actor, const Outcome& outcome) {
     for (const auto& [thread, local] : change.births) {
         rise += locals_[local].rank;
     }
+    // The goals that grow the graph need no selection, and are found much sooner without.
+    constexpr std::uint64_t after_all_others = std::uint64_t{1} << 48;
+    if ((change.spent & ~machine_.state().spent & spent_selection) != 0) {
+        rise += after_all_others;
+    }
     const Words words = packer_.pack(machine_.state(), change);
     work_ += work_per_successor + 2 * words.size();
     layers_.add(rise, words, link_of(actor, outcome));
-    check_memory();
 }
 
 void Search::look_for_races() {
@@ -142,7 +168,20 @@ void Search::look_for_deadlock(const std::vector<Actor>& actors) {
         });
     };
     // No deadlock needs anything spent.
-    if (goal == none || sighted_[goal] || state.spent != 0 || has_status(Status::stopped)) {
+    if (goal == none || sighted_[goal] || state.spent != 0) {
+        return;
+    }
+    const auto sight = [&] {
+        sighted_[goal] = true;
+        sightings_.push_back({{layers_.taken() - 1}, goal});
+    };
+    // A reader that is left out might wait for this mutex too, and keep its joiner from exiting.
+    const auto waits_for_mutex = [](const Actor& actor) { return actor.turn.waits_for != none; };
+    if (program_.leaves_out_lockers && std::ranges::any_of(actors, waits_for_mutex)) {
+        sight();
+        return;
+    }
+    if (has_status(Status::stopped)) {
         return;
     }
     for (const Actor& actor : actors) {
@@ -160,8 +199,7 @@ void Search::look_for_deadlock(const std::vector<Actor>& actors) {
     };
     if ((!actors.empty() || has_status(Status::parked)) &&
         std::ranges::all_of(state.groups, is_stuck)) {
-        sighted_[goal] = true;
-        sightings_.push_back({{layers_.taken() - 1}, goal});
+        sight();
     }
 }
 

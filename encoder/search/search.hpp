@@ -22,13 +22,15 @@ struct Sighting {
 class Search {
 public:
     /// Throws TooLarge.
-    Search(const Problem& problem, const Reductions& reductions);
+    Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation);
 
     /// Expands one state; false if none is left. Throws TooLarge.
     bool advance();
     /// In about microseconds.
     std::uint64_t work() const;
     StateId states() const { return layers_.taken(); }
+    /// Whether only states in which race detection has selected an access are left.
+    bool is_down_to_races() const { return is_down_to_races_; }
     std::deque<Sighting>& sightings() { return sightings_; }
 
     const Program& program() const { return program_; }
@@ -48,15 +50,19 @@ private:
 
     Program program_;
     Locals locals_;
+    Pages pages_;
     Machine machine_;
     Packer packer_;
     PersistentSet persistent_set_;
     Layers layers_;
+    /// More laps than this on the way to a state suggest that rolled loops count without end.
+    std::uint32_t most_laps_ = 0;
 
     std::deque<Sighting> sightings_;
     /// By goal; a role's first member stands for the others.
     std::vector<bool> sighted_;
     std::vector<std::pair<const Group*, const RaceSide*>> next_sides_;
+    bool is_down_to_races_ = false;
     std::uint64_t work_ = 0;
 };
 

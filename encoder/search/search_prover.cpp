@@ -2,18 +2,33 @@
 
 #include <stdexcept>
 
-#include "encoder/search/retrace.hpp"
+#include "encoder/search/unrolling.hpp"
 
 namespace plait::encoder {
 
 struct SearchProver::Progress {
-    Progress(const Problem& problem, const Reductions& reductions) : search(problem, reductions) {}
+    /// A thread that may reach a goal of its own by way of the latest itinerary.
+    struct Attempt {
+        ThreadId thread;
+        std::uint32_t final_laps;
+    };
+
+    Progress(const Problem& problem, const Reductions& reductions,
+             const search::Relaxation& relaxation)
+        : search(problem, reductions, relaxation) {}
 
     search::Search search;
-    bool has_sighted = false;
-    /// The way to the latest sighting, and the threads that have yet to take its last part.
+    /// The work after which a relaxed search is dropped, once it has come to a goal.
+    std::optional<std::uint64_t> deadline;
+    search::Sighting sighting;
     search::Itinerary itinerary;
-    std::vector<ThreadId> stand_ins;
+    std::vector<Attempt> attempts;
+    /// What of the search's figures has been counted, and the work of replays.
+    std::uint64_t counted_states = 0;
+    std::uint64_t counted_work = 0;
+    std::uint64_t replay_work = 0;
+
+    std::uint64_t work() const { return search.work() + replay_work; }
 };
 
 SearchProver::SearchProver(const Problem& problem, const Reductions& reductions,
@@ -21,43 +36,60 @@ SearchProver::SearchProver(const Problem& problem, const Reductions& reductions,
     : problem_(problem),
       reductions_(reductions),
       interrupted_(std::move(interrupted)),
-      struck_(problem.goals.size()) {}
+      struck_(problem.goals.size()),
+      may_leave_out_(problem.threads.size(),
+                     reductions.lock_order && search::holds_mutexes_only_for_mutexes(problem)) {}
 
 SearchProver::~SearchProver() = default;
 
 Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
-    Finding finding = Finding::unknown;
-    try {
-        if (!has_given_up_) {
+    const std::uint64_t end = work_ + budget;
+    while (!has_given_up_) {
+        std::optional<Finding> finding;
+        try {
             if (!progress_) {
-                progress_ = std::make_unique<Progress>(problem_, reductions_);
+                progress_ = std::make_unique<Progress>(
+                    problem_, reductions_, search::Relaxation{reductions_.rolling, may_leave_out_});
             }
-            finding = resume(budget, witness);
+            finding = resume(end - std::min(end, work_), witness);
+        } catch (const search::TooLarge&) {
+            finding.reset();
         }
-    } catch (const search::TooLarge&) {
-        has_given_up_ = true;
-    }
-    if (progress_) {
-        states_ = progress_->search.states();
-        work_ = progress_->search.work();
-    }
-    if (has_given_up_) {
+        if (progress_) {
+            const std::uint64_t states = progress_->search.states();
+            states_ += states - std::exchange(progress_->counted_states, states);
+            work_ += progress_->work() - std::exchange(progress_->counted_work, progress_->work());
+        }
+        if (!finding) {
+            has_given_up_ = has_reported_ || !progress_ || !progress_->search.program().is_relaxed;
+            reductions_.rolling = false;
+            may_leave_out_.assign(may_leave_out_.size(), false);
+        } else if (*finding != Finding::nothing || !take_back_missed_threads()) {
+            return *finding;
+        }
         progress_.reset();
     }
-    return finding;
+    return Finding::unknown;
 }
 
-Finding SearchProver::resume(std::uint64_t budget, Witness& witness) {
-    constexpr std::uint64_t work_between_polls = 1000;
+bool SearchProver::take_back_missed_threads() {
     search::Search& search = progress_->search;
-    const std::uint64_t start = search.work();
+    const std::vector<ThreadId> missed =
+        search.machine().lock_order().missed_threads(search.program());
+    for (const ThreadId thread : missed) {
+        may_leave_out_[thread] = false;
+    }
+    return !missed.empty();
+}
+
+/// Empty if this search can do no more.
+std::optional<Finding> SearchProver::resume(std::uint64_t budget, Witness& witness) {
+    constexpr std::uint64_t work_between_polls = 1000;
+    Progress& progress = *progress_;
+    search::Search& search = progress.search;
+    const std::uint64_t start = progress.work();
     for (std::uint64_t polled = start;;) {
-        while (!progress_->stand_ins.empty() || !search.sightings().empty()) {
-            if (report(witness)) {
-                return Finding::witness;
-            }
-        }
-        const std::uint64_t work = search.work();
+        const std::uint64_t work = progress.work();
         if (work - start >= budget) {
             return Finding::unknown;
         }
@@ -67,57 +99,104 @@ Finding SearchProver::resume(std::uint64_t budget, Witness& witness) {
                 return Finding::unknown;
             }
         }
-        if (!search.advance()) {
-            has_given_up_ = progress_->has_sighted;
-            return has_given_up_ ? Finding::unknown : Finding::nothing;
+        if (!progress.attempts.empty()) {
+            if (attempt(witness)) {
+                has_reported_ = true;
+                return Finding::witness;
+            }
+        } else if (!search.sightings().empty()) {
+            take_sighting();
+        } else if (has_reported_
+                       ? search.is_down_to_races()
+                       : search.program().is_relaxed && work > progress.deadline.value_or(work)) {
+            return std::nullopt;
+        } else if (!search.advance()) {
+            return progress.deadline ? std::nullopt : std::optional(Finding::nothing);
         }
     }
 }
 
-/// Deals with one sighting, for one thread. False if that gives no new goal.
-bool SearchProver::report(Witness& witness) {
-    auto& [search, has_sighted, itinerary, stand_ins] = *progress_;
-    const auto is_open = [&](ThreadId thread, StepId step) {
-        return !struck_[problem_[{thread, step}].target];
-    };
-    std::optional<Witness> found;
-    if (!stand_ins.empty()) {
-        // The threads of a role are alike once they run, but one may be created too late for this.
-        const ThreadId stand_in = stand_ins.back();
-        stand_ins.pop_back();
-        if (const StepRef end = itinerary.ends[0]; is_open(stand_in, end.step)) {
-            found = search::replay(problem_, itinerary.swapped(end.thread, stand_in).legs);
-        }
-    } else {
-        has_sighted = true;
-        const search::Sighting sighting = search.sightings().front();
-        search.sightings().pop_front();
-        if (sighting.goal == none) {
-            const search::Program& program = search.program();
-            stand_ins = program.roles[search.locals()[sighting.link.local].role].members;
-            std::erase_if(stand_ins, [&](ThreadId each) { return !is_open(each, sighting.step); });
-        }
-        if (sighting.goal == none ? stand_ins.empty() : struck_[sighting.goal]) {
-            return false;
-        }
-        itinerary = retrace(search, sighting);
-        found = search::replay(problem_, itinerary.legs);
-        if (!found || (found->goals.empty() && sighting.goal == none)) {
-            throw std::logic_error("the search found an execution that the problem does not have");
-        }
-        if (found->goals.empty()) {
-            found->goals.push_back(sighting.goal);
-            for (const StepRef racer : itinerary.ends) {
-                found->moves.push_back({racer});
+bool SearchProver::is_open(ThreadId thread, std::uint32_t final_laps) const {
+    const search::Sighting& sighting = progress_->sighting;
+    if (sighting.goal != none) {
+        return !struck_[sighting.goal];
+    }
+    const search::Program& program = progress_->search.program();
+    const search::Repeat* repeat = program.roles[program.role_of[thread]].repeat_at(sighting.step);
+    const StepId step = sighting.step + (repeat != nullptr ? final_laps * repeat->period : 0);
+    return !struck_[problem_[{thread, step}].target];
+}
+
+/// A goal step stands for one in each thread of its role, and in each lap of its loop.
+void SearchProver::take_sighting() {
+    constexpr std::uint64_t least_patience = 2000;
+    Progress& progress = *progress_;
+    search::Search& search = progress.search;
+    const search::Program& program = search.program();
+    const search::Sighting& sighting = progress.sighting = search.sightings().front();
+    search.sightings().pop_front();
+    progress.deadline = progress.deadline.value_or(2 * progress.work() + least_patience);
+    // A replay does not show that threads are stuck.
+    if (program.is_relaxed && sighting.goal != none && sighting.goal == problem_.deadlock) {
+        return;
+    }
+    progress.itinerary = retrace(search, sighting);
+    const auto& [legs, ends] = progress.itinerary;
+    const ThreadId finder = ends.empty() ? 0 : ends[0].thread;
+    if (sighting.goal == none) {
+        const search::Role& role = program.roles[program.role_of[finder]];
+        const search::Repeat* repeat = role.repeat_at(sighting.step);
+        for (std::uint32_t laps = repeat != nullptr ? repeat->laps : 1; laps-- > 0;) {
+            for (const ThreadId member : role.members) {
+                if (member != finder || laps != 0) {
+                    progress.attempts.push_back({member, laps});
+                }
             }
         }
     }
-    if (!found || found->goals.empty() || struck_[found->goals[0]]) {
+    progress.attempts.push_back({finder, 0});
+}
+
+/// False if the next attempt gives no new goal.
+bool SearchProver::attempt(Witness& witness) {
+    Progress& progress = *progress_;
+    const auto [thread, final_laps] = progress.attempts.back();
+    progress.attempts.pop_back();
+    if (!is_open(thread, final_laps)) {
         return false;
     }
-    witness = std::move(*found);
-    strike(witness.goals[0]);
-    return true;
+    const search::Program& program = progress.search.program();
+    const Few<StepRef, 2>& ends = progress.itinerary.ends;
+    const ThreadId finder = ends.empty() ? thread : ends[0].thread;
+    for (const bool pads_first : {true, false}) {
+        const auto itinerary = unroll(program, progress.itinerary, {pads_first, final_laps});
+        if (!itinerary) {
+            return false;
+        }
+        // The threads of a role are alike once they run, but one may be created too late for this.
+        std::optional<Witness> found =
+            search::replay(problem_, itinerary->swapped(finder, thread).legs, progress.replay_work);
+        if (found && found->goals.empty() && progress.sighting.goal != none) {
+            found->goals.push_back(progress.sighting.goal);
+            for (const StepRef racer : itinerary->ends) {
+                found->moves.push_back({racer});
+            }
+        }
+        const bool arrives = found && !found->goals.empty();
+        if (arrives && !struck_[found->goals[0]]) {
+            witness = std::move(*found);
+            strike(witness.goals[0]);
+            return true;
+        }
+        if (!program.is_relaxed) {
+            if (!arrives && thread == finder) {
+                throw std::logic_error(
+                    "the search found an execution that the problem does not have");
+            }
+            break;
+        }
+    }
+    return false;
 }
 
 }  // namespace plait::encoder

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "encoder/prover.hpp"
 #include "encoder/reductions.hpp"
@@ -11,6 +12,10 @@ namespace plait::encoder {
 /// Looks for goals by visiting the states of a problem.
 ///
 /// It does not go on from a goal, and so proves nothing once it has come to one, struck or not.
+///
+/// It first searches a relaxed program, which has all the problem's executions and maybe more. If
+/// that comes to goals, but to none by a way that the problem has, it starts again on the exact
+/// one.
 class SearchProver final : public Prover {
 public:
     SearchProver(const Problem& problem, const Reductions& reductions,
@@ -29,15 +34,20 @@ public:
 private:
     struct Progress;
 
-    Finding resume(std::uint64_t budget, Witness& witness);
-    bool report(Witness& witness);
+    std::optional<Finding> resume(std::uint64_t budget, Witness& witness);
+    bool take_back_missed_threads();
+    bool is_open(ThreadId thread, std::uint32_t final_laps) const;
+    void take_sighting();
+    bool attempt(Witness& witness);
 
     const Problem& problem_;
     Reductions reductions_;
     std::function<bool()> interrupted_;
     std::unique_ptr<Progress> progress_;
     std::vector<bool> struck_;
+    std::vector<bool> may_leave_out_;
     bool has_given_up_ = false;
+    bool has_reported_ = false;
     std::uint64_t states_ = 0;
     std::uint64_t work_ = 0;
 };

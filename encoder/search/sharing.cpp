@@ -35,7 +35,7 @@ bool hands_over(const Problem& problem, const Step& step, CellId cell) {
 Sharing::Sharing(const Problem& problem, const Reductions& reductions)
     : problem_(problem),
       first_mutex_(static_cast<Place>(problem.cells.size())),
-      first_round_(first_mutex_ + static_cast<Place>(problem.mutexes.size())),
+      first_round_(first_mutex_ + problem.mutex_count),
       first_race_(first_round_ + static_cast<Place>(problem.rounds().size())),
       owners_(problem.cells.size(), none),
       registers_(problem.cells.size()),
@@ -181,7 +181,7 @@ bool Sharing::ends_within_turn(StepRef lock) const {
 }
 
 void Sharing::find_guards(bool drops_brief_mutexes) {
-    is_brief_.assign(problem_.mutexes.size(), drops_brief_mutexes);
+    is_brief_.assign(problem_.mutex_count, drops_brief_mutexes);
     for_each_step(problem_, [this](StepRef at, const Step& step) {
         if (step.kind == StepKind::lock && (!is_brief_[step.target] || !ends_within_turn(at))) {
             is_brief_[step.target] = false;
@@ -189,7 +189,7 @@ void Sharing::find_guards(bool drops_brief_mutexes) {
         }
     });
     for (CellId cell = 0; cell < problem_.cells.size(); ++cell) {
-        if (problem_.cells[cell].kind == CellKind::mutex && owner(cell) == none) {
+        if (problem_.cells[cell].kind == CellKind::mutex && owners_[cell] == several) {
             guards_.emplace(problem_.cells[cell].origin, cell);
         }
     }

@@ -3,15 +3,7 @@
 namespace plait::encoder::search {
 
 // The first word of a state has the number of groups and what is spent. Then comes a word for each
-// group, and one for each place: its number, a flag, and the low half of its value. If the flag is
-// set, another word has the high half.
-
-namespace {
-
-constexpr Word low_half = 0xffff'ffff;
-constexpr Word has_high_half = Word{1} << 32;
-
-}  // namespace
+// group, and one for each page.
 
 Locals::Locals(const Program& program) : program_(program) {
     for (const Role& role : program.roles) {
@@ -23,52 +15,73 @@ LocalId Locals::intern(RoleId role, StepId step, Status status, Words registers,
     const Code& code = program_.roles[role].code;
     const bool is_over = status >= Status::stopped;
     step = is_over ? static_cast<StepId>(code.blocks.size()) : step;
-    const std::span<const Register> live = kept(role, step, status);
+    const std::span<const LiveRegister> live = kept(role, step, status);
     const bool is_bare = status == Status::running && live.empty() && buffer.empty();
     if (is_bare && bare_[role][step] != none) {
         return bare_[role][step];
     }
-    scratch_.assign(1, Word{role} << 34 | Word{step} << 2 | static_cast<Word>(status));
-    for (const Register each : live) {
-        scratch_.push_back(registers[each]);
+    scratch_.resize(header);
+    for (const LiveRegister& each : live) {
+        scratch_.push_back(each.is_needed(registers.data()) ? registers[each.name] : 0);
     }
     scratch_.insert(scratch_.end(), buffer.begin(), buffer.end());
-    const LocalId id = set_.insert(scratch_);
-    if (id == locals_.size()) {
-        const auto buffered = static_cast<std::uint32_t>(buffer.size() / 2);
-        const auto passed = static_cast<std::uint32_t>(
-            is_over ? code.instructions.size() : code.blocks[step].instructions.first);
-        const Role& of = program_.roles[role];
-        const bool is_immune =
-            std::ranges::binary_search(live, of.immunity) && registers[of.immunity] != 0;
-        const bool may_race = step < of.creates_until || (step < of.races_until && !is_immune);
-        locals_.push_back({role, step, status, buffered, 1 + step + passed - buffered,
-                           is_over ? none : of.floor[step], status == Status::running && may_race});
-    }
+    const LocalId id = intern_scratch(role, step, status);
     if (is_bare) {
         bare_[role][step] = id;
     }
     return id;
 }
 
+LocalId Locals::moved(LocalId id, StepId step) {
+    scratch_.assign(set_[id].begin(), set_[id].end());
+    return intern_scratch(locals_[id].role, step, locals_[id].status);
+}
+
+LocalId Locals::intern_scratch(RoleId role, StepId step, Status status) {
+    scratch_[0] = Word{role} << 34 | Word{step} << 2 | static_cast<Word>(status);
+    const LocalId id = set_.insert(scratch_);
+    if (id < locals_.size()) {
+        return id;
+    }
+    const Role& of = program_.roles[role];
+    const bool is_over = status >= Status::stopped;
+    const std::span<const LiveRegister> live = kept(role, step, status);
+    const auto buffered = static_cast<std::uint32_t>((scratch_.size() - header - live.size()) / 2);
+    const std::uint32_t passed =
+        is_over ? count(of.code.instructions) : of.code.blocks[step].instructions.first;
+    const Repeat* repeat = of.repeat_at(step);
+    const std::uint32_t rank = of.repeats.empty()  ? 1 + step + passed - buffered
+                               : repeat != nullptr ? 1 + repeat->first
+                                                   : 1 + step;
+    const StepId floor = is_over ? none : of.floor[step];
+    const auto expiry = std::ranges::lower_bound(of.expiries, std::pair(floor, Place{0}));
+    const auto immunity = std::ranges::find(live, of.immunity, &LiveRegister::name);
+    const bool is_immune =
+        immunity != live.end() && scratch_[header + (immunity - live.begin())] != 0;
+    const bool may_race = step < of.creates_until || (step < of.races_until && !is_immune);
+    locals_.push_back({role, step, status, buffered, rank, floor,
+                       static_cast<std::uint32_t>(expiry - of.expiries.begin()),
+                       status == Status::running && may_race});
+    return id;
+}
+
 void State::unpack(Words words) {
     spent = static_cast<std::uint8_t>(words[0]);
     groups.resize(words[0] >> 8);
-    std::size_t index = 1;
+    auto word = words.begin() + 1;
     for (Group& group : groups) {
-        const Word word = words[index++];
-        group = {static_cast<LocalId>(word >> 32), static_cast<std::uint32_t>(word)};
+        group = {static_cast<LocalId>(*word >> 32), static_cast<std::uint32_t>(*word)};
+        ++word;
     }
-    memory.clear();
-    while (index < words.size()) {
-        const Word word = words[index++];
-        const Word high = (word & has_high_half) != 0 ? words[index++] : 0;
-        memory.push_back({static_cast<Place>(word >> 33), high << 32 | (word & low_half)});
-    }
+    pages.assign(word, words.end());
 }
 
-Packer::Packer(const Program& program, const Locals& locals)
-    : program_(program), locals_(locals), floors_(program.roles.size(), none) {}
+Packer::Packer(const Program& program, const Locals& locals, Pages& pages)
+    : program_(program),
+      locals_(locals),
+      pages_(pages),
+      floors_(program.roles.size(), none),
+      contents_(pages.initial().size() * pages.page_size()) {}
 
 void Packer::add_thread(LocalId local) {
     if (locals_[local].status == Status::ended && !program_.roles[locals_[local].role].is_joined) {
@@ -88,7 +101,13 @@ void Packer::add_thread(LocalId local) {
     words_[index] = Word{local} << 32 | 1;
 }
 
-bool Packer::is_live(Place place) const {
+bool Packer::is_live(Place place) {
+    if (!std::exchange(has_floors_, true)) {
+        for (std::size_t index = 1; index < size_; ++index) {
+            const Local& local = locals_[static_cast<LocalId>(words_[index] >> 32)];
+            floors_[local.role] = std::min(floors_[local.role], local.floor);
+        }
+    }
     for (const Reach& reader : program_.readers[place]) {
         if (floors_[reader.role] <= reader.last) {
             return true;
@@ -97,9 +116,53 @@ bool Packer::is_live(Place place) const {
     return !program_.reductions.dead_cells;
 }
 
+Word& Packer::value_in(const State& state, Slot slot) {
+    if (const std::uint32_t page = pages_.page_of(slot);
+        std::ranges::find(open_pages_, page) == open_pages_.end()) {
+        open_pages_.push_back(page);
+        std::ranges::copy(pages_.contents(state.pages[page]),
+                          &contents_[slot - pages_.offset_of(slot)]);
+    }
+    return contents_[slot];
+}
+
+void Packer::add_memory(const State& state, const Change& change) {
+    for (const auto& [place, value] : change.writes) {
+        if (const Slot slot = pages_.slot_of(place); slot != none) {
+            value_in(state, slot) = is_live(place) ? value : program_.initial[place];
+        }
+    }
+    // A place dies when the last thread that can read it goes past its last read.
+    const Local& from = locals_[change.from];
+    for (std::uint32_t index = from.expired; index < locals_[change.to].expired; ++index) {
+        const Place place = program_.roles[from.role].expiries[index].second;
+        if (const Slot slot = pages_.slot_of(place); slot != none && !is_live(place)) {
+            value_in(state, slot) = program_.initial[place];
+        }
+    }
+    if (std::exchange(has_floors_, false)) {
+        for (std::size_t index = 1; index < size_; ++index) {
+            floors_[locals_[static_cast<LocalId>(words_[index] >> 32)].role] = none;
+        }
+    }
+    Word* const pages = words_.data() + size_;
+    for (const Word page : state.pages) {
+        words_[size_++] = page;
+    }
+    for (const std::size_t page : open_pages_) {
+        pages[page] = pages_.word_for({&contents_[page * pages_.page_size()], pages_.page_size()});
+    }
+    open_pages_.clear();
+}
+
+Words Packer::pack_start(LocalId main) {
+    words_.assign({Word{1} << 8, Word{main} << 32 | 1});
+    words_.insert(words_.end(), pages_.initial().begin(), pages_.initial().end());
+    return words_;
+}
+
 Words Packer::pack(const State& state, const Change& change) {
-    const std::size_t most = 2 + state.groups.size() + change.births.size() +
-                             2 * (state.memory.size() + change.writes.size());
+    const std::size_t most = 2 + state.groups.size() + change.births.size() + state.pages.size();
     if (words_.size() < most) {
         words_.resize(most);
     }
@@ -114,40 +177,8 @@ Words Packer::pack(const State& state, const Change& change) {
         add_thread(local);
     }
     words_[0] = (size_ - 1) << 8 | change.spent;
-    const Words groups(words_.data() + 1, size_ - 1);
-    for (const Word group : groups) {
-        const Local& local = locals_[static_cast<LocalId>(group >> 32)];
-        floors_[local.role] = std::min(floors_[local.role], local.floor);
-    }
-
-    Word* end = words_.data() + size_;
-    const auto add = [&](const Content& content) {
-        if (is_live(content.place)) {
-            const Word high = content.value >> 32;
-            *end++ = Word{content.place} << 33 | (high != 0 ? has_high_half : 0) |
-                     (content.value & low_half);
-            if (high != 0) {
-                *end++ = high;
-            }
-        }
-    };
-    auto old = state.memory.begin();
-    for (const Content& write : change.writes) {
-        for (; old != state.memory.end() && old->place <= write.place; ++old) {
-            if (old->place != write.place) {
-                add(*old);
-            }
-        }
-        if (write.value != program_.initial[write.place]) {
-            add(write);
-        }
-    }
-    std::for_each(old, state.memory.end(), add);
-
-    for (const Word group : groups) {
-        floors_[locals_[static_cast<LocalId>(group >> 32)].role] = none;
-    }
-    return {words_.data(), end};
+    add_memory(state, change);
+    return {words_.data(), size_};
 }
 
 }  // namespace plait::encoder::search

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "encoder/search/program.hpp"
+#include "encoder/search/pages.hpp"
 
 namespace plait::encoder::search {
 
@@ -24,10 +24,12 @@ struct Local {
     StepId step = 0;
     Status status = Status::running;
     std::uint32_t buffered = 0;
-    /// Rises with each turn and each commit.
+    /// Rises with each turn and each commit; but where loops are rolled, it may stay.
     std::uint32_t rank = 0;
     /// As in Role; `none` if the thread will read no more.
     StepId floor = none;
+    /// How many of its role's expiries it has passed.
+    std::uint32_t expired = 0;
     /// It, or a thread that it creates, can still find a race with a selected access.
     bool may_race = false;
 };
@@ -45,18 +47,23 @@ public:
     }
     Words buffer(LocalId id) const { return set_[id].last(2 * std::size_t{locals_[id].buffered}); }
     /// The registers that a local state keeps.
-    std::span<const Register> kept(RoleId role, StepId step, Status status) const {
+    std::span<const LiveRegister> kept(RoleId role, StepId step, Status status) const {
         const Role& of = program_.roles[role];
-        return status == Status::ended     ? std::span<const Register>(of.results)
-               : status == Status::stopped ? std::span<const Register>()
+        return status == Status::ended     ? std::span<const LiveRegister>(of.results)
+               : status == Status::stopped ? std::span<const LiveRegister>()
                                            : of.live[step].of(of.live_registers);
     }
     /// `registers` is the whole file.
     LocalId intern(RoleId role, StepId step, Status status, Words registers, Words buffer);
+    /// The same at another step, whose live registers stand for the same.
+    LocalId moved(LocalId id, StepId step);
     std::size_t bytes() const { return set_.bytes() + locals_.capacity() * sizeof(Local); }
 
 private:
     static constexpr std::size_t header = 1;
+
+    /// Of the words in `scratch_`, whose header is yet to be filled in.
+    LocalId intern_scratch(RoleId role, StepId step, Status status);
 
     const Program& program_;
     WordSet set_;
@@ -90,41 +97,48 @@ struct State {
     std::uint8_t spent = 0;
     /// By local state. Threads that are not yet created, or have ended unjoined, are left out.
     std::vector<Group> groups;
-    /// By place; only what differs from the initial value and can still be read.
-    std::vector<Content> memory;
+    /// A place that nobody can still read has its initial value.
+    std::vector<Word> pages;
 
     void unpack(Words words);
 };
 
 /// What one move does to a state.
 struct Change {
-    /// `none` for the start of the program.
-    LocalId from = none;
+    LocalId from = 0;
     LocalId to = 0;
     std::uint8_t spent = 0;
     std::span<const std::pair<ThreadId, LocalId>> births = {};
-    /// By place, one for each.
+    /// One for each place.
     std::span<const Content> writes = {};
 };
 
 /// Makes the words of successors. Equal states get equal words.
 class Packer {
 public:
-    Packer(const Program& program, const Locals& locals);
+    Packer(const Program& program, const Locals& locals, Pages& pages);
 
-    /// Valid until the next call.
+    /// These are valid until the next call.
+    Words pack_start(LocalId main);
     Words pack(const State& state, const Change& change);
 
 private:
     void add_thread(LocalId local);
-    bool is_live(Place place) const;
+    void add_memory(const State& state, const Change& change);
+    bool is_live(Place place);
+    Word& value_in(const State& state, Slot slot);
 
     const Program& program_;
     const Locals& locals_;
+    Pages& pages_;
     std::vector<Word> words_;
     std::size_t size_ = 0;
-    /// By role: the lowest floor of its threads.
+    /// By role: the lowest floor of its threads, if `has_floors_`.
     std::vector<StepId> floors_;
+    bool has_floors_ = false;
+    /// The pages that the move may change, and by slot their contents.
+    std::vector<std::uint32_t> open_pages_;
+    std::vector<Word> contents_;
 };
 
 }  // namespace plait::encoder::search

@@ -27,8 +27,16 @@ public:
     }
 
     /// The number of `words`, which is the old `size()` if they are new.
-    std::uint32_t insert(Words words) {
+    std::uint32_t insert(Words words) { return insert(words, hash_of(words)); }
+
+    /// Starts to fetch the bucket that `insert` will look at, and returns the hash to give it.
+    std::uint32_t prepare(Words words) const {
         const std::uint32_t hash = hash_of(words);
+        __builtin_prefetch(&table_[hash & (table_.size() - 1)]);
+        return hash;
+    }
+
+    std::uint32_t insert(Words words, std::uint32_t hash) {
         const std::size_t mask = table_.size() - 1;
         std::size_t index = hash & mask;
         for (; table_[index].number != 0; index = (index + 1) & mask) {

@@ -37,9 +37,9 @@ struct Cut {
 };
 
 struct Edge {
-    /// Which way a branch or split went; 1 for a latch that went on; otherwise 0.
+    /// Which way a branch or split went; 1 for a latch that went on, 0 for a stutter; otherwise 0.
     std::uint64_t direction = 0;
-    /// 0 if runs have only been cut here.
+    /// 0 if runs have only been cut here, or stuttered.
     NodeId target = 0;
     /// What the phis of a merge take along this edge.
     std::vector<TermId> arguments = {};
@@ -122,6 +122,9 @@ public:
     /// The first event of each thread; 0 for one that has never started.
     const std::vector<NodeId>& starts() const { return starts_; }
 
+    /// Whether a run has stuttered at a latch of this site.
+    bool has_stuttered(SiteId site) const { return stuttering_sites_.contains(site); }
+
     const std::map<Location, Writes>& locations() const { return locations_; }
     const FunctionTable& rows(std::uint32_t function) const { return functions_.at(function); }
     /// The object that holds an address which some event has used.
@@ -148,6 +151,7 @@ private:
     std::vector<Context> contexts_ = std::vector<Context>(1);
     InternTable context_table_;
     std::vector<NodeId> starts_;
+    std::set<SiteId> stuttering_sites_;
 
     std::map<Location, Writes> locations_;
     std::unordered_map<std::uint32_t, FunctionTable> functions_;

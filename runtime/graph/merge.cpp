@@ -177,6 +177,10 @@ private:
         const bool branches =
             kind == EventKind::branch || kind == EventKind::split || kind == EventKind::latch;
         const bool stuttered = kind == EventKind::latch && event.read == 0;
+        if (stuttered && node.edge(0) == nullptr) {
+            node.edges.emplace_back();
+            growth_.structure += graph_.stuttering_sites_.insert(event.site).second;
+        }
         position = {stuttered ? 0 : id, branches ? static_cast<std::uint64_t>(event.read) : 0};
         const std::size_t named = kind == EventKind::join ? event.address : event.thread;
         graph_.starts_.resize(std::max(graph_.starts_.size(), named + 1));

@@ -7,6 +7,7 @@ namespace plait::runtime {
 Chooser::Chooser(const RunRequest& request) : policy_(request.policy), seed_(request.seed) {
     if (policy_ == Policy::random) {
         patience_ = std::uint64_t{1} << random_below(4);
+        head_start_ = random_below(2) * random_below(request.expected_steps / 2 + 1);
     } else if (policy_ == Policy::priority) {
         patience_ = 1 + request.expected_steps / (1 + random_below(5));
     }
@@ -16,6 +17,11 @@ void Chooser::add(Actor actor) {
     const std::size_t position =
         policy_ == Policy::priority ? random_below(actors_.size() + 1) : actors_.size();
     actors_.insert(actors_.begin() + static_cast<std::ptrdiff_t>(position), actor);
+    constexpr std::size_t most_held_back = 8;
+    if (head_start_ > 0 && held_back_.size() < most_held_back && actor.thread != 0 &&
+        random_below(2) == 0) {
+        held_back_.push_back(actor);
+    }
 }
 
 void Chooser::remove(Actor actor) {
@@ -39,11 +45,17 @@ std::optional<Actor> Chooser::pick(const std::function<bool(Actor)>& can_move) {
         return std::nullopt;
     }
     const std::size_t first = first_to_try();
-    for (std::size_t tried = 0; tried < actors_.size(); ++tried) {
-        const std::size_t position = (first + tried) % actors_.size();
-        if (can_move(actors_[position])) {
-            latest_ = position;
-            return actors_[position];
+    if (head_start_ > 0 && --head_start_ == 0) {
+        held_back_.clear();
+    }
+    for (const bool is_held_back : {false, true}) {
+        for (std::size_t tried = 0; tried < actors_.size(); ++tried) {
+            const std::size_t position = (first + tried) % actors_.size();
+            const Actor actor = actors_[position];
+            if ((std::ranges::count(held_back_, actor) > 0) == is_held_back && can_move(actor)) {
+                latest_ = position;
+                return actor;
+            }
         }
     }
     return std::nullopt;

@@ -35,6 +35,10 @@ private:
     std::size_t latest_ = 0;
     /// The mean number of steps between switches, or between changes of priority.
     std::uint64_t patience_ = 1;
+    /// For so many more steps, these move only if nobody else can. Threads that take turns evenly
+    /// never meet the last laps of one loop with the first of another.
+    std::uint64_t head_start_ = 0;
+    std::vector<Actor> held_back_;
 };
 
 }  // namespace plait::runtime
