@@ -2,7 +2,7 @@ find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(plait_exploration STATIC exploration.cpp portfolio.cpp run_log.cpp)
+add_library(plait_exploration STATIC exploration.cpp known_failures.cpp portfolio.cpp run_log.cpp)
 target_link_libraries(plait_exploration PUBLIC plait_encoder plait_search)
 
 # Every check links a program, and gold does that about 25 ms sooner than the default linker.
@@ -18,6 +18,7 @@ add_library(plait_drivers STATIC
   console.cpp
   coverage.cpp
   dependencies.cpp
+  distinct_failures.cpp
   files.cpp
   finding.cpp
   html.cpp

@@ -3,6 +3,7 @@
 #include "drivers/build.hpp"
 #include "drivers/commands.hpp"
 #include "drivers/console.hpp"
+#include "drivers/distinct_failures.hpp"
 #include "drivers/exploration.hpp"
 #include "drivers/files.hpp"
 #include "drivers/graphviz.hpp"
@@ -54,17 +55,10 @@ public:
         }
         ProcessRunner runner(built_.executable, watchdog_);
         const Exploration exploration = search(runner);
-        if (exploration.conclusion != Conclusion::run_failed) {
-            conclude_search(exploration, built_.program.sites, watchdog_.cause(), report_);
-            if (exploration.stats.executions == 0) {
-                explain_unfinished_run(runner.last_trace(), built_.program.sites, report_);
-            }
-        } else if (exploration.outcome.ending == Ending::lost) {
-            conclude_lost_run(runner.last_status(), report_);
-        } else if (exploration.schedule) {
-            confirm(*exploration.schedule, exploration.outcome);
+        if (exploration.failures.empty()) {
+            conclude(exploration, runner, report_);
         } else {
-            throw std::logic_error("a failed run left no schedule");
+            list_failures(exploration, runner);
         }
         if (options_.export_schedules && report_.verdict != Verdict::refused &&
             report_.verdict != Verdict::error) {
@@ -73,6 +67,62 @@ public:
     }
 
 private:
+    void conclude(const Exploration& exploration, ProcessRunner& runner, Report& report) {
+        if (exploration.conclusion != Conclusion::run_failed) {
+            conclude_search(exploration, built_.program.sites, watchdog_.cause(), report);
+            if (exploration.stats.executions == 0) {
+                explain_unfinished_run(runner.last_trace(), built_.program.sites, report);
+            }
+        } else if (exploration.outcome.ending == Ending::lost) {
+            conclude_lost_run(runner.last_status(), report);
+        } else if (exploration.schedule) {
+            confirm(*exploration.schedule, exploration.outcome, report);
+        } else {
+            throw std::logic_error("a failed run left no schedule");
+        }
+    }
+
+    /// Empty if the search for more violations came to its end.
+    std::string why_cut_short(const Exploration& exploration, ProcessRunner& runner) {
+        if (exploration.conclusion == Conclusion::vacuous) {
+            return {};
+        }
+        if (exploration.outcome.ending == Ending::violation) {
+            return "no run can go past a crash of its process";
+        }
+        Report ending;
+        ending.settings = report_.settings;
+        conclude(exploration, runner, ending);
+        return ending.reason;
+    }
+
+    void list_failures(const Exploration& exploration, ProcessRunner& runner) {
+        // What has been found is still reported after one signal.
+        Watchdog::forget_signal();
+        std::string cut_short = why_cut_short(exploration, runner);
+        try {
+            for (const Failure* failure :
+                 distinct_failures(exploration.failures, built_.program.sites)) {
+                runtime::Outcome expected{};
+                expected.ending = Ending::violation;
+                expected.violation = failure->kind;
+                confirm(failure->schedule, expected, report_);
+            }
+        } catch (const Interrupted&) {
+            if (report_.violations.empty()) {
+                throw;
+            }
+            cut_short = watchdog_.cause();
+        }
+        if (!report_.violations.empty()) {
+            // The replay of one may have been lost.
+            report_.cut_short = report_.reason.empty() ? cut_short : report_.reason;
+            report_.conclude(Verdict::violation, {});
+            report_.kept_going = true;
+            report_.output = report_.violations.front().output;
+        }
+    }
+
     void show_output() {
         runtime::RunRequest request;
         request.schedule.settings = options_.exploration.settings;
@@ -111,6 +161,7 @@ private:
             progress.show(stats);
             if (novel && options_.export_schedules) {
                 novel_runs_.push_back(schedule_of(request, trace));
+                novel_runs_.back().settings = options.settings;
             }
             if (options_.coverage) {
                 coverage.add_run(trace, options.settings.model);
@@ -142,13 +193,15 @@ private:
         }
     }
 
-    /// `limits` are those of the check. Without a time limit, a bug is not held back for long.
-    ScComparison compare(const runtime::Schedule& schedule, const std::string& signature,
-                         Watchdog limits) const {
+    /// Without a time limit, a bug is not held back for long.
+    Watchdog limits_of_comparisons() const {
         constexpr double default_seconds = 10;
-        if (!options_.timeout_seconds) {
-            limits = Watchdog(default_seconds, options_.memory_megabytes);
-        }
+        return options_.timeout_seconds ? watchdog_
+                                        : Watchdog(default_seconds, options_.memory_megabytes);
+    }
+
+    ScComparison compare(const runtime::Schedule& schedule, const std::string& signature,
+                         Watchdog& limits) const {
         Progress progress("found a violation; trying SC");
         ExplorationOptions options = options_.exploration;
         options.interrupted = [&] {
@@ -161,15 +214,18 @@ private:
 
     /// Reports only what a replay shows. It gets a new process, so that set-up runs again and its
     /// output is kept.
-    void confirm(const runtime::Schedule& schedule, const runtime::Outcome& expected) {
-        const Watchdog limits = watchdog_;
+    void confirm(const runtime::Schedule& schedule, const runtime::Outcome& expected,
+                 Report& report) {
+        if (!comparison_limits_) {
+            comparison_limits_ = limits_of_comparisons();
+        }
         watchdog_.lift_limits();
         ProcessRunner runner(built_.executable, watchdog_);
-        const runtime::Trace trace =
-            runner.run({.schedule = schedule, .waypoints = {}, .detailed = true});
+        const runtime::RunRequest request{.schedule = schedule, .waypoints = {}, .detailed = true};
+        const runtime::Trace trace = runner.run(request);
         const runtime::Outcome& outcome = trace.outcome;
         if (outcome.ending == Ending::lost) {
-            conclude_lost_run(runner.last_status(), report_);
+            conclude_lost_run(runner.last_status(), report);
             return;
         }
         const bool violates = outcome.ending == Ending::violation;
@@ -178,13 +234,14 @@ private:
             throw std::logic_error(fmt::format("a run ended in {}, but its replay in {}",
                                                summary(expected), summary(outcome)));
         }
-        conclude_run(trace, built_.program.sites, options_.full_trace, report_);
+        conclude_run(trace, built_.program.sites, options_.full_trace, report);
         if (violates) {
-            Finding& finding = report_.violations.back();
-            save(schedule, trace, finding);
+            Finding& finding = report.violations.back();
+            // The turns that follow the violation are left out.
+            save(schedule_of(request, trace), trace, finding);
             if (schedule.settings.model == runtime::MemoryModel::tso) {
-                finding.under_sc =
-                    compare(schedule, signature_of(trace, built_.program.sites), limits);
+                finding.under_sc = compare(schedule, signature_of(trace, built_.program.sites),
+                                           *comparison_limits_);
             }
         }
     }
@@ -255,6 +312,8 @@ private:
     BuiltProgram built_;
     std::vector<runtime::Schedule> novel_runs_;
     std::uint64_t extra_runs_ = 0;
+    /// All comparisons with SC share them.
+    std::optional<Watchdog> comparison_limits_;
 };
 
 }  // namespace

@@ -8,7 +8,6 @@
 #include "drivers/run_log.hpp"
 #include "drivers/stopwatch.hpp"
 #include "encoder/problem/build.hpp"
-#include "solver/sat.hpp"
 
 namespace plait::drivers {
 
@@ -38,10 +37,10 @@ const char* describe(GoalKind kind) {
 
 class Explorer {
 public:
-    Explorer(Runner& runner, const ExplorationOptions& options, Exploration& result)
+    Explorer(RunLog& log, const ExplorationOptions& options, Exploration& result)
         : options_(options),
           result_(result),
-          log_(runner, options, result),
+          log_(log),
           builder_(log_.graph(), options.settings, options.reductions) {}
 
     void run() {
@@ -61,8 +60,6 @@ public:
         }
     }
 
-    const runtime::EventGraph& graph() const { return log_.graph(); }
-
 private:
     /// How many runs in a row may show nothing new before the provers take over.
     static constexpr unsigned warm_up_patience = 12;
@@ -73,6 +70,7 @@ private:
             builder_.ignore_races();
         }
         Problem problem = builder_.build();
+        log_.known_failures().prune(problem);
         for (const runtime::SiteId site :
              std::set(problem.bounds_to_raise.begin(), problem.bounds_to_raise.end())) {
             log_.raise_bound(site);
@@ -118,14 +116,18 @@ private:
     void follow(const Problem& problem, const encoder::Witness& witness, bool must_grow) {
         const std::vector<runtime::Waypoint> waypoints = waypoints_of(problem, witness);
         const runtime::Growth growth = log_.run(waypoints, options_.warmup);
-        bool reached = !must_grow || growth.structure + growth.values > 0 || log_.last_run_raced();
+        const bool in_vain = must_grow && growth.structure + growth.values == 0;
+        const bool failed = log_.last_run_failed() && !witness.goals.empty();
+        bool reached = !in_vain;
         for (const GoalId id : witness.goals) {
             const Goal& goal = problem.goals[id];
-            reached &= is_violation(goal) ? log_.last_run_raced()
-                                          : goal.kind != GoalKind::branch || is_reached(goal);
+            reached &= !is_violation(goal) && (goal.kind != GoalKind::branch || is_reached(goal));
         }
-        if (!reached) {
+        if (!reached && !failed) {
             throw std::logic_error("a guided run did not reach its goal");
+        }
+        if (failed) {
+            log_.known_failures().settle(problem, witness, in_vain);
         }
         if (options_.warmup && growth.structure > 0) {
             run_at_random(waypoints, 1);
@@ -176,31 +178,42 @@ private:
 
     const ExplorationOptions& options_;
     Exploration& result_;
-    RunLog log_;
+    RunLog& log_;
     encoder::ProblemBuilder builder_;
     /// Of the latest problem.
     std::vector<GoalId> goals_;
 };
 
+void explore_to_the_end(RunLog& log, const ExplorationOptions& options, Exploration& result) {
+    while (true) {
+        try {
+            Explorer(log, options, result).run();
+            return;
+        } catch (const Restarted&) {
+            continue;
+        }
+    }
+}
+
 }  // namespace
 
 Exploration explore(Runner& runner, const ExplorationOptions& options) {
     Exploration result;
-    const auto interrupt = [&result] {
-        result.conclusion = result.schedule ? Conclusion::run_failed : Conclusion::interrupted;
+    const auto end_early = [&result](Conclusion why) {
+        result.conclusion = result.schedule ? Conclusion::run_failed : why;
     };
-    Explorer explorer(runner, options, result);
+    RunLog log(runner, options, result);
     try {
-        explorer.run();
+        explore_to_the_end(log, options, result);
     } catch (const Concluded&) {
         result.stats.open_goals = 0;
     } catch (const Interrupted&) {
-        interrupt();
-    } catch (const solver::EncodingInterrupted&) {
-        interrupt();
+        end_early(Conclusion::interrupted);
+    } catch (const SearchGaveUp&) {
+        end_early(Conclusion::too_large);
     }
     if (options.on_final_graph) {
-        options.on_final_graph(explorer.graph());
+        options.on_final_graph(log.graph());
     }
     return result;
 }

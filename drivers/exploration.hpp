@@ -40,6 +40,8 @@ struct ExplorationOptions {
     encoder::Reductions reductions;
     Engine engine = Engine::automatic;
     bool warmup = true;
+    /// Go on after a violation, and list them all in `Exploration::failures`.
+    bool keep_going = false;
     std::uint64_t seed = 0;
     /// Polled often; true ends the exploration.
     std::function<bool()> interrupted;
@@ -61,8 +63,19 @@ struct ReachedBound {
     CallChain where;
 };
 
+/// A violation that the exploration went past.
+struct Failure {
+    runtime::ViolationKind kind{};
+    /// A race with `free`.
+    bool provisional = false;
+    /// The culprit, the two accesses of a race, or where threads are stuck; sorted.
+    std::vector<CallChain> places = {};
+    /// Ends at this violation.
+    runtime::Schedule schedule = {};
+};
+
 enum class Conclusion : std::uint8_t {
-    /// No goal is left. That is a proof unless `bounds` has entries.
+    /// No goal is left. That is a proof unless `bounds` or `failures` has entries.
     exhausted,
     /// No goal is left, but assumptions stopped every run before the program ended.
     vacuous,
@@ -72,6 +85,8 @@ enum class Conclusion : std::uint8_t {
     /// Two runs disagreed about what happens at `where`, or a guided run left its model there.
     nondeterministic,
     interrupted,
+    /// Only the state search was allowed, and it ran out of room.
+    too_large,
 };
 
 struct Exploration {
@@ -79,7 +94,8 @@ struct Exploration {
     runtime::Outcome outcome{};
     std::optional<runtime::Schedule> schedule;
     std::vector<ReachedBound> bounds;
-    /// For `nondeterministic`, what differed; for `interrupted`, a goal that was still open, if
+    std::vector<Failure> failures;
+    /// For `nondeterministic`, what differed; after an early end, a goal that was still open, if
     /// any.
     std::string detail;
     CallChain where;

@@ -103,6 +103,18 @@ public:
         return result;
     }
 
+    std::vector<Note> passed() const {
+        std::vector<Note> result;
+        std::set<std::pair<ViolationKind, std::string>> seen;
+        for (const runtime::PassedViolation& violation : trace_.passed) {
+            const Location place = location(violation.culprit);
+            if (seen.emplace(violation.kind, place.text()).second) {
+                result.push_back({place, std::string(name_of(violation.kind))});
+            }
+        }
+        return result;
+    }
+
     /// A failure that is no event of the trace, or where the threads are stuck.
     std::vector<Step> last_steps() const {
         std::vector<Step> steps;
@@ -311,6 +323,7 @@ Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sit
         finding.message = meaning_of(finding.kind);
     }
     finding.notes = narrator.notes();
+    finding.passed = narrator.passed();
     finding.threads = names.threads();
     const Interplay interplay = interplay_of(linked, model);
     finding.steps = steps_of(names, interplay, full);

@@ -80,6 +80,10 @@ struct Finding {
     std::vector<Step> steps;
     std::vector<Overtaking> overtakings;
     std::optional<ScComparison> under_sc;
+    /// The earlier violations that the run goes past. The texts are their kinds.
+    std::vector<Note> passed;
+    /// What the program printed in the run.
+    std::string output;
     /// Empty if it could not be saved.
     std::string schedule;
     std::vector<std::string> replay_command;

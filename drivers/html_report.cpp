@@ -23,6 +23,7 @@ constexpr std::string_view head = R"(<!DOCTYPE html>
   --bad: #ff8077; --failed: #45191b; --warn: #e8b843; --missed: #3b3010; --dead: #2f2849 } }
 body { margin: 24px; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif }
 h1 { font-size: 22px; margin: 0 } h2 { font-size: 17px; margin: 28px 0 8px } p, ul { margin: 8px 0 }
+* + section { margin-top: 24px; padding-top: 24px; border-top: 1px solid var(--line) }
 a { color: var(--link); text-decoration: none } a:hover { text-decoration: underline }
 .verified { color: var(--good) } .violation { color: var(--bad) } .incomplete { color: var(--warn) }
 .faint { color: var(--faint) } .reason { white-space: pre-wrap } .wide { overflow-x: auto }
@@ -72,8 +73,13 @@ public:
 
     std::string write() && {
         add("{}<title>plait: {}</title></head><body>", head, name_of(report_.verdict));
+        if (report_.kept_going) {
+            write_tally();
+        }
         for (const Finding& finding : report_.violations) {
+            add(R"(<section id="violation-{}">)", number_of(finding));
             write_finding(finding);
+            add("</section>");
         }
         if (report_.violations.empty()) {
             write_headline(name_of(report_.verdict), !report_.reason.empty() ? report_.reason
@@ -106,6 +112,19 @@ private:
         }
     }
 
+    std::ptrdiff_t number_of(const Finding& finding) const {
+        return &finding - report_.violations.data() + 1;
+    }
+
+    void write_tally() {
+        add(R"(<p class="reason"><b>{}</b></p><ol>)", html_text(tally_of(report_)));
+        for (const Finding& finding : report_.violations) {
+            add(R"(<li><a href="#violation-{}">{} at {}</a></li>)", number_of(finding),
+                name_of(finding.kind), html_text(finding.location().short_text()));
+        }
+        add("</ol>");
+    }
+
     void write_notes(const std::vector<Note>& notes) {
         add("<ul>");
         for (const auto& [location, text] : notes) {
@@ -121,7 +140,10 @@ private:
         std::ranges::move(store_buffer_notes(finding), std::back_inserter(notes));
         write_notes(notes);
         for (const auto& [location, text] : notes) {
-            remarks_[{location.file, location.line}].push_back(text);
+            std::vector<std::string>& remarks = remarks_[{location.file, location.line}];
+            if (std::ranges::count(remarks, text) == 0) {
+                remarks.push_back(text);
+            }
         }
         if (!finding.steps.empty()) {
             add(R"(<div class="wide">{}</div>)", render_diagram(finding, coverage_));
@@ -134,12 +156,16 @@ private:
                     ? " An amber bar lasts while a store waits in its buffer."
                     : "");
         }
+        if (!finding.passed.empty()) {
+            add("<p>On its way, this run goes past:</p>");
+            write_notes(finding.passed);
+        }
         if (!finding.replay_command.empty()) {
             add("<p>To run it again: {}</p>", code(shell_command(finding.replay_command)));
         }
-        if (!report_.output.empty()) {
+        if (!finding.output.empty()) {
             add("<details><summary>The program's output</summary><pre>{}</pre></details>",
-                html_text(report_.output));
+                html_text(finding.output));
         }
     }
 

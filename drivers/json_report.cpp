@@ -77,6 +77,12 @@ Json json_of(const Finding& finding) {
             entry["fence_before"] = json_of(load.location);
         }
     }
+    for (const Note& passed : finding.passed) {
+        json["goes_past"].emplace_back(json_of(passed.location))["kind"] = passed.text;
+    }
+    if (!finding.output.empty()) {
+        json["output"] = finding.output;
+    }
     json["threads"] = finding.threads;
     json["trace"] = Json::array();
     for (const Step& step : finding.steps) {
@@ -115,6 +121,12 @@ std::string render_json(const Report& report) {
     json["violations"] = Json::array();
     for (const Finding& finding : report.violations) {
         json["violations"].push_back(json_of(finding));
+    }
+    if (report.kept_going) {
+        json["keep_going"] = {{"finished", report.cut_short.empty()}};
+        if (!report.cut_short.empty()) {
+            json["keep_going"]["reason"] = report.cut_short;
+        }
     }
     json["stand_ins"] = report.stand_ins;
     add_unless_empty("notes", report.notes);

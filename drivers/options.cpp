@@ -176,6 +176,8 @@ void add_search_options(CLI::App& app, ExplorationOptions& exploration) {
     add_choice(app, "--engine", exploration.engine,
                {{"auto", Engine::automatic}, {"sat", Engine::sat}, {"search", Engine::search}},
                "What looks for goals: auto (default), sat or search");
+    app.add_flag("--keep-going", exploration.keep_going,
+                 "Go on after a violation, and list each distinct one");
     add_off_switch(app, "warmup", exploration.warmup,
                    "No random runs: every schedule after the first comes from the solver");
     add_number(app, "--seed", exploration.seed, 0, std::numeric_limits<std::uint64_t>::max(),

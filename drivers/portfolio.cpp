@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "drivers/stopwatch.hpp"
+#include "solver/sat.hpp"
 
 namespace plait::drivers {
 
@@ -78,7 +79,7 @@ Finding Portfolio::search(std::uint64_t budget, encoder::Witness& witness) {
     return unless_interrupted(finding);
 }
 
-Finding Portfolio::solve(std::uint64_t budget, encoder::Witness& witness) {
+Finding Portfolio::solve(std::uint64_t budget, encoder::Witness& witness) try {
     if (!sat_) {
         const Stopwatch stopwatch(stats_.encoding_seconds);
         sat_ = std::make_unique<encoder::SatProver>(problem_, options_.reductions,
@@ -95,6 +96,8 @@ Finding Portfolio::solve(std::uint64_t budget, encoder::Witness& witness) {
     stats_.variables = sat_->variables();
     stats_.clauses = sat_->clauses();
     return unless_interrupted(finding);
+} catch (const solver::EncodingInterrupted&) {
+    throw Interrupted{};
 }
 
 Finding Portfolio::decide(encoder::Witness& witness) {
@@ -107,7 +110,7 @@ Finding Portfolio::decide(encoder::Witness& witness) {
         if (search_leads_) {
             finding = search(budget, witness);
         } else if (!may_solve) {
-            throw Interrupted{};
+            throw SearchGaveUp{};
         }
         if (finding == Finding::unknown && may_solve && (!can_search() || cost <= budget)) {
             search_leads_ = false;
@@ -131,7 +134,7 @@ bool Portfolio::harvest(encoder::Witness& witness) {
     return finding == Finding::witness;
 }
 
-void Portfolio::strike(encoder::GoalId goal) {
+void Portfolio::strike(encoder::GoalId goal) try {
     struck_.push_back(goal);
     if (search_) {
         search_->strike(goal);
@@ -139,6 +142,8 @@ void Portfolio::strike(encoder::GoalId goal) {
     if (sat_) {
         sat_->strike(goal);
     }
+} catch (const solver::EncodingInterrupted&) {
+    throw Interrupted{};
 }
 
 }  // namespace plait::drivers

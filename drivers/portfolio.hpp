@@ -9,6 +9,9 @@
 
 namespace plait::drivers {
 
+/// The search alone is allowed, and the problem is too large for it.
+struct SearchGaveUp {};
+
 /// The provers that work on one problem. They take turns under budgets that double, so the one that
 /// suits the problem is slowed only by a small factor.
 class Portfolio {
@@ -16,8 +19,7 @@ public:
     Portfolio(const encoder::Problem& problem, const ExplorationOptions& options,
               ExplorationStats& stats);
 
-    /// Works until it has a witness or a proof. Throws Interrupted, also if the search alone is
-    /// allowed and gives up.
+    /// Works until it has a witness or a proof. Throws Interrupted or SearchGaveUp.
     encoder::Finding decide(encoder::Witness& witness);
     /// Looks for one more witness, for about as long as getting this far anew would take.
     bool harvest(encoder::Witness& witness);

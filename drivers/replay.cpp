@@ -149,6 +149,10 @@ public:
         const Recipe recipe = recipe_for_replay(file, path, options_);
         const BuiltProgram& built = program_of(recipe);
         const bool changed = built.program.fingerprint != file.fingerprint;
+        if (changed) {
+            // The number may be that of another violation now, or of none.
+            file.schedule.settings.ends_at_violation = 0;
+        }
 
         // A process of its own, so that the set-up runs under these settings and its output is
         // kept.
@@ -265,6 +269,11 @@ private:
             return runner.run({.schedule = file.schedule, .waypoints = {}, .detailed = true});
         };
         runtime::Trace trace = attempt();
+        if (!trace.passed.empty() && trace.outcome.ending != Ending::violation) {
+            // A run that has gone past a violation must not count as a clean one.
+            file.schedule.settings.ends_at_violation = 0;
+            trace = attempt();
+        }
         if (changed && !trace.threads.empty()) {
             renumber_threads(file.outline, file.schedule);
             runner.restart();

@@ -25,6 +25,10 @@ struct Report {
     std::string reason;
     std::vector<Location> locations;
     std::vector<Finding> violations;
+    /// The search went on after the first violation; and why it ended before it was done, if it
+    /// did.
+    bool kept_going = false;
+    std::string cut_short;
     /// The verdict is about one run, not all of them.
     bool replay = false;
     runtime::Settings settings;
@@ -67,6 +71,9 @@ constexpr std::string_view name_of(runtime::MemoryModel model) {
 constexpr std::string_view long_name_of(runtime::MemoryModel model) {
     return model == runtime::MemoryModel::sc ? "sequential consistency" : "x86 TSO";
 }
+
+/// For a report that kept going: how many violations it has, and whether there may be more.
+std::string tally_of(const Report& report);
 
 struct TextStyle {
     bool colour = false;

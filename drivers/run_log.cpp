@@ -9,45 +9,62 @@ namespace plait::drivers {
 using runtime::Ending;
 using runtime::Policy;
 
-namespace {
-
-CallChain chain_of(const runtime::Trace& trace, const runtime::Remark& remark) {
-    CallChain chain{remark.site};
-    for (auto context = remark.context; context != 0; context = trace.contexts[context].parent) {
-        if (trace.contexts[context].kind == runtime::ContextKind::call) {
-            chain.push_back(trace.contexts[context].site);
-        }
-    }
-    return chain;
-}
-
-}  // namespace
-
 RunLog::RunLog(Runner& runner, const ExplorationOptions& options, Exploration& result)
-    : runner_(runner), options_(options), result_(result) {
+    : runner_(runner), options_(options), result_(result), known_failures_(result.failures) {
     request_.schedule.settings = options.settings;
+    request_.schedule.settings.ends_at_violation = options.keep_going ? runtime::no_violation : 0;
 }
 
 void RunLog::judge(const runtime::Trace& trace) {
     const runtime::Outcome& outcome = trace.outcome;
-    last_run_raced_ = outcome.ending == Ending::violation && outcome.provisional;
+    const bool violates = outcome.ending == Ending::violation;
+    const bool raced = violates && outcome.provisional;
+    last_run_failed_ = violates || !trace.passed.empty();
     has_completed_ |= outcome.ending == Ending::completed;
+    if (options_.keep_going && outcome.ending != Ending::lost) {
+        known_failures_.add_run(request_, trace);
+        // A violation in the set-up is the only run that there is.
+        if (violates && trace.events.empty()) {
+            throw Concluded{};
+        }
+    }
     if (outcome.ending == Ending::completed || outcome.ending == Ending::stopped ||
-        (last_run_raced_ && has_provisional_race())) {
+        (raced && has_provisional_race()) ||
+        (options_.keep_going && violates && is_stuck(outcome.violation))) {
         return;
     }
     if (outcome.ending == Ending::diverged) {
         result_.conclusion = Conclusion::nondeterministic;
         result_.detail = outcome.message();
-        result_.where = chain_of(trace, trace.remarks[0]);
+        result_.where = call_chain(trace.contexts, trace.remarks[0].context, trace.remarks[0].site);
         throw Concluded{};
     }
     result_.conclusion = Conclusion::run_failed;
     result_.outcome = outcome;
     result_.schedule = schedule_of(request_, trace);
-    if (!last_run_raced_) {
+    if (!raced) {
         throw Concluded{};
     }
+}
+
+/// A bad address is a dead end in the graph, where another address at the same point is none.
+bool RunLog::screen_new_sites(const runtime::Trace& trace) {
+    std::vector<runtime::SiteId>& sites = request_.screened_sites;
+    const std::size_t known = sites.size();
+    for (const runtime::PassedViolation& passed : trace.passed) {
+        const runtime::Remark& culprit = passed.culprit;
+        const auto is_dead_end = [&](const runtime::EventRecord& event) {
+            return event.operation.kind == runtime::EventKind::assumption_failed &&
+                   event.site == culprit.site;
+        };
+        if ((passed.kind == runtime::ViolationKind::invalid_access ||
+             passed.kind == runtime::ViolationKind::use_after_free) &&
+            std::ranges::count(sites, culprit.site) == 0 &&
+            std::ranges::any_of(trace.events, is_dead_end)) {
+            sites.push_back(culprit.site);
+        }
+    }
+    return sites.size() > known;
 }
 
 runtime::Growth RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_random) {
@@ -68,6 +85,12 @@ runtime::Growth RunLog::run(const std::vector<runtime::Waypoint>& waypoints, boo
     };
     try {
         judge(trace);
+        if (screen_new_sites(trace)) {
+            report(true);
+            extend(request_.schedule.tables, trace);
+            graph_ = {};
+            throw Restarted{};
+        }
         growth = graph_.merge(trace);
     } catch (const runtime::Contradiction& contradiction) {
         result_.conclusion = Conclusion::nondeterministic;

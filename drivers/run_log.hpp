@@ -3,19 +3,22 @@
 #include <vector>
 
 #include "drivers/exploration.hpp"
+#include "drivers/known_failures.hpp"
 #include "runtime/graph/event_graph.hpp"
 
 namespace plait::drivers {
 
 /// A run has decided the exploration; its result says how.
 struct Concluded {};
+/// Runs are traced in another way from now on, so the graph has been emptied.
+struct Restarted {};
 
 /// Runs the program, and keeps what the runs have shown.
 class RunLog {
 public:
     RunLog(Runner& runner, const ExplorationOptions& options, Exploration& result);
 
-    /// Follows the waypoints, and goes on at random or fairly. Throws Concluded if the run fails.
+    /// Follows the waypoints, and goes on at random or fairly. Throws Concluded or Restarted.
     runtime::Growth run(const std::vector<runtime::Waypoint>& waypoints, bool at_random);
     /// Lets a loop or recursion go several times as far as before.
     void raise_bound(runtime::SiteId site);
@@ -25,10 +28,13 @@ public:
     bool has_completed() const { return has_completed_; }
     /// The result holds a race with `free`, which stands unless a run finds something worse.
     bool has_provisional_race() const { return result_.schedule.has_value(); }
-    bool last_run_raced() const { return last_run_raced_; }
+    /// Whether it had a violation that did not end the exploration.
+    bool last_run_failed() const { return last_run_failed_; }
+    KnownFailures& known_failures() { return known_failures_; }
 
 private:
     void judge(const runtime::Trace& trace);
+    bool screen_new_sites(const runtime::Trace& trace);
 
     Runner& runner_;
     const ExplorationOptions& options_;
@@ -36,7 +42,8 @@ private:
     runtime::RunRequest request_;
     runtime::EventGraph graph_;
     bool has_completed_ = false;
-    bool last_run_raced_ = false;
+    bool last_run_failed_ = false;
+    KnownFailures known_failures_;
 };
 
 }  // namespace plait::drivers

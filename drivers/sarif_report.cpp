@@ -116,6 +116,10 @@ Json invocation_of(const Report& report) {
         }
         invocation["toolExecutionNotifications"].push_back(notification);
     }
+    if (!report.cut_short.empty()) {
+        invocation["toolExecutionNotifications"].push_back(
+            {{"level", "warning"}, {"message", message_of(tally_of(report))}});
+    }
     return invocation;
 }
 

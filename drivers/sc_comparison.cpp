@@ -11,7 +11,8 @@ std::string violation_in(const runtime::Trace& trace, const frontend::SiteTable&
 }
 
 std::string why_undecided(const Exploration& exploration, const std::string& violation) {
-    if (exploration.conclusion == Conclusion::interrupted) {
+    if (exploration.conclusion == Conclusion::interrupted ||
+        exploration.conclusion == Conclusion::too_large) {
         return "the search under SC was cut short";
     }
     if (exploration.conclusion == Conclusion::exhausted) {
@@ -28,8 +29,9 @@ ScComparison compare_with_sc(Runner& runner, ExplorationOptions options,
                              const frontend::SiteTable& sites, runtime::Schedule schedule,
                              const std::string& signature) {
     options.settings.model = runtime::MemoryModel::sc;
+    options.keep_going = false;
     // The same turns without store buffers often fail alike, and that takes no search.
-    schedule.settings = options.settings;
+    schedule.settings.model = options.settings.model;
     std::erase_if(schedule.turns, [](const runtime::Turn& turn) { return turn.actor.buffer; });
     try {
         if (violation_in(runner.run({.schedule = schedule, .waypoints = {}}), sites) == signature) {

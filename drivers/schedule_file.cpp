@@ -76,11 +76,15 @@ FileJson json_of_program(const ScheduleFile& file) {
 }
 
 FileJson json_of_settings(const runtime::Settings& settings) {
-    return {{"model", name_of(settings.model)},
-            {"races", settings.races},
-            {"spurious_wakeups", settings.spurious_wakeups},
-            {"weak_cas_failures", settings.weak_cas_failures},
-            {"unroll", settings.unroll}};
+    FileJson json = {{"model", name_of(settings.model)},
+                     {"races", settings.races},
+                     {"spurious_wakeups", settings.spurious_wakeups},
+                     {"weak_cas_failures", settings.weak_cas_failures},
+                     {"unroll", settings.unroll}};
+    if (settings.ends_at_violation != 0) {
+        json["ends_at_violation"] = settings.ends_at_violation;
+    }
+    return json;
 }
 
 FileJson json_of_tables(const runtime::Tables& tables) {
@@ -250,7 +254,10 @@ runtime::Settings read_settings(const Field& field) {
             .races = field["races"].boolean(),
             .spurious_wakeups = field["spurious_wakeups"].boolean(),
             .weak_cas_failures = field["weak_cas_failures"].boolean(),
-            .unroll = field["unroll"].number(1, any_32_bits)};
+            .unroll = field["unroll"].number(1, any_32_bits),
+            .ends_at_violation = field.has("ends_at_violation")
+                                     ? field["ends_at_violation"].number(1, any_32_bits)
+                                     : 0};
 }
 
 runtime::Placement read_placement(const Field& field) {

@@ -58,6 +58,9 @@ public:
             line("{} {}", emphasised("note:"), printable(note));
         }
         for (const Finding& finding : report_.violations) {
+            if (&finding != &report_.violations.front()) {
+                line("");
+            }
             write_finding(finding);
             if (report_.replay) {
                 break;  // A note names the other schedules that fail.
@@ -65,6 +68,8 @@ public:
         }
         if (report_.violations.empty()) {
             write_verdict();
+        } else if (report_.kept_going) {
+            write_tally();
         }
         if (report_.coverage) {
             write_coverage(summary_of(*report_.coverage));
@@ -109,7 +114,15 @@ private:
             headline(verdict, fmt::format("no schedule breaks this program ({})", effort()));
             write_scope();
         }
-        write_output();
+        write_output(report_.output);
+    }
+
+    void write_tally() {
+        heading(printable_lines(tally_of(report_)));
+        for (const Finding& finding : report_.violations) {
+            line("  {:18}  {}  {}", name_of(finding.kind), printable(finding.location().text()),
+                 printable(finding.schedule));
+        }
     }
 
     std::string effort() const {
@@ -138,7 +151,11 @@ private:
             heading("Store buffers:");
             write_notes(notes);
         }
-        write_output();
+        if (!finding.passed.empty()) {
+            heading("On its way, this run goes past:");
+            write_notes(finding.passed);
+        }
+        write_output(finding.output);
         if (!finding.replay_command.empty()) {
             heading("To run it again:");
             line("  {}", shell_command(finding.replay_command));
@@ -186,12 +203,12 @@ private:
         }
     }
 
-    void write_output() {
-        if (report_.output.empty()) {
+    void write_output(std::string_view printed) {
+        if (printed.empty()) {
             return;
         }
         heading("The program's output:");
-        const std::string output = printable_lines(report_.output);
+        const std::string output = printable_lines(printed);
         const std::vector<std::string_view> lines = lines_of(output);
         const std::size_t skipped =
             report_.replay ? 0 : lines.size() - std::min(lines.size(), most_output_lines);
@@ -236,6 +253,13 @@ private:
 };
 
 }  // namespace
+
+std::string tally_of(const Report& report) {
+    const std::string found = counted(report.violations.size(), "distinct violation");
+    return report.cut_short.empty()
+               ? found + "; the search for more came to its end"
+               : fmt::format("{}; the search for more was cut short: {}", found, report.cut_short);
+}
 
 std::string render_text(const Report& report, const TextStyle& style) {
     return TextWriter(report, style).write();

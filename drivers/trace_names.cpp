@@ -96,14 +96,7 @@ Origin TraceNames::origin(runtime::TraceContext context, SiteId site) const {
 }
 
 std::vector<SiteId> TraceNames::chain(runtime::TraceContext context, SiteId site) const {
-    std::vector<SiteId> result{site};
-    for (; context != 0 && trace_.contexts[context].kind != ContextKind::thread;
-         context = trace_.contexts[context].parent) {
-        if (trace_.contexts[context].kind == ContextKind::call) {
-            result.push_back(trace_.contexts[context].site);
-        }
-    }
-    return result;
+    return call_chain(trace_.contexts, context, site);
 }
 
 Location TraceNames::location(const runtime::Place& place) const {

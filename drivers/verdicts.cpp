@@ -90,7 +90,12 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
         return;
     }
     std::vector<std::string> reasons;
-    if (exploration.conclusion == Conclusion::interrupted) {
+    if (exploration.conclusion == Conclusion::too_large) {
+        interruption =
+            "the state search ran out of memory; with --engine auto the solver takes over";
+    }
+    if (exploration.conclusion == Conclusion::interrupted ||
+        exploration.conclusion == Conclusion::too_large) {
         reasons.emplace_back(interruption.empty() ? "the search stopped early" : interruption);
         if (!exploration.detail.empty()) {
             const std::uint64_t goals = exploration.stats.open_goals;
@@ -135,6 +140,7 @@ void conclude_run(const runtime::Trace& trace, const frontend::SiteTable& sites,
     if (trace.outcome.ending == Ending::violation) {
         report.verdict = Verdict::violation;
         report.violations.push_back(make_finding(trace, sites, full_trace, report.settings.model));
+        report.violations.back().output = report.output;
         return;
     }
     const auto [where, why] = explain_ending(trace, sites);

@@ -76,6 +76,10 @@ void Watchdog::lift_limits() {
     cause_.clear();
 }
 
+void Watchdog::forget_signal() {
+    caught_signal = 0;
+}
+
 std::string Watchdog::find_cause(pid_t child) {
     if (const int number = caught_signal; number != 0) {
         return fmt::format("interrupted by {}", signal_name(number));

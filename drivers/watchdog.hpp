@@ -44,6 +44,8 @@ public:
 
     /// Lets the last piece of work finish, unless a signal comes.
     void lift_limits();
+    /// Only a further signal stops the work.
+    static void forget_signal();
 
 private:
     std::string find_cause(pid_t child);

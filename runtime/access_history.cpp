@@ -70,17 +70,20 @@ void AccessHistory::split_at(std::uint64_t page) {
 
 const AccessHistory::Record* AccessHistory::find_race(const Word& word, const Record& record,
                                                       LocksetLog& log) {
+    const Record* latest = nullptr;
     for (auto earlier = word.begin(); earlier != word.end();) {
         if ((earlier->bytes & record.bytes) == 0 || !conflict(earlier->access, record.access)) {
             earlier =
                 std::ranges::upper_bound(earlier, word.end(), earlier->group(), {}, &Record::group);
-        } else if (log.holds(earlier->owner, earlier->time, record.owner)) {
-            ++earlier;
-        } else {
-            return &*earlier;
+            continue;
         }
+        if (!log.holds(earlier->owner, earlier->time, record.owner) &&
+            (latest == nullptr || latest->access.tag < earlier->access.tag)) {
+            latest = &*earlier;
+        }
+        ++earlier;
     }
-    return nullptr;
+    return latest;
 }
 
 void AccessHistory::insert(Word& word, const Record& record) {

@@ -17,7 +17,7 @@ struct RaceAccess {
     std::uint64_t size;
     bool writes;
     bool atomic;
-    // The caller's name for the access.
+    // The caller's name for the access. Of several rivals in a word, the highest is reported.
     std::uint32_t tag;
 
     bool operator==(const RaceAccess&) const = default;

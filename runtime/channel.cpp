@@ -22,6 +22,7 @@ struct Channel::Layout {
     Column<Turn, TraceArea::events_capacity> turns;
     Column<std::uint32_t, TraceArea::events_capacity> choices;
     Column<Waypoint, TraceArea::events_capacity> waypoints;
+    Column<SiteId, limits::objects> screened_sites;
     TraceArea trace;
     std::array<std::uint64_t, limits::objects> probe_counts;
 };
@@ -90,11 +91,13 @@ void Channel::post(const RunRequest& request) {
     store(layout_->turns, schedule.turns);
     store(layout_->choices, schedule.choices);
     store(layout_->waypoints, request.waypoints);
+    store(layout_->screened_sites, request.screened_sites);
 
     TraceArea& trace = layout_->trace;
     trace.outcome = {};
     clear(trace.contexts, trace.terms, trace.events, trace.operands, trace.objects, trace.initials,
-          trace.remarks, trace.turns, trace.choices, trace.placements, trace.threads, trace.output);
+          trace.remarks, trace.turns, trace.choices, trace.placements, trace.threads, trace.output,
+          trace.passed);
 }
 
 Trace Channel::trace() const {
@@ -111,7 +114,8 @@ Trace Channel::trace() const {
             .choices = trace.choices.view(),
             .placements = trace.placements.view(),
             .threads = trace.threads.view(),
-            .output = trace.output.view()};
+            .output = trace.output.view(),
+            .passed = trace.passed.view()};
 }
 
 std::span<std::uint64_t> Channel::probe_counts() const {
@@ -129,7 +133,8 @@ RunRequest Channel::request() const {
             .policy = layout_->policy,
             .seed = layout_->seed,
             .expected_steps = layout_->expected_steps,
-            .detailed = layout_->detailed};
+            .detailed = layout_->detailed,
+            .screened_sites = load(layout_->screened_sites)};
 }
 
 TraceArea& Channel::area() {

@@ -47,6 +47,7 @@ struct TraceArea {
     Column<Placement, limits::objects> placements;
     Column<PointKey, limits::threads> threads;
     Column<char, limits::output_bytes> output;
+    Column<PassedViolation, events_capacity> passed;
 };
 
 class Channel {

@@ -16,7 +16,12 @@ struct Settings {
     bool spurious_wakeups = false;
     bool weak_cas_failures = false;
     std::uint32_t unroll = 32;
+    /// If not 0, the run goes past its violations up to the one with this number, counted from 1.
+    std::uint32_t ends_at_violation = 0;
 };
+
+/// For `Settings::ends_at_violation`: the run goes past all that it can.
+inline constexpr std::uint32_t no_violation = ~std::uint32_t{0};
 
 /// A hash of an execution point. It only steers runs and keys tables, where a collision is noticed;
 /// the event graph compares whole points.
@@ -96,6 +101,9 @@ struct RunRequest {
     std::uint64_t expected_steps = 0;
     /// Keep the program's output, and list every object, for a report.
     bool detailed = false;
+    /// Where the trace branches on an access's address, so that the graph can tell an invalid one
+    /// from those that let the thread go on. This does not change the run.
+    std::vector<SiteId> screened_sites = {};
 };
 
 }  // namespace plait::runtime

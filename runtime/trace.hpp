@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "runtime/bits.hpp"
 #include "runtime/operators.hpp"
@@ -192,6 +194,10 @@ enum class ViolationKind : std::uint8_t {
     crash,
 };
 
+constexpr bool is_stuck(ViolationKind kind) {
+    return kind == ViolationKind::deadlock || kind == ViolationKind::livelock;
+}
+
 enum class Ending : std::uint8_t {
     /// The process died without saying why.
     lost,
@@ -231,6 +237,15 @@ struct Remark {
     Address address;
 };
 
+/// A violation that the run went past. A race changes nothing; any other stops its thread.
+struct PassedViolation {
+    ViolationKind kind;
+    Remark culprit;
+    std::optional<Remark> rival = {};
+    /// A race with `free`.
+    bool provisional = false;
+};
+
 struct Outcome {
     Ending ending;
     ViolationKind violation;
@@ -259,7 +274,20 @@ struct Trace {
     std::span<const PointKey> threads;
     /// The start of the program's standard output and error, if the request was `detailed`.
     std::span<const char> output;
+    std::span<const PassedViolation> passed = {};
 };
+
+/// `site`, and then the call sites around it. `contexts` are a trace's or the graph's.
+template <class Contexts>
+std::vector<SiteId> call_chain(const Contexts& contexts, std::uint32_t context, SiteId site) {
+    std::vector<SiteId> chain{site};
+    for (; context != 0; context = contexts[context].parent) {
+        if (contexts[context].kind == ContextKind::call) {
+            chain.push_back(contexts[context].site);
+        }
+    }
+    return chain;
+}
 
 constexpr PointKey context_key(PointKey parent, SiteId site, ContextKind kind,
                                std::uint64_t index) {

@@ -101,6 +101,8 @@ struct Step {
     std::vector<std::pair<std::uint32_t, TermId>> keeps_locked = {};
     /// A race goal is about this step.
     bool may_race = false;
+    /// The deadlock goal asks for a thread that is stuck somewhere else.
+    bool known_wait = false;
 
     TermId selector = 0;
     /// The selector, or the choice, is what the node's event yields.

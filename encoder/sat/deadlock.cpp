@@ -25,7 +25,7 @@ public:
             if (step.kind == StepKind::stutter || step.may_block()) {
                 const Literal stuck = step.may_block() ? blocked(at) : spinning(at);
                 settled[at.thread].push_back(stuck);
-                somebody_waits.push_back(stuck);
+                somebody_waits.push_back(step.known_wait ? never : stuck);
             }
         });
         for (ThreadId thread = 0; thread < settled.size(); ++thread) {

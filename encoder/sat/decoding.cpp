@@ -124,7 +124,8 @@ private:
 
 class Decoder {
 public:
-    explicit Decoder(Formula& formula) : formula_(formula), problem_(formula.problem) {
+    Decoder(Formula& formula, const std::vector<bool>& struck)
+        : formula_(formula), problem_(formula.problem), struck_(struck) {
         for (const Misfit& misfit : formula.misfits) {
             if (formula.sat.value(misfit.happens)) {
                 misfits_.insert(misfit.step);
@@ -195,14 +196,18 @@ private:
         }
     }
 
+    bool is_met(GoalId goal) const {
+        return !struck_[goal] && formula_.sat.value(formula_.goals[goal]);
+    }
+
     void add_goals_at_the_cut() {
         Witness& witness = model_.witness;
-        if (problem_.deadlock != none && formula_.sat.value(formula_.goals[problem_.deadlock])) {
+        if (problem_.deadlock != none && is_met(problem_.deadlock)) {
             witness.goals.push_back(problem_.deadlock);
             return;
         }
         for (const RaceGoal& race : problem_.races) {
-            if (formula_.sat.value(formula_.goals[race.goal])) {
+            if (is_met(race.goal)) {
                 witness.goals.push_back(race.goal);
                 add_racing_pair(race);
                 return;
@@ -229,6 +234,7 @@ private:
 
     Formula& formula_;
     const Problem& problem_;
+    const std::vector<bool>& struck_;
     std::set<StepRef> misfits_;
     DecodedModel model_;
 };
@@ -240,8 +246,9 @@ std::optional<std::vector<Point>> sequence_of(Formula& formula, LocksBefore& loc
     return Sequencer(formula, locks, precedence).run();
 }
 
-DecodedModel decode(Formula& formula, const std::vector<Point>& sequence) {
-    return Decoder(formula).run(sequence);
+DecodedModel decode(Formula& formula, const std::vector<Point>& sequence,
+                    const std::vector<bool>& struck) {
+    return Decoder(formula, struck).run(sequence);
 }
 
 }  // namespace plait::encoder

@@ -19,6 +19,8 @@ struct DecodedModel {
     std::optional<StepRef> misfit;
 };
 
-DecodedModel decode(Formula& formula, const std::vector<Point>& sequence);
+/// The witness ends in at most one race or deadlock, and not in one that is `struck`.
+DecodedModel decode(Formula& formula, const std::vector<Point>& sequence,
+                    const std::vector<bool>& struck);
 
 }  // namespace plait::encoder

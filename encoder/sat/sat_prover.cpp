@@ -98,7 +98,7 @@ Finding SatProver::find(std::uint64_t budget, Witness& witness) {
         if (!sequence) {
             continue;
         }
-        DecodedModel model = decode(formula, *sequence);
+        DecodedModel model = decode(formula, *sequence, state_->struck);
         witness = std::move(model.witness);
         std::erase_if(witness.goals, [this](GoalId goal) { return state_->struck[goal]; });
         for (const GoalId goal : witness.goals) {

@@ -197,7 +197,15 @@ void Search::look_for_deadlock(const std::vector<Actor>& actors) {
     const auto is_stuck = [&](const Group& group) {
         return locals_[group.local].status != Status::parked || machine_.spin(group.local);
     };
+    const auto waits_anew = [&](const Group& group) {
+        const Local& local = locals_[group.local];
+        return local.status != Status::ended &&
+               std::ranges::any_of(program_.roles[local.role].members, [&](ThreadId member) {
+                   return !program_.problem[{member, local.step}].known_wait;
+               });
+    };
     if ((!actors.empty() || has_status(Status::parked)) &&
+        (program_.is_relaxed || std::ranges::any_of(state.groups, waits_anew)) &&
         std::ranges::all_of(state.groups, is_stuck)) {
         sight();
     }

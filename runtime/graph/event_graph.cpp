@@ -45,13 +45,7 @@ bool EventGraph::is_within(ContextId inner, ContextId outer) const {
 }
 
 std::vector<SiteId> EventGraph::call_chain(ContextId context, SiteId site) const {
-    std::vector<SiteId> chain{site};
-    for (; context != 0; context = contexts_[context].parent) {
-        if (contexts_[context].kind == ContextKind::call) {
-            chain.push_back(contexts_[context].site);
-        }
-    }
-    return chain;
+    return runtime::call_chain(contexts_, context, site);
 }
 
 }  // namespace plait::runtime

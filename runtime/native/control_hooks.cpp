@@ -83,14 +83,14 @@ plait_function* __plait_call_indirect(plait_site site, plait_value callee) {
     const Value target = as_address(callee);
     constexpr Address stride = PLAIT_FUNCTION_ADDRESS(1) - PLAIT_FUNCTION_BASE;
     const Address offset = target.address() - PLAIT_FUNCTION_BASE;
+    if (target.term != 0) {
+        record_split(site, target);
+    }
     if (offset % stride != 0 || offset / stride >= __plait_program.function_count) {
         fail(ViolationKind::invalid_access, site,
              target.bits == 0
                  ? "call through a null pointer"
                  : fmt::format("call to {:#x}, where no function is", target.address()));
-    }
-    if (target.term != 0) {
-        record_split(site, target);
     }
     enter_call(site, target.address(), true);
     return __plait_program.functions[offset / stride];

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "runtime/native/debugging.hpp"
-#include "runtime/native/machine.hpp"
+#include "runtime/native/events.hpp"
 
 namespace plait::runtime {
 
@@ -45,6 +45,24 @@ void remark_on_held_mutexes() {
                            : remark_on(*thread, Role::holds, held.site, held.key));
         }
     }
+}
+
+bool goes_past(const PassedViolation& violation) {
+    auto& passed = machine->recorder.area().passed;
+    if (!machine->keeps_going() || passed.size + 1 == machine->settings.ends_at_violation) {
+        return false;
+    }
+    machine->recorder.append(passed, violation);
+    return true;
+}
+
+[[noreturn]] void end_at_race(const PassedViolation& race) {
+    add_remark(race.culprit);
+    add_remark(*race.rival);
+    machine->recorder.area().outcome.provisional = race.provisional;
+    fail(ViolationKind::data_race, race.provisional
+                                       ? "an access races with the end of its object's lifetime"
+                                       : "two accesses conflict, and nothing orders them");
 }
 
 void on_fatal_signal(int signal) {
@@ -90,8 +108,35 @@ void fail(ViolationKind kind, std::string_view message) {
 }
 
 void fail(ViolationKind kind, SiteId site, std::string_view message, Address address) {
-    add_remark(remark_on(current_thread(), Role::culprit, site, address));
-    fail(kind, message);
+    fail_with_event(kind, site, message, address);
+    // The graph gets a dead end, at a point that no other event of the site has.
+    Event(EventKind::assumption_failed, {site, ~0U}).complete();
+    machine->scheduler.leave(ThreadState::stopped);
+}
+
+void fail_with_event(ViolationKind kind, SiteId site, std::string_view message, Address address) {
+    Thread& thread = current_thread();
+    if (std::exchange(thread.has_failed, true)) {
+        return;
+    }
+    const Remark culprit = remark_on(thread, Role::culprit, site, address);
+    if (!goes_past({kind, culprit})) {
+        add_remark(culprit);
+        fail(kind, message);
+    }
+}
+
+void fail_race(TraceEvent event, TraceEvent rival, bool with_free) {
+    if (current_thread().has_failed || (with_free && machine->deferred_race)) {
+        return;
+    }
+    const PassedViolation race{ViolationKind::data_race, remark_on(event, Role::culprit),
+                               remark_on(rival, Role::rival), with_free};
+    if (with_free && !machine->keeps_going()) {
+        machine->deferred_race = race;
+    } else if (!goes_past(race)) {
+        end_at_race(race);
+    }
 }
 
 void refuse(SiteId site, std::string_view message) {
@@ -116,11 +161,8 @@ void conclude() {
              spins ? "no thread can end the wait of a spin loop" : "every thread is blocked");
     }
     machine->recorder.area().remarks.size = 0;
-    if (const auto& race = machine->deferred_race) {
-        add_remark(race->culprit);
-        add_remark(race->rival);
-        machine->recorder.area().outcome.provisional = true;
-        fail(ViolationKind::data_race, "an access races with the end of its object's lifetime");
+    if (machine->deferred_race) {
+        end_at_race(*machine->deferred_race);
     }
     end_run(exits || !stopped ? Ending::completed : Ending::stopped, {});
 }

@@ -15,9 +15,15 @@ void add_remark(const Remark& remark);
 
 /// For a violation that its remarks already place.
 [[noreturn]] void fail(ViolationKind kind, std::string_view message);
-/// For a violation by the current thread.
+/// For a violation by the current thread. If the run goes past it, only the thread stops.
 [[noreturn]] void fail(ViolationKind kind, SiteId site, std::string_view message,
                        Address address = 0);
+/// The same for a violation that other schedules may not have at this point. If the run goes past
+/// it, this returns, and the thread stops after the event: the graph needs that to find a way on.
+void fail_with_event(ViolationKind kind, SiteId site, std::string_view message,
+                     Address address = 0);
+/// Returns if the run goes past it.
+void fail_race(TraceEvent event, TraceEvent rival, bool with_free);
 [[noreturn]] void refuse(SiteId site, std::string_view message);
 [[noreturn]] void diverge(Thread& thread, std::string_view message);
 /// Nobody can move: the program has finished, or is stuck.

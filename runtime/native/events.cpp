@@ -49,6 +49,9 @@ Value Event::result(unsigned width, Bits bits, unsigned slot) {
 void Event::complete() {
     if (index_ != no_event) {
         pass_waypoint({record_->thread, false}, point_, record_->read);
+        if (current_thread().has_failed) {
+            machine->scheduler.leave(ThreadState::stopped);
+        }
     }
 }
 
@@ -63,9 +66,10 @@ void Event::block_for_good() {
 void pass_waypoint(Actor actor, PointKey point, Bits read) {
     Guide& guide = machine->scheduler.guide();
     if (const Waypoint* waypoint = guide.next_at(actor, point)) {
-        if (((read ^ waypoint->value) & waypoint->mask) != 0) {
-            diverge(*machine->scheduler.find(actor.thread),
-                    "an operation gave another result than the model predicted");
+        Thread& thread = *machine->scheduler.find(actor.thread);
+        // A model does not say what freed memory holds.
+        if (((read ^ waypoint->value) & waypoint->mask) != 0 && !thread.has_failed) {
+            diverge(thread, "an operation gave another result than the model predicted");
         }
         guide.pass(actor);
     }
@@ -99,6 +103,22 @@ void record_split(SiteId site, const Value& value) {
     event->read = value.bits;
     ++__plait_branches;
     event.complete();
+}
+
+void screen_address(Spot spot, const Value& address, bool is_valid) {
+    if (address.term == 0) {
+        return;
+    }
+    const std::uint64_t branches = __plait_branches;
+    auto& frames = current_thread().frames;
+    frames.push_back(
+        {.kind = ContextKind::split, .site = spot.site, .index = ~Address{spot.ordinal}});
+    record_split(spot.site, address);
+    if (is_valid) {
+        Event(EventKind::merge, {spot.site, 1}).complete();
+    }
+    frames.pop_back();
+    __plait_branches = branches;
 }
 
 Value merge_result(SiteId site, const Value& result) {

@@ -64,6 +64,8 @@ Value choose(Spot spot, std::uint32_t count);
 
 /// Records a branch with one direction for each value.
 void record_split(SiteId site, const Value& value);
+/// For a site that the request wants screened: the valid addresses, and only they, lead on.
+void screen_address(Spot spot, const Value& address, bool is_valid);
 /// Where the directions of a split come together again.
 Value merge_result(SiteId site, const Value& result);
 

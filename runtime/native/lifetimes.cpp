@@ -55,7 +55,7 @@ void end_object(Object& object, TraceEvent event) {
     if (machine->buffers_stores()) {
         orphan_stores(object);
     }
-    object.end();
+    object.end(machine->keeps_going());
 }
 
 void free_object(SiteId site, const Value& address, Object& object) {
@@ -63,24 +63,34 @@ void free_object(SiteId site, const Value& address, Object& object) {
     Event event(EventKind::free, {site});
     event->operation.local = object.record.kind == ObjectKind::local;
     event.set_subject(address);
-    object.record.ended = thread.place(site);
-    if (machine->tracing) {
-        object.list(machine->recorder);
+    if (object.alive()) {
+        object.record.ended = thread.place(site);
+        thread.note_change(object.record.owner == thread.id ? object.born : 0);
+        if (machine->tracing) {
+            object.list(machine->recorder);
+        }
+        end_object(object, event.index());
     }
-    thread.note_change(object.record.owner == thread.id ? object.born : 0);
-    end_object(object, event.index());
     event.complete();
 }
 
+bool starts_heap_block(Address address) {
+    const Object* object = machine->objects.near(address);
+    return object != nullptr && object->record.kind == ObjectKind::heap &&
+           object->record.address == address;
+}
+
+/// If the block is not alive, the thread has failed.
 Object& heap_block(SiteId site, Address address) {
     Object* object = machine->objects.near(address);
-    if (object == nullptr || object->record.kind != ObjectKind::heap ||
-        object->record.address != address) {
+    if (!starts_heap_block(address)) {
         fail(ViolationKind::invalid_access, site,
              "freeing a pointer that is not the start of a heap block", address);
     }
     if (!object->alive()) {
-        fail(ViolationKind::double_free, site, "the heap block has been freed already", address);
+        fail_with_event(ViolationKind::double_free, site, "the heap block has been freed already",
+                        address);
+        object->list(machine->recorder);
     }
     return *object;
 }
@@ -192,8 +202,11 @@ plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value
 }
 
 plait_value __plait_native_free(plait_site site, unsigned, const plait_value* arguments) {
-    await_step(site);
     const Value address = as_address(arguments[0]);
+    if (machine->screened_sites.contains(site)) {
+        screen_address({site}, address, starts_heap_block(address.address()));
+    }
+    await_step(site);
     free_object(site, address, heap_block(site, address.address()));
     return {};
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "runtime/channel.hpp"
 #include "runtime/lockset.hpp"
@@ -11,12 +12,6 @@
 #include "runtime/native/scheduler.hpp"
 
 namespace plait::runtime {
-
-/// A race that is reported only if the run ends without anything worse.
-struct DeferredRace {
-    Remark culprit;
-    Remark rival;
-};
 
 /// The whole state of the checked program's process.
 struct Machine {
@@ -40,6 +35,7 @@ struct Machine {
     std::unordered_map<PointKey, ThreadId> thread_ids;
     ThreadId thread_count = 1;
     std::unordered_map<SiteId, std::uint32_t> raised_bounds;
+    std::unordered_set<SiteId> screened_sites;
 
     struct HiddenCell {
         Bits value = 0;
@@ -47,10 +43,12 @@ struct Machine {
     };
     std::unordered_map<Address, HiddenCell> hidden_cells;
     std::unordered_map<Address, bool> locked;
-    std::optional<DeferredRace> deferred_race;
+    /// A race that is reported only if the run ends without anything worse.
+    std::optional<PassedViolation> deferred_race;
 
     bool buffers_stores() const { return tracing && settings.model == MemoryModel::tso; }
     bool checks_races() const { return tracing && settings.races; }
+    bool keeps_going() const { return tracing && settings.ends_at_violation != 0; }
 };
 
 /// Hooks are plain C functions, so they find the machine here.

@@ -10,6 +10,28 @@ namespace plait::runtime {
 
 namespace {
 
+std::string describe_late_use(const Object& object, bool writes) {
+    return fmt::format("{} of {}", writes ? "write" : "read",
+                       object.record.kind == ObjectKind::heap
+                           ? "a heap block that has been freed"
+                           : "a variable whose lifetime has ended");
+}
+
+/// Whether the address suits the access, whatever the object's lifetime.
+bool fits(const Object* object, Address address, std::uint64_t size, bool writes) {
+    return object != nullptr && object->covers(address, size) &&
+           !(writes && object->record.kind == ObjectKind::constant);
+}
+
+void screen(const Access& access, bool writes) {
+    if (!access.hidden && machine->screened_sites.contains(access.spot.site)) {
+        const Address address = access.address.address();
+        const Object* object = machine->objects.near(address);
+        screen_address(access.spot, access.address,
+                       fits(object, address, access.size, writes) && object->has_bytes());
+    }
+}
+
 [[noreturn]] void fail_access(SiteId site, const Object* object, Address address,
                               std::uint64_t size, bool writes) {
     constexpr Address null_page = 4096;
@@ -27,14 +49,21 @@ namespace {
              address);
     }
     if (!object->alive()) {
-        fail(ViolationKind::use_after_free, site,
-             fmt::format(fmt::runtime(record.kind == ObjectKind::heap
-                                          ? "{} of a heap block that has been freed"
-                                          : "{} of a variable whose lifetime has ended"),
-                         verb),
-             address);
+        fail(ViolationKind::use_after_free, site, describe_late_use(*object, writes), address);
     }
     fail(ViolationKind::invalid_access, site, "write to read-only memory", address);
+}
+
+Object& accessed_object(SiteId site, Address address, std::uint64_t size, bool writes) {
+    Object* object = machine->objects.near(address);
+    if (!fits(object, address, size, writes) || !object->has_bytes()) {
+        fail_access(site, object, address, size, writes);
+    }
+    if (!object->alive()) {
+        fail_with_event(ViolationKind::use_after_free, site, describe_late_use(*object, writes),
+                        address);
+    }
+    return *object;
 }
 
 /// The bytes that one step accesses.
@@ -45,7 +74,7 @@ public:
         if (access.hidden) {
             cell_ = &machine->hidden_cells[address_];
         } else {
-            object_ = &checked_object(access.spot.site, address_, access.size, writes);
+            object_ = &accessed_object(access.spot.site, address_, access.size, writes);
         }
         content_ =
             object_ != nullptr ? object_->read(address_, access.size) : Content{cell_->value};
@@ -75,8 +104,8 @@ public:
 
     void require_defined(Event& event, Bits required) const {
         if ((content_.undefined & required) != 0) {
-            fail(ViolationKind::uninitialized_read, access_.spot.site,
-                 "read of memory that has not been initialised", address_);
+            fail_with_event(ViolationKind::uninitialized_read, access_.spot.site,
+                            "read of memory that has not been initialised", address_);
         }
         event.set(event->operation.required, Value(access_.width(), required));
     }
@@ -134,8 +163,7 @@ bool is_constant(const Access& access) {
 
 Object& checked_object(SiteId site, Address address, std::uint64_t size, bool writes) {
     Object* object = machine->objects.near(address);
-    if (object == nullptr || !object->covers(address, size) || !object->alive() ||
-        (writes && object->record.kind == ObjectKind::constant)) {
+    if (!fits(object, address, size, writes) || !object->alive()) {
         fail_access(site, object, address, size, writes);
     }
     return *object;
@@ -151,6 +179,7 @@ Bytes load(const Access& access, Bits required) {
             return {{width, content.value}, {width, content.undefined}};
         }
     }
+    screen(access, false);
     await_step(access.spot.site, {.drains_buffer = access.drains(EventKind::load)});
     const Location location(access, false);
     Event event(EventKind::load, access.spot);
@@ -170,6 +199,7 @@ void store(const Access& access, const Bytes& bytes) {
     const bool drains = access.drains(EventKind::store);
     const bool buffered = machine->buffers_stores() && !drains && !access.hidden;
     if (machine->tracing) {
+        screen(access, true);
         await_step(access.spot.site, {.drains_buffer = drains});
     }
     Location location(access, true);
@@ -192,6 +222,7 @@ Value update(const Access& access, const Update& how) {
             return how.can_go(cell->value);
         };
     }
+    screen(access, true);
     const bool goes = await_step(access.spot.site, std::move(step));
     Location location(access, true);
     Event event(how.kind, access.spot);

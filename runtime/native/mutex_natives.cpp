@@ -71,18 +71,21 @@ plait_value __plait_native_unlock(plait_site site, unsigned, const plait_value* 
     Thread& thread = current_thread();
     const auto held = find_held(thread, key.address());
     if (held == thread.held.end()) {
-        fail(ViolationKind::lock_misuse, site,
-             machine->locked[key.address()] ? "unlocking a mutex that another thread holds"
-                                            : "unlocking a mutex that is not locked",
-             key.address());
+        fail_with_event(ViolationKind::lock_misuse, site,
+                        machine->locked[key.address()]
+                            ? "unlocking a mutex that another thread holds"
+                            : "unlocking a mutex that is not locked",
+                        key.address());
     }
     Event event(EventKind::unlock, {site});
     event.set_subject(key);
-    thread.note_change(held->since);
-    thread.held.erase(held);
-    machine->locked[key.address()] = false;
-    if (machine->checks_races()) {
-        machine->locksets.release(thread.id, key.address());
+    if (!thread.has_failed) {
+        thread.note_change(held->since);
+        thread.held.erase(held);
+        machine->locked[key.address()] = false;
+        if (machine->checks_races()) {
+            machine->locksets.release(thread.id, key.address());
+        }
     }
     event.complete();
     return {};

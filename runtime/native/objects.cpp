@@ -31,6 +31,7 @@ Bits load_bytes(const std::uint8_t* from, unsigned size) {
 
 bool Object::begin(bool zeroed) {
     storage_.reset(static_cast<std::uint8_t*>(std::calloc(3 * record.size + 1, 1)));
+    alive_ = has_bytes();
     defined_by_default_ = zeroed;
     record.ended = {};
     if (debugging) {

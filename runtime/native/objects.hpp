@@ -29,11 +29,16 @@ public:
 
     /// False if there is no memory for it.
     bool begin(bool zeroed);
-    void end() {
-        storage_.reset();
+    /// A run that goes past a use after free keeps the bytes, to trace that access like any other.
+    void end(bool keeps_bytes) {
+        alive_ = false;
         copy_ = {};
+        if (!keeps_bytes) {
+            storage_.reset();
+        }
     }
-    bool alive() const { return storage_ != nullptr; }
+    bool alive() const { return alive_; }
+    bool has_bytes() const { return storage_ != nullptr; }
     bool covers(Address address, std::uint64_t size) const {
         return size <= record.size && address - record.address <= record.size - size;
     }
@@ -64,6 +69,7 @@ private:
     /// touches. All start as zero, so the pages of a large object cost nothing until they are used.
     std::unique_ptr<std::uint8_t, Free> storage_;
     std::span<std::uint8_t> copy_;
+    bool alive_ = false;
     bool defined_by_default_ = false;
     std::uint32_t listing_ = unlisted;
 };

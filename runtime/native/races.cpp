@@ -31,9 +31,7 @@ void check_for_race(const Access& access, TraceEvent event, Effect effect) {
     if (!access.hidden) {
         if (const auto rival = locksets.access(
                 {thread, access.address.address(), access.size, effect.writes, atomic, event})) {
-            add_remark(remark_on(event, Role::culprit));
-            add_remark(remark_on(rival->tag, Role::rival));
-            fail(ViolationKind::data_race, "two accesses conflict, and nothing orders them");
+            fail_race(event, rival->tag, false);
         }
     }
     if (effect.writes && !effect.buffered) {
@@ -58,11 +56,10 @@ void check_free_for_race(const Object& object, TraceEvent event) {
     const ObjectRecord& record = object.record;
     // An atomic store may well be what lets a local's owner return, as in a queue lock.
     const bool spares_atomics = record.kind != ObjectKind::heap;
-    if (event != no_event && !machine->deferred_race) {
+    if (event != no_event) {
         if (const auto rival = machine->locksets.access(
                 {current_thread().id, record.address, record.size, true, spares_atomics, event})) {
-            machine->deferred_race = {remark_on(event, Role::culprit),
-                                      remark_on(rival->tag, Role::rival)};
+            fail_race(event, rival->tag, true);
         }
     }
     machine->locksets.forget(record.address, record.size);

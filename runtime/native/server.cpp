@@ -85,6 +85,7 @@ void begin_tracing(SiteId site) {
     machine->recorder.begin_run();
     RunRequest request = read_request();
     adopt(request.schedule.tables);
+    machine->screened_sites = {request.screened_sites.begin(), request.screened_sites.end()};
     machine->scheduler.steer(request);
     record_start(site);
 }

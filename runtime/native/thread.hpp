@@ -85,6 +85,8 @@ struct NextStep {
 struct Thread {
     ThreadId id = 0;
     ThreadState state = ThreadState::active;
+    /// The run has gone past a violation of this thread's, which stops once its event is complete.
+    bool has_failed = false;
     NextStep next;
     boost::context::fiber fiber;
 
