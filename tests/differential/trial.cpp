@@ -27,10 +27,25 @@ Features draw_features(Dice& dice, const Features& allowed) {
     return drawn;
 }
 
-std::vector<std::string> draw_options(Dice& dice, const Scope& scope, std::size_t states) {
+/// The solver can prove a total only by trying all orders of the increments.
+bool counts_too_far_for_sat(const Program& program) {
+    constexpr Value most_rounds = 6;
+    Value threads = 0;
+    Value rounds = 1;
+    for (const Function& function : program.functions) {
+        for_each_statement(function.body, [&](const Statement& statement) {
+            threads = std::max<Value>(threads, statement.handles);
+            if (function.is_thread && statement.action == Action::count) {
+                rounds = std::max(rounds, statement.value.value);
+            }
+        });
+    }
+    return threads * rounds > most_rounds;
+}
+
+std::vector<std::string> draw_options(Dice& dice, const Scope& scope, bool is_large) {
     std::vector<std::string> engines = scope.engines;
-    if (states > scope.most_states_for_sat &&
-        std::ranges::count(engines, "sat") < std::ssize(engines)) {
+    if (is_large && std::ranges::count(engines, "sat") < std::ssize(engines)) {
         std::erase(engines, "sat");
     }
     std::vector<std::string> options{"--engine", dice.pick(engines)};
@@ -88,9 +103,11 @@ std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
             continue;
         }
         if (const auto tso = enumerate(program, Model::tso, races, 3 * scope.most_states)) {
+            const bool is_large =
+                sc->states > scope.most_states_for_sat || counts_too_far_for_sat(program);
             return Pair{
-                Trial{program, Model::sc, races, draw_options(dice, scope, sc->states), *sc},
-                Trial{program, Model::tso, races, draw_options(dice, scope, sc->states), *tso}};
+                Trial{program, Model::sc, races, draw_options(dice, scope, is_large), *sc},
+                Trial{program, Model::tso, races, draw_options(dice, scope, is_large), *tso}};
         }
     }
     return std::nullopt;
