@@ -7,7 +7,8 @@ namespace plait::encoder {
 
 namespace {
 
-/// Depth first from `start`, going on to the unvisited successor with the greatest `priority`.
+/// Depth first from `start`, going on to the unvisited successor with the greatest `priority`. Ties
+/// go by direction, so that equal threads get equal lines whichever arm a run took first.
 void append_postorder(const EventGraph& graph, NodeId start,
                       const std::vector<std::uint32_t>& priority, std::vector<bool>& visited,
                       std::vector<NodeId>& order) {
@@ -22,10 +23,12 @@ void append_postorder(const EventGraph& graph, NodeId start,
         }
         next = 0;
         if (!stack.empty()) {
+            std::pair<std::uint32_t, std::uint64_t> best;
             for (const runtime::Edge& edge : graph[stack.back()].edges) {
-                if (edge.target != 0 && !visited[edge.target] &&
-                    (next == 0 || priority[edge.target] > priority[next])) {
+                const std::pair rank(priority[edge.target], edge.direction);
+                if (edge.target != 0 && !visited[edge.target] && (next == 0 || rank > best)) {
                     next = edge.target;
+                    best = rank;
                 }
             }
         }

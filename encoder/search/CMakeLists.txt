@@ -1,5 +1,8 @@
 add_library(plait_search STATIC
+  colouring.cpp
   compiler.cpp
+  families.cpp
+  id_symmetry.cpp
   immunity.cpp
   liveness.cpp
   lock_order.cpp
@@ -15,5 +18,7 @@ add_library(plait_search STATIC
   search_prover.cpp
   sharing.cpp
   state.cpp
+  straightening.cpp
+  swap.cpp
   unrolling.cpp)
 target_link_libraries(plait_search PUBLIC plait_encoder)

@@ -18,7 +18,10 @@ struct Link {
     std::uint32_t outcome : 17 = 0;
     std::uint32_t commits : 1 = 0;
     /// How many rolled laps have been run again since the way here last changed layers.
-    std::uint32_t laps : 14 = 0;
+    std::uint32_t laps : 13 = 0;
+    /// No thread moves, but the state is unfolded: `local` is the member that is swapped with the
+    /// next, or `none` for the first link of the kind.
+    std::uint32_t unfolds : 1 = 0;
 };
 
 /// The states to expand, in layers by the sum of their threads' ranks. No move leads to an

@@ -209,7 +209,14 @@ Word Machine::evaluate(const Instruction& instruction) {
         value = runtime::evaluate(instruction.op, width, value,
                                   values.decode(registers_[instruction.from[1]], width));
     }
-    return values.encode(value & runtime::low_bits(instruction.width), instruction.width);
+    const Word result =
+        values.encode(value & runtime::low_bits(instruction.width), instruction.width);
+    if (program_.swaps_ids && role_ != 0 &&
+        !program_.plots.commutes(instruction.op, registers_[instruction.from[0]],
+                                 registers_[instruction.from[1]], result)) {
+        throw TooLarge{};
+    }
+    return result;
 }
 
 /// False if the thread is blocked.

@@ -20,6 +20,8 @@ public:
     std::uint32_t page_of(Slot slot) const { return slot >> shift_; }
     std::uint32_t offset_of(Slot slot) const { return slot & (page_size() - 1); }
     std::uint32_t page_size() const { return 1U << shift_; }
+    /// By slot.
+    std::span<const Place> places() const { return places_; }
     /// The last page may have fewer places than slots.
     std::span<const Place> places_in(std::uint32_t page) const {
         const auto rest = std::span(places_).subspan(std::size_t{page} << shift_);

@@ -41,9 +41,11 @@ const std::vector<Actor>& PersistentSet::choose() {
     if (first != vertices_.end()) {
         visit(static_cast<std::uint32_t>(first - vertices_.begin()));
     }
-    for (std::uint32_t id = 0; id < vertices_.size() && !is_closed_; ++id) {
-        if (vertices_[id].index == none) {
-            visit(id);
+    for (const bool is_main : {false, true}) {
+        for (std::uint32_t id = 0; id < vertices_.size() && !is_closed_; ++id) {
+            if (vertices_[id].index == none && (vertices_[id].role == 0) == is_main) {
+                visit(id);
+            }
         }
     }
     return chosen_;

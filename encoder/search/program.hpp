@@ -5,7 +5,7 @@
 
 #include "encoder/problem/problem.hpp"
 #include "encoder/reductions.hpp"
-#include "encoder/search/word_set.hpp"
+#include "encoder/search/plots.hpp"
 
 /// A problem, compiled for a register machine.
 namespace plait::encoder::search {
@@ -16,7 +16,7 @@ using Register = std::uint32_t;
 using Place = std::uint32_t;
 using RoleId = std::uint32_t;
 
-/// The problem needs more memory than the search may take.
+/// The problem needs more memory than the search may take, or does not suit a relaxation.
 struct TooLarge {};
 
 enum class Opcode : std::uint8_t {
@@ -237,6 +237,7 @@ struct Role {
 /// Reductions that keep all of a problem's executions, but may add some.
 struct Relaxation {
     bool rolls = false;
+    bool swaps_ids = false;
     /// By thread: it may be left out like a reader even if it takes mutexes.
     std::vector<bool> may_leave_out;
 };
@@ -257,9 +258,15 @@ struct Program {
     /// A mark is a ghost that says which accesses conflict with the selected one.
     std::vector<bool> is_mark;
     bool leaves_out_lockers = false;
-    /// The search may come to goals that the problem cannot reach, since it rolls loops or leaves
-    /// out readers that lock.
+    /// See `IdSymmetry`.
+    bool swaps_ids = false;
+    Plots plots;
+    /// The search may come to goals that the problem cannot reach, since it rolls loops, leaves out
+    /// readers that lock, or swaps ids.
     bool is_relaxed = false;
+
+    /// Such a place holds one more than the role of the thread that has locked it, or 0.
+    bool is_mutex(Place place) const { return place - problem.cells.size() < problem.mutex_count; }
 };
 
 /// Fills in `live`, `live_registers` and `floor`, and returns the `take` instructions whose values

@@ -1,6 +1,6 @@
 #include "encoder/search/retrace.hpp"
 
-#include <stdexcept>
+#include "encoder/search/straightening.hpp"
 
 namespace plait::encoder::search {
 
@@ -16,23 +16,22 @@ public:
           machine_(search.machine()),
           local_of_(program_.role_of.size(), none) {}
 
-    Itinerary run(const Sighting& sighting) {
-        std::vector<Link> links;
-        for (Link link = search_.layers().link_to(sighting.link.from); link.from != none;
-             link = search_.layers().link_to(link.from)) {
-            links.push_back(link);
-        }
+    std::optional<Itinerary> run(const Sighting& sighting, RoleId finder) {
+        const std::vector<Link> links = straighten(search_, sighting, finder);
         local_of_[0] = machine_.first_local();
         machine_.load(search_.packer().pack_start(local_of_[0]));
-        std::for_each(links.rbegin(), links.rend(), [this](const Link& link) { take(link); });
-
-        if (sighting.goal == none) {
-            take(sighting.link);
-        } else if (sighting.racers.empty()) {
+        if (!std::ranges::all_of(links, [this](const Link& link) { return take(link); }) ||
+            itinerary_.ends.empty() == (sighting.goal == none)) {
+            return std::nullopt;
+        }
+        if (sighting.goal != none && sighting.racers.empty()) {
             spin_on_final_values();
         }
         for (const auto& [local, step] : sighting.racers) {
             const ThreadId thread = thread_in(local);
+            if (thread == none) {
+                return std::nullopt;
+            }
             itinerary_.ends.push_back({thread, step});
             local_of_[thread] = none;
         }
@@ -46,19 +45,24 @@ private:
                 return member;
             }
         }
-        throw std::logic_error("the search has lost track of a thread");
+        return none;
     }
 
-    void take(const Link& link) {
+    bool take(const Link& link) {
         const ThreadId thread = thread_in(link.local);
+        if (thread == none || !itinerary_.ends.empty()) {
+            return false;
+        }
         const Turn turn = link.commits ? machine_.commit(link.local) : machine_.run(link.local);
+        if (link.outcome >= machine_.outcomes(turn).size()) {
+            return false;
+        }
         const Outcome& outcome = machine_.outcomes(turn)[link.outcome];
         Leg& leg = itinerary_.legs.emplace_back(
-            Leg{thread, none, link.commits != 0, machine_.choices(outcome)});
-        leg.lap = outcome.lap;
+            Leg{thread, none, link.commits != 0, machine_.choices(outcome), outcome.lap});
         if (outcome.result == Result::goal) {
             itinerary_.ends.push_back({thread, outcome.to});
-            return;
+            return true;
         }
         if (link.commits) {
             const Code& code = program_.roles[program_.role_of[thread]].code;
@@ -72,6 +76,7 @@ private:
             local_of_[child] = local;
         }
         machine_.load(search_.packer().pack(machine_.state(), change));
+        return true;
     }
 
     /// Moves each parked thread's last iteration to the end. It changed nothing, so nobody misses
@@ -115,8 +120,8 @@ Itinerary Itinerary::swapped(ThreadId first, ThreadId second) const {
     return result;
 }
 
-Itinerary retrace(Search& search, const Sighting& sighting) {
-    return Tracer(search).run(sighting);
+std::optional<Itinerary> retrace(Search& search, const Sighting& sighting, RoleId finder) {
+    return Tracer(search).run(sighting, finder);
 }
 
 }  // namespace plait::encoder::search

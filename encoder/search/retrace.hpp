@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "encoder/search/replay.hpp"
 #include "encoder/search/search.hpp"
 
@@ -15,6 +17,7 @@ struct Itinerary {
     Itinerary swapped(ThreadId first, ThreadId second) const;
 };
 
-Itinerary retrace(Search& search, const Sighting& sighting);
+/// Empty if swaps of ids have led where no execution does. For `finder`, see `straighten`.
+std::optional<Itinerary> retrace(Search& search, const Sighting& sighting, RoleId finder);
 
 }  // namespace plait::encoder::search

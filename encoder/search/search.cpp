@@ -17,12 +17,14 @@ Search::Search(const Problem& problem, const Reductions& reductions, const Relax
     : program_(problem, reductions, relaxation),
       locals_(program_),
       pages_(program_),
+      id_symmetry_(program_, locals_, pages_,
+                   relaxation.swaps_ids ? find_families(program_, pages_) : Families{}),
       machine_(program_, locals_, pages_),
       packer_(program_, locals_, pages_),
       persistent_set_(program_, locals_, machine_),
       layers_(program_.is_relaxed),
       sighted_(problem.goals.size()) {
-    constexpr std::uint64_t countable_laps = 16'000;
+    constexpr std::uint64_t countable_laps = 8'000;
     std::uint64_t laps = 0;
     for (const Role& role : program_.roles) {
         for (const Repeat& repeat : role.repeats) {
@@ -34,7 +36,8 @@ Search::Search(const Problem& problem, const Reductions& reductions, const Relax
 }
 
 std::uint64_t Search::work() const {
-    return (work_ + machine_.work() + persistent_set_.work()) / work_per_microsecond;
+    return (work_ + machine_.work() + persistent_set_.work() + id_symmetry_.work()) /
+           work_per_microsecond;
 }
 
 void Search::check_memory() const {
@@ -61,6 +64,13 @@ bool Search::advance() {
         look_for_races();
     }
     const std::vector<Actor>& actors = persistent_set_.choose();
+    const auto is_main = [this](const Actor& actor) { return locals_[actor.local].role == 0; };
+    if ((machine_.state().spent & spent_unfolding) != 0) {
+        add_images();
+    } else if (id_symmetry_.holds_in(machine_.state()) && std::ranges::any_of(actors, is_main)) {
+        begin_unfolding();
+        return true;
+    }
     for (const Actor& actor : actors) {
         for (const Outcome& outcome : machine_.outcomes(actor.turn)) {
             if (outcome.result == Result::goal) {
@@ -107,7 +117,10 @@ bool Search::is_pointless(const Change& change) const {
 }
 
 void Search::add_successor(const Actor& actor, const Outcome& outcome) {
-    const Change change = machine_.change(actor.local, outcome);
+    Change change = machine_.change(actor.local, outcome);
+    if ((change.spent & spent_unfolding) != 0) {
+        change.spent ^= spent_unfolding | spent_symmetry;
+    }
     if (is_pointless(change)) {
         return;
     }
@@ -120,9 +133,28 @@ void Search::add_successor(const Actor& actor, const Outcome& outcome) {
     if ((change.spent & ~machine_.state().spent & spent_selection) != 0) {
         rise += after_all_others;
     }
-    const Words words = packer_.pack(machine_.state(), change);
+    swaps_.clear();
+    const Words words = id_symmetry_.fold(packer_.pack(machine_.state(), change), swaps_);
     work_ += work_per_successor + 2 * words.size();
     layers_.add(rise, words, link_of(actor, outcome));
+}
+
+void Search::begin_unfolding() {
+    State state = machine_.state();
+    state.spent |= spent_unfolding;
+    std::vector<Word> words;
+    state.pack(words);
+    layers_.add(0, words, {.from = layers_.taken() - 1, .local = none, .unfolds = 1});
+}
+
+void Search::add_images() {
+    for (const std::optional<Swap>& swap : id_symmetry_.families().swaps) {
+        if (swap) {
+            work_ += work_per_successor;
+            layers_.add(0, id_symmetry_.swapped(machine_.state(), swap->member),
+                        {.from = layers_.taken() - 1, .local = swap->member, .unfolds = 1});
+        }
+    }
 }
 
 void Search::look_for_races() {
@@ -168,7 +200,7 @@ void Search::look_for_deadlock(const std::vector<Actor>& actors) {
         });
     };
     // No deadlock needs anything spent.
-    if (goal == none || sighted_[goal] || state.spent != 0) {
+    if (goal == none || sighted_[goal] || (state.spent & (spent_selection | spent_reader)) != 0) {
         return;
     }
     const auto sight = [&] {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "encoder/search/id_symmetry.hpp"
 #include "encoder/search/layers.hpp"
 #include "encoder/search/persistent_set.hpp"
 
@@ -39,11 +40,14 @@ public:
     /// Free for other uses between calls of `advance`.
     Machine& machine() { return machine_; }
     Packer& packer() { return packer_; }
+    IdSymmetry& id_symmetry() { return id_symmetry_; }
 
 private:
     Link link_of(const Actor& actor, const Outcome& outcome) const;
     bool is_pointless(const Change& change) const;
     void add_successor(const Actor& actor, const Outcome& outcome);
+    void begin_unfolding();
+    void add_images();
     void look_for_races();
     void look_for_deadlock(const std::vector<Actor>& actors);
     void check_memory() const;
@@ -51,6 +55,8 @@ private:
     Program program_;
     Locals locals_;
     Pages pages_;
+    IdSymmetry id_symmetry_;
+    std::vector<Member> swaps_;
     Machine machine_;
     Packer packer_;
     PersistentSet persistent_set_;

@@ -6,6 +6,16 @@
 
 namespace plait::encoder {
 
+namespace {
+
+void require_relaxed(const search::Program& program) {
+    if (!program.is_relaxed) {
+        throw std::logic_error("the search found an execution that the problem does not have");
+    }
+}
+
+}  // namespace
+
 struct SearchProver::Progress {
     /// A thread that may reach a goal of its own by way of the latest itinerary.
     struct Attempt {
@@ -21,6 +31,8 @@ struct SearchProver::Progress {
     /// The work after which a relaxed search is dropped, once it has come to a goal.
     std::optional<std::uint64_t> deadline;
     search::Sighting sighting;
+    /// The roles that have yet to be taken to the sighting.
+    std::vector<search::RoleId> finders;
     search::Itinerary itinerary;
     std::vector<Attempt> attempts;
     /// What of the search's figures has been counted, and the work of replays.
@@ -37,6 +49,7 @@ SearchProver::SearchProver(const Problem& problem, const Reductions& reductions,
       reductions_(reductions),
       interrupted_(std::move(interrupted)),
       struck_(problem.goals.size()),
+      swaps_ids_(reductions.symmetry),
       may_leave_out_(problem.threads.size(),
                      reductions.lock_order && search::holds_mutexes_only_for_mutexes(problem)) {}
 
@@ -49,7 +62,8 @@ Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
         try {
             if (!progress_) {
                 progress_ = std::make_unique<Progress>(
-                    problem_, reductions_, search::Relaxation{reductions_.rolling, may_leave_out_});
+                    problem_, reductions_,
+                    search::Relaxation{reductions_.rolling, swaps_ids_, may_leave_out_});
             }
             finding = resume(end - std::min(end, work_), witness);
         } catch (const search::TooLarge&) {
@@ -62,7 +76,7 @@ Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
         }
         if (!finding) {
             has_given_up_ = has_reported_ || !progress_ || !progress_->search.program().is_relaxed;
-            reductions_.rolling = false;
+            reductions_.rolling = swaps_ids_ = false;
             may_leave_out_.assign(may_leave_out_.size(), false);
         } else if (*finding != Finding::nothing || !take_back_missed_threads()) {
             return *finding;
@@ -104,6 +118,8 @@ std::optional<Finding> SearchProver::resume(std::uint64_t budget, Witness& witne
                 has_reported_ = true;
                 return Finding::witness;
             }
+        } else if (!progress.finders.empty()) {
+            plan_attempts();
         } else if (!search.sightings().empty()) {
             take_sighting();
         } else if (has_reported_
@@ -122,30 +138,45 @@ bool SearchProver::is_open(ThreadId thread, std::uint32_t final_laps) const {
         return !struck_[sighting.goal];
     }
     const search::Program& program = progress_->search.program();
-    const search::Repeat* repeat = program.roles[program.role_of[thread]].repeat_at(sighting.step);
-    const StepId step = sighting.step + (repeat != nullptr ? final_laps * repeat->period : 0);
+    const StepId first = progress_->itinerary.ends[0].step;
+    const search::Repeat* repeat = program.roles[program.role_of[thread]].repeat_at(first);
+    const StepId step = first + (repeat != nullptr ? final_laps * repeat->period : 0);
     return !struck_[problem_[{thread, step}].target];
 }
 
-/// A goal step stands for one in each thread of its role, and in each lap of its loop.
 void SearchProver::take_sighting() {
     constexpr std::uint64_t least_patience = 2000;
     Progress& progress = *progress_;
     search::Search& search = progress.search;
-    const search::Program& program = search.program();
     const search::Sighting& sighting = progress.sighting = search.sightings().front();
     search.sightings().pop_front();
     progress.deadline = progress.deadline.value_or(2 * progress.work() + least_patience);
-    // A replay does not show that threads are stuck.
-    if (program.is_relaxed && sighting.goal != none && sighting.goal == problem_.deadlock) {
+    if (sighting.goal == none) {
+        progress.finders =
+            search.id_symmetry().families().family_of(search.locals()[sighting.link.local].role);
+    } else if (!search.program().is_relaxed || sighting.goal != problem_.deadlock) {
+        // Only an exact search shows that threads are stuck: a replay does not.
+        progress.finders = {0};
+    }
+}
+
+/// A goal step stands for one in each thread of its role, and in each lap of its loop.
+void SearchProver::plan_attempts() {
+    Progress& progress = *progress_;
+    const search::Program& program = progress.search.program();
+    std::optional<search::Itinerary> itinerary =
+        retrace(progress.search, progress.sighting, progress.finders.back());
+    progress.finders.pop_back();
+    if (!itinerary) {
+        require_relaxed(program);
         return;
     }
-    progress.itinerary = retrace(search, sighting);
-    const auto& [legs, ends] = progress.itinerary;
+    progress.itinerary = std::move(*itinerary);
+    const Few<StepRef, 2>& ends = progress.itinerary.ends;
     const ThreadId finder = ends.empty() ? 0 : ends[0].thread;
-    if (sighting.goal == none) {
+    if (progress.sighting.goal == none) {
         const search::Role& role = program.roles[program.role_of[finder]];
-        const search::Repeat* repeat = role.repeat_at(sighting.step);
+        const search::Repeat* repeat = role.repeat_at(ends[0].step);
         for (std::uint32_t laps = repeat != nullptr ? repeat->laps : 1; laps-- > 0;) {
             for (const ThreadId member : role.members) {
                 if (member != finder || laps != 0) {
@@ -188,11 +219,10 @@ bool SearchProver::attempt(Witness& witness) {
             strike(witness.goals[0]);
             return true;
         }
+        if (!arrives && thread == finder) {
+            require_relaxed(program);
+        }
         if (!program.is_relaxed) {
-            if (!arrives && thread == finder) {
-                throw std::logic_error(
-                    "the search found an execution that the problem does not have");
-            }
             break;
         }
     }

@@ -38,6 +38,7 @@ private:
     bool take_back_missed_threads();
     bool is_open(ThreadId thread, std::uint32_t final_laps) const;
     void take_sighting();
+    void plan_attempts();
     bool attempt(Witness& witness);
 
     const Problem& problem_;
@@ -45,6 +46,7 @@ private:
     std::function<bool()> interrupted_;
     std::unique_ptr<Progress> progress_;
     std::vector<bool> struck_;
+    bool swaps_ids_;
     std::vector<bool> may_leave_out_;
     bool has_given_up_ = false;
     bool has_reported_ = false;

@@ -37,6 +37,21 @@ LocalId Locals::moved(LocalId id, StepId step) {
     return intern_scratch(locals_[id].role, step, locals_[id].status);
 }
 
+std::uint32_t Locals::rank_of(const Role& role, StepId step, std::uint32_t buffered) const {
+    const bool is_over = step == role.code.blocks.size();
+    if (program_.swaps_ids) {
+        // A swap exchanges the arms of a branch on an address, but keeps slots.
+        return 1 + (is_over ? step : program_.problem[{role.members[0], step}].slot);
+    }
+    if (!role.repeats.empty()) {
+        const Repeat* repeat = role.repeat_at(step);
+        return 1 + (repeat != nullptr ? repeat->first : step);
+    }
+    const std::uint32_t passed =
+        is_over ? count(role.code.instructions) : role.code.blocks[step].instructions.first;
+    return 1 + step + passed - buffered;
+}
+
 LocalId Locals::intern_scratch(RoleId role, StepId step, Status status) {
     scratch_[0] = Word{role} << 34 | Word{step} << 2 | static_cast<Word>(status);
     const LocalId id = set_.insert(scratch_);
@@ -47,19 +62,13 @@ LocalId Locals::intern_scratch(RoleId role, StepId step, Status status) {
     const bool is_over = status >= Status::stopped;
     const std::span<const LiveRegister> live = kept(role, step, status);
     const auto buffered = static_cast<std::uint32_t>((scratch_.size() - header - live.size()) / 2);
-    const std::uint32_t passed =
-        is_over ? count(of.code.instructions) : of.code.blocks[step].instructions.first;
-    const Repeat* repeat = of.repeat_at(step);
-    const std::uint32_t rank = of.repeats.empty()  ? 1 + step + passed - buffered
-                               : repeat != nullptr ? 1 + repeat->first
-                                                   : 1 + step;
     const StepId floor = is_over ? none : of.floor[step];
     const auto expiry = std::ranges::lower_bound(of.expiries, std::pair(floor, Place{0}));
     const auto immunity = std::ranges::find(live, of.immunity, &LiveRegister::name);
     const bool is_immune =
         immunity != live.end() && scratch_[header + (immunity - live.begin())] != 0;
     const bool may_race = step < of.creates_until || (step < of.races_until && !is_immune);
-    locals_.push_back({role, step, status, buffered, rank, floor,
+    locals_.push_back({role, step, status, buffered, rank_of(of, step, buffered), floor,
                        static_cast<std::uint32_t>(expiry - of.expiries.begin()),
                        status == Status::running && may_race});
     return id;
@@ -74,6 +83,14 @@ void State::unpack(Words words) {
         ++word;
     }
     pages.assign(word, words.end());
+}
+
+void State::pack(std::vector<Word>& words) const {
+    words.assign(1, groups.size() << 8 | spent);
+    for (const Group& group : groups) {
+        words.push_back(Word{group.local} << 32 | group.count);
+    }
+    words.insert(words.end(), pages.begin(), pages.end());
 }
 
 Packer::Packer(const Program& program, const Locals& locals, Pages& pages)

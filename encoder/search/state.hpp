@@ -24,7 +24,8 @@ struct Local {
     StepId step = 0;
     Status status = Status::running;
     std::uint32_t buffered = 0;
-    /// Rises with each turn and each commit; but where loops are rolled, it may stay.
+    /// Rises with each turn and each commit; but where loops are rolled or ids swapped, it may
+    /// stay.
     std::uint32_t rank = 0;
     /// As in Role; `none` if the thread will read no more.
     StepId floor = none;
@@ -62,6 +63,7 @@ public:
 private:
     static constexpr std::size_t header = 1;
 
+    std::uint32_t rank_of(const Role& role, StepId step, std::uint32_t buffered) const;
     /// Of the words in `scratch_`, whose header is yet to be filled in.
     LocalId intern_scratch(RoleId role, StepId step, Status status);
 
@@ -80,6 +82,10 @@ enum Spent : std::uint8_t {
     /// Of the threads that only read, one is run and the others count as ended. No thread can tell,
     /// and no goal needs two of them.
     spent_reader = 2,
+    /// The state no longer stands for its images under swaps of ids, but leads to them.
+    spent_unfolding = 4,
+    /// It stands only for itself.
+    spent_symmetry = 8,
 };
 
 /// Threads in one local state. Which threads they are is left out; that is the symmetry reduction.
@@ -101,6 +107,7 @@ struct State {
     std::vector<Word> pages;
 
     void unpack(Words words);
+    void pack(std::vector<Word>& words) const;
 };
 
 /// What one move does to a state.

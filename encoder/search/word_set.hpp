@@ -101,18 +101,18 @@ private:
     std::vector<Bucket> table_ = std::vector<Bucket>(least_buckets);
 };
 
-/// A value of up to 64 bits is its own word. A wider one is its number in a table, so that equal
-/// values are still equal words.
+/// A value of up to 64 bits is its own word, and so is a wider one that fits in 63. Any other is
+/// the top bit and its number in a table, so that equal values are still equal words.
 class Values {
 public:
-    Values() { encode(0, runtime::max_width); }
+    static constexpr Word top_bit = Word{1} << 63;
 
     Word encode(runtime::Bits value, unsigned width) {
         const Word halves[] = {static_cast<Word>(value), static_cast<Word>(value >> 64)};
-        return width <= 64 ? halves[0] : wide_.insert(halves);
+        return width <= 64 || value < top_bit ? halves[0] : top_bit | wide_.insert(halves);
     }
     runtime::Bits decode(Word word, unsigned width) const {
-        if (width <= 64) {
+        if (width <= 64 || word < top_bit) {
             return word;
         }
         const Words halves = wide_[static_cast<std::uint32_t>(word)];
