@@ -82,6 +82,11 @@ private:
                 own_[read.variable] = sets_.of({problem_.cells[read.cell].initial});
             }
         }
+        // A function's result has the values of its rows only for as long as slicing keeps the goal
+        // for a new row, and it will not if nothing depends on the result any more.
+        if (step.guards != 0) {
+            own_[step.guards] = SetArithmetic::anything;
+        }
         if (step.kind == StepKind::choice) {
             own_[step.parameters[0]] = SetArithmetic::anything;
         }
