@@ -2,8 +2,8 @@ find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(plait_exploration STATIC exploration.cpp known_failures.cpp portfolio.cpp run_log.cpp)
-target_link_libraries(plait_exploration PUBLIC plait_encoder plait_search)
+add_library(plait_exploration STATIC exploration.cpp known_failures.cpp portfolio.cpp run_log.cpp solver_share.cpp)
+target_link_libraries(plait_exploration PUBLIC plait_encoder plait_search Threads::Threads)
 
 # Every check links a program, and gold does that about 25 ms sooner than the default linker.
 include(CheckLinkerFlag)

@@ -6,7 +6,7 @@
 
 #include "drivers/portfolio.hpp"
 #include "drivers/run_log.hpp"
-#include "drivers/stopwatch.hpp"
+#include "drivers/scoped_timer.hpp"
 #include "encoder/problem/build.hpp"
 
 namespace plait::drivers {
@@ -65,7 +65,7 @@ private:
     static constexpr unsigned warm_up_patience = 12;
 
     Problem build() {
-        const Stopwatch stopwatch(result_.stats.encoding_seconds);
+        const ScopedTimer timer(result_.stats.encoding_seconds);
         if (log_.has_provisional_race()) {
             builder_.ignore_races();
         }
@@ -113,7 +113,8 @@ private:
     }
 
     /// Every witness is a real prefix, so a run that misses its goal is a fault of plait's.
-    void follow(const Problem& problem, const encoder::Witness& witness, bool must_grow) {
+    /// True if all that the run has shown is new values.
+    bool follow(const Problem& problem, const encoder::Witness& witness, bool must_grow) {
         const std::vector<runtime::Waypoint> waypoints = waypoints_of(problem, witness);
         const runtime::Growth growth = log_.run(waypoints, options_.warmup);
         const bool in_vain = must_grow && growth.structure + growth.values == 0;
@@ -132,16 +133,21 @@ private:
         if (options_.warmup && growth.structure > 0) {
             run_at_random(waypoints, 1);
         }
+        return witness.goals.empty() && growth.structure == 0 && !log_.last_run_failed();
     }
 
     /// False if none of the problem's goals can be reached.
     bool pursue(const Problem& problem) {
         Portfolio provers(problem, options_, result_.stats);
         encoder::Witness witness;
-        if (provers.decide(witness) == encoder::Finding::nothing) {
-            return false;
+        for (;; provers.widen()) {
+            if (provers.decide(witness) == encoder::Finding::nothing) {
+                return false;
+            }
+            if (!follow(problem, witness, true)) {
+                break;
+            }
         }
-        follow(problem, witness, true);
         // The graph has outgrown the problem, which can prove nothing now. But its witnesses are
         // still real, and cheaper than those of a new one.
         while (true) {

@@ -43,6 +43,7 @@ struct ExplorationOptions {
     /// Go on after a violation, and list them all in `Exploration::failures`.
     bool keep_going = false;
     std::uint64_t seed = 0;
+    unsigned jobs = 1;
     /// Polled often; true ends the exploration.
     std::function<bool()> interrupted;
     /// Called after each run, with whether the run showed anything new.

@@ -182,14 +182,8 @@ void add_search_options(CLI::App& app, ExplorationOptions& exploration) {
                    "No random runs: every schedule after the first comes from the solver");
     add_number(app, "--seed", exploration.seed, 0, std::numeric_limits<std::uint64_t>::max(),
                "Of the random runs (default: 0)");
-    const auto require_one_job = [](unsigned jobs) {
-        if (jobs != 1) {
-            refuse_unbuilt("--jobs above 1");
-        }
-    };
-    app.add_option_function<unsigned>("--jobs", require_one_job, "Cores to use: 1")
-        ->type_name("N")
-        ->transform(number_between(1, std::numeric_limits<std::uint16_t>::max()));
+    add_number(app, "--jobs", exploration.jobs, 1, std::numeric_limits<std::uint16_t>::max(),
+               "Cores for the provers to use (default: 1)");
     start_group(app, "Reductions (turning one off never changes a verdict)");
     for (const encoder::ReductionSwitch& reduction : encoder::reduction_switches) {
         add_off_switch(app, reduction.name, exploration.reductions.*reduction.member,

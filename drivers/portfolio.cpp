@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "drivers/stopwatch.hpp"
-#include "solver/sat.hpp"
+#include "drivers/race.hpp"
+#include "drivers/scoped_timer.hpp"
+#include "encoder/problem/build.hpp"
 
 namespace plait::drivers {
 
@@ -14,136 +15,162 @@ using encoder::Finding;
 constexpr std::uint64_t first_budget = 20'000;
 constexpr std::uint64_t no_limit = ~std::uint64_t{0} >> 2;
 
-std::uint64_t step_count(const encoder::Problem& problem) {
-    std::uint64_t count = 0;
-    for (const std::vector<encoder::Step>& steps : problem.threads) {
-        count += steps.size();
+std::size_t share_count(const ExplorationOptions& options, std::size_t goals) {
+    if (options.engine == Engine::search) {
+        return 0;
     }
-    return count;
-}
-
-/// Roughly the work of building the formula: some for each step, and some for each pair of a write
-/// and another thread's access to its cell.
-std::uint64_t encoding_cost(const encoder::Problem& problem) {
-    struct Uses {
-        std::uint64_t reads = 0;
-        std::uint64_t writes = 0;
-    };
-    std::vector<Uses> earlier(problem.cells.size());
-    std::uint64_t pairs = 0;
-    for (const std::vector<encoder::Step>& steps : problem.threads) {
-        for (const encoder::Step& step : steps) {
-            for (const encoder::Read& read : step.reads) {
-                pairs += earlier[read.cell].writes;
-            }
-            for (const encoder::Write& write : step.writes) {
-                pairs += earlier[write.cell].reads + earlier[write.cell].writes;
-            }
-        }
-        for (const encoder::Step& step : steps) {
-            for (const encoder::Read& read : step.reads) {
-                ++earlier[read.cell].reads;
-            }
-            for (const encoder::Write& write : step.writes) {
-                ++earlier[write.cell].writes;
-            }
-        }
-    }
-    return 10 * step_count(problem) + 10 * pairs;
+    const std::size_t jobs = options.jobs - (options.engine == Engine::automatic ? 1 : 0);
+    return options.on_closing_formula ? 1 : std::max<std::size_t>(1, std::min(jobs, goals));
 }
 
 }  // namespace
 
 Portfolio::Portfolio(const encoder::Problem& problem, const ExplorationOptions& options,
                      ExplorationStats& stats)
-    : problem_(problem), options_(options), stats_(stats) {
+    : problem_(problem),
+      options_(options),
+      stats_(stats),
+      budget_(first_budget),
+      encoding_cost_(options.engine != Engine::search ? encoding_cost(problem) : no_limit) {
     if (options.engine != Engine::sat) {
         search_ = std::make_unique<encoder::SearchProver>(problem, options.reductions,
-                                                          options.interrupted);
+                                                          [this] { return must_stop(); });
         ++stats.searches;
+    }
+    widen();
+}
+
+void Portfolio::widen() {
+    const std::vector<encoder::GoalId> goals = open_goals(problem_);
+    const std::size_t count = share_count(options_, goals.size());
+    shares_.clear();
+    // Neighbouring goals have much of their proofs in common.
+    for (std::size_t index = 0; index < count; ++index) {
+        std::vector<encoder::GoalId> others = goals;
+        const auto boundary = [&](std::size_t share) {
+            return others.begin() + static_cast<std::ptrdiff_t>(share * goals.size() / count);
+        };
+        others.erase(boundary(index), boundary(index + 1));
+        shares_.emplace_back(problem_, options_, std::move(others), [this] { return must_stop(); });
     }
 }
 
-Finding Portfolio::unless_interrupted(Finding finding) const {
-    if (finding == Finding::unknown && options_.interrupted && options_.interrupted()) {
+bool Portfolio::must_stop() const {
+    return race_is_over_ ||
+           (std::this_thread::get_id() == owner_ && options_.interrupted && options_.interrupted());
+}
+
+void Portfolio::check_interrupt() const {
+    if (options_.interrupted && options_.interrupted()) {
         throw Interrupted{};
     }
-    return finding;
 }
 
 Finding Portfolio::search(std::uint64_t budget, encoder::Witness& witness) {
-    const Stopwatch stopwatch(stats_.searching_seconds);
+    const ScopedTimer timer(stats_.searching_seconds);
     const std::uint64_t states = search_->states();
     const Finding finding = search_->find(budget, witness);
     stats_.states += search_->states() - states;
-    return unless_interrupted(finding);
+    leader_ = nullptr;
+    return finding;
 }
 
-Finding Portfolio::solve(std::uint64_t budget, encoder::Witness& witness) try {
-    if (!sat_) {
-        const Stopwatch stopwatch(stats_.encoding_seconds);
-        sat_ = std::make_unique<encoder::SatProver>(problem_, options_.reductions,
-                                                    options_.interrupted,
-                                                    options_.on_closing_formula != nullptr);
-        for (const encoder::GoalId goal : struck_) {
-            sat_->strike(goal);
+Finding Portfolio::solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness) {
+    const Finding finding = share.find(budget);
+    share.report(stats_);
+    witness = std::move(share.witness());
+    leader_ = &share;
+    return finding;
+}
+
+Finding Portfolio::take_turns(encoder::Witness& witness) {
+    for (;; budget_ = std::min(2 * budget_, no_limit)) {
+        check_interrupt();
+        if (!can_search() && shares_.empty()) {
+            throw SearchGaveUp{};
+        }
+        Finding finding = can_search() ? search(budget_, witness) : Finding::unknown;
+        if (finding == Finding::unknown && !shares_.empty() &&
+            (!can_search() || encoding_cost_ <= budget_)) {
+            // Where states multiply beyond hope, the search stays in its first layers.
+            const std::uint64_t budget = !can_search()                ? no_limit
+                                         : search_->is_past_halfway() ? budget_ / 4
+                                                                      : budget_;
+            finding = solve(shares_.front(), budget, witness);
+        }
+        if (finding != Finding::unknown) {
+            return finding;
         }
     }
-    const Stopwatch stopwatch(stats_.solving_seconds);
-    const std::uint64_t calls = sat_->calls();
-    const Finding finding = sat_->find(budget, witness);
-    stats_.solver_calls += sat_->calls() - calls;
-    stats_.variables = sat_->variables();
-    stats_.clauses = sat_->clauses();
-    return unless_interrupted(finding);
-} catch (const solver::EncodingInterrupted&) {
-    throw Interrupted{};
+}
+
+Finding Portfolio::race(encoder::Witness& witness) {
+    // A formula can take much memory, so it waits until the search has had as much work as it
+    // costs.
+    Finding finding = can_search() ? search(encoding_cost_, witness) : Finding::unknown;
+    if (finding != Finding::unknown) {
+        return finding;
+    }
+    check_interrupt();
+    {
+        Race helpers(race_is_over_, shares_.size());
+        for (SolverShare& share : shares_) {
+            helpers.start([&share] { return share.find(no_limit) == Finding::nothing; });
+        }
+        finding = can_search() ? search(no_limit, witness) : Finding::unknown;
+        while (finding == Finding::unknown && !must_stop()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+        helpers.finish();
+    }
+    for (SolverShare& share : shares_) {
+        share.report(stats_);
+    }
+    return finding != Finding::unknown ? finding : outcome_of_shares(witness);
+}
+
+Finding Portfolio::outcome_of_shares(encoder::Witness& witness) {
+    const auto found = std::ranges::find(shares_, Finding::witness, &SolverShare::finding);
+    if (found != shares_.end()) {
+        leader_ = &*found;
+        witness = std::move(found->witness());
+        return Finding::witness;
+    }
+    if (std::ranges::find(shares_, Finding::unknown, &SolverShare::finding) != shares_.end()) {
+        throw Interrupted{};
+    }
+    leader_ = &shares_.front();
+    return Finding::nothing;
 }
 
 Finding Portfolio::decide(encoder::Witness& witness) {
-    const bool may_solve = options_.engine != Engine::search;
-    const std::uint64_t cost = may_solve ? encoding_cost(problem_) : no_limit;
-    Finding finding = Finding::unknown;
-    for (std::uint64_t budget = first_budget; finding == Finding::unknown;
-         budget = std::min(2 * budget, no_limit)) {
-        search_leads_ = can_search();
-        if (search_leads_) {
-            finding = search(budget, witness);
-        } else if (!may_solve) {
-            throw SearchGaveUp{};
-        }
-        if (finding == Finding::unknown && may_solve && (!can_search() || cost <= budget)) {
-            search_leads_ = false;
-            finding = solve(can_search() ? budget : no_limit, witness);
-        }
-    }
+    const bool races = options_.jobs > 1 && shares_.size() + (search_ ? 1 : 0) > 1;
+    const Finding finding = races ? race(witness) : take_turns(witness);
     if (finding == Finding::witness) {
         for (const encoder::GoalId goal : witness.goals) {
             strike(goal);
         }
-    } else if (!search_leads_ && options_.on_closing_formula) {
-        options_.on_closing_formula(sat_->dimacs());
+    } else if (leader_ != nullptr && options_.on_closing_formula) {
+        options_.on_closing_formula(leader_->dimacs());
     }
     return finding;
 }
 
 bool Portfolio::harvest(encoder::Witness& witness) {
     const Finding finding =
-        search_leads_ ? search(10'000 + 10 * step_count(problem_) + search_->work(), witness)
-                      : solve(10'000 + 2 * sat_->clauses(), witness);
+        leader_ != nullptr ? solve(*leader_, 10'000 + 2 * leader_->clauses(), witness)
+                           : search(10'000 + 10 * problem_.step_count() + search_->work(), witness);
+    check_interrupt();
     return finding == Finding::witness;
 }
 
-void Portfolio::strike(encoder::GoalId goal) try {
-    struck_.push_back(goal);
+void Portfolio::strike(encoder::GoalId goal) {
     if (search_) {
         search_->strike(goal);
     }
-    if (sat_) {
-        sat_->strike(goal);
+    for (SolverShare& share : shares_) {
+        share.strike(goal);
     }
-} catch (const solver::EncodingInterrupted&) {
-    throw Interrupted{};
 }
 
 }  // namespace plait::drivers

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "drivers/stopwatch.hpp"
+#include "drivers/scoped_timer.hpp"
 
 namespace plait::drivers {
 
@@ -69,7 +69,7 @@ bool RunLog::screen_new_sites(const runtime::Trace& trace) {
 
 runtime::Growth RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_random) {
     ExplorationStats& stats = result_.stats;
-    const Stopwatch stopwatch(stats.running_seconds);
+    const ScopedTimer timer(stats.running_seconds);
     request_.waypoints = waypoints;
     request_.seed = runtime::mix(options_.seed, stats.executions);
     request_.policy = !at_random                  ? Policy::fair

@@ -27,5 +27,7 @@ using Position = std::uint32_t;
 using CellId = std::uint32_t;
 
 inline constexpr std::uint32_t none = ~std::uint32_t{0};
+/// In place of the one thread that does something.
+inline constexpr ThreadId several = none - 1;
 
 }  // namespace plait::encoder

@@ -71,6 +71,17 @@ bool Folder::surely_precedes(const CellStore& store, NodeId node) const {
                : dominators.on_spine(store.position);
 }
 
+/// A value that other threads read must stay in memory anyway. Carrying it from one iteration to
+/// the next as well would put it twice in each state of the search.
+bool Folder::pays_to_forward(CellId cell, NodeId store, NodeId load) const {
+    ContextId iteration = graph_[store].context;
+    while (iteration != 0 && graph_.context(iteration).kind != runtime::ContextKind::iteration) {
+        iteration = graph_.context(iteration).parent;
+    }
+    return memory_[cell].reader != several || iteration == 0 ||
+           graph_.is_within(graph_[load].context, iteration);
+}
+
 TermId Folder::fold_sources(CellId cell, NodeId node) {
     // A longer run of uncertain stores seldom agrees on a value.
     constexpr std::size_t patience = 64;
@@ -78,7 +89,8 @@ TermId Folder::fold_sources(CellId cell, NodeId node) {
     TermId value = 0;
     const auto agrees = [&](const CellStore& store) {
         const TermId stored = written(cell, store).value;
-        const bool usable = terms_.is_constant(stored) || (stored != 0 && store.thread == reader);
+        const bool usable = terms_.is_constant(stored) || (stored != 0 && store.thread == reader &&
+                                                           pays_to_forward(cell, store.node, node));
         return usable && (value == 0 || value == stored) && (value = stored) != 0;
     };
     Few<const CellStore*, 4> earlier;

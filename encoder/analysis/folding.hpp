@@ -39,6 +39,7 @@ private:
     bool all_threads(CellId cell, NodeId node, Visit visit) const;
     Written written(CellId cell, const CellStore& store);
     bool surely_precedes(const CellStore& store, NodeId node) const;
+    bool pays_to_forward(CellId cell, NodeId store, NodeId load) const;
     TermId fold_sources(CellId cell, NodeId node);
     TermId fold_additions(CellId cell, NodeId node);
 

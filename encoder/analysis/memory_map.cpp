@@ -19,6 +19,7 @@ MemoryMap::MemoryMap(const EventGraph& graph, const Layout& layout, const Target
     for (ThreadId thread = 0; thread < layout.thread_count(); ++thread) {
         add({CellKind::ghost, 1});
         for (const NodeId id : layout.nodes(thread)) {
+            add_reads(id);
             add_stores(id);
         }
     }
@@ -118,6 +119,19 @@ void MemoryMap::add_store(CellId cell, NodeId id, CellStore store) {
         stores.back().constant.reset();
     } else {
         stores.push_back(store);
+    }
+}
+
+void MemoryMap::add_reads(NodeId id) {
+    const auto& operation = graph_[id].operation;
+    if (operation.size == 0 || operation.kind == EventKind::store) {
+        return;
+    }
+    for (const Address address : targets_.of(id)) {
+        for (const Piece& piece : pieces({operation.hidden, address, operation.size})) {
+            ThreadId& reader = cells_[piece.cell].reader;
+            reader = reader == none || reader == graph_[id].thread ? graph_[id].thread : several;
+        }
     }
 }
 

@@ -47,6 +47,8 @@ struct MappedCell {
     /// Of a data cell, where they can matter.
     CellId undefined = none;
     CellId alive = none;
+    /// The thread that reads it; `none`, or `several`.
+    ThreadId reader = none;
     /// By thread and position.
     std::vector<CellStore> stores = {};
 };
@@ -78,6 +80,7 @@ private:
     CellId add(MappedCell cell);
     void split_locations();
     void add_lifetimes();
+    void add_reads(NodeId id);
     void add_stores(NodeId id);
     void add_store(CellId cell, NodeId id, CellStore store);
 

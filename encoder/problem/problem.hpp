@@ -199,6 +199,13 @@ struct Problem {
 
     const Step& operator[](StepRef at) const { return threads[at.thread][at.step]; }
     const std::vector<Round>& rounds() const { return order->barriers().rounds(); }
+    std::uint64_t step_count() const {
+        std::uint64_t count = 0;
+        for (const std::vector<Step>& steps : threads) {
+            count += steps.size();
+        }
+        return count;
+    }
     TermId fresh_variable(unsigned width) { return terms.variable(width, variable_count++); }
     GoalId add_goal(const Goal& goal) {
         goals.push_back(goal);

@@ -23,8 +23,6 @@ public:
           incoming_(steps_.size()),
           lane_(formula.order.add_lane()) {}
 
-    static constexpr ThreadId several = none - 1;
-
     void run() {
         std::vector<Few<StepId, 2>> successors(steps_.size());
         for (StepId id = 0; id < steps_.size(); ++id) {
@@ -224,7 +222,7 @@ void encode_threads(Formula& formula) {
     formula.for_each_step([&](StepRef at, const Step& step) {
         for (const Write& write : step.writes) {
             ThreadId& writer = sole_writers[write.cell];
-            writer = writer == none || writer == at.thread ? at.thread : ThreadEncoder::several;
+            writer = writer == none || writer == at.thread ? at.thread : several;
         }
     });
     for (ThreadId thread = 0; thread < formula.problem.threads.size(); ++thread) {

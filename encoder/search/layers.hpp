@@ -65,6 +65,8 @@ public:
         return current_.states[next_++];
     }
 
+    /// Of the state last taken.
+    std::uint64_t rank() const { return rank_; }
     /// States are numbered as they are taken.
     StateId taken() const { return static_cast<StateId>(trail_.size()); }
     const Link& link_to(StateId state) const { return trail_[state]; }

@@ -40,6 +40,14 @@ std::uint64_t Search::work() const {
            work_per_microsecond;
 }
 
+bool Search::is_past_halfway() const {
+    std::uint64_t last_rank = 0;
+    for (const Role& role : program_.roles) {
+        last_rank += locals_.rank_of(role, count(role.code.blocks), 0) * role.members.size();
+    }
+    return 2 * layers_.rank() > last_rank;
+}
+
 void Search::check_memory() const {
     if (layers_.bytes() + locals_.bytes() + pages_.bytes() + persistent_set_.bytes() +
             program_.values.bytes() >

@@ -32,6 +32,7 @@ public:
     StateId states() const { return layers_.taken(); }
     /// Whether only states in which race detection has selected an access are left.
     bool is_down_to_races() const { return is_down_to_races_; }
+    bool is_past_halfway() const;
     std::deque<Sighting>& sightings() { return sightings_; }
 
     const Program& program() const { return program_; }

@@ -86,6 +86,10 @@ Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
     return Finding::unknown;
 }
 
+bool SearchProver::is_past_halfway() const {
+    return progress_ && progress_->search.is_past_halfway();
+}
+
 bool SearchProver::take_back_missed_threads() {
     search::Search& search = progress_->search;
     const std::vector<ThreadId> missed =

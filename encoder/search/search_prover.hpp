@@ -27,6 +27,8 @@ public:
 
     /// Whether `find` will only ever say `unknown`: for lack of memory, or after its last witness.
     bool has_given_up() const { return has_given_up_; }
+    /// Whether the threads are more than half done in the states that it has come to.
+    bool is_past_halfway() const;
     std::uint64_t states() const { return states_; }
     /// What all calls of `find` have used of their budgets.
     std::uint64_t work() const { return work_; }

@@ -52,8 +52,6 @@ public:
     Place place_count() const { return first_race_ + static_cast<Place>(race_places_.size()); }
 
 private:
-    static constexpr ThreadId several = none - 1;
-
     void find_owners();
     void check_handover(ThreadId thread, const Step& step, CellId cell, bool allowed);
     void number_owned_cells(ThreadId thread);

@@ -56,6 +56,7 @@ public:
     }
     /// `registers` is the whole file.
     LocalId intern(RoleId role, StepId step, Status status, Words registers, Words buffer);
+    std::uint32_t rank_of(const Role& role, StepId step, std::uint32_t buffered) const;
     /// The same at another step, whose live registers stand for the same.
     LocalId moved(LocalId id, StepId step);
     std::size_t bytes() const { return set_.bytes() + locals_.capacity() * sizeof(Local); }
@@ -63,7 +64,6 @@ public:
 private:
     static constexpr std::size_t header = 1;
 
-    std::uint32_t rank_of(const Role& role, StepId step, std::uint32_t buffered) const;
     /// Of the words in `scratch_`, whose header is yet to be filled in.
     LocalId intern_scratch(RoleId role, StepId step, Status status);
 
