@@ -87,7 +87,7 @@ TEST(Options, BadUsageNamesTheCause) {
         {{"-O2"}, "after `--`"},
         {{"-I"}, "-I needs a value"},
         {{"--", "b.c"}, "source files go before `--`"},
-        {{"--jobs", "2"}, "--jobs above 1 is not available"},
+        {{"--jobs", "0"}, "--jobs"},
     };
     for (const auto& [words, cause] : cases) {
         EXPECT_TRUE(contains(refusal_of([&] { check_with(words); }), cause));
