@@ -54,7 +54,8 @@ target_link_libraries(plait_build PUBLIC
   plait_drivers plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
 
 add_executable(plait
-  check.cpp debugger.cpp graphviz.cpp main.cpp replay.cpp sc_comparison.cpp schedule_export.cpp)
+  certificate.cpp check.cpp debugger.cpp graphviz.cpp main.cpp replay.cpp sc_comparison.cpp
+  schedule_export.cpp)
 target_link_libraries(plait PRIVATE plait_build plait_exploration)
 add_dependencies(plait plait_library plait_runtime)
 configure_file(replay-gdb.py ${PROJECT_BINARY_DIR}/share/plait/replay-gdb.py COPYONLY)

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "drivers/build.hpp"
+#include "drivers/certificate.hpp"
 #include "drivers/commands.hpp"
 #include "drivers/console.hpp"
 #include "drivers/distinct_failures.hpp"
@@ -55,10 +56,17 @@ public:
         }
         ProcessRunner runner(built_.executable, watchdog_);
         const Exploration exploration = search(runner);
+        if (exploration.schedule || !exploration.failures.empty()) {
+            // What has been found is still reported after one signal.
+            Watchdog::forget_signal();
+        }
         if (exploration.failures.empty()) {
             conclude(exploration, runner, report_);
         } else {
             list_failures(exploration, runner);
+        }
+        if (!options_.certificate_folder.empty()) {
+            certify();
         }
         if (options_.export_schedules && report_.verdict != Verdict::refused &&
             report_.verdict != Verdict::error) {
@@ -97,8 +105,6 @@ private:
     }
 
     void list_failures(const Exploration& exploration, ProcessRunner& runner) {
-        // What has been found is still reported after one signal.
-        Watchdog::forget_signal();
         std::string cut_short = why_cut_short(exploration, runner);
         try {
             for (const Failure* failure :
@@ -185,7 +191,7 @@ private:
                 report_.event_graph = render_graphviz(graph, built_.program.sites);
             };
         }
-        if (!options_.dimacs.empty()) {
+        if (!options_.dimacs.empty() || !options_.certificate_folder.empty()) {
             options.engine = Engine::sat;
             options.on_closing_formula = [this](std::string dimacs) {
                 report_.closing_formula = std::move(dimacs);
@@ -264,6 +270,20 @@ private:
             return;
         }
         finding.replay_command = replay_command(finding.schedule);
+    }
+
+    void certify() {
+        if (!report_.is_proof()) {
+            report_.notes.emplace_back("no certificate was written, since nothing is proved");
+            return;
+        }
+        try {
+            report_.certificate =
+                write_certificate(report_.closing_formula, options_.certificate_folder, watchdog_);
+        } catch (const Interrupted&) {
+            report_.conclude(Verdict::incomplete,
+                             watchdog_.cause() + "\n  the proof was done, but not its certificate");
+        }
     }
 
     void export_novel_runs() {

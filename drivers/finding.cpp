@@ -10,6 +10,7 @@
 #include "drivers/steps.hpp"
 #include "drivers/text.hpp"
 #include "drivers/trace_names.hpp"
+#include "runtime/hooks.h"
 
 namespace plait::drivers {
 namespace {
@@ -126,6 +127,10 @@ public:
                 steps.push_back({remark.thread, location(remark),
                                  remark.role == Role::spins ? "spins for good" : awaiting(remark),
                                  !joins(remark)});
+                if (const Remark* holder = holder_for(remark);
+                    holder != nullptr && holder->thread != remark.thread) {
+                    steps.back().held_since = holder->event;
+                }
             }
         }
         return steps;
@@ -161,6 +166,14 @@ private:
                event->operation.kind == EventKind::join;
     }
 
+    /// Who holds the mutex that a thread waits for, or null.
+    const Remark* holder_for(const Remark& waiter) const {
+        const auto found = std::ranges::find_if(trace_.remarks, [&](const Remark& remark) {
+            return remark.role == Role::holds && remark.address == waiter.address;
+        });
+        return found == trace_.remarks.end() ? nullptr : &*found;
+    }
+
     /// A thread that only waits for another to end is the last to blame.
     int rank(const Remark& remark) const {
         switch (remark.role) {
@@ -184,7 +197,7 @@ private:
                                    names_.memory(remark.address));
         }
         return is(ViolationKind::data_race)
-                   ? fmt::format("{}, holding {}", action(remark), mutexes_held(remark))
+                   ? fmt::format("{}, holding {}", action(remark), locks_held(remark))
                    : action(remark);
     }
 
@@ -229,18 +242,37 @@ private:
                        : fmt::format("{} on {}", waits, names_.memory(event->address));
         }
         std::string text = fmt::format("{} for {}", waits, names_.memory(event->address));
-        for (const Remark& holder : trace_.remarks) {
-            if (holder.role == Role::holds && holder.address == event->address) {
-                text += holder.thread == remark.thread
-                            ? ", which it holds itself"
-                            : fmt::format(", which {} holds", names_.thread(holder.thread));
-            }
+        if (const Remark* holder = holder_for(remark)) {
+            text += holder->thread == remark.thread
+                        ? ", which it holds itself"
+                        : fmt::format(", which {} holds", names_.thread(holder->thread));
         }
         return text;
     }
 
-    std::string mutexes_held(const Remark& remark) const {
-        std::vector<runtime::Address> held;
+    /// A lock, and how it is held if that can differ.
+    using Hold = std::pair<runtime::Address, std::string_view>;
+
+    /// A rwlock is a cell, which only the call that updates it tells from others.
+    void note_cell_update(const EventRecord& event, std::vector<Hold>& held) const {
+        const std::string& callee =
+            names_.sites()[names_.origin(event.context, event.site).site].text;
+        if (!callee.starts_with("pthread_rwlock_")) {
+            return;
+        }
+        if (callee.ends_with("unlock")) {
+            if (const auto hold = std::ranges::find(held, event.address, &Hold::first);
+                hold != held.end()) {
+                held.erase(hold);
+            }
+        } else if (callee.ends_with("lock")) {
+            held.emplace_back(event.address,
+                              callee.ends_with("rdlock") ? " for reading" : " for writing");
+        }
+    }
+
+    std::string locks_held(const Remark& remark) const {
+        std::vector<Hold> held;
         for (std::size_t index = 0; index < trace_.events.size() && index < remark.event; ++index) {
             const EventRecord& event = trace_.events[index];
             const EventKind kind = event.operation.kind;
@@ -248,15 +280,19 @@ private:
                 continue;
             }
             if (kind == EventKind::unlock) {
-                std::erase(held, event.address);
+                std::erase(held, Hold{event.address, ""});
             } else if (kind == EventKind::lock ||
                        (kind == EventKind::try_lock && event.read != 0)) {
-                held.push_back(event.address);
+                held.emplace_back(event.address, "");
+            } else if (event.operation.hidden && event.wrote &&
+                       event.operation.order != PLAIT_RELAXED) {
+                note_cell_update(event, held);
             }
         }
         std::vector<std::string> names(held.size());
-        std::ranges::transform(held, names.begin(),
-                               [&](runtime::Address mutex) { return names_.memory(mutex); });
+        std::ranges::transform(held, names.begin(), [&](const Hold& hold) {
+            return names_.memory(hold.first).append(hold.second);
+        });
         return names.empty() ? "no mutex" : fmt::to_string(fmt::join(names, " and "));
     }
 

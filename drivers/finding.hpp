@@ -46,6 +46,9 @@ struct Step {
     std::optional<std::size_t> commit = {};
     /// A store whose wait in the buffer matters.
     bool buffered = false;
+    /// Its event; or for a thread that is stuck, the one at which another took the awaited mutex.
+    runtime::TraceEvent event = runtime::no_event;
+    runtime::TraceEvent held_since = runtime::no_event;
 
     /// The text with the remark.
     std::string sentence() const;

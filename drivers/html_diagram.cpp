@@ -100,6 +100,10 @@ private:
             if (step.source && !(is_race && step.marked && steps_[*step.source].marked)) {
                 svg += arrow("reads", *step.source, index);
             }
+            if (const auto lock = std::ranges::find(steps_, step.held_since, &Step::event);
+                step.held_since != runtime::no_event && lock != steps_.end()) {
+                svg += arrow("waits", static_cast<std::size_t>(lock - steps_.begin()), index);
+            }
             if (step.buffered) {
                 const double end = step.commit ? tops_[*step.commit] + box_height : height_;
                 svg += fmt::format(

@@ -34,6 +34,7 @@ table { border-collapse: collapse } .summary :is(th, td) { padding: 2px 24px 2px
 .source td:nth-child(-n+2) { width: 1%; text-align: right; color: var(--faint); user-select: none }
 .source td:nth-child(3) { white-space: pre-wrap; tab-size: 8; width: 58% }
 .source td:nth-child(4) { color: var(--faint); font-family: system-ui, sans-serif }
+.source div { padding-left: 1em; text-indent: -1em }
 .source b { color: var(--bad) } .key { padding: 1px 8px; margin-right: 6px }
 .ran { background: var(--ran) } .unreachable { background: var(--dead) }
 .unreached { background: var(--missed) } .culprit { background: var(--failed) }
@@ -44,7 +45,7 @@ svg .caption { fill: var(--faint); font-size: 11px } svg a:hover { text-decorati
 .delayed rect { fill: var(--missed); stroke: var(--warn) } .buffer { fill: #e0a100 }
 .marked rect { fill: var(--failed); stroke: var(--bad); stroke-width: 1.5 }
 .reads { fill: none; stroke: var(--link); stroke-width: 1.2; marker-end: url(#tip) }
-#tip { fill: var(--link) } .race { fill: none; stroke: var(--bad); stroke-width: 2; stroke-dasharray: 5 3 }
+#tip { fill: var(--link) } .race, .waits { fill: none; stroke: var(--bad); stroke-width: 2; stroke-dasharray: 5 3 }
 </style>
 )";
 
@@ -64,6 +65,25 @@ std::vector<std::string_view> source_lines(std::string_view text) {
 
 std::string code(std::string_view text) {
     return fmt::format("<code>{}</code>", html_text(text));
+}
+
+std::string legend_of(const Finding& finding) {
+    std::string legend = "Time runs downwards, and each step links to its line.";
+    const auto any_step = [&](auto test) { return std::ranges::any_of(finding.steps, test); };
+    const bool is_race = finding.kind == runtime::ViolationKind::data_race;
+    if (any_step([&](const Step& step) { return step.source && !(is_race && step.marked); })) {
+        legend += " An arrow leads from a store to another thread's read of it.";
+    }
+    if (is_race) {
+        legend += " A dashed line joins the racing accesses.";
+    }
+    if (any_step([](const Step& step) { return step.held_since != runtime::no_event; })) {
+        legend += " A dashed line joins a wait for a mutex to where its holder locked it.";
+    }
+    if (any_step(&Step::buffered)) {
+        legend += " An amber bar lasts while a store waits in its buffer.";
+    }
+    return legend;
 }
 
 class HtmlWriter {
@@ -147,14 +167,7 @@ private:
         }
         if (!finding.steps.empty()) {
             add(R"(<div class="wide">{}</div>)", render_diagram(finding, coverage_));
-            add(R"(<p class="faint">Time runs downwards, and each step links to its line. An arrow )"
-                "leads from a store to another thread's read of it.{}{}</p>",
-                finding.kind == runtime::ViolationKind::data_race
-                    ? " A dashed line joins the racing accesses."
-                    : "",
-                std::ranges::any_of(finding.steps, &Step::buffered)
-                    ? " An amber bar lasts while a store waits in its buffer."
-                    : "");
+            add(R"(<p class="faint">{}</p>)", legend_of(finding));
         }
         if (!finding.passed.empty()) {
             add("<p>On its way, this run goes past:</p>");
@@ -225,9 +238,11 @@ private:
                 notes.push_back(fmt::format("<b>{}</b>", html_text(remark)));
             }
         }
-        add(R"(<tr id="{}" class="{}"><td>{}<td>{}<td>{}<td>{})",
-            anchor_of(coverage_, name, number), style, number, count, html_text(text),
-            fmt::join(notes, "<br>"));
+        add(R"(<tr id="{}" class="{}"><td>{}<td>{}{})", anchor_of(coverage_, name, number), style,
+            number, count,
+            notes.empty() ? R"(<td colspan="2">)" + html_text(text)
+                          : fmt::format("<td>{}<td><div>{}</div>", html_text(text),
+                                        fmt::join(notes, "</div><div>")));
     }
 
     std::vector<std::string> gaps_in(const LineCoverage& line) const {
@@ -261,7 +276,7 @@ private:
                                                 file == here ? fmt::format("line {}", line)
                                                              : html_text(location.short_text())));
         }
-        return fmt::to_string(fmt::join(names, ", "));
+        return fmt::to_string(fmt::join(names, " or "));
     }
 
     const Report& report_;

@@ -133,6 +133,11 @@ std::string render_json(const Report& report) {
     add_unless_empty("diagnostics", report.diagnostics);
     add_unless_empty("output", report.output);
     add_unless_empty("outputs", report.outputs);
+    if (const auto& certificate = report.certificate) {
+        json["certificate"] = {{"formula", certificate->formula},
+                               {"proof", certificate->proof},
+                               {"trivial", certificate->trivial}};
+    }
     if (report.coverage) {
         const CoverageSummary summary = summary_of(*report.coverage);
         json["coverage"] = {{"lines", json_of(summary.lines)},

@@ -29,6 +29,7 @@ may stand anywhere; any other goes after `--`.
 Examples:
   plait check queue.c test.c -Iinclude -DTHREADS=3
   plait check -p build src/queue.c tests/queue_test.c --entry two_producers
+  plait check queue.c test.c --keep-going --coverage --sarif plait.sarif
   plait check lock.c --unroll 8 --timeout 60 --json report.json -- -fwrapv)";
 
 constexpr const char* replay_footer =
@@ -37,6 +38,11 @@ constexpr const char* replay_footer =
 Examples:
   plait replay plait-out/violation-1.json --gdb
   plait replay plait-out/schedules)";
+
+constexpr const char* instrument_footer = R"(Compiler flags are taken as by `check`.
+
+Example:
+  plait instrument queue.c test.c -Iinclude -o instrumented.c)";
 
 /// Takes decimal digits only: CLI11 alone reads -1 as a huge number.
 CLI::Validator number_between(std::uint64_t least, std::uint64_t most) {
@@ -100,10 +106,6 @@ void add_off_switch(CLI::App& app, std::string_view name, bool& target, std::str
 
 [[noreturn]] void refuse_unbuilt(std::string_view what) {
     throw Refusal(fmt::format("{} is not available in this version of plait", what));
-}
-
-void add_unbuilt(CLI::App& app, const std::string& name) {
-    app.add_flag_callback(name, [name] { refuse_unbuilt(name); })->group("");
 }
 
 void start_group(CLI::App& app, const std::string& name) {
@@ -210,15 +212,14 @@ void add_check(CLI::App& parent, Options& options) {
                  "Write schedules that reach every behaviour found to DIR/schedules");
     add_text(app, "--graphviz", options.graphviz, "FILE", "Write the event graph for `dot`");
     add_text(app, "--dimacs", options.dimacs, "FILE", "Write the formula that closed the search");
+    add_text(app, "--certify", options.certificate_folder, "DIR",
+             "Write that formula and a DRAT proof of it, for an outside checker");
     app.add_flag("--show-output", options.show_output,
                  "Copy the output of one run to standard error");
     add_text(app, "--save-output", options.saved_output, "FILE", "Write that output to a file");
     app.add_flag("--list-outputs", options.list_outputs,
                  "List the distinct outputs of all runs in the JSON report");
     add_search_options(app, options.exploration);
-    for (const char* name : {"--certify"}) {
-        add_unbuilt(app, name);
-    }
 }
 
 void add_replay(CLI::App& parent, Options& options) {
@@ -249,7 +250,7 @@ void add_replay(CLI::App& parent, Options& options) {
 void add_instrument(CLI::App& parent, Options& options) {
     CLI::App& app = add_command(parent, options, Command::instrument, "instrument",
                                 "Print the instrumented C that `check` compiles");
-    app.footer("Compiler flags are taken as by `check`.");
+    app.footer(instrument_footer);
     add_text(app, "-o", options.instrumented, "OUT.c", "Write it there");
     add_program_options(app, options);
 }
@@ -299,6 +300,10 @@ void validate(const Options& options) {
     if (options.command != Command::replay && options.files.empty() &&
         options.build_directory.empty()) {
         throw Refusal("name the program's C files, as in `plait check queue.c test.c`");
+    }
+    if (options.exploration.engine == Engine::search &&
+        !(options.dimacs.empty() && options.certificate_folder.empty())) {
+        throw Refusal("--dimacs and --certify need the solver; leave out --engine search");
     }
     if (options.gdb && options.json == "-") {
         throw Refusal("--json and --gdb cannot both take standard output");

@@ -48,6 +48,7 @@ struct Options {
     std::string sarif;
     std::string graphviz;
     std::string dimacs;
+    std::string certificate_folder;
     bool coverage = false;
     std::string instrumented = "-";
     std::string saved_output;

@@ -18,6 +18,14 @@ namespace plait::drivers {
 /// Each value is the exit status.
 enum class Verdict : std::uint8_t { verified, violation, refused, incomplete, error };
 
+/// The files that an outside checker needs.
+struct Certificate {
+    std::string formula;
+    std::string proof;
+    /// No goal was left for the solver, so they say nothing about the program.
+    bool trivial = false;
+};
+
 /// All that a command has found out.
 struct Report {
     Verdict verdict = Verdict::error;
@@ -41,10 +49,11 @@ struct Report {
     /// What it printed in each run, if that was asked for.
     std::set<std::string> outputs;
     Stats stats;
-    /// These three are there only if they were asked for.
+    /// These four are there only if they were asked for.
     std::optional<Coverage> coverage;
     std::optional<std::string> event_graph;
     std::optional<std::string> closing_formula;
+    std::optional<Certificate> certificate;
     /// Where the coverage has been written.
     std::vector<std::string> coverage_files;
 

@@ -10,9 +10,12 @@ namespace {
 
 void write_export(const std::string& destination, const std::optional<std::string>& text,
                   std::string_view why_not, Report& report) {
+    if (destination.empty()) {
+        return;
+    }
     if (text) {
         write_result(destination, *text);
-    } else if (!destination.empty()) {
+    } else {
         report.notes.push_back(fmt::format("{} was not written: {}", destination, why_not));
     }
 }

@@ -348,7 +348,8 @@ std::vector<Step> steps_of(const TraceNames& names, const Interplay& interplay, 
                          .text = has_values(names, entries[i]) ? with_values(names, event)
                                                                : describe_action(names, event),
                          .marked = entries[i].marked,
-                         .omitted_before = std::exchange(omitted, 0)});
+                         .omitted_before = std::exchange(omitted, 0),
+                         .event = entries[i].event});
         connect(names, interplay, entries[i].event, step_of, steps);
     }
     return steps;

@@ -71,6 +71,9 @@ public:
         } else if (report_.kept_going) {
             write_tally();
         }
+        if (report_.certificate) {
+            write_certificate(*report_.certificate);
+        }
         if (report_.coverage) {
             write_coverage(summary_of(*report_.coverage));
         }
@@ -218,6 +221,14 @@ private:
         for (const std::string_view text : std::span(lines).subspan(skipped)) {
             line("  {}", text);
         }
+    }
+
+    void write_certificate(const Certificate& certificate) {
+        heading("Certificate:");
+        if (certificate.trivial) {
+            line("  It is trivial: every goal was ruled out before the solver was needed.");
+        }
+        line("  {}\n  {}", printable(certificate.formula), printable(certificate.proof));
     }
 
     void write_coverage(const CoverageSummary& summary) {

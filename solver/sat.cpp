@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cadical.hpp>
+#include <cerrno>
+#include <cstdio>
 #include <limits>
 #include <ostream>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -20,6 +23,22 @@ struct Interrupt : CaDiCaL::Terminator {
 
     bool terminate() override { return requested && requested(); }
 };
+
+Answer answer_of(int status) {
+    return status == cadical_satisfiable     ? Answer::satisfiable
+           : status == cadical_unsatisfiable ? Answer::unsatisfiable
+                                             : Answer::unknown;
+}
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+File open_file(const std::string& path, const char* mode) {
+    File file(std::fopen(path.c_str(), mode), std::fclose);
+    if (!file) {
+        throw std::system_error(errno, std::generic_category(), path);
+    }
+    return file;
+}
 
 }  // namespace
 
@@ -119,11 +138,11 @@ Answer Sat::solve(std::span<const Literal> assumptions, std::int64_t conflict_li
     }
     cadical.limit("conflicts", static_cast<int>(std::clamp<std::int64_t>(
                                    conflict_limit, -1, std::numeric_limits<int>::max())));
-    switch (cadical.solve()) {
-        case cadical_satisfiable: state_->copy_model(); return Answer::satisfiable;
-        case cadical_unsatisfiable: return Answer::unsatisfiable;
-        default: return Answer::unknown;
+    const Answer answer = answer_of(cadical.solve());
+    if (answer == Answer::satisfiable) {
+        state_->copy_model();
     }
+    return answer;
 }
 
 bool Sat::value(Literal literal) const {
@@ -172,6 +191,33 @@ void Sat::write_dimacs(std::ostream& out) const {
     for (const int dimacs : state_->kept_clauses) {
         out << dimacs << (dimacs == 0 ? '\n' : ' ');
     }
+}
+
+Answer refute(const std::string& formula, const std::string& proof,
+              std::function<bool()> interrupted) {
+    const File input = open_file(formula, "r");
+    const File output = open_file(proof, "w");
+    Interrupt interrupt;
+    interrupt.requested = [&] { return std::ferror(output.get()) != 0 || interrupted(); };
+    int status = 0;
+    {
+        CaDiCaL::Solver cadical;
+        cadical.set("quiet", 1);
+        cadical.set("binary", 0);
+        // Without new variables, every step is one that unit propagation can check.
+        cadical.set("factor", 0);
+        int variables = 0;
+        if (!cadical.trace_proof(output.get(), proof.c_str()) ||
+            cadical.read_dimacs(input.get(), formula.c_str(), variables) != nullptr) {
+            throw std::logic_error("CaDiCaL cannot trace a proof of " + formula);
+        }
+        cadical.connect_terminator(&interrupt);
+        status = cadical.solve();
+    }
+    if (std::fflush(output.get()) != 0 || std::ferror(output.get()) != 0) {
+        throw std::system_error(errno, std::generic_category(), proof);
+    }
+    return answer_of(status);
 }
 
 }  // namespace plait::solver

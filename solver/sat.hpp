@@ -7,6 +7,7 @@
 #include <iosfwd>
 #include <memory>
 #include <span>
+#include <string>
 
 #include "solver/literal.hpp"
 
@@ -65,5 +66,13 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
+
+// Solves a DIMACS file from scratch, and writes what the solver derives to `proof`, as DRAT in text
+// form. That is a whole proof if the answer is `unsatisfiable`. An incremental solver's would not
+// be one of its final formula, since it drops and restores clauses between calls.
+//
+// Throws std::system_error if a file cannot be opened or written.
+Answer refute(const std::string& formula, const std::string& proof,
+              std::function<bool()> interrupted);
 
 }  // namespace plait::solver

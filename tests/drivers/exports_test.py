@@ -1,4 +1,4 @@
-"""SARIF, Graphviz, DIMACS and the line of progress."""
+"""SARIF, Graphviz, DIMACS, certificates and the line of progress."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import unittest
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+from drat import refutes
 from harness import RACY, SAFE, PlaitTest, two_threads
 
 ODD_NAME = 'a "b" \\N &amp; é#.c'
@@ -72,6 +73,35 @@ class Exports(PlaitTest):
         report = self.check("violation", RACY, "--dimacs", "formula.cnf")
         self.assertIn("formula.cnf was not written", report["notes"][0])
         self.assertFalse((self.folder / "formula.cnf").exists())
+
+    def certificate(self, source):
+        report = self.check("verified", source, "--certify", "new folder/proof")["certificate"]
+        self.assertEqual(len(list((self.folder / "new folder/proof").iterdir())), 2)
+        return report["trivial"], *((self.folder / report[name]).read_text()
+                                    for name in ("formula", "proof"))
+
+    def test_a_checker_accepts_a_certificate_and_no_damaged_one(self):
+        trivial, formula, proof = self.certificate(SAFE)
+        self.assertFalse(trivial)
+        self.assertTrue(refutes(formula, proof))
+        steps = proof.splitlines(keepends=True)
+        self.assertFalse(refutes(formula, "".join(steps[:len(steps) // 10])))
+        self.assertFalse(refutes(formula, "-1 0\n" + proof))
+        self.assertFalse(refutes(formula[:formula.index("\n", len(formula) // 2)], proof))
+
+    def test_a_proof_without_the_solver_has_a_trivial_certificate(self):
+        self.certificate(SAFE)
+        trivial, formula, proof = self.certificate(two_threads("int x;", "x = 1;", ""))
+        self.assertTrue(trivial)
+        self.assertTrue(refutes(formula, proof))
+
+    def test_only_a_proof_has_a_certificate(self):
+        report = self.check("violation", RACY, "--certify", "proof")
+        self.assertIn("no certificate", report["notes"][0])
+        self.check("refused", SAFE, "--certify", "proof", "--engine", "search")
+        self.assertFalse((self.folder / "proof").exists())
+        self.assertIn("a.c", self.check("refused", SAFE, "--certify", "a.c")["reason"])
+        self.assertEqual((self.folder / "a.c").read_text(), SAFE)
 
     def test_a_terminal_shows_progress_and_loses_it_again(self):
         reader, terminal = pty.openpty()

@@ -1,7 +1,10 @@
 """--keep-going: each distinct violation once, with a schedule that replays to it."""
 
 import json
+import os
+import pty
 import re
+import signal
 import unittest
 
 from harness import SAFE, PlaitTest
@@ -120,6 +123,24 @@ class KeepGoing(PlaitTest):
         self.assertEqual(html.count("<svg"), 2)
         for text in (report["text"], html, json.dumps(sarif["invocations"])):
             self.assertIn("2 distinct violations; the search for more was cut short", text)
+
+    def test_a_signal_loses_nothing_that_was_found(self):
+        reader, terminal = pty.openpty()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, terminal)
+        # The solver would have to factor a prime.
+        source = program(
+            "unsigned long x, y;", "f = 1; f = 0;" * 64 + "x = 0;",
+            "for (int i = 0; i < 31; i++) { x = 2 * x + f; y = 2 * y + f; }",
+            after="assert(x * y != 2305843009213693951);")
+        process = self.start("check", self.write("a.c", source), "--keep-going", "--timeout", "60",
+                             stderr=terminal, env={**self.environment, "TERM": "xterm"})
+        shown = b""
+        while b"open goal" not in shown:
+            shown += os.read(reader, 4096)
+        process.send_signal(signal.SIGINT)
+        self.assertIn("cut short: interrupted by SIGINT", process.communicate()[0].decode())
+        self.expect("violation", "replay", "plait-out/violation-1.json")
 
     def test_a_refusal_cuts_it_short(self):
         source = program("int x; void unknown(void);", "x = 1;", "x = 2;", after="unknown();")

@@ -35,6 +35,20 @@ class Reports(PlaitTest):
         self.assert_says(violation, "a.c:3: thread 1 (worker) writes n, holding a",
                          "a.c:5: main writes n, holding no mutex")
 
+    def test_a_race_names_rwlocks(self):
+        violation = self.violation("data-race", two_threads(
+            "pthread_rwlock_t r, w; int n;", "pthread_rwlock_rdlock(&r); n = 1;",
+            "pthread_rwlock_rdlock(&r); pthread_rwlock_unlock(&r); pthread_rwlock_trywrlock(&w); "
+            "n = 2;"))
+        self.assert_says(violation, "writes n, holding r for reading\n",
+                         "main writes n, holding w for writing\n")
+
+    def test_the_diagram_joins_each_wait_to_its_holder(self):
+        self.violation("deadlock", two_threads(
+            MUTEXES, locked("a", locked("b", "")), locked("b", locked("a", ""))), "--coverage")
+        page = (self.folder / "plait-out/report.html").read_text()
+        self.assertEqual(page.count('<path class="waits"'), 2)
+
     def test_deadlock(self):
         violation = self.violation("deadlock", two_threads(
             MUTEXES, locked("a", locked("b", "")), locked("b", locked("a", ""))))
