@@ -104,10 +104,6 @@ void add_off_switch(CLI::App& app, std::string_view name, bool& target, std::str
         fmt::format("--no-{}", name), [&target] { target = false; }, std::string(help));
 }
 
-[[noreturn]] void refuse_unbuilt(std::string_view what) {
-    throw Refusal(fmt::format("{} is not available in this version of plait", what));
-}
-
 void start_group(CLI::App& app, const std::string& name) {
     app.option_defaults()->group(name);
 }

@@ -135,7 +135,8 @@ class Coverage(PlaitTest):
         self.check("verified", two_threads(
             "atomic_int x; int mine;", "x = 1;", "if (x) mine++;"), "--coverage")
         row = re.search(r'id="f0-5".*', self.page())[0]
-        self.assertIn('<code>x</code> read from the initial state or <a href="#f0-3">line 3</a>', row)
+        self.assertIn('<code>x</code> read from the initial state or <a href="#f0-3">line 3</a>',
+                      row)
         self.assertNotIn("<code>mine", row)
 
     def test_probes_change_no_schedule(self):
@@ -154,7 +155,8 @@ class Coverage(PlaitTest):
             source = PROGRAM.encode().replace(b"// dead", b"// \xe9").replace(b"\n", ending)
             self.check("verified", b"\xef\xbb\xbf" + source, "--coverage")
             self.assertEqual(self.counts(), clean)
-            self.assertRegex(self.page(), rf'id="f0-{line_of("x = 2")}".*<td[^>]*>    x = 2;(<td>|\n)')
+            self.assertRegex(self.page(),
+                             rf'id="f0-{line_of("x = 2")}".*<td[^>]*>    x = 2;(<td>|\n)')
 
     def test_a_folder_that_cannot_be_made(self):
         self.write("plait-out", "")

@@ -33,7 +33,8 @@ def summary(violation):
     places = violation["locations"]
     places = [place for place in places if not place["text"].startswith("from this call")]
     if violation["kind"] in ("deadlock", "livelock"):
-        places = [place for place in places if re.search("waits in pthread_mutex|spins", place["text"])]
+        places = [place for place in places
+                  if re.search("waits in pthread_mutex|spins", place["text"])]
     elif violation["kind"] != "data-race":
         places = places[:1]
     return (violation["kind"], *sorted({place["line"] for place in places}))

@@ -88,6 +88,7 @@ TEST(Options, BadUsageNamesTheCause) {
         {{"-I"}, "-I needs a value"},
         {{"--", "b.c"}, "source files go before `--`"},
         {{"--jobs", "0"}, "--jobs"},
+        {{"--certify", "proof", "--engine", "search"}, "need the solver"},
     };
     for (const auto& [words, cause] : cases) {
         EXPECT_TRUE(contains(refusal_of([&] { check_with(words); }), cause));
