@@ -244,6 +244,7 @@ std::string bare_action(const TraceNames& names, const EventRecord& event) {
         case EventKind::free:
             return (event.operation.local ? "leaves the scope of " : "frees ") +
                    names.object(event.address);
+        case EventKind::allocate: return "allocates " + names.object(event.address);
         case EventKind::lock: return "locks " + target;
         case EventKind::try_lock: return (event.read != 0 ? "locks " : "fails to lock ") + target;
         case EventKind::unlock: return "unlocks " + target;

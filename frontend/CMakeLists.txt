@@ -11,6 +11,7 @@ add_library(plait_frontend_ir STATIC
   ir/folding.cpp
   ir/graph.cpp
   ir/ir.cpp
+  ir/locals.cpp
   ir/loops.cpp
   ir/passes.cpp
   ir/shown_values.cpp

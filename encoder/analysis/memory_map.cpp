@@ -95,10 +95,13 @@ void MemoryMap::add_lifetimes() {
             const runtime::GraphObject& object = graph_.object_at(address);
             const bool ends_with_owner = object.kind == runtime::ObjectKind::local ||
                                          object.kind == runtime::ObjectKind::thread_storage;
-            if (operation.kind == EventKind::free) {
+            const bool is_foreign = object.owner != graph_[id].thread;
+            // Another thread's access to a block may race with the allocation.
+            if (operation.kind == EventKind::free ||
+                (is_foreign && object.kind == runtime::ObjectKind::heap && object.birth != 0)) {
                 mortal(object);
-            } else if (ends_with_owner && object.owner != graph_[id].thread &&
-                       layout_.end_of(object.owner) != 0 && lent.insert(mortal(object)).second) {
+            } else if (ends_with_owner && is_foreign && layout_.end_of(object.owner) != 0 &&
+                       lent.insert(mortal(object)).second) {
                 ending_with_[object.owner].push_back(mortal(object));
             }
         }
@@ -147,6 +150,8 @@ void MemoryMap::add_stores(NodeId id) {
         for (const Address address : targets_.of(id)) {
             add_store(alive_.at(address), id, {.constant = 0});
         }
+    } else if (const CellId alive = allocated_by(id); alive != none) {
+        add_store(alive, id, {.constant = 1});
     }
     if (!may_write(graph_, node)) {
         return;
@@ -189,6 +194,13 @@ Few<Piece, 2> MemoryMap::pieces(const Location& location) const {
 CellId MemoryMap::alive_cell(Address object) const {
     const auto found = alive_.find(object);
     return found != alive_.end() ? found->second : none;
+}
+
+CellId MemoryMap::allocated_by(NodeId id) const {
+    const auto& operation = graph_[id].operation;
+    return operation.kind == EventKind::allocate
+               ? alive_cell(static_cast<Address>(graph_.terms()[operation.subject].constant))
+               : none;
 }
 
 CellId MemoryMap::mutex_cell(Address key) {

@@ -68,8 +68,10 @@ public:
     const MappedCell& operator[](CellId cell) const { return cells_[cell]; }
 
     Few<Piece, 2> pieces(const runtime::Location& location) const;
-    /// `none` if no access can outlive the object.
+    /// `none` if no access can outlive the object or race with its allocation.
     CellId alive_cell(Address object) const;
+    /// The alive cell of the heap block that a node allocates, or `none`.
+    CellId allocated_by(NodeId id) const;
     /// The alive cells of the locals and thread-locals that end with a thread.
     const std::vector<CellId>& ending_with(ThreadId thread) const { return ending_with_[thread]; }
     CellId mutex_cell(Address key);

@@ -41,8 +41,14 @@ public:
     Tracker(Problem& problem, const MemoryMap& memory, const std::vector<Suspects>& suspects)
         : problem_(problem), memory_(memory), terms_(problem.terms) {
         for (std::uint32_t group = 0; group < suspects.size(); ++group) {
+            // No access to a block comes before its allocation.
+            const StepRef first = suspects[group][0].step;
+            const bool allocates = operation_of(problem[first]).kind == EventKind::allocate;
             for (const RaceGoal::Side& side : suspects[group]) {
                 suspected_[side.step].emplace_back(group, side);
+                if (!allocates || side.step == first) {
+                    selectable_.insert(side.step);
+                }
             }
         }
         for (const std::vector<Step>& steps : problem.threads) {
@@ -129,7 +135,7 @@ private:
             return static_cast<StepId>(output_.size() - 1);
         }
         TermId wanted = Terms::no;
-        if (suspect != suspected_.end()) {
+        if (selectable_.contains({thread_, id})) {
             wanted = problem_.fresh_variable(1);
             emit_before(
                 {.kind = StepKind::choice, .node = step.node, .target = 2, .parameters = {wanted}});
@@ -148,7 +154,9 @@ private:
             }
             races = terms_.both(races, terms_.negate(knows));
             knows = terms_.either(knows, selected);
-            keep_iteration(local, selected);
+            if (wanted != Terms::no) {
+                keep_iteration(local, selected);
+            }
         }
         if (knows != knew) {
             write(local, cell(Ghost::knows, thread_), knows);
@@ -323,6 +331,7 @@ private:
     const MemoryMap& memory_;
     Terms& terms_;
     std::map<StepRef, std::vector<std::pair<std::uint32_t, RaceGoal::Side>>> suspected_;
+    std::set<StepRef> selectable_;
     std::set<CellId> atomic_cells_;
     std::map<std::pair<Ghost, std::uint32_t>, CellId> ghosts_;
 

@@ -56,7 +56,7 @@ void Lowering::lower(Path path) {
         case EventKind::create:
         case EventKind::join: lower_thread_event(path); break;
         case EventKind::merge: translate_.define(node_, std::exchange(path.values, {})); break;
-        case EventKind::allocate: iterations_.note_allocation(path); break;
+        case EventKind::allocate: lower_allocation(path); break;
         case EventKind::choice: lower_choice(path); break;
         case EventKind::apply: lower_apply(path); break;
         case EventKind::fence:

@@ -141,6 +141,15 @@ bool Lowering::lower_access(Path& path, Address address) {
     };
     step.enabled = operand(access.enabled, Terms::yes);
     const TermId condition = writes ? operand(access.condition, Terms::yes) : Terms::no;
+    // A sleeper on a condition variable goes on, and fails, if that ends under it.
+    if (const CellId host = access.kind == EventKind::update && access.link != 0
+                                ? memory_.alive_cell(graph_.object_at(address).address)
+                                : none;
+        host != none) {
+        const TermId ended = terms_.negate(read(step, host));
+        fails = terms_.both(ended, terms_.either(condition, terms_.negate(step.enabled)));
+        step.enabled = terms_.either(step.enabled, ended);
+    }
     if (writes) {
         const TermId written = operand(access.value, 0);
         const TermId written_undefined =
@@ -181,6 +190,14 @@ bool Lowering::lower_access(Path& path, Address address) {
         path.values = {value, undefined};
     }
     return true;
+}
+
+/// An alive cell starts as 1, so the step is only there for races.
+void Lowering::lower_allocation(Path& path) {
+    iterations_.note_allocation(path);
+    if (const CellId alive = memory_.allocated_by(node_); alive != none) {
+        append_access(path, {.footprint = {alive, 1, false, Terms::yes}});
+    }
 }
 
 bool Lowering::lower_free(Path& path, Address address) {

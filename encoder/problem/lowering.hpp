@@ -57,6 +57,7 @@ private:
     bool lower_at(Path& path, Address address);
     bool lower_access(Path& path, Address address);
     bool lower_free(Path& path, Address address);
+    void lower_allocation(Path& path);
     TermId read(Step& step, CellId cell, std::uint32_t first_bit = none);
     void write(Step& step, CellId cell, TermId value, TermId condition = Terms::yes);
     void note_write(Path& path, CellId cell, TermId old, const Write& written, bool buffered);

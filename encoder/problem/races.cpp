@@ -73,10 +73,39 @@ bool observes_mutexes(const Problem& problem) {
     });
 }
 
+/// Takes the allocations out of `uses`. Each is returned first in a group with the uses of its
+/// block that it may race with.
+std::vector<Suspects> extract_allocations(const Problem& problem, Uses& uses) {
+    std::vector<Suspects> groups;
+    for (auto& [cell, of_cell] : uses) {
+        const auto found = std::ranges::find_if(of_cell, [&](const CellUse& use) {
+            return (*problem.graph)[use.node].operation.kind == EventKind::allocate;
+        });
+        if (found == of_cell.end()) {
+            continue;
+        }
+        const CellUse allocation = *found;
+        of_cell.erase(found);
+        Suspects sides{{{allocation.thread, allocation.tag}, true, true}};
+        for (const CellUse& use : of_cell) {
+            if (use.thread != allocation.thread &&
+                !problem.order->precedes(allocation.node, use.node) &&
+                std::ranges::find_first_of(use.mutexes, allocation.mutexes) == use.mutexes.end()) {
+                sides.push_back({{use.thread, use.tag}, false, false});
+            }
+        }
+        if (sides.size() > 1) {
+            groups.push_back(std::move(sides));
+        }
+    }
+    return groups;
+}
+
 }  // namespace
 
 std::vector<NodeId> add_race_goals(Problem& problem, const MemoryMap& memory) {
-    const Uses uses = collect_uses(problem, memory);
+    Uses uses = collect_uses(problem, memory);
+    const std::vector<Suspects> allocations = extract_allocations(problem, uses);
     std::vector<Suspects> suspects;
     // If all that threads learn from each other also orders them, then the first race of a run can
     // be rescheduled so that its two accesses are both next (Boehm and Adve, PLDI 2008).
@@ -96,12 +125,17 @@ std::vector<NodeId> add_race_goals(Problem& problem, const MemoryMap& memory) {
             suspects.push_back(std::move(sides));
         }
     }
-    if (suspects.empty()) {
+    if (suspects.empty() && allocations.empty()) {
         return {};
     }
-    if (!adjacent_suffices || observes_mutexes(problem) ||
-        std::ranges::any_of(uses,
-                            [&](const auto& entry) { return leaks(problem, entry.second); })) {
+    // Only through a leak can a thread get a block's address without following its allocation.
+    if (observes_mutexes(problem) || std::ranges::any_of(uses, [&](const auto& entry) {
+            return leaks(problem, entry.second);
+        })) {
+        suspects.insert(suspects.end(), allocations.begin(), allocations.end());
+        adjacent_suffices = false;
+    }
+    if (!adjacent_suffices) {
         return track_happens_after(problem, memory, suspects);
     }
     for (Suspects& sides : suspects) {

@@ -163,39 +163,6 @@ void structure_loops(Function& function) {
     LoopStructurer(function).run();
 }
 
-void end_locals_within_loops(Function& function) {
-    std::vector<BlockId> begun_in(function.variables.size(), 0);
-    for (const BlockId id : reverse_postorder(function)) {
-        std::vector<Instruction>& code = function.blocks[id].instructions;
-        const std::vector<BlockId> sources = function.blocks[id].predecessors;
-        auto rest = code.begin();
-        for (auto step = code.begin(); step != code.end(); ++step) {
-            if (step->op == Op::local_begin) {
-                begun_in[step->result] = id;
-            } else if (step->op == Op::local_end && sources.size() == 1 &&
-                       step->operands[0].is_variable() &&
-                       !function.contains(function.blocks[begun_in[step->operands[0].id]].loop,
-                                          id)) {
-                rest = step + 1;
-            }
-        }
-        if (rest == code.begin() || function.contains(function.blocks[sources[0]].loop, id)) {
-            continue;
-        }
-        Block tail;
-        tail.instructions.assign(code.begin(), rest);
-        tail.origin = tail.instructions.back().origin;
-        tail.terminator = {.kind = Kind::jump, .targets = {id}, .origin = tail.origin};
-        tail.predecessors = sources;
-        tail.loop = function.blocks[sources[0]].loop;
-        code.erase(code.begin(), rest);
-        const BlockId tail_id = function.blocks.size();
-        function.blocks.push_back(std::move(tail));
-        function.blocks[id].predecessors = {tail_id};
-        std::ranges::replace(function.blocks[sources[0]].terminator.targets, id, tail_id);
-    }
-}
-
 void classify_exits(Function& function) {
     const std::vector<bool> doomed = doomed_blocks(function);
     std::vector<bool> reaches(function.blocks.size());

@@ -12,6 +12,7 @@ void prepare(Module& module) {
     for (Function& function : module.functions) {
         structure_loops(function);
         end_locals_within_loops(function);
+        restate_locals_after_loops(module, function);
         classify_exits(function);
         build_ssa(function);
         remove_dead_code(function);

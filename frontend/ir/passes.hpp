@@ -23,6 +23,10 @@ void structure_loops(Function& function);
 /// into the loop. There their addresses are constants; outside they would depend on the schedule.
 void end_locals_within_loops(Function& function);
 
+/// In a program that uses `pthread_exit`, any call may end the thread's locals. The runtime then
+/// needs terms for their addresses, so it is given the new ones where a loop has been left.
+void restate_locals_after_loops(Module& module, Function& function);
+
 /// Sets `Terminator::exits` and `Loop::endless`.
 void classify_exits(Function& function);
 

@@ -189,9 +189,9 @@ Value FunctionLowering::atomic_compare_exchange(const AtomicExpr* expression, co
     const Place expected = pointee(expression->getVal1());
     const Value desired = is_generic ? read_bits(pointee(expression->getVal2()), width)
                                      : value_bits(expression->getVal2(), width);
-    const bool weak = expression->getOpAsString().starts_with("__c11")
-                          ? expression->getOpAsString().ends_with("weak")
-                          : !scalar(expression->getWeak()).is(0);
+    const Value weak = expression->getOpAsString().starts_with("__c11")
+                           ? constant(1, expression->getOpAsString().ends_with("weak") ? 1 : 0)
+                           : builder_.is_nonzero(scalar(expression->getWeak()));
     const Value order = scalar(expression->getOrder());
     const Value failure_order = scalar(expression->getOrderFail());
     const Value old = read_bits(expected, width);
@@ -199,10 +199,15 @@ Value FunctionLowering::atomic_compare_exchange(const AtomicExpr* expression, co
     move_to(object);
     const Value succeeded = with_order(order, Access::other, 1, [&](plait_order on_success) {
         return with_order(failure_order, Access::load, 1, [&](plait_order on_failure) {
-            const Builder::Exchange exchange = builder_.compare_exchange(
-                object.location, old, desired, on_success, on_failure, weak);
-            builder_.assign(found, exchange.found);
-            return exchange.succeeded;
+            const Value outcome = builder_.variable(1);
+            const auto attempt = [&](bool is_weak) {
+                const Builder::Exchange exchange = builder_.compare_exchange(
+                    object.location, old, desired, on_success, on_failure, is_weak);
+                builder_.assign(found, exchange.found);
+                builder_.assign(outcome, exchange.succeeded);
+            };
+            builder_.choose(weak, [&] { attempt(true); }, [&] { attempt(false); });
+            return builder_.read(outcome);
         });
     });
     // A register needs no branch: after a success it already holds what was found.

@@ -174,6 +174,12 @@ Value FunctionLowering::invoke_undefined(const Call& call) {
         if (name == "run_destructors") {
             return builder_.call(program_.destructor_runner(), {}, width);
         }
+        if (name == "end_thread_locals") {
+            return builder_.call(program_.thread_local_ender(), {}, width);
+        }
+        if (name.consume_front("program_mentions_")) {
+            return constant(width, program_.linker().program_mentions(name) ? 1 : 0);
+        }
         if (name.consume_front("pure_")) {
             return invoke_pure(call, name.str());
         }
@@ -240,8 +246,10 @@ Value FunctionLowering::pack_variadic(llvm::ArrayRef<Operand> arguments) {
         if (is_aggregate(type)) {
             builder_.copy_bytes(slot, value, word(layout_.size(type)));
         } else {
-            builder_.store(slot,
-                           builder_.resize(value, layout_.stored_width(type), is_signed(type)));
+            // A plain 0 often stands for a null pointer, and on x86-64 it is one.
+            const unsigned width =
+                std::max(layout_.stored_width(type), value.is(0) ? address_width : 0);
+            builder_.store(slot, builder_.resize(value, width, is_signed(type)));
         }
         slot = builder_.offset(slot, llvm::alignTo(layout_.size(type), slot_size));
     }

@@ -155,11 +155,7 @@ void FunctionLowering::discard(const Expr* expression) {
     const auto* operation = dyn_cast<clang::BinaryOperator>(expression);
     if (conversion != nullptr && conversion->getCastKind() == clang::CK_LValueToRValue &&
         !(is_aggregate(type) && type->isAtomicType())) {
-        const Place object = place(conversion->getSubExpr());
-        if (!object.is_register() && is_scalar(type) &&
-            (object.type.isVolatileQualified() || type->isAtomicType())) {
-            load(object);
-        }
+        read_in_vain(place(conversion->getSubExpr()));
     } else if (conversion != nullptr && (conversion->getCastKind() == clang::CK_AtomicToNonAtomic ||
                                          conversion->getCastKind() == clang::CK_ToVoid)) {
         discard(conversion->getSubExpr());

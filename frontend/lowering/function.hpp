@@ -85,6 +85,7 @@ private:
                     Scopes::Lifetime lifetime = Scopes::Lifetime::full_expression);
     Place place(const Expr* expression);
     Place named_place(const clang::DeclRefExpr* reference);
+    Value element_address(const Expr* element, const Operand& array, const Operand& index);
     void check_index(const clang::ArraySubscriptExpr* element, const Operand& index,
                      bool may_pass_end);
     Place member_place(const clang::MemberExpr* member);
@@ -93,6 +94,8 @@ private:
     Value address_of(const Place& place);
     void move_to(const Place& place);
     Value load(const Place& place);
+    /// A read whose value is dropped. It can race, but the bits need not be defined.
+    void read_in_vain(const Place& place);
     /// Returns the value as stored, which a bit-field may have cut.
     Value store(const Place& place, Value value);
     void initialise(const Place& target, const Expr* initialiser);

@@ -263,4 +263,31 @@ std::vector<const FunctionDecl*> Linker::destructors() const {
     return functions;
 }
 
+const VarDecl* Linker::find_loader_table() const {
+    const VarDecl* table = nullptr;
+    for (const Unit& unit : units_) {
+        for_each_definition(*unit.context, [&](const ValueDecl* definition) {
+            const auto* section = definition->getAttr<clang::SectionAttr>();
+            // A priority may follow the name.
+            if (section != nullptr && clang::isa<VarDecl>(definition) &&
+                llvm::is_contained({"preinit_array", "init_array", "fini_array", "ctors", "dtors"},
+                                   section->getName().drop_front().split('.').first)) {
+                table = clang::cast<VarDecl>(definition);
+            }
+        });
+    }
+    return table;
+}
+
+bool Linker::program_mentions(llvm::StringRef name) const {
+    const auto is_mentioned = [name](const clang::Decl* declaration) {
+        const auto* function = dyn_cast<FunctionDecl>(declaration);
+        return function != nullptr && function->getName() == name && function->isReferenced();
+    };
+    return std::ranges::any_of(units_, [&](const Unit& unit) {
+        return !unit.is_library &&
+               llvm::any_of(unit.context->getTranslationUnitDecl()->decls(), is_mentioned);
+    });
+}
+
 }  // namespace plait::frontend

@@ -41,6 +41,11 @@ public:
     [[nodiscard]] std::vector<const clang::FunctionDecl*> constructors() const;
     [[nodiscard]] std::vector<const clang::FunctionDecl*> destructors() const;
 
+    /// A variable in a section such as `.init_array`, or null.
+    [[nodiscard]] const clang::VarDecl* find_loader_table() const;
+    /// Whether one of the user's files refers to a function of this name.
+    [[nodiscard]] bool program_mentions(llvm::StringRef name) const;
+
     [[nodiscard]] const std::string& warnings() const { return warnings_; }
 
 private:

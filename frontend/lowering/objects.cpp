@@ -157,8 +157,10 @@ Place FunctionLowering::place(const Expr* expression) {
         const bool may_pass_end = element == addressed_;
         const Operand left{scalar(element->getLHS()), element->getLHS()->getType()};
         const Operand right{scalar(element->getRHS()), element->getRHS()->getType()};
-        check_index(element, element->getIdx() == element->getLHS() ? left : right, may_pass_end);
-        return at(pointer_arithmetic(clang::BO_Add, left, right));
+        const bool is_reversed = element->getIdx() == element->getLHS();
+        check_index(element, is_reversed ? left : right, may_pass_end);
+        return at(is_reversed ? element_address(element, right, left)
+                              : element_address(element, left, right));
     }
     if (const auto* string = dyn_cast<clang::StringLiteral>(expression)) {
         return at(program_.string_address(string, declaration_));
@@ -184,6 +186,22 @@ Place FunctionLowering::place(const Expr* expression) {
     }
     refuse_construct(expression);
     return at(word(0));
+}
+
+/// An access sees only its address, so it cannot tell that a long leap has left the array.
+Value FunctionLowering::element_address(const Expr* element, const Operand& array,
+                                        const Operand& index) {
+    constexpr Bits short_leap = 4096;
+    const Value offset = scaled(index, array.type);
+    const Value address = builder_.binary(PLAIT_ADD, array.value, offset);
+    const bool is_short = offset.is_constant() && offset.bits < short_leap;
+    if (!is_short && !program_.linker().unit_of(context_).is_library) {
+        move_to(element->getExprLoc(), SiteKind::access, spelling(element, context_));
+        builder_.emit({.op = Op::call_native,
+                       .operands = {array.value, address},
+                       .code = builder_.module().intern_native("check_subscript")});
+    }
+    return address;
 }
 
 /// The runtime knows only whole objects, so it cannot see an index run from one member into the
@@ -313,6 +331,27 @@ Value FunctionLowering::load(const Place& place) {
     const Value bits =
         builder_.resize(builder_.binary(PLAIT_LSHR, bytes, field.shift), field.width);
     return builder_.resize(bits, width, is_signed(place.type));
+}
+
+void FunctionLowering::read_in_vain(const Place& place) {
+    const bool is_observable = place.type.isVolatileQualified() || place.type->isAtomicType();
+    if (place.is_register() || place.type->isVoidType()) {
+        return;
+    }
+    if (is_aggregate(place.type)) {
+        if (is_observable) {
+            const Value copy = temporary(place.source).location;
+            move_to(place);
+            builder_.copy_bytes(copy, place.location, size_of(place.type));
+        }
+    } else if (is_observable || place.bit_field != nullptr) {
+        load(place);
+    } else {
+        const unsigned width = layout_.stored_width(place.type);
+        move_to(place);
+        builder_.emit({.op = Op::load_bits, .operands = {place.location, constant(width, 0)}},
+                      width);
+    }
 }
 
 Value FunctionLowering::store(const Place& place, Value value) {

@@ -87,6 +87,14 @@ void ProgramLowering::run() {
     for (; !pending_.empty(); pending_.pop_front()) {
         pending_.front()();
     }
+    if (thread_local_ender_) {
+        build_thread_local_ends(module_, *thread_local_ender_);
+    }
+    if (const VarDecl* table = linker_.find_loader_table()) {
+        refusal_ = origin(table, table->getLocation(), SiteKind::refusal,
+                          "functions listed in a section for the loader are not run; give them "
+                          "the attribute `constructor` or `destructor` instead");
+    }
     startup.refusal = refusal_;
     build_start(module_, startup);
     module_.for_debugger = input_.for_debugger;
@@ -180,6 +188,14 @@ FunctionId ProgramLowering::destructor_runner() {
         build_calls(module_, *destructor_runner_, destructors);
     }
     return *destructor_runner_;
+}
+
+FunctionId ProgramLowering::thread_local_ender() {
+    if (!thread_local_ender_) {
+        thread_local_ender_ =
+            module_.add_function("end_thread_locals", origin(entry_, entry_->getLocation()));
+    }
+    return *thread_local_ender_;
 }
 
 Value ProgramLowering::function_address(const FunctionDecl* reference, Origin use) {

@@ -43,6 +43,7 @@ public:
 
     FunctionId function(const clang::FunctionDecl* definition);
     FunctionId destructor_runner();
+    FunctionId thread_local_ender();
     /// A function that nothing defines still has an address; calling it does what a direct call at
     /// `use` would do.
     Value function_address(const clang::FunctionDecl* reference, Origin use);
@@ -75,6 +76,7 @@ private:
     std::map<const clang::LabelDecl*, unsigned> labels_;
     std::map<const clang::Type*, std::shared_ptr<const Shape>> shapes_;
     std::optional<FunctionId> destructor_runner_;
+    std::optional<FunctionId> thread_local_ender_;
     std::optional<Origin> refusal_;
 };
 

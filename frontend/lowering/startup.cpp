@@ -66,4 +66,18 @@ void build_calls(Module& module, FunctionId function, const std::vector<Function
     builder.give_back(word(0));
 }
 
+void build_thread_local_ends(Module& module, FunctionId function) {
+    Builder builder(module, function);
+    for (GlobalId id = 0; id < module.globals.size(); ++id) {
+        const Global& global = module.globals[id];
+        if ((global.flags & PLAIT_THREAD_LOCAL) != 0 && !module.origins[global.origin].in_library) {
+            builder.set_origin(global.origin);
+            const Value address =
+                builder.emit({.op = Op::thread_local_address, .code = id}, address_width);
+            builder.emit({.op = Op::local_end, .operands = {address}});
+        }
+    }
+    builder.give_back(word(0));
+}
+
 }  // namespace plait::frontend

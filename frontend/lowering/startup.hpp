@@ -25,4 +25,7 @@ void build_start(Module& module, const Startup& startup);
 /// Gives `function` a body that calls each of `callees`.
 void build_calls(Module& module, FunctionId function, const std::vector<FunctionId>& callees);
 
+/// Gives `function` a body that ends the running thread's copy of each of the user's thread-locals.
+void build_thread_local_ends(Module& module, FunctionId function);
+
 }  // namespace plait::frontend

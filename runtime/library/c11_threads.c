@@ -42,7 +42,7 @@ int thrd_equal(thread_handle left, thread_handle right) {
 }
 
 int mtx_init(struct plait_mutex* mutex, int type) {
-    mutex->relocks = 0;
+    pthread_mutex_init(mutex, NULL);
     mutex->kind =
         (int)__plait_select(type & PLAIT_MTX_RECURSIVE, PLAIT_MUTEX_RECURSIVE, PLAIT_MUTEX_NORMAL);
     return PLAIT_THRD_SUCCESS;
@@ -65,11 +65,15 @@ int mtx_timedlock(struct plait_mutex* mutex, const struct plait_timespec* deadli
 }
 
 /* Unlike POSIX, C11 leaves a stray unlock of a recursive mutex undefined. */
-int mtx_unlock(struct plait_mutex* mutex) {
-    if (pthread_mutex_unlock(mutex) != 0) {
+static int status_of_unlocking(int error) {
+    if (error == PLAIT_EPERM) {
         __plait_violation(PLAIT_LOCK_MISUSE, "unlock of a mutex that the thread does not hold");
     }
-    return PLAIT_THRD_SUCCESS;
+    return status_of(error);
+}
+
+int mtx_unlock(struct plait_mutex* mutex) {
+    return status_of_unlocking(pthread_mutex_unlock(mutex));
 }
 
 int cnd_init(struct plait_condition* condition) {
@@ -81,12 +85,12 @@ void cnd_destroy(struct plait_condition* condition) {
 }
 
 int cnd_wait(struct plait_condition* condition, struct plait_mutex* mutex) {
-    return status_of(pthread_cond_wait(condition, mutex));
+    return status_of_unlocking(pthread_cond_wait(condition, mutex));
 }
 
 int cnd_timedwait(struct plait_condition* condition, struct plait_mutex* mutex,
                   const struct plait_timespec* deadline) {
-    return status_of(pthread_cond_timedwait(condition, mutex, deadline));
+    return status_of_unlocking(pthread_cond_timedwait(condition, mutex, deadline));
 }
 
 int cnd_signal(struct plait_condition* condition) {

@@ -14,6 +14,11 @@ int pthread_cond_init(struct plait_condition* condition,
                       const struct plait_condition_attributes* attributes) {
     (void)attributes;
     condition->destroyed = 0;
+    /* A barrier that was at this address has left its rounds in the higher bits. */
+    if (__plait_cell_load(condition, __ATOMIC_RELAXED) & (PLAIT_BARRIER_ROUND - 1)) {
+        __plait_violation(PLAIT_LOCK_MISUSE,
+                          "initialisation of a condition variable on which a thread waits");
+    }
     __plait_cell_store(condition, 0, __ATOMIC_RELAXED);
     return 0;
 }
@@ -28,7 +33,7 @@ int pthread_cond_destroy(struct plait_condition* condition) {
     return 0;
 }
 
-/* After the unlock the object may be destroyed and freed, so only its address is used. */
+/* Once the thread is woken the object may be destroyed and freed, so only its address is used. */
 static int wait_on(struct plait_condition* condition, struct plait_mutex* mutex, _Bool timed) {
     check(condition);
     int kind = mutex->kind;
@@ -44,9 +49,11 @@ static int wait_on(struct plait_condition* condition, struct plait_mutex* mutex,
     }
     plait_word bit = join_sleepers(condition);
     pthread_mutex_unlock(mutex);
-    await_wakeup(condition, bit, timed);
+    await_wakeup(condition, bit, timed, PLAIT_HOSTED);
     pthread_mutex_lock(mutex);
-    return 0;
+    /* POSIX lets a wait that times out consume a signal, though glibc passes that signal on. */
+    return ERROR_IF(timed && __plait_option(PLAIT_SPURIOUS_WAKEUPS) && __plait_choose(),
+                    PLAIT_ETIMEDOUT);
 }
 
 int pthread_cond_wait(struct plait_condition* condition, struct plait_mutex* mutex) {

@@ -1,10 +1,11 @@
 #include "format.h"
+#include "stream.h"
 
 #define ERROR_TEXT \
     STAND_IN("Only the error numbers that plait's models return have their own text.")
 
-int printf(const char* format, ...);
-int vprintf(const char* format, __builtin_va_list arguments);
+int dprintf(int descriptor, const char* format, ...);
+int vdprintf(int descriptor, const char* format, __builtin_va_list arguments);
 int snprintf(char* buffer, size_t size, const char* format, ...);
 _Noreturn void exit(int status);
 
@@ -34,20 +35,22 @@ int __xpg_strerror_r(int error, char* buffer, size_t size) {
 }
 
 void perror(const char* prefix) {
+    await_stream(STANDARD_ERROR);
     if (prefix && *prefix) {
-        printf("%s: ", prefix);
+        dprintf(STANDARD_ERROR, "%s: ", prefix);
     }
-    printf("%s\n", strerror(__plait_errno));
+    dprintf(STANDARD_ERROR, "%s\n", strerror(__plait_errno));
 }
 
 static void report(const char* format, __builtin_va_list arguments, _Bool with_errno) {
+    await_stream(STANDARD_ERROR);
     if (format) {
-        vprintf(format, arguments);
+        vdprintf(STANDARD_ERROR, format, arguments);
     }
     if (with_errno) {
-        printf(format ? ": %s" : "%s", strerror(__plait_errno));
+        dprintf(STANDARD_ERROR, format ? ": %s" : "%s", strerror(__plait_errno));
     }
-    printf("\n");
+    dprintf(STANDARD_ERROR, "\n");
 }
 
 #define REPORT(format, with_errno)         \

@@ -42,6 +42,12 @@ static inline _Bool is_deadline_clock(int clock) {
     return (unsigned)clock <= PLAIT_CLOCK_MONOTONIC;
 }
 
+static inline void require_not_held(_Bool held) {
+    if (held) {
+        __plait_violation(PLAIT_LOCK_MISUSE, "initialisation of a lock that the thread holds");
+    }
+}
+
 /* A getter and a setter for an attribute whose values run from 0 to `highest`. */
 #define ATTRIBUTE(getter, setter, type, field, highest) \
     int getter(const type* attributes, int* value) {    \

@@ -22,6 +22,7 @@ static int relock(struct plait_mutex* mutex, int kind, int error) {
 }
 
 int pthread_mutex_init(struct plait_mutex* mutex, const struct plait_mutex_attributes* attributes) {
+    require_not_held(__plait_holds(mutex));
     mutex->relocks = 0;
     mutex->kind = attributes ? attributes->kind : PLAIT_MUTEX_NORMAL;
     return 0;

@@ -57,6 +57,9 @@ void __plait_start_thread(unsigned long constant_id, void (*body)(void*, void*),
                           void* second);
 /* Waits for the end of a thread. A crash if no thread has been given that id. */
 void __plait_join(unsigned long id);
+/* Each ends the caller's objects of that sort, one step for each. */
+void __plait_end_locals(void);
+void __plait_end_thread_locals(void);
 _Noreturn void __plait_end_thread(void);
 
 /* ---- Synchronisation ----
@@ -75,9 +78,15 @@ _Bool __plait_is_locked(void* key);
 
 /* Whether the caller is the round's serial thread. Uses the hidden cell of `key`. */
 _Bool __plait_barrier_wait(void* key, unsigned count);
+/* What a full round adds to that cell. */
+#define PLAIT_BARRIER_ROUND (1UL << 40)
 
 /* In place of an order: relaxed, and no fence under TSO. */
 enum { PLAIT_UNFENCED = 0x100 | __ATOMIC_RELAXED };
+
+/* In place of the order of `cell_add`: relaxed, and a use after free if the call waits or adds once
+ * the object at the key has ended. */
+enum { PLAIT_HOSTED = 0x200 | __ATOMIC_RELAXED };
 
 /* Hidden cells start as 0. For happens-before they are atomics, with a constant __ATOMIC_* order.
  */

@@ -2,6 +2,7 @@
 #include "stream.h"
 
 int vprintf(const char* format, __builtin_va_list arguments) {
+    await_stream(STANDARD_OUTPUT);
     return __plait_format(NULL, TO_OUTPUT, format, arguments);
 }
 
@@ -11,12 +12,12 @@ int vdprintf(int descriptor, const char* format, __builtin_va_list arguments) {
 }
 
 int vfprintf(const struct stream* stream, const char* format, __builtin_va_list arguments) {
-    require_output(stream->descriptor);
+    begin_output(stream);
     return __plait_format(NULL, TO_OUTPUT, format, arguments);
 }
 
 int printf(const char* format, ...) {
-    RETURN_WITH_ARGUMENTS(format, __plait_format(NULL, TO_OUTPUT, format, arguments));
+    RETURN_WITH_ARGUMENTS(format, vprintf(format, arguments));
 }
 
 int dprintf(int descriptor, const char* format, ...) {

@@ -6,21 +6,15 @@
 #define RANDOM \
     STAND_IN("Random numbers are one fixed sequence per seed, which is not glibc's sequence.")
 
-/* The keys of two hidden cells. */
+/* The key of a hidden cell, since glibc guards this generator with a lock. */
 static const plait_word rand_state;
-static const plait_word rand48_state;
-
-static void seed_with(const plait_word* state, unsigned seed) {
-    __plait_cell_store((void*)state, (unsigned long)seed << 32, PLAIT_UNFENCED);
-}
-
-static unsigned long draw(const plait_word* state) {
-    return PLAIT_PURE(hash)(CELL_ADD((void*)state, 1, PLAIT_UNFENCED));
-}
+/* It does not guard this one, so unordered calls race. */
+static unsigned long rand48_state;
 
 /* A program that sets no seed gets the numbers of seed 1, and so does seed 0. */
 void srand(unsigned seed) {
-    seed_with(&rand_state, seed - (seed != 0));
+    unsigned long start = seed - (seed != 0);
+    __plait_cell_store((void*)&rand_state, start << 32, PLAIT_UNFENCED);
 }
 
 void srandom(unsigned seed) {
@@ -28,7 +22,7 @@ void srandom(unsigned seed) {
 }
 
 RANDOM int rand(void) {
-    return (int)(draw(&rand_state) >> 33);
+    return (int)(PLAIT_PURE(hash)(CELL_ADD((void*)&rand_state, 1, PLAIT_UNFENCED)) >> 33);
 }
 
 RANDOM long random(void) {
@@ -41,17 +35,21 @@ RANDOM int rand_r(unsigned* seed) {
 }
 
 void srand48(long seed) {
-    seed_with(&rand48_state, seed);
+    rand48_state = (unsigned long)seed << 32;
+}
+
+static unsigned long draw48(void) {
+    return PLAIT_PURE(hash)(rand48_state++);
 }
 
 RANDOM long lrand48(void) {
-    return (long)(draw(&rand48_state) >> 33);
+    return (long)(draw48() >> 33);
 }
 
 RANDOM long mrand48(void) {
-    return (long)draw(&rand48_state) >> 32;
+    return (long)draw48() >> 32;
 }
 
 RANDOM double drand48(void) {
-    return (double)(draw(&rand48_state) >> 16) * 0x1p-48;
+    return (double)(draw48() >> 16) * 0x1p-48;
 }

@@ -28,6 +28,7 @@ int sem_init(struct plait_semaphore* semaphore, int shared, unsigned value) {
 int sem_destroy(struct plait_semaphore* semaphore) {
     check(semaphore);
     semaphore->ready = 0;
+    __plait_cell_store(semaphore, 0, __ATOMIC_RELAXED);
     return 0;
 }
 

@@ -44,10 +44,10 @@ static inline plait_word join_sleepers(void* key) {
 
 /* A timed wait is never part of a deadlock: the runs in which nobody wakes it are those in which
  * it chose to time out. */
-static inline void await_wakeup(void* key, plait_word bit, _Bool timed) {
+static inline void await_wakeup(void* key, plait_word bit, _Bool timed, int order) {
     if (!timed) {
-        __plait_cell_add(key, PLAIT_WAIT_CLEAR, bit, 0, __ATOMIC_RELAXED);
-    } else if (__plait_cell_load(key, __ATOMIC_RELAXED) & bit) {
+        __plait_cell_add(key, PLAIT_WAIT_CLEAR, bit, 0, order);
+    } else if (__plait_cell_add(key, PLAIT_IF_SET, bit, 0, order) & bit) {
         __plait_assumption_failed();
     }
 }

@@ -12,6 +12,7 @@ static void check(const int* lock) {
 
 int pthread_spin_init(int* lock, int shared) {
     (void)shared;
+    require_not_held(__plait_holds(lock));
     *lock = READY;
     return 0;
 }

@@ -12,14 +12,23 @@ int fileno(const struct stream* stream) {
     return stream->descriptor;
 }
 
-int putchar(int byte) {
+int putchar_unlocked(int byte) {
     __plait_output((char)byte);
     return (unsigned char)byte;
 }
 
-int fputc(int byte, const struct stream* stream) {
+int putc_unlocked(int byte, const struct stream* stream) {
     require_output(stream->descriptor);
-    return putchar(byte);
+    return putchar_unlocked(byte);
+}
+
+int fputc(int byte, const struct stream* stream) {
+    begin_output(stream);
+    return putchar_unlocked(byte);
+}
+
+int putchar(int byte) {
+    return fputc(byte, stdout);
 }
 
 int putc(int byte, const struct stream* stream) {
@@ -35,13 +44,14 @@ static int put_text(const char* text) {
 }
 
 int puts(const char* text) {
+    begin_output(stdout);
     int length = put_text(text);
     __plait_output('\n');
     return length + 1;
 }
 
 int fputs(const char* text, const struct stream* stream) {
-    require_output(stream->descriptor);
+    begin_output(stream);
     put_text(text);
     return 1;
 }
@@ -59,12 +69,22 @@ long write(int descriptor, const void* bytes, size_t size) {
 }
 
 size_t fwrite(const void* items, size_t size, size_t count, const struct stream* stream) {
+    begin_output(stream);
     put_bytes(stream->descriptor, items, size * count);
     return __plait_select(size == 0, 0, count);
 }
 
 /* Nothing is buffered, and nothing fails. */
-NO_EFFECT(fflush)
+int fflush(const struct stream* stream) {
+    if (!stream) {
+        await_stream(STANDARD_OUTPUT);
+        await_stream(STANDARD_ERROR);
+    } else {
+        await_stream(stream->descriptor);
+    }
+    return 0;
+}
+
 NO_EFFECT(setvbuf)
 NO_EFFECT(setbuf)
 NO_EFFECT(setlinebuf)

@@ -21,7 +21,7 @@ static int futex_wait(unsigned* word, unsigned expected, const struct plait_time
     }
     plait_word bit = join_sleepers(word);
     __plait_unlock(word);
-    await_wakeup(word, bit, timed);
+    await_wakeup(word, bit, timed, __ATOMIC_RELAXED);
     return 0;
 }
 

@@ -20,6 +20,7 @@ _Noreturn void __plait_finish_thread(void* result) {
     if (run_destructors) {
         ((void (*)(void))run_destructors)();
     }
+    __plait_end_thread_locals();
     __plait_cell_store(THREAD_CELL(id, RESULT_CELL), (unsigned long)result, __ATOMIC_RELAXED);
     __plait_end_thread();
 }

@@ -43,6 +43,7 @@ _Noreturn void pthread_exit(void* result) {
     for (struct __plait_cleanup* cleanup; (cleanup = newest_cleanup);) {
         __plait_cleanup_pop(cleanup, 1);
     }
+    __plait_end_locals();
     if (__plait_self() == 0) {
         __plait_start_thread(__plait_reserve_thread(), exit_after_last_thread, NULL, NULL);
     }

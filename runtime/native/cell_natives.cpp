@@ -8,11 +8,12 @@ namespace {
 /// As `plait_guard` in the library's primitives.h.
 enum class Guard : std::uint8_t { wait_clear, wait_set, if_clear, if_set };
 
-/// As PLAIT_UNFENCED there.
+/// As PLAIT_UNFENCED and PLAIT_HOSTED there.
 constexpr Bits unfenced = 0x100;
+constexpr Bits hosted = 0x200;
 
 unsigned order_of(plait_value order) {
-    switch (order.bits & ~unfenced) {
+    switch (order.bits & ~(unfenced | hosted)) {
         case __ATOMIC_RELAXED: return PLAIT_RELAXED;
         case __ATOMIC_CONSUME:
         case __ATOMIC_ACQUIRE: return PLAIT_ACQUIRE;
@@ -96,6 +97,11 @@ plait_value __plait_native_cell_add(plait_site site, unsigned, const plait_value
         how.can_go = [&mask, wants_clear](Bits old) {
             return ((old & mask.bits) == 0) == wants_clear;
         };
+    }
+    if ((arguments[4].bits & hosted) != 0 && machine->tracing) {
+        how.link = 1;
+        how.host = machine->objects.near(access.address.address());
+        how.host->list(machine->recorder);
     }
     return update(access, how).pair();
 }

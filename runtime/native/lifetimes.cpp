@@ -58,13 +58,13 @@ void end_object(Object& object, TraceEvent event) {
     object.end(machine->keeps_going());
 }
 
-void free_object(SiteId site, const Value& address, Object& object) {
+void free_object(Spot spot, const Value& address, Object& object) {
     Thread& thread = current_thread();
-    Event event(EventKind::free, {site});
-    event->operation.local = object.record.kind == ObjectKind::local;
+    Event event(EventKind::free, spot);
+    event->operation.local = object.record.kind != ObjectKind::heap;
     event.set_subject(address);
     if (object.alive()) {
-        object.record.ended = thread.place(site);
+        object.record.ended = thread.place(spot.site);
         thread.note_change(object.record.owner == thread.id ? object.born : 0);
         if (machine->tracing) {
             object.list(machine->recorder);
@@ -72,6 +72,12 @@ void free_object(SiteId site, const Value& address, Object& object) {
         end_object(object, event.index());
     }
     event.complete();
+}
+
+auto find_local(const Value& address) {
+    auto& locals = current_thread().locals;
+    const auto is_there = [&](const Local& local) { return local.address.bits == address.bits; };
+    return std::find_if(locals.rbegin(), locals.rend(), is_there).base() - 1;
 }
 
 bool starts_heap_block(Address address) {
@@ -121,11 +127,12 @@ void create_globals() {
 }
 
 void end_objects_of(Thread& thread) {
-    for (const auto* objects : {&thread.locals, &thread.thread_storage}) {
-        for (Object* object : *objects) {
-            if (object != nullptr) {
-                end_object(*object, no_event);
-            }
+    for (const Local& local : thread.locals) {
+        end_object(*local.object, no_event);
+    }
+    for (Object* object : thread.thread_storage) {
+        if (object != nullptr) {
+            end_object(*object, no_event);
         }
     }
 }
@@ -140,26 +147,42 @@ std::string_view constant_text(plait_value address) {
 extern "C" {
 
 plait_value __plait_local_begin(plait_site site, plait_value size, plait_u64 alignment) {
-    return with_constant(site, as_address(size),
-                         [&](std::uint64_t bytes) {
-                             if (bytes > limits::object_bytes) {
-                                 fail(ViolationKind::crash, site,
-                                      "stack overflow: the array is larger than 4 GiB");
-                             }
-                             Object& object =
-                                 make_owned(ObjectKind::local, site, bytes, alignment, false);
-                             current_thread().locals.push_back(&object);
-                             return Value(address_width, object.record.address);
-                         })
-        .pair();
+    const Value address = with_constant(site, as_address(size), [&](std::uint64_t bytes) {
+        if (bytes > limits::object_bytes) {
+            fail(ViolationKind::crash, site, "stack overflow: the array is larger than 4 GiB");
+        }
+        return Value(address_width,
+                     make_owned(ObjectKind::local, site, bytes, alignment, false).record.address);
+    });
+    current_thread().locals.push_back({machine->objects.near(address.address()), address});
+    return address.pair();
 }
 
 void __plait_local_end(plait_site site, plait_value address) {
     await_step(site);
-    Object& object = *machine->objects.near(static_cast<Address>(address.bits));
+    const Value at = as_address(address);
+    Object& object = *machine->objects.near(at.address());
+    if (object.record.kind == ObjectKind::local) {
+        current_thread().locals.erase(find_local(at));
+    }
+    free_object({site}, at, object);
+}
+
+/// The front end calls this where a local has outlasted the loop in which it began.
+plait_value __plait_native_restate_local(plait_site, unsigned, const plait_value* arguments) {
+    const Value address = as_address(arguments[0]);
+    find_local(address)->address = address;
+    return {};
+}
+
+plait_value __plait_native_end_locals(plait_site site, unsigned, const plait_value*) {
     auto& locals = current_thread().locals;
-    locals.erase(std::find(locals.rbegin(), locals.rend(), &object).base() - 1);
-    free_object(site, as_address(address), object);
+    for (Spot spot{site}; !locals.empty(); spot = spot.next()) {
+        await_step(site);
+        free_object(spot, locals.back().address, *locals.back().object);
+        locals.pop_back();
+    }
+    return {};
 }
 
 plait_u64 __plait_thread_local(unsigned global) {
@@ -186,10 +209,12 @@ plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value
         Object& object = make_owned(ObjectKind::heap, site, size, std::bit_ceil(alignment),
                                     arguments[2].bits != 0);
         Event event(EventKind::allocate, {site});
-        event->address = object.record.address;
+        const Value address(address_width, object.record.address);
+        event.set_subject(address);
+        note_allocation(object, event.index());
         event.complete();
         current_thread().blocks.push_back(&object);
-        return Value(address_width, object.record.address);
+        return address;
     };
     return with_constant(site, as_address(arguments[0]),
                          [&](std::uint64_t size) {
@@ -207,7 +232,7 @@ plait_value __plait_native_free(plait_site site, unsigned, const plait_value* ar
         screen_address({site}, address, starts_heap_block(address.address()));
     }
     await_step(site);
-    free_object(site, address, heap_block(site, address.address()));
+    free_object({site}, address, heap_block(site, address.address()));
     return {};
 }
 

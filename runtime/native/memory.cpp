@@ -219,7 +219,7 @@ Value update(const Access& access, const Update& how) {
     NextStep step{.drains_buffer = access.drains(how.kind)};
     if (how.can_go) {
         step.can_go = [&how, cell = &machine->hidden_cells[access.address.address()]] {
-            return how.can_go(cell->value);
+            return how.can_go(cell->value) || (how.host != nullptr && !how.host->alive());
         };
     }
     screen(access, true);
@@ -239,6 +239,11 @@ Value update(const Access& access, const Update& how) {
         event.block_for_good();
     }
     const bool writes = change.condition.bits != 0;
+    if (how.host != nullptr && !how.host->alive() && (writes || change.enabled.bits == 0)) {
+        fail_with_event(ViolationKind::use_after_free, access.spot.site,
+                        "a thread still waits on an object whose lifetime has ended",
+                        access.address.address());
+    }
     if (writes) {
         location.write(event, {change.value.bits}, false);
     }

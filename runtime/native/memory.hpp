@@ -62,6 +62,9 @@ struct Update {
     unsigned failure_order = PLAIT_RELAXED;
     EventKind kind = EventKind::update;
     std::uint32_t link = 0;
+    /// For a hidden cell: the object around its key, which must be alive while the update waits
+    /// and when it writes. A `link` of 1 tells the encoder so.
+    Object* host = nullptr;
 };
 
 /// Reads and writes in one step, and returns the old value.

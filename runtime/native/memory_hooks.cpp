@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <vector>
 
+#include "runtime/native/ending.hpp"
 #include "runtime/native/memory.hpp"
 
 namespace plait::runtime {
@@ -106,6 +109,26 @@ void __plait_store_bits(plait_site site, unsigned size, plait_value address, pla
     const Bytes old = load({{site}, at, size}, 0);
     store({{site, 1}, at, size},
           {(old.value & ~mask) | (Value(8 * size, value) & mask), old.undefined & ~mask});
+}
+
+/// A subscript can be large enough to leap over the gap between two objects.
+plait_value __plait_native_check_subscript(plait_site site, unsigned,
+                                           const plait_value* arguments) {
+    const Object* array = machine->objects.near(static_cast<Address>(arguments[0].bits));
+    const auto element = static_cast<Address>(arguments[1].bits);
+    const Object* reached = machine->objects.near(element);
+    const bool leaps = reached != array && reached != nullptr && array != nullptr;
+    if (machine->screened_sites.contains(site)) {
+        screen_address({site}, as_address(arguments[1]), !leaps);
+    }
+    if (leaps) {
+        fail(ViolationKind::invalid_access, site,
+             fmt::format("a subscript leads to offset {} of an object of {} bytes",
+                         static_cast<std::int64_t>(element - array->record.address),
+                         array->record.size),
+             array->record.address);
+    }
+    return {};
 }
 
 void __plait_copy(plait_site site, plait_value target, plait_value source, plait_value size) {

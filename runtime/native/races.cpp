@@ -15,6 +15,23 @@ void for_each_key(const Access& access, Visit visit) {
     }
 }
 
+/// The byte after a heap block stands for its allocation. Kept apart from the block's own bytes,
+/// it never takes the blame from a store that initialises them.
+Address allocation_of(const ObjectRecord& block) {
+    return block.address + block.size;
+}
+
+std::optional<RaceAccess> find_rival(const RaceAccess& access) {
+    const ObjectRecord& record = machine->objects.near(access.address)->record;
+    const std::optional<RaceAccess> rival = machine->locksets.access(access);
+    if (rival || record.kind != ObjectKind::heap || record.birth == 0 ||
+        record.owner == access.thread) {
+        return rival;
+    }
+    return machine->locksets.access(
+        {access.thread, allocation_of(record), 1, false, true, access.tag});
+}
+
 }  // namespace
 
 void check_for_race(const Access& access, TraceEvent event, Effect effect) {
@@ -29,7 +46,7 @@ void check_for_race(const Access& access, TraceEvent event, Effect effect) {
         for_each_key(access, [&](Address key) { locksets.atomic_read(thread, key, order); });
     }
     if (!access.hidden) {
-        if (const auto rival = locksets.access(
+        if (const auto rival = find_rival(
                 {thread, access.address.address(), access.size, effect.writes, atomic, event})) {
             fail_race(event, rival->tag, false);
         }
@@ -49,6 +66,13 @@ Snapshots prepare_buffered_write(const Access& access) {
     return snapshots;
 }
 
+void note_allocation(const Object& object, TraceEvent event) {
+    if (machine->checks_races()) {
+        machine->locksets.access(
+            {current_thread().id, allocation_of(object.record), 1, true, false, event});
+    }
+}
+
 void check_free_for_race(const Object& object, TraceEvent event) {
     if (!machine->checks_races()) {
         return;
@@ -57,12 +81,13 @@ void check_free_for_race(const Object& object, TraceEvent event) {
     // An atomic store may well be what lets a local's owner return, as in a queue lock.
     const bool spares_atomics = record.kind != ObjectKind::heap;
     if (event != no_event) {
-        if (const auto rival = machine->locksets.access(
+        if (const auto rival = find_rival(
                 {current_thread().id, record.address, record.size, true, spares_atomics, event})) {
             fail_race(event, rival->tag, true);
         }
     }
-    machine->locksets.forget(record.address, record.size);
+    // With the byte for the allocation.
+    machine->locksets.forget(record.address, record.size + 1);
 }
 
 }  // namespace plait::runtime

@@ -15,6 +15,8 @@ struct Effect {
 
 void check_for_race(const Access& access, TraceEvent event, Effect effect);
 Snapshots prepare_buffered_write(const Access& access);
+/// An allocation counts as a write of its whole block.
+void note_allocation(const Object& object, TraceEvent event);
 /// A race with `free` waits until the run ends: some schedule may show a use after free instead.
 void check_free_for_race(const Object& object, TraceEvent event);
 

@@ -58,6 +58,12 @@ struct BufferedStore {
     Snapshots synchronisation;
 };
 
+struct Local {
+    Object* object;
+    /// With a term that is valid wherever the thread can end.
+    Value address;
+};
+
 struct HeldMutex {
     Address key;
     std::uint64_t since;
@@ -106,7 +112,7 @@ struct Thread {
     /// Whether the locals of the latch being reached differ from the iteration's start.
     Value locals_changed = truth(false);
 
-    std::vector<Object*> locals;
+    std::vector<Local> locals;
     /// The heap blocks that it has made, in order, though some may have been freed.
     std::vector<Object*> blocks;
     /// By index of the global; null for those that are not thread-local or not used yet.

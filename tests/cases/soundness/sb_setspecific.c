@@ -18,7 +18,7 @@ static void* left(void* arg) {
 
 static void* right(void* arg) {
     atomic_store_explicit(&y, 1, memory_order_relaxed);
-    drand48();
+    rand();
     b = atomic_load_explicit(&x, memory_order_relaxed);
     return NULL;
 }

@@ -1,0 +1,35 @@
+// A release orders another thread's write before the end of a thread-local.
+// expect: sc=verified tso=verified
+#include <pthread.h>
+#include <stdatomic.h>
+
+static _Atomic(int*) lent;
+static atomic_int returned, late;
+static _Thread_local int own;
+
+static void* owner(void* arg) {
+    atomic_store(&lent, &own);
+    while (!atomic_load(&returned)) {
+    }
+    atomic_load(&late);
+    return arg;
+}
+
+static void* borrower(void* arg) {
+    int* cell;
+    while (!(cell = atomic_load(&lent))) {
+    }
+    *cell = 1;
+    atomic_store_explicit(&returned, 1, memory_order_release);
+    atomic_store_explicit(&late, 1, memory_order_release);
+    return arg;
+}
+
+int main(void) {
+    pthread_t threads[2];
+    pthread_create(&threads[0], NULL, owner, NULL);
+    pthread_create(&threads[1], NULL, borrower, NULL);
+    pthread_join(threads[0], NULL);
+    pthread_join(threads[1], NULL);
+    return 0;
+}
