@@ -14,6 +14,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wshadow)
 include_directories(${PROJECT_SOURCE_DIR})
 
+option(PLAIT_SANITIZE "Build with AddressSanitizer and UBSan, and build the fuzzers" OFF)
+if(PLAIT_SANITIZE)
+  include(cmake/sanitize.cmake)
+endif()
+
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 

@@ -38,6 +38,7 @@ add_library(plait_drivers STATIC
   source_map.cpp
   steps.cpp
   store_buffer_notes.cpp
+  supervisor.cpp
   text.cpp
   text_report.cpp
   trace_names.cpp

@@ -16,6 +16,7 @@
 #include "drivers/files.hpp"
 #include "drivers/process.hpp"
 #include "drivers/refusal.hpp"
+#include "drivers/worker_status.hpp"
 #include "frontend/native_build.hpp"
 
 namespace plait::drivers {
@@ -61,11 +62,9 @@ void add_run_path(std::vector<std::string>& words, const fs::path& folder) {
     words.insert(words.end(), {"-Xlinker", "-rpath", "-Xlinker", folder});
 }
 
-std::vector<std::string> compiler_arguments(const Flags& link_flags, const fs::path& source,
-                                            const fs::path& executable) {
+std::vector<std::string> link_arguments(const Flags& link_flags, const fs::path& executable) {
     const fs::path runtime = installed("lib/libplait-runtime.so");
-    std::vector<std::string> words{"-O0",  "-w", "-pipe",    "-I",   installed("include"),
-                                   source, "-o", executable, runtime};
+    std::vector<std::string> words{"-o", executable, runtime};
     add_run_path(words, runtime.parent_path());
     const Flags flags = with_absolute_paths(link_flags);
     std::ranges::copy(words_of(flags), std::back_inserter(words));
@@ -86,27 +85,32 @@ struct CompilerResult {
 };
 
 /// An empty `compiler` stands for the Clang that plait has loaded.
-Launch compiler_launch(const std::string& compiler, std::vector<std::string> arguments) {
+Launch compiler_launch(const std::string& compiler, std::vector<std::string> to_compile,
+                       std::vector<std::string> to_link, const fs::path& object) {
     Launch launch;
     if (compiler.empty()) {
+        // Clang's own temporary files fail in a folder with a % in its name.
+        to_compile.insert(to_compile.end(), {"-c", "-fno-temp-file", "-o", object});
+        to_link.insert(to_link.begin(), object);
         launch.words = {"Clang"};
-        launch.body = [arguments = std::move(arguments)] {
-            return frontend::compile_and_link(arguments, std::string(configuration::linker));
+        launch.body = [to_compile = std::move(to_compile), to_link = std::move(to_link)] {
+            return frontend::compile_and_link(to_compile, to_link,
+                                              std::string(configuration::linker));
         };
     } else {
-        launch.words = std::move(arguments);
-        launch.words.insert(launch.words.begin(), compiler);
+        launch.words = {compiler};
+        std::ranges::move(to_compile, std::back_inserter(launch.words));
+        std::ranges::move(to_link, std::back_inserter(launch.words));
     }
     return launch;
 }
 
 CompilerResult run_compiler(Launch launch, const fs::path& scratch, Watchdog& watchdog) {
-    std::array<int, 2> ends{};
-    checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
-    const Descriptor output(ends[0]);
+    Pipe pipe;
+    const Descriptor& output = pipe.reader;
     std::optional<Process> compiler;
     try {
-        const Descriptor compiler_end(ends[1]);
+        const Descriptor compiler_end = std::move(pipe.writer);
         launch.variables = {"TMPDIR=" + scratch.string()};
         launch.output = compiler_end.get();
         compiler.emplace(std::move(launch));
@@ -127,22 +131,34 @@ CompilerResult run_compiler(Launch launch, const fs::path& scratch, Watchdog& wa
 }
 
 Descriptor open_program(const fs::path& path) {
+    worker_status->stage = Stage::running;
     return Descriptor(
         checked(open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open the built program"));
 }
 
 Descriptor compile(const std::string& text, const Recipe& recipe, const std::string& compiler,
                    Watchdog& watchdog, const std::vector<std::string>& more_words = {}) {
+    worker_status->stage = Stage::compiling;
     const TemporaryFolder folder;
     const fs::path source = folder.path() / "instrumented.c";
     const fs::path executable = folder.path() / "program";
     write_file(source, text);
-    auto words = compiler_arguments(recipe.link_flags, source, executable);
+    std::vector<std::string> words{"-O0", "-w", "-pipe", "-I", installed("include"), source};
     words.insert(words.end(), more_words.begin(), more_words.end());
-    const auto [status, output] =
-        run_compiler(compiler_launch(compiler, std::move(words)), folder.path(), watchdog);
+    const auto [status, output] = run_compiler(
+        compiler_launch(compiler, std::move(words), link_arguments(recipe.link_flags, executable),
+                        folder.path() / "program.o"),
+        folder.path(), watchdog);
     if (status == 0 && fs::exists(executable)) {
         return open_program(executable);
+    }
+    for (const int lack : {ENOSPC, EDQUOT, EFBIG}) {
+        if (const std::string cause = std::generic_category().message(lack);
+            output.find(cause) != std::string::npos) {
+            throw Refusal(
+                fmt::format("cannot build the program in {}: {}; name another folder in TMPDIR",
+                            folder.path().parent_path().string(), cause));
+        }
     }
     if (compiler.empty() && status == W_EXITCODE(frontend::linker_is_missing, 0)) {
         throw Refusal(
@@ -164,6 +180,7 @@ Descriptor compile(const std::string& text, const Recipe& recipe, const std::str
 }
 
 frontend::Program run_front_end(const frontend::Input& input, Watchdog& watchdog) {
+    worker_status->stage = Stage::instrumenting;
     // Clang cannot be stopped, so it gets a thread that can be abandoned.
     std::packaged_task task([input] { return frontend::instrument(input); });
     std::future<frontend::Program> result = task.get_future();

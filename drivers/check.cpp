@@ -15,6 +15,7 @@
 #include "drivers/schedule_export.hpp"
 #include "drivers/text.hpp"
 #include "drivers/verdicts.hpp"
+#include "drivers/worker_status.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -148,6 +149,7 @@ private:
     void record(const ExplorationStats& stats) {
         report_.stats.exploration = stats;
         report_.stats.exploration.executions += extra_runs_;
+        worker_status->stats = report_.stats.exploration;
     }
 
     Exploration search(ProcessRunner& runner) {

@@ -92,9 +92,11 @@ bool add_target(const CompilationDatabase& database, const std::string& target,
 std::vector<Source> sources_from_build(const fs::path& build_directory,
                                        const std::vector<std::string>& files,
                                        const std::vector<std::string>& targets) {
-    const fs::path path = build_directory.extension() == ".json"
-                              ? build_directory
-                              : build_directory / "compile_commands.json";
+    std::error_code missing;
+    const fs::path path =
+        build_directory.extension() == ".json" || fs::is_regular_file(build_directory, missing)
+            ? build_directory
+            : build_directory / "compile_commands.json";
     const auto database = load(path);
     if (files.empty() && targets.empty()) {
         ask_for_files(*database, path);

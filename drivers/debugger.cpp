@@ -12,6 +12,7 @@
 #include "drivers/refusal.hpp"
 #include "drivers/text.hpp"
 #include "drivers/trace_names.hpp"
+#include "drivers/worker_status.hpp"
 #include "runtime/channel.hpp"
 
 namespace plait::drivers {
@@ -126,6 +127,7 @@ void debug(const Recipe& recipe, const frontend::Program& program,
     // Ctrl-C is for gdb, but nothing is left to report or clean up after these.
     std::signal(SIGTERM, SIG_DFL);
     std::signal(SIGHUP, SIG_DFL);
+    worker_status->stage = Stage::debugging;
     std::string cause;
     if (llvm::sys::ExecuteAndWait(*gdb, words, std::nullopt, {}, 0, 0, &cause) < 0) {
         throw Refusal(fmt::format("gdb failed: {}", cause));

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <string>
 #include <system_error>
@@ -35,9 +37,24 @@ public:
     }
 
     int get() const { return number_; }
+    /// Leaves it open until the process ends.
+    void release() { number_ = -1; }
 
 private:
     int number_ = -1;
+};
+
+/// Both ends are closed on exec.
+struct Pipe {
+    Pipe() {
+        std::array<int, 2> ends{};
+        checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
+        reader = Descriptor(ends[0]);
+        writer = Descriptor(ends[1]);
+    }
+
+    Descriptor reader;
+    Descriptor writer;
 };
 
 }  // namespace plait::drivers

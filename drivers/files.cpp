@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "drivers/refusal.hpp"
+#include "drivers/worker_status.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -110,11 +111,17 @@ TemporaryFolder::TemporaryFolder(const fs::path& parent) {
         refuse("write in", parent);
     }
     path_ = name;
+    if (auto& noted = worker_status->temporary_folder; noted.front() == '\0') {
+        name.copy(noted.data(), noted.size() - 1);
+    }
 }
 
 TemporaryFolder::~TemporaryFolder() {
     std::error_code ignored;
     fs::remove_all(path_, ignored);
+    if (auto& noted = worker_status->temporary_folder; path_.native() == noted.data()) {
+        noted = {};
+    }
 }
 
 }  // namespace plait::drivers

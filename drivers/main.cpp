@@ -13,7 +13,9 @@
 #include "drivers/refusal.hpp"
 #include "drivers/result_files.hpp"
 #include "drivers/schedule_file.hpp"
+#include "drivers/supervisor.hpp"
 #include "drivers/text.hpp"
+#include "drivers/worker_status.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -58,7 +60,10 @@ public:
     int run() {
         try {
             parse();
-            if (!execute()) {
+            if (options_.command != Command::print && !become_worker(watchdog_, report_)) {
+                stand_in_for_worker();
+            } else if (!execute()) {
+                worker_status->stage = Stage::done;
                 return EXIT_SUCCESS;
             }
         } catch (const Refusal& refusal) {
@@ -122,6 +127,19 @@ private:
         return false;
     }
 
+    void stand_in_for_worker() {
+        report_.settings = options_.exploration.settings;
+        report_.replay = options_.command == Command::replay;
+        // A stream must not get a second report after all or part of the first.
+        for (std::string* destination : {&json_, &sarif_}) {
+            if (std::error_code missing;
+                worker_status->stage == Stage::done &&
+                (*destination == "-" || fs::is_other(*destination, missing))) {
+                destination->clear();
+            }
+        }
+    }
+
     void refuse(const Refusal& refusal) {
         report_.conclude(Verdict::refused, refusal.what());
         report_.diagnostics += refusal.diagnostics();
@@ -131,6 +149,7 @@ private:
     }
 
     int deliver() {
+        worker_status->finishing = true;
         report_.stats.seconds = stopwatch_.seconds();
         const bool complains =
             report_.verdict == Verdict::refused || report_.verdict == Verdict::error;
@@ -146,6 +165,7 @@ private:
         attempt([this] { write_result_files(options_, report_); });
         print_diagnostics(stderr, report_.diagnostics);
         print(stream, render_text(report_, {wants_colour(stream), options_.stats}));
+        worker_status->stage = Stage::done;
         if (!json_.empty()) {
             attempt([this] { write_result(json_, render_json(report_)); });
         }
@@ -176,5 +196,7 @@ int main(int count, char** words) {
     plait::drivers::Watchdog::catch_signals();
     // A reader that has gone, as after `| head`, must not cost the JSON report or the exit status.
     std::signal(SIGPIPE, SIG_IGN);
+    // A file that outgrows `ulimit -f` is then a failed write like any other.
+    std::signal(SIGXFSZ, SIG_IGN);
     return plait::drivers::Invocation({words, static_cast<std::size_t>(count)}).run();
 }

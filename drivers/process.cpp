@@ -7,7 +7,6 @@
 #include <sys/wait.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
 
 #include "drivers/descriptor.hpp"
@@ -42,9 +41,7 @@ std::vector<std::string> environment_with(const std::vector<std::string>& variab
 
 [[noreturn]] void run_body(const Launch& launch, char** environment) noexcept {
     environ = environment;
-    for (const int number : Watchdog::stop_signals) {
-        std::signal(number, SIG_DFL);
-    }
+    Watchdog::release_signals();
     _exit(launch.body());
 }
 
@@ -53,9 +50,8 @@ std::vector<std::string> environment_with(const std::vector<std::string>& variab
 void become(const Launch& launch, char** words, char** environment, pid_t parent, int failures) {
     const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
     const int output = launch.output >= 0 ? launch.output : null;
-    if (null < 0 || setpgid(0, 0) != 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 ||
-        getppid() != parent || dup2(null, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 ||
-        dup2(output, STDERR_FILENO) < 0) {
+    if (null < 0 || setpgid(0, 0) != 0 || !die_with(parent) || dup2(null, STDIN_FILENO) < 0 ||
+        dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0) {
         return;
     }
     for (const int descriptor : launch.inherited) {
@@ -74,30 +70,25 @@ void become(const Launch& launch, char** words, char** environment, pid_t parent
 }  // namespace
 
 Process::Process(Launch launch) {
-    // Orphaned descendants come to us, so none is left and their CPU time is counted.
-    checked(prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot adopt child processes");
-    std::signal(SIGCHLD, SIG_DFL);
+    // So that none is left, and their CPU time is counted.
+    adopt_orphans();
     std::vector<std::string> environment = environment_with(launch.variables);
     std::vector<char*> environment_pointers = pointers_to(environment);
     std::vector<char*> word_pointers = pointers_to(launch.words);
 
-    std::array<int, 2> ends{};
-    checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
-    const Descriptor failures(ends[0]);
+    Pipe failures;
     int failure = 0;
-    {
-        const Descriptor child_end(ends[1]);
-        const pid_t parent = getpid();
-        id_ = checked(fork(), "cannot start a process");
-        if (id_ == 0) {
-            become(launch, word_pointers.data(), environment_pointers.data(), parent,
-                   child_end.get());
-            failure = errno;
-            std::ignore = write(child_end.get(), &failure, sizeof failure);
-            _exit(exec_failed);
-        }
+    const pid_t parent = getpid();
+    id_ = checked(fork(), "cannot start a process");
+    if (id_ == 0) {
+        become(launch, word_pointers.data(), environment_pointers.data(), parent,
+               failures.writer.get());
+        failure = errno;
+        std::ignore = write(failures.writer.get(), &failure, sizeof failure);
+        _exit(exec_failed);
     }
-    if (TEMP_FAILURE_RETRY(read(failures.get(), &failure, sizeof failure)) > 0) {
+    failures.writer = {};
+    if (TEMP_FAILURE_RETRY(read(failures.reader.get(), &failure, sizeof failure)) > 0) {
         TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
         throw std::system_error(failure, std::generic_category(), "cannot run " + launch.words[0]);
     }
@@ -131,6 +122,20 @@ void Process::end() {
         }
         id_ = 0;
     }
+}
+
+void adopt_orphans() {
+    checked(prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot adopt child processes");
+    std::signal(SIGCHLD, SIG_DFL);
+}
+
+bool die_with(pid_t parent) {
+    return prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent;
+}
+
+bool was_told_to_stop(int wait_status) {
+    const int number = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+    return number == SIGXCPU || std::ranges::count(Watchdog::stop_signals, number) > 0;
 }
 
 std::string describe_end(int wait_status) {

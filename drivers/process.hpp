@@ -47,6 +47,13 @@ private:
     pid_t id_ = 0;
 };
 
+/// From now on, descendants whose parent has ended become children of this process.
+void adopt_orphans();
+/// For a new fork of `parent`. Returns false if that has ended already.
+bool die_with(pid_t parent);
+
+/// By one of the signals with which people and job controls end a process.
+bool was_told_to_stop(int wait_status);
 /// As in "was killed by SIGKILL".
 std::string describe_end(int wait_status);
 

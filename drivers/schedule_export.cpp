@@ -1,6 +1,7 @@
 #include "drivers/schedule_export.hpp"
 
 #include <fmt/format.h>
+#include <sys/file.h>
 
 #include <ranges>
 #include <set>
@@ -78,6 +79,14 @@ void replace_export(const fs::path& folder, const std::vector<std::string>& text
     };
     fs::create_directories(folder, failure);
     require_success();
+    // The earlier export stays as it is until all of this one is on the disk.
+    const TemporaryFolder drafts(folder);
+    for (std::size_t index = 0; index < texts.size(); ++index) {
+        write_file(exported_name(drafts.path(), index), texts[index]);
+    }
+    // Checks that share the folder take turns.
+    const Descriptor lock(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+    flock(lock.get(), LOCK_EX);
     std::set<fs::path> stale;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, failure)) {
         if (is_exported(entry)) {
@@ -86,12 +95,13 @@ void replace_export(const fs::path& folder, const std::vector<std::string>& text
     }
     require_success();
     std::size_t number = 0;
-    for (const std::string& text : texts) {
+    for (std::size_t index = 0; index < texts.size(); ++index) {
         fs::path path = exported_name(folder, ++number);
         while (stale.erase(path) == 0 && fs::exists(path)) {
             path = exported_name(folder, ++number);
         }
-        write_file(path, text);
+        fs::rename(exported_name(drafts.path(), index), path, failure);
+        require_success();
     }
     for (const fs::path& path : stale) {
         fs::remove(path, failure);

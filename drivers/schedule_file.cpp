@@ -29,6 +29,13 @@ constexpr std::uint64_t most_steps = runtime::TraceArea::events_capacity;
 constexpr std::uint64_t most_words = 1 << 16;
 constexpr std::uint32_t any_32_bits = std::numeric_limits<std::uint32_t>::max();
 
+/// A fuzzer cannot guess checksums, and would never get to what uses a schedule.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr bool is_fuzzed = true;
+#else
+constexpr bool is_fuzzed = false;
+#endif
+
 /// Of the content, so that indentation, line endings and the order of keys are free.
 std::string checksum_of(const FileJson& document) {
     const std::string text = document.dump();
@@ -398,7 +405,7 @@ ScheduleFile parse_schedule_file(std::string_view text) {
     }
     const std::string checksum = root["checksum"].text();
     document.erase("checksum");
-    if (checksum != checksum_of(document)) {
+    if (checksum != checksum_of(document) && !is_fuzzed) {
         throw Refusal("it was edited: its checksum does not match; `plait check` makes a new one");
     }
     return file;

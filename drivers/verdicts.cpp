@@ -174,7 +174,7 @@ void conclude_lost_run(int wait_status, Report& report) {
     const int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
     if (signal == SIGKILL) {
         report.conclude(Verdict::incomplete, what + "; the machine may be out of memory");
-    } else if (signal == SIGTERM || signal == SIGINT || signal == SIGHUP || signal == SIGXCPU) {
+    } else if (was_told_to_stop(wait_status)) {
         report.conclude(Verdict::incomplete, what);
     } else {
         report.conclude(Verdict::error, what + " in the middle of a run");

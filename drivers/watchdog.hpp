@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace plait::drivers {
 
@@ -30,8 +31,11 @@ public:
     static constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
     /// From now on these stop the work instead of ending the process.
     static void catch_signals();
+    static void release_signals();
+    /// 0 if none has come.
+    static int latest_signal();
 
-    /// No limit on time by default; on memory, three quarters of the machine's.
+    /// No limit on time by default; on memory, three quarters of the machine's or container's.
     explicit Watchdog(std::optional<double> seconds = {},
                       std::optional<std::uint64_t> megabytes = {});
 
@@ -47,15 +51,18 @@ public:
     /// Only a further signal stops the work.
     static void forget_signal();
 
-private:
+    /// Why work would have to stop now, if so. Unlike `expired`, it does not start the ending.
     std::string find_cause(pid_t child);
 
+private:
     Stopwatch stopwatch_;
     std::optional<double> seconds_;
     std::optional<std::uint64_t> megabytes_;
     double next_memory_check_ = 0;
     std::string cause_;
 };
+
+std::vector<pid_t> children_of(pid_t process);
 
 /// As in "SIGKILL".
 std::string signal_name(int signal);

@@ -8,6 +8,7 @@
 #include <llvm/Support/thread.h>
 
 #include "frontend/ir/passes.hpp"
+#include "frontend/limits.hpp"
 #include "frontend/lowering/lower.hpp"
 #include "frontend/printing/printer.hpp"
 
@@ -21,10 +22,8 @@ Program instrument(const Input& input) {
         program.warnings = std::move(lowered.warnings);
         return program;
     });
-    // Parsing and lowering recurse once for each operand of a long sum or arm of an else-if chain.
-    constexpr std::optional<unsigned> stack_size = 512U << 20U;
     std::future<Program> result = task.get_future();
-    llvm::thread(stack_size, [&] { task(); }).join();
+    llvm::thread(std::optional(limits::stack_bytes), [&] { task(); }).join();
     return result.get();
 }
 

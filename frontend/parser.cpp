@@ -10,6 +10,8 @@
 
 #include <utility>
 
+#include "frontend/limits.hpp"
+
 namespace plait::frontend {
 namespace {
 
@@ -74,9 +76,15 @@ ParsedFile parse(const SourceFile& file) {
             return parsed;
         }
     }
-    if (const auto status = disk->status(file.path); !status || status->isDirectory()) {
+    const auto status = disk->status(file.path);
+    if (!status || status->isDirectory()) {
         stream << "error: cannot read '" << file.path
                << "': " << (status ? "Is a directory" : status.getError().message()) << "\n";
+        return parsed;
+    }
+    if (status->getSize() > limits::source_bytes) {
+        stream << file.path << ": error: the file is larger than " << (limits::source_bytes >> 20U)
+               << " MiB; leave out what the test does not use\n";
         return parsed;
     }
     const auto files =

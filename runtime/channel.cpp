@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "runtime/trace_check.hpp"
+
 namespace plait::runtime {
 
 struct Channel::Layout {
@@ -36,7 +38,7 @@ namespace {
 int make_shared_file(std::size_t size) {
     const int descriptor = memfd_create("plait-channel", MFD_CLOEXEC);
     if (descriptor < 0 || ftruncate(descriptor, static_cast<off_t>(size)) != 0) {
-        fail("cannot make shared memory");
+        fail("cannot make shared memory (is `ulimit -f` too low?)");
     }
     return descriptor;
 }
@@ -55,11 +57,6 @@ std::vector<Item> load(const Column<Item, Capacity>& column) {
     return {column.view().begin(), column.view().end()};
 }
 
-template <class... Columns>
-void clear(Columns&... columns) {
-    ((columns.size = 0), ...);
-}
-
 }  // namespace
 
 Channel::Channel() : Channel(make_shared_file(sizeof(Layout))) {}
@@ -69,7 +66,7 @@ Channel::Channel(int descriptor)
       layout_(static_cast<Layout*>(mmap(nullptr, sizeof(Layout), PROT_READ | PROT_WRITE,
                                         MAP_SHARED | MAP_NORESERVE, descriptor, 0))) {
     if (layout_ == MAP_FAILED) {
-        fail("cannot map shared memory");
+        fail("cannot map shared memory (is `ulimit -v` too low?)");
     }
 }
 
@@ -93,29 +90,26 @@ void Channel::post(const RunRequest& request) {
     store(layout_->waypoints, request.waypoints);
     store(layout_->screened_sites, request.screened_sites);
 
-    TraceArea& trace = layout_->trace;
-    trace.outcome = {};
-    clear(trace.contexts, trace.terms, trace.events, trace.operands, trace.objects, trace.initials,
-          trace.remarks, trace.turns, trace.choices, trace.placements, trace.threads, trace.output,
-          trace.passed);
+    layout_->trace.outcome = {};
+    layout_->trace.with_columns([](auto&... columns) { ((columns.size = 0), ...); });
 }
 
 Trace Channel::trace() const {
-    const TraceArea& trace = layout_->trace;
-    return {.outcome = trace.outcome,
-            .contexts = trace.contexts.view(),
-            .terms = trace.terms.view(),
-            .events = trace.events.view(),
-            .operands = trace.operands.view(),
-            .objects = trace.objects.view(),
-            .initials = trace.initials.view(),
-            .remarks = trace.remarks.view(),
-            .turns = trace.turns.view(),
-            .choices = trace.choices.view(),
-            .placements = trace.placements.view(),
-            .threads = trace.threads.view(),
-            .output = trace.output.view(),
-            .passed = trace.passed.view()};
+    TraceArea& area = layout_->trace;
+    const Trace trace = area.with_columns(
+        [&](const auto&... columns) { return Trace{area.outcome, columns.view()...}; });
+    const bool fits = area.with_columns(
+        [](const auto&... columns) { return ((columns.size <= columns.items.size()) && ...); });
+    const std::string_view damage = fits ? find_damage(trace) : "a length";
+    if (damage.empty()) {
+        return trace;
+    }
+    // A process may be killed between any two of its writes.
+    if (trace.outcome.ending == Ending::lost) {
+        return {};
+    }
+    throw DamagedTrace("the record of a run is damaged (" + std::string(damage) +
+                       "); does a --pure function write to memory that is not its own?");
 }
 
 std::span<std::uint64_t> Channel::probe_counts() const {

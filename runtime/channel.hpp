@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <stdexcept>
 
 #include "runtime/limits.hpp"
 #include "runtime/schedule.hpp"
@@ -27,7 +28,7 @@ struct Column {
     std::size_t size;
     std::array<Item, Capacity> items;
 
-    bool full() const { return size == Capacity; }
+    bool full() const { return size >= Capacity; }
     std::span<const Item> view() const { return {items.data(), std::min(size, Capacity)}; }
 };
 
@@ -48,6 +49,19 @@ struct TraceArea {
     Column<PointKey, limits::threads> threads;
     Column<char, limits::output_bytes> output;
     Column<PassedViolation, events_capacity> passed;
+
+    /// Calls `visit` with all columns, in the order of `Trace`.
+    template <class Visit>
+    auto with_columns(Visit visit) {
+        return visit(contexts, terms, events, operands, objects, initials, remarks, turns, choices,
+                     placements, threads, output, passed);
+    }
+};
+
+/// Native code in the checked program's process has written over the channel.
+class DamagedTrace : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
 };
 
 class Channel {
@@ -64,6 +78,7 @@ public:
 
     /// For the checker: stores the request, and clears the trace.
     void post(const RunRequest& request);
+    /// Trusts nothing that the program wrote. Throws DamagedTrace.
     Trace trace() const;
 
     /// How often each coverage probe has been passed. No run clears these, so the set-up counts

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+/// See docs/limits.md.
 namespace plait::runtime::limits {
 
 inline constexpr std::uint32_t threads = 4096;

@@ -1,8 +1,12 @@
 #include "frontend/ir/builder.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
+#include "frontend/instrument.hpp"
 #include "frontend/ir/folding.hpp"
+#include "frontend/limits.hpp"
 
 namespace plait::frontend {
 
@@ -124,6 +128,13 @@ Value Builder::read(Value variable) {
 }
 
 void Builder::append(Instruction instruction) {
+    if (instruction.op != Op::probe && ++module_.operations > limits::operations) {
+        const Site& place = module_.origins[origin_];
+        throw CompileError(fmt::format(
+            "{}:{}: error: the code that the test can reach exceeds {} operations here, in '{}'; "
+            "make the test smaller\n",
+            place.file, place.line, limits::operations, function_.name));
+    }
     instruction.origin = origin_;
     function_.blocks[block_].instructions.push_back(std::move(instruction));
 }

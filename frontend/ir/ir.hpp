@@ -223,6 +223,8 @@ struct Module {
     /// Names without `__plait_native_`.
     std::vector<std::string> natives;
     SiteTable origins = SiteTable(1);
+    /// How many instructions lowering has made.
+    std::uint64_t operations = 0;
     bool has_probes = false;
     ProbeTable probes;
 

@@ -33,11 +33,7 @@ public:
           current_(originals_.size()) {}
 
     void run() {
-        for (BlockId id = 0; id < function_.blocks.size(); ++id) {
-            Block& block = function_.blocks[id];
-            block.phis.assign(live_[id].size(),
-                              {none, std::vector<Value>(block.predecessors.size())});
-        }
+        offer_phis(0);
         for (const BlockId block : order_) {
             place_phis(block);
             rename(block);
@@ -48,6 +44,12 @@ public:
     }
 
 private:
+    /// One for each live variable. Most go again, so they are made only when the block is reached.
+    void offer_phis(BlockId id) {
+        Block& block = function_.blocks[id];
+        block.phis.resize(live_[id].size(), {none, std::vector<Value>(block.predecessors.size())});
+    }
+
     VariableId define(VariableId original, BlockId block) {
         current_[original] =
             function_.add_variable(originals_[original].width, originals_[original].name);
@@ -129,6 +131,9 @@ private:
     void pass_on(BlockId block) {
         for (const BlockId target : function_.blocks[block].terminator.targets) {
             Block& next = function_.blocks[target];
+            if (next.phis.empty()) {
+                offer_phis(target);
+            }
             const auto edge =
                 std::ranges::find(next.predecessors, block) - next.predecessors.begin();
             for (std::size_t slot = 0; slot < live_[target].size(); ++slot) {

@@ -73,7 +73,12 @@ private:
             }
             out_.write("}} ");
         }
-        for (const Instruction& instruction : block.instructions) {
+        // Clang's time grows with the square of a basic block's length.
+        constexpr std::size_t longest_stretch = 64;
+        for (std::size_t count = 0; const Instruction& instruction : block.instructions) {
+            if (++count % longest_stretch == 0) {
+                out_.write_break();
+            }
             values_.print(instruction);
         }
         if (saves_count_[id]) {

@@ -23,6 +23,10 @@ void Output::write_probe(ProbeId probe) {
     source_ += fmt::format("__plait_native_probe({}, 0, 0); ", probe);
 }
 
+void Output::write_break() {
+    source_ += fmt::format("_break{}:; ", source_.size());
+}
+
 void Output::move_to(Origin origin) {
     const Site& from = module_.origins[place_];
     const Site& to = module_.origins[origin];

@@ -21,8 +21,10 @@ public:
     }
     void write_text(std::string_view text);
 
-    /// Leaves the fingerprint as it is.
+    /// These leave the fingerprint as it is.
     void write_probe(ProbeId probe);
+    /// A label that only ends the compiler's basic block.
+    void write_break();
 
     /// What follows comes from `origin`. It all stays on one line, which is then the user's line.
     void move_to(Origin origin);

@@ -5,8 +5,8 @@ plait_unit_test(drivers_test
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-foreach(suite IN ITEMS usage reports tso coverage exports replay suite gdb install faults docs
-    keep_going)
+foreach(suite IN ITEMS usage reports tso coverage exports replay suite gdb install faults
+    limits docs keep_going)
   add_test(NAME command_line/${suite}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
   set_tests_properties(command_line/${suite} PROPERTIES

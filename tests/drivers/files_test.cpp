@@ -1,5 +1,9 @@
 #include "drivers/files.hpp"
 
+#include <sys/resource.h>
+
+#include <csignal>
+
 #include "tests/drivers/assertions.hpp"
 
 namespace plait::drivers {
@@ -28,6 +32,25 @@ TEST(Files, WritingThroughALinkKeepsTheLink) {
     EXPECT_TRUE(fs::is_symlink(scratch.path() / "link"));
     EXPECT_EQ(read_file(scratch.path() / "target"), "new");
     EXPECT_EQ(entries_in(scratch.path()), 2);
+}
+
+TEST(Files, AWriteThatRunsOutOfRoomChangesNothing) {
+    const TemporaryFolder scratch;
+    const fs::path file = write_numbered_file(scratch.path(), "violation", "old");
+    const std::string text(1 << 16, 'x');
+    rlimit usual{};
+    getrlimit(RLIMIT_FSIZE, &usual);
+    const rlimit small{text.size() / 2, usual.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &small);
+    const std::string replacing = refusal_of([&] { write_file(file, text); });
+    const std::string adding =
+        refusal_of([&] { write_numbered_file(scratch.path(), "violation", text); });
+    setrlimit(RLIMIT_FSIZE, &usual);
+    EXPECT_TRUE(contains(replacing, "File too large"));
+    EXPECT_TRUE(contains(adding, "File too large"));
+    EXPECT_EQ(read_file(file), "old");
+    EXPECT_EQ(entries_in(scratch.path()), 1);
 }
 
 TEST(Files, FailuresNameTheCause) {

@@ -18,18 +18,6 @@ Launch shell(const std::string& script, int output = -1) {
             .output = output};
 }
 
-struct Pipe {
-    Pipe() {
-        std::array<int, 2> ends{};
-        checked(pipe(ends.data()), "cannot make a pipe");
-        reader = Descriptor(ends[0]);
-        writer = Descriptor(ends[1]);
-    }
-
-    Descriptor reader;
-    Descriptor writer;
-};
-
 TEST(Process, SaysHowItEnded) {
     EXPECT_EQ(describe_end(Process(shell("exit $ANSWER")).wait()), "exited with status 42");
     EXPECT_EQ(describe_end(Process(shell("kill -KILL $$")).wait()), "was killed by SIGKILL");

@@ -1,0 +1,26 @@
+// Makes a seed for the trace fuzzer, from a run under SC or TSO and another under a random
+// schedule:
+//     record_runs EXECUTABLE sc|tso OUTPUT
+#include "drivers/files.hpp"
+#include "drivers/process_runner.hpp"
+#include "tests/fuzz/recording.hpp"
+
+int main(int count, char** arguments) {
+    using namespace plait;
+    const std::vector<std::string> words(arguments, arguments + count);
+    const drivers::Descriptor executable(drivers::checked(
+        open(words.at(1).c_str(), O_RDONLY | O_CLOEXEC), "cannot open the program"));
+    drivers::Watchdog watchdog;
+    drivers::ProcessRunner runner(executable, watchdog);
+    runtime::RunRequest request;
+    request.schedule.settings.model =
+        words.at(2) == "tso" ? runtime::MemoryModel::tso : runtime::MemoryModel::sc;
+    std::string bytes;
+    for (const auto policy : {runtime::Policy::fair, runtime::Policy::random}) {
+        request.policy = policy;
+        const runtime::Trace trace = runner.run(request);
+        fuzz::record(trace, bytes);
+        extend(request.schedule.tables, trace);
+    }
+    drivers::write_file(words.at(3), bytes);
+}
