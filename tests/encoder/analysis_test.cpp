@@ -1,8 +1,12 @@
 #include <gtest/gtest.h>
 
+#include <bitset>
+#include <numeric>
 #include <random>
 
+#include "encoder/analysis/components.hpp"
 #include "encoder/analysis/dominators.hpp"
+#include "encoder/problem/set_arithmetic.hpp"
 #include "encoder/sat/cell_code.hpp"
 
 namespace plait::encoder {
@@ -77,6 +81,50 @@ TEST(CellCode, KeepsEveryBitWithoutSamples) {
     const CellCode code(16, {});
     EXPECT_EQ(code.size(), 16U);
     EXPECT_TRUE(fits(code, 16, 0xbeef));
+}
+
+TEST(StrongComponents, AgreeWithReachability) {
+    constexpr std::uint32_t size = 12;
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 200; ++trial) {
+        Successors graph(size);
+        std::array<std::bitset<size>, size> reaches;
+        for (int edge = 0; edge < trial % 24; ++edge) {
+            const std::uint32_t from = random() % size;
+            graph[from].push_back(random() % size);
+            reaches[from].set(graph[from].back());
+        }
+        for (std::uint32_t via = 0; via < size; ++via) {
+            reaches[via].set(via);
+            for (std::bitset<size>& reached : reaches) {
+                reached |= reached[via] ? reaches[via] : 0;
+            }
+        }
+        const std::vector<std::uint32_t> component = strong_components(graph);
+        for (std::uint32_t from = 0; from < size; ++from) {
+            for (std::uint32_t to = 0; to < size; ++to) {
+                ASSERT_EQ(component[from] == component[to], reaches[from][to] && reaches[to][from]);
+                ASSERT_TRUE(!reaches[from][to] || component[to] <= component[from]);
+            }
+        }
+    }
+}
+
+TEST(SetArithmetic, WrapsAtEachWidthAndGivesUpOnLargeSets) {
+    Terms terms;
+    SetArithmetic sets;
+    const auto apply = [&](Operator op, unsigned width, SetArithmetic::Set left) {
+        const TermId term = terms.binary(op, terms.variable(width, 0), terms.variable(width, 1));
+        return sets.apply(terms, terms[term], {left, sets.of({1, 2})});
+    };
+    EXPECT_EQ(apply(Operator::add, 8, sets.of({254})), sets.of({0, 255}));
+    EXPECT_EQ(apply(Operator::add, 16, sets.of({254})), sets.of({255, 256}));
+    EXPECT_EQ(apply(Operator::add, 16, SetArithmetic::anything), SetArithmetic::anything);
+    EXPECT_EQ(apply(Operator::equal, 16, SetArithmetic::anything), sets.of({0, 1}));
+    std::vector<Bits> many(SetArithmetic::largest);
+    std::iota(many.begin(), many.end(), 0);
+    EXPECT_NE(sets.of(many), SetArithmetic::anything);
+    EXPECT_EQ(apply(Operator::add, 16, sets.of(many)), SetArithmetic::anything);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "encoder/search/plots.hpp"
 #include "encoder/search/word_set.hpp"
 
 namespace plait::encoder::search {
@@ -28,6 +29,22 @@ TEST(Values, GivesEqualWideValuesEqualWords) {
     EXPECT_EQ(values.encode(large, 128), word);
     EXPECT_TRUE(values.decode(word, 128) == large);
     EXPECT_EQ(values.encode(0, 128), 0U);
+}
+
+TEST(Plots, SwapOnlyAddressesOfTheTwoMembers) {
+    constexpr Word base = Word{1} << 45;
+    Plots plots;
+    ASSERT_TRUE(plots.add({{base, 16, 0, 0}, {base + 16, 16, 1, 0}, {base + 32, 16, 2, 0}}));
+    EXPECT_FALSE(plots.add({{base + 40, 16, 3, 0}}));
+    EXPECT_EQ(plots.swapped(base + 24, 1), base + 40);
+    EXPECT_EQ(plots.swapped(base + 40, 1), base + 24);
+    EXPECT_EQ(plots.swapped(base + 8, 1), base + 8);
+    EXPECT_EQ(plots.swapped(base + 48, 1), base + 48);
+
+    EXPECT_TRUE(plots.commutes(Operator::add, base, 8, base + 8));
+    EXPECT_FALSE(plots.commutes(Operator::add, base, 16, base + 16));
+    EXPECT_FALSE(plots.commutes(Operator::add, base - 8, 8, base));
+    EXPECT_FALSE(plots.commutes(Operator::unsigned_less, base, base + 16, 1));
 }
 
 }  // namespace
