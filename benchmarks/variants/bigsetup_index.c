@@ -37,16 +37,19 @@ static int position_of(unsigned offset)
 static void *searcher(void *arg)
 {
     int position = position_of((unsigned)(uintptr_t)arg);
-    int known = atomic_load(&furthest);
 
+    for (;;) {
+        int known = atomic_load(&furthest);
+
+        if (known >= position)
+            return NULL;
 #ifdef BUG
-    if (known < position)
         atomic_store(&furthest, position);
 #else
-    while (known < position && !atomic_compare_exchange_strong(&furthest, &known, position))
-        ;
+        if (atomic_compare_exchange_strong(&furthest, &known, position))
+            return NULL;
 #endif
-    return NULL;
+    }
 }
 
 int main(void)

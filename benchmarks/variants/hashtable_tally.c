@@ -79,7 +79,8 @@ int main(void)
         pthread_join(t[i], NULL);
     for (int word = 0; word <= N; word++) {
         struct entry *e = find(word);
-        assert(e && e->count == (word == 0 || word == N ? 1 : 2));
+        assert(e);
+        assert(e->count == (word > 0) + (word < N));
     }
     return 0;
 }

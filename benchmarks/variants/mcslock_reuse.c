@@ -44,10 +44,10 @@ static void release(struct waiter *me)
     if (atomic_compare_exchange_strong_explicit(
             &last, &expected, NULL, memory_order_release, memory_order_relaxed))
         return;
-    while (!atomic_load_explicit(&me->next, memory_order_acquire))
-        ;
 
-    struct waiter *behind = atomic_load_explicit(&me->next, memory_order_acquire);
+    struct waiter *behind;
+    while (!(behind = me->next)) /* an atomic load */
+        ;
     atomic_store_explicit(&behind->granted, 1, memory_order_release);
 }
 

@@ -18,9 +18,9 @@ static int entries;
 
 static int trylock(int me)
 {
+#ifdef BUG
     if (atomic_load_explicit(&owner, memory_order_acquire))
         return 0;
-#ifdef BUG
     atomic_store_explicit(&owner, me, memory_order_relaxed);
     return 1;
 #else
