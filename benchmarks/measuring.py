@@ -9,7 +9,7 @@ from results import Measurement, Mode, Outcome, furthest
 from suite import SMALLEST, Row
 
 LEAP_SHARE = 0.1
-"""The part of the budget after which a leap over sizes is abandoned."""
+"""The part of the budget after which a leap over sizes, or a trial of options, is abandoned."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Series:
     def __init__(self, checker: Checker, row: Row, settings: Settings) -> None:
         self.checker, self.row, self.settings = checker, row, settings
         self.runs: list[Measurement] = []
-        self._choose_options()
+        self.options = checker.option_sets(row, settings.model)[0]
 
     def at(self, n: int) -> Measurement:
         """The run of this size with the whole budget, which is made only once."""
@@ -66,17 +66,21 @@ class Series:
         self.runs.append(run)
         return run
 
-    def _choose_options(self) -> None:
-        """Takes the first way that can check the correct program at its smallest, or the last."""
-        *preferred, fallback = self.checker.option_sets(self.row, self.settings.model)
-        correct = self.row.without_bug()
-        for self.options in preferred:
-            run = self._run(correct, SMALLEST, self.settings.budget)
+    def choose_options(self) -> bool:
+        """Takes the first way that can check the correct program at its smallest, if any can.
+
+        Peers report what they cannot model as they do a bug, so only such a trial tells which.
+        """
+        climbing = self.settings.mode in (Mode.CLIMB, Mode.MINUTE)
+        cpu_limit = self.settings.budget * (1 if climbing else LEAP_SHARE)
+        for self.options in self.checker.option_sets(self.row, self.settings.model):
+            run = self._run(self.row.without_bug(), SMALLEST, cpu_limit)
             if run.outcome not in (Outcome.ERROR, Outcome.VIOLATION):
-                if self.settings.mode in (Mode.CLIMB, Mode.MINUTE):
+                if climbing:
                     self.runs.append(run)
-                return
-        self.options = fallback
+                return True
+        self.runs.append(replace(run, row=self.row.name, outcome=Outcome.UNSUPPORTED))
+        return False
 
     def _run(self, row: Row, n: int, cpu_limit: float) -> Measurement:
         checker, settings = self.checker, self.settings
@@ -94,11 +98,12 @@ def measure_row(row: Row, plait: Checker, peers: list[Checker],
     """The peers go first, because their results decide at which sizes plait is compared."""
     ours = Series(plait, row, settings)
     theirs = [Series(peer, row, settings) for peer in peers]
+    able = [series for series in theirs if series.choose_options()]
     if settings.mode in (Mode.AT_TARGET, Mode.BUGS):
-        for series in (*theirs, ours):
+        for series in (*able, ours):
             series.at(row.target)
     else:
-        for series in theirs:
+        for series in able:
             series.climb()
         peer_runs = [run for series in theirs for run in series.runs]
         if settings.mode == Mode.CLIMB:

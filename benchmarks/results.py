@@ -23,6 +23,7 @@ class Outcome(StrEnum):
     INCOMPLETE = "incomplete"
     REFUSED = "refused"
     ERROR = "error"
+    UNSUPPORTED = "unsupported"  # a peer fails on the correct program at its smallest size
     OVER_BUDGET = "over-budget"
     OVER_MEMORY = "over-memory"
     STALLED = "stalled"  # out of wall time with CPU time to spare

@@ -19,6 +19,8 @@ def ratio(slower: float, quicker: float, bound: str = "") -> str:
 
 def reach(runs: Runs) -> str:
     """How far a tool got, and what stopped it unless that was the budget."""
+    if any(run.outcome == Outcome.UNSUPPORTED for run in runs):
+        return Outcome.UNSUPPORTED
     best = furthest(runs)
     failure = next((run for run in runs if not run.succeeded), None)
     parts = []

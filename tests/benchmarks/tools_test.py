@@ -69,6 +69,12 @@ class Tools(unittest.TestCase):
                      status=1)
         self.assertIn("verified at 10", self.table())
 
+    def test_a_peer_that_rejects_the_correct_program_finds_no_bug(self):
+        options = self.stand_ins(plait=99, genmc=99, nidhuggc=99)
+        (self.folder / "genmc").write_text("#!/bin/sh\nexit 42\n")
+        self.measure(*options, "--only", "treiber", "--bugs", status=1)
+        self.assertIn("| unsupported |", self.table())
+
     def test_a_climb_ends_right_above_the_last_success(self):
         runs = self.measure(*self.stand_ins(plait=9999, genmc=10, nidhuggc=4))
         self.assertEqual([(run["tool"], run["n"]) for run in runs
