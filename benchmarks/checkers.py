@@ -23,7 +23,7 @@ class Checker(ABC):
 
     @abstractmethod
     def option_sets(self, row: Row, model: str) -> list[list[str]]:
-        """The ways to check a row, best first."""
+        """The ways to check a row, best first; none if it is known to be unsupported."""
 
     @abstractmethod
     def command(self, options: list[str], flags: list[str], source: str) -> list[str]:
@@ -61,6 +61,9 @@ class Nidhugg(Checker):
     name = "nidhugg"
 
     def option_sets(self, row: Row, model: str) -> list[list[str]]:
+        # It would call the C library's barriers natively, and may hang in them.
+        if "pthread_barrier" in row.source.read_text():
+            return []
         algorithms = [["--rf"], ["--optimal"]] if model == "sc" else [[]]
         return [[f"--{model}", "--no-check-mutex-init", *algorithm] for algorithm in algorithms]
 

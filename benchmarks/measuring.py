@@ -26,7 +26,8 @@ class Series:
     def __init__(self, checker: Checker, row: Row, settings: Settings) -> None:
         self.checker, self.row, self.settings = checker, row, settings
         self.runs: list[Measurement] = []
-        self.options = checker.option_sets(row, settings.model)[0]
+        self.option_sets = checker.option_sets(row, settings.model)
+        self.options = self.option_sets[0] if self.option_sets else []
 
     def at(self, n: int) -> Measurement:
         """The run of this size with the whole budget, which is made only once."""
@@ -73,24 +74,28 @@ class Series:
         """
         climbing = self.settings.mode in (Mode.CLIMB, Mode.MINUTE)
         cpu_limit = self.settings.budget * (1 if climbing else LEAP_SHARE)
-        for self.options in self.checker.option_sets(self.row, self.settings.model):
+        for self.options in self.option_sets:
             run = self._run(self.row.without_bug(), SMALLEST, cpu_limit)
             if run.outcome not in (Outcome.ERROR, Outcome.VIOLATION):
                 if climbing:
                     self.runs.append(run)
                 return True
-        self.runs.append(replace(run, row=self.row.name, outcome=Outcome.UNSUPPORTED))
+        self.runs.append(self._record(SMALLEST, Outcome.UNSUPPORTED, 0, 0))
         return False
 
     def _run(self, row: Row, n: int, cpu_limit: float) -> Measurement:
-        checker, settings = self.checker, self.settings
-        command = checker.command(self.options, [f"-DN={n}", *row.flags], str(row.source))
-        usage = meter(command, cpu_limit, settings.memory_limit)
+        command = self.checker.command(self.options, [f"-DN={n}", *row.flags], str(row.source))
+        usage = meter(command, cpu_limit, self.settings.memory_limit)
+        outcome = usage.exceeded or self.checker.outcome(usage.status)
+        return self._record(n, outcome, usage.cpu_seconds, usage.megabytes)
+
+    def _record(self, n: int, outcome: Outcome, seconds: float, megabytes: int) -> Measurement:
+        checker, row, settings = self.checker, self.row, self.settings
         return Measurement(
             tool=checker.name, version=checker.version, options=" ".join(self.options),
-            row=row.name, model=settings.model, n=n, cpu_s=round(usage.cpu_seconds, 3),
-            mb=usage.megabytes, outcome=usage.exceeded or checker.outcome(usage.status),
-            mode=settings.mode, budget_s=settings.budget, target=row.target, largest=row.largest)
+            row=row.name, model=settings.model, n=n, cpu_s=round(seconds, 3), mb=megabytes,
+            outcome=outcome, mode=settings.mode, budget_s=settings.budget, target=row.target,
+            largest=row.largest)
 
 
 def measure_row(row: Row, plait: Checker, peers: list[Checker],

@@ -6,7 +6,6 @@ import select
 import signal
 import subprocess
 import tempfile
-import threading
 import time
 from dataclasses import dataclass
 
@@ -18,8 +17,7 @@ PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 MACHINE_MEGABYTES = os.sysconf("SC_PHYS_PAGES") * PAGE_BYTES // MEGABYTE
 
-cancelled = threading.Event()
-"""Once set, every call of `meter` ends its command and raises InterruptedError."""
+_cancelled = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,12 @@ class Process:
     alive: bool
     cpu_seconds: float  # with that of the children it has reaped
     megabytes: float
+
+
+def cancel() -> None:
+    """From now on, every call of `meter` ends its command and raises InterruptedError."""
+    global _cancelled
+    _cancelled = True
 
 
 def processes_in(session: int) -> list[Process]:
@@ -67,7 +71,7 @@ def watch(leader: int, cpu_limit: float, memory_limit: int) -> tuple[Outcome | N
     seconds = peak = 0.0
     with open(os.pidfd_open(leader), "rb", buffering=0) as ended:
         while not select.select([ended], [], [], POLL_SECONDS)[0]:
-            if cancelled.is_set():
+            if _cancelled:
                 raise InterruptedError
             tree = processes_in(leader)
             seconds = max(seconds, sum(process.cpu_seconds for process in tree))
@@ -83,7 +87,7 @@ def watch(leader: int, cpu_limit: float, memory_limit: int) -> tuple[Outcome | N
 
 def meter(command: list[str], cpu_limit: float, memory_limit: int) -> Usage:
     """Runs the command in an empty folder, and leaves no process or temporary file of it."""
-    if cancelled.is_set():
+    if _cancelled:
         raise InterruptedError
     with tempfile.TemporaryDirectory(prefix="plait-benchmark-") as scratch:
         child = subprocess.Popen(

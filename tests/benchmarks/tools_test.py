@@ -51,13 +51,13 @@ class Tools(unittest.TestCase):
         for name, n in hopeless_from.items():
             (self.folder / name).write_text(STAND_IN % n)
             (self.folder / name).chmod(0o755)
-        return ["--plait", self.folder / "plait", "--only", "^counter$", "--budget", "0.3"]
+        return ["--plait", self.folder / "plait", "--only", "^counter$", "--budget", "0.15"]
 
     def test_plait_proves_a_row(self):
         [run] = self.measure("--plait", os.environ["PLAIT"], "--no-peers", "--budget", "100",
-                             "--only", "^ticketlock$", "--at-target")
+                             "--only", "^rwlock$", "--at-target")
         self.assertEqual((run["tool"], run["n"], run["outcome"]), ("plait", "250", "verified"))
-        self.assertRegex(self.table(), r"\| `ticketlock` \| 250 \| 250\+ \([\d.]+ s\) \|")
+        self.assertRegex(self.table(), r"\| `rwlock` \| 250 \| 250 \([\d.]+ s\) \|")
 
     def test_plait_finds_a_bug(self):
         [run] = self.measure("--plait", os.environ["PLAIT"], "--no-peers", "--budget", "100",
@@ -87,6 +87,11 @@ class Tools(unittest.TestCase):
         runs = self.measure(*self.stand_ins(plait=9999, genmc=5, nidhuggc=5), "--minute")
         self.assertEqual([run["n"] for run in runs if run["tool"] == "plait"], ["5"])
         self.assertRegex(self.table(), r"\| genmc \| 5 \| [\d.]+ s \| > [\d.]+× \|")
+
+    def test_rows_keep_their_order_in_parallel(self):
+        runs = self.measure(*self.stand_ins(plait=9999), "--no-peers", "--only", "^rwlock",
+                            "--at-target", "--parallel", "2")
+        self.assertEqual([run["row"] for run in runs], ["rwlock", "rwlock -DCHECK"])
 
     def test_bad_input_writes_nothing(self):
         for arguments in (["--only", "("], ["--only", "no such row"], ["-o", "missing/a.tsv"]):
