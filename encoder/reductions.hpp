@@ -11,6 +11,7 @@ struct Reductions {
     bool slicing = true;
     bool value_sets = true;
     bool lazy_stutters = true;
+    bool drafts = true;
     bool lock_order = true;
     bool address_sharing = true;
     bool pass_through = true;
@@ -63,6 +64,8 @@ inline constexpr std::array reduction_switches{
                     "Interleave all readers that take mutexes with each other"},
     ReductionSwitch{"rolling", &Reductions::rolling,
                     "Search equal iterations of a loop one by one"},
+    ReductionSwitch{"drafts", &Reductions::drafts,
+                    "Unroll a retry loop even if each attempt overwrites the last one's stores"},
 };
 
 }  // namespace plait::encoder

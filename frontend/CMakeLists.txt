@@ -14,6 +14,7 @@ add_library(plait_frontend_ir STATIC
   ir/locals.cpp
   ir/loops.cpp
   ir/passes.cpp
+  ir/retries.cpp
   ir/shown_values.cpp
   ir/simplify.cpp
   ir/ssa.cpp

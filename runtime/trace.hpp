@@ -107,6 +107,9 @@ struct Operation {
     bool drains;
     /// Frees a local rather than a heap block.
     bool local;
+    /// A plain store that another run of the innermost iteration would overwrite before the thread
+    /// could read it, branch or synchronise.
+    bool draft;
     /// Of an uninterpreted function.
     std::uint8_t result_width;
     std::uint32_t link;

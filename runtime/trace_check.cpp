@@ -62,7 +62,7 @@ public:
         return operation.kind <= EventKind::cut && operation.size <= sizeof(Bits) &&
                std::max(operation.order, operation.failure_order) <= PLAIT_SEQ_CST &&
                operation.result_width <= max_width &&
-               are_flags(operation.hidden, operation.drains, operation.local) &&
+               are_flags(operation.hidden, operation.drains, operation.local, operation.draft) &&
                std::max({operation.subject, operation.value, operation.undefined,
                          operation.condition, operation.enabled, operation.required}) <
                    trace_.terms.size();

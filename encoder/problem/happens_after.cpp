@@ -72,8 +72,13 @@ public:
         });
         may_stutter_.assign(steps.size(), false);
         for (StepId id = 0; id < steps.size(); ++id) {
-            if (steps[id].kind == StepKind::stutter) {
-                std::fill(may_stutter_.begin() + steps[id].target, may_stutter_.begin() + id, true);
+            if (steps[id].kind != StepKind::stutter) {
+                continue;
+            }
+            for (StepId inner = steps[id].target; inner != id; ++inner) {
+                if (!is_draft_of(problem_, steps[inner], steps[id])) {
+                    may_stutter_[inner] = true;
+                }
             }
         }
         std::vector<StepId> entries;
@@ -154,7 +159,8 @@ private:
             }
             races = terms_.both(races, terms_.negate(knows));
             knows = terms_.either(knows, selected);
-            if (wanted != Terms::no) {
+            // Whatever races with a draft after the next run has made it again, races with that.
+            if (wanted != Terms::no && (!operation_of(step).draft || may_stutter_[id])) {
                 keep_iteration(local, selected);
             }
         }
@@ -337,6 +343,7 @@ private:
 
     ThreadId thread_ = 0;
     bool has_fences_ = false;
+    /// By step: it is in an iteration that may stutter, and no draft of that one.
     std::vector<bool> may_stutter_;
     std::vector<NodeId> kept_;
     std::vector<Step> output_;

@@ -76,6 +76,26 @@ void Iterations::note_change(Path& path, TermId condition, const runtime::GraphO
     });
 }
 
+void Iterations::note_draft(Path& path, TermId condition, const runtime::GraphObject* object) {
+    const ContextId innermost = graph_.iteration_of(context_);
+    for_each_open([&](ContextId iteration) {
+        if (began_in(object, iteration)) {
+            return;
+        }
+        if (TermId& has_drafts = starts_[iteration].has_drafts; iteration == innermost) {
+            has_drafts = terms_.either(has_drafts, condition);
+        } else {
+            add_change(path, iteration, condition);
+        }
+    });
+}
+
+void Iterations::note_publication(Path& path, TermId condition) {
+    for_each_open([&](ContextId iteration) {
+        add_change(path, iteration, terms_.both(condition, starts_[iteration].has_drafts));
+    });
+}
+
 void Iterations::count_blocks(Path& path, ContextId iteration, int change) {
     TermId& count =
         path.blocks.try_emplace(iteration, terms_.constant(position_width, 0)).first->second;
@@ -96,6 +116,7 @@ void Iterations::note_free(Path& path, const runtime::GraphObject& object) {
 }
 
 void Iterations::note_release(Path& path, TermId acquisition) {
+    note_publication(path, Terms::yes);
     for_each_open([&](ContextId iteration) {
         add_change(
             path, iteration,

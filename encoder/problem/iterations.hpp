@@ -21,6 +21,10 @@ public:
     bool is_watching(const Path& path, const runtime::GraphObject* object) const;
     /// A change under `condition`. One to an object is none for the iterations that it began in.
     void note_change(Path& path, TermId condition, const runtime::GraphObject* object = nullptr);
+    /// The same for a draft, which changes its own iteration only if that goes on to publish it.
+    void note_draft(Path& path, TermId condition, const runtime::GraphObject* object);
+    /// Under `condition`, other threads may from now on read the drafts without a race.
+    void note_publication(Path& path, TermId condition);
     void note_allocation(Path& path);
     void note_free(Path& path, const runtime::GraphObject& object);
     /// The release of a mutex changes the iterations that began after it was taken.
@@ -33,6 +37,8 @@ private:
     struct Start {
         Position position = none;
         StepId step = none;
+        /// Whether its drafts change memory. They come before its first branch.
+        TermId has_drafts = Terms::no;
     };
 
     /// Calls `visit` for the iterations around the node that have a latch, innermost first.

@@ -69,7 +69,14 @@ void Lowering::note_write(Path& path, CellId cell, TermId old, const Write& writ
     const TermId differs = buffered && folder_.is_contended(cell, node_)
                                ? Terms::yes
                                : terms_.binary(Operator::not_equal, old, written.value);
-    iterations_.note_change(path, terms_.both(written.condition, differs), memory_[cell].object);
+    // Only a race could show a draft to another thread, and the first race ends the check.
+    if (operation().draft && reductions_.drafts && problem_.settings.races &&
+        problem_.settings.ends_at_violation == 0) {
+        iterations_.note_draft(path, differs, memory_[cell].object);
+    } else {
+        iterations_.note_change(path, terms_.both(written.condition, differs),
+                                memory_[cell].object);
+    }
 }
 
 void Lowering::append_access(Path& path, Step step) {
@@ -173,6 +180,8 @@ bool Lowering::lower_access(Path& path, Address address) {
     }
     if (round != none) {
         iterations_.note_change(path, Terms::yes);
+    } else if (access.order != PLAIT_PLAIN) {
+        iterations_.note_publication(path, condition);
     }
 
     // A load that no other thread's store is concurrent with neither races nor synchronises.

@@ -234,6 +234,13 @@ inline bool is_transient(const Problem& problem, CellId cell, const Step& stutte
                                     (*problem.graph)[stutter.node].context);
 }
 
+/// Whether the step is a draft of the very iteration that ends in `stutter`.
+inline bool is_draft_of(const Problem& problem, const Step& step, const Step& stutter) {
+    const EventGraph& graph = *problem.graph;
+    return graph[step.node].operation.draft &&
+           graph.iteration_of(graph[step.node].context) == graph[stutter.node].context;
+}
+
 /// Whether the step chooses if something happens for no reason, as when a weak CAS fails. No
 /// livelock may rest on its choosing 1.
 inline bool is_spurious(const Problem& problem, const Step& step) {

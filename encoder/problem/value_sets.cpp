@@ -215,6 +215,13 @@ bool cut_off_impossible_goals(Problem& problem) {
     const ValueFlow flow(problem);
     bool has_cut = false;
     for (std::vector<Step>& steps : problem.threads) {
+        // Slicing can lead several transfers to one goal.
+        std::vector<std::uint32_t> ways_in(steps.size());
+        for (const Step& step : steps) {
+            for (const Transfer& transfer : step.next) {
+                ++ways_in[transfer.target];
+            }
+        }
         for (Step& step : steps) {
             if (step.next.size() < 2 || step.guards != 0) {
                 continue;
@@ -224,7 +231,7 @@ bool cut_off_impossible_goals(Problem& problem) {
                 if (steps[transfer.target].kind != StepKind::goal ||
                     flow.may_take(step, transfer)) {
                     kept.push_back(transfer);
-                } else {
+                } else if (--ways_in[transfer.target] == 0) {
                     // Nothing needs a merge without parameters.
                     steps[transfer.target] = {.kind = StepKind::merge, .node = step.node};
                     has_cut = true;

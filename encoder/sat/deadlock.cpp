@@ -83,8 +83,11 @@ private:
         formula_.sat.add({~spins, formula_[sink].executed});
         for (StepRef at{sink.thread, problem_[sink].target}; at != sink; ++at.step) {
             const Step& step = problem_[at];
+            // What a draft has overwritten is gone, and makes no difference to the next run.
+            const bool is_draft = is_draft_of(problem_, step, problem_[sink]);
             for (const Read& read : step.reads) {
-                if (!is_transient(problem_, read.cell, problem_[sink])) {
+                if (!is_transient(problem_, read.cell, problem_[sink]) &&
+                    (!is_draft || problem_.cells[read.cell].kind == CellKind::alive)) {
                     require_final({spins, formula_[at].on_path}, read);
                 }
             }

@@ -44,6 +44,10 @@ void Rivals::add_use(RoleId role, const Instruction& instruction, bool writes) {
 /// A state does not say which member of a role is where, so the order must hold for them all.
 bool Rivals::always_precedes(RoleId role, StepId step, RoleId other, StepId later) const {
     constexpr std::size_t most_pairs = 20'000;
+    // A swap keeps the code, but not the static order. The main thread is never swapped.
+    if (program_.swaps_ids && role != 0 && other != 0) {
+        return false;
+    }
     const Problem& problem = program_.problem;
     const std::vector<ThreadId>& firsts = program_.roles[role].members;
     const std::vector<ThreadId>& seconds = program_.roles[other].members;

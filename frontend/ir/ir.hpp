@@ -147,6 +147,10 @@ struct Loop {
     BlockId header = none;
     BlockId latch = none;
     bool endless = false;
+    /// Two of the header's phis, if `move_first_reads` has changed the loop: whether this is the
+    /// first iteration, and the value that the first one reads instead.
+    VariableId is_first = none;
+    VariableId reread = none;
 };
 
 struct Variable {

@@ -15,6 +15,7 @@ void prepare(Module& module) {
         restate_locals_after_loops(module, function);
         classify_exits(function);
         build_ssa(function);
+        move_first_reads(function);
         remove_dead_code(function);
     }
     mark_recursion(module);

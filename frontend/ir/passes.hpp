@@ -33,12 +33,18 @@ void classify_exits(Function& function);
 /// Builds pruned, loop-closed SSA, and propagates copies.
 void build_ssa(Function& function);
 
+/// Moves the load before a retry loop into its first iteration, which can then be a stutter.
+void move_first_reads(Function& function);
+
 /// Keeps only what an effect, a branch or the result depends on. A dead counter in a loop header
 /// would keep a spin loop's iterations from being stutters.
 void remove_dead_code(Function& function);
 
-/// Part of that pass. Adds to `needed` what can be computed without changing the run, and drops
-/// every `Op::show` of a variable that would otherwise be out of date somewhere.
+/// The variables that an effect, a branch or the result depends on.
+std::vector<bool> needed_variables(const Function& function);
+
+/// Part of `remove_dead_code`. Adds to `needed` what can be computed without changing the run, and
+/// drops every `Op::show` of a variable that would otherwise be out of date somewhere.
 void keep_shown_values(Function& function, std::vector<bool>& needed);
 
 /// Sets `Instruction::recursive`.

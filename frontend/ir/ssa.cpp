@@ -180,7 +180,7 @@ void build_ssa(Function& function) {
     SsaBuilder(function).run();
 }
 
-void remove_dead_code(Function& function) {
+std::vector<bool> needed_variables(const Function& function) {
     std::vector<const std::vector<Value>*> inputs(function.variables.size());
     std::vector<Value> pending;
     for (const Block& block : function.blocks) {
@@ -208,6 +208,11 @@ void remove_dead_code(Function& function) {
             }
         }
     }
+    return needed;
+}
+
+void remove_dead_code(Function& function) {
+    std::vector<bool> needed = needed_variables(function);
     keep_shown_values(function, needed);
     for (Block& block : function.blocks) {
         std::erase_if(block.phis, [&](const Phi& phi) { return !needed[phi.result]; });

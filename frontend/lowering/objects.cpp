@@ -198,7 +198,7 @@ Value FunctionLowering::element_address(const Expr* element, const Operand& arra
     if (!is_short && !program_.linker().unit_of(context_).is_library) {
         move_to(element->getExprLoc(), SiteKind::access, spelling(element, context_));
         builder_.emit({.op = Op::call_native,
-                       .operands = {array.value, address},
+                       .operands = {array.value, offset},
                        .code = builder_.module().intern_native("check_subscript")});
     }
     return address;

@@ -145,7 +145,7 @@ private:
             print_leaving(from, to);
             print_moves(moves);
         } else if (const Loop& loop = function_.loops[target.loop]; from == loop.latch) {
-            print_latch(moves, target.origin);
+            print_latch(loop, moves, target.origin);
         } else {
             out_.write("__plait_loop_enter({}, {:d}); ",
                        out_.new_site(target.origin, SiteKind::loop), loop.endless);
@@ -178,19 +178,27 @@ private:
         }
     }
 
-    void print_latch(const std::vector<Move>& moves, Origin origin) {
+    void print_latch(const Loop& loop, const std::vector<Move>& moves, Origin origin) {
+        std::vector<Move> compared = moves;
+        std::erase_if(compared, [&](const Move& move) { return move.target.id == loop.is_first; });
+        const auto counts = [&](const Value& phi) {
+            return phi.id == loop.reread ? "!" + values_.bits(function_.value_of(loop.is_first))
+                                         : std::string("1");
+        };
         out_.write("if (");
-        for (const auto& [before, after] : moves) {
+        for (const auto& [before, after] : compared) {
+            out_.write("{} && ", counts(before));
             if (values_.may_have_term(before)) {
                 out_.write("!({} | {}) && ", values_.term(before), values_.term(after));
             }
             out_.write("{} != {} || ", values_.bits(before), values_.bits(after));
         }
         out_.write("0) __plait_loop_advance(); else {{ ");
-        for (const auto& [before, after] : moves) {
+        for (const auto& [before, after] : compared) {
             if (values_.may_have_term(before)) {
-                out_.write("_carry{}({}, {}, {}); ", wrapper_suffix(before.width), before.width,
-                           values_.pair(before), values_.pair(after));
+                out_.write("if ({}) _carry{}({}, {}, {}); ", counts(before),
+                           wrapper_suffix(before.width), before.width, values_.pair(before),
+                           values_.pair(after));
             }
         }
         const plait_site site = out_.new_site(origin, SiteKind::loop);

@@ -36,6 +36,13 @@ PointKey EventGraph::key_of(NodeId id) const {
     return point_key(contexts_[node.context].key, node.site, node.ordinal);
 }
 
+ContextId EventGraph::iteration_of(ContextId context) const {
+    while (context != 0 && contexts_[context].kind != ContextKind::iteration) {
+        context = contexts_[context].parent;
+    }
+    return context;
+}
+
 bool EventGraph::is_within(ContextId inner, ContextId outer) const {
     // A context is interned after its parent.
     while (inner > outer) {

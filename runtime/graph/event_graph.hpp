@@ -133,6 +133,8 @@ public:
     std::pair<Bits, Bits> initial_content(const Location& location) const;
 
     PointKey key_of(NodeId id) const;
+    /// The innermost iteration that is or holds `context`, or 0.
+    ContextId iteration_of(ContextId context) const;
     bool is_within(ContextId inner, ContextId outer) const;
     /// `site`, and then the call sites around it.
     std::vector<SiteId> call_chain(ContextId context, SiteId site) const;

@@ -28,6 +28,9 @@ Event::Event(EventKind kind, Spot spot) {
     point_ = point_key(frame.key, spot.site, spot.ordinal);
     thread.site = spot.site;
     ++thread.events;
+    if (kind != EventKind::load && kind != EventKind::store) {
+        thread.last_detour = thread.clock;
+    }
 }
 
 void Event::set_subject(const Value& subject) {

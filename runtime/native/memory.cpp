@@ -89,17 +89,27 @@ public:
     const Content& content() const { return content_; }
     bool forwarded() const { return forwarded_; }
 
-    void describe(Event& event) const {
+    void describe(Event& event) {
         event->operation.order = static_cast<std::uint8_t>(access_.order);
         event->operation.size = static_cast<std::uint8_t>(access_.size);
         event->operation.hidden = access_.hidden;
         event->operation.drains = access_.drains(event->operation.kind);
         event.set_subject(access_.address);
-        if (machine->tracing) {
-            current_thread().observations.push_back({access_.hidden ? Space::hidden : Space::memory,
-                                                     static_cast<std::uint8_t>(access_.size),
-                                                     address_, content_.value});
+        if (!machine->tracing) {
+            return;
         }
+        Thread& thread = current_thread();
+        const bool stores = event->operation.kind == EventKind::store;
+        if (access_.hidden || access_.address.term != 0 ||
+            (stores && access_.order != PLAIT_PLAIN)) {
+            thread.last_detour = thread.clock;
+        } else if (stores && machine->settings.races) {
+            drafted_in_ = thread.drafting_iteration(address_, access_.size);
+            event->operation.draft = drafted_in_ != nullptr;
+        }
+        thread.observations.push_back({access_.hidden ? Space::hidden : Space::memory,
+                                       static_cast<std::uint8_t>(access_.size), address_,
+                                       content_.value});
     }
 
     void require_defined(Event& event, Bits required) const {
@@ -117,7 +127,7 @@ public:
         event->written_undefined = content.undefined;
         if (content != content_) {
             const bool own = object_ != nullptr && object_->record.owner == thread.id;
-            thread.note_change(own ? object_->born : 0);
+            thread.note_change(own ? object_->born : 0, drafted_in_);
         }
         if (buffered) {
             thread.buffer.push_back({object_, address_, access_.size, content, event.index(),
@@ -151,6 +161,7 @@ private:
     Machine::HiddenCell* cell_ = nullptr;
     Content content_;
     bool forwarded_ = false;
+    const Frame* drafted_in_ = nullptr;
 };
 
 bool is_constant(const Access& access) {
@@ -181,7 +192,7 @@ Bytes load(const Access& access, Bits required) {
     }
     screen(access, false);
     await_step(access.spot.site, {.drains_buffer = access.drains(EventKind::load)});
-    const Location location(access, false);
+    Location location(access, false);
     Event event(EventKind::load, access.spot);
     location.describe(event);
     event->forwarded = location.forwarded();

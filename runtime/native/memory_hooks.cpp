@@ -33,6 +33,18 @@ Value updated(unsigned how, const Value& old, const Value& operand) {
     }
 }
 
+void check_leap(SiteId site, Address start, Address element) {
+    const Object* array = machine->objects.near(start);
+    const Object* reached = machine->objects.near(element);
+    if (reached != array && reached != nullptr && array != nullptr) {
+        fail(ViolationKind::invalid_access, site,
+             fmt::format("a subscript leads to offset {} of an object of {} bytes",
+                         static_cast<std::int64_t>(element - array->record.address),
+                         array->record.size),
+             array->record.address);
+    }
+}
+
 /// Calls `visit` with an access for each chunk of a block. `spot` moves past them.
 template <class Visit>
 void for_each_chunk(Spot& spot, const Value& start, std::uint64_t size, bool writes, Visit visit) {
@@ -111,23 +123,25 @@ void __plait_store_bits(plait_site site, unsigned size, plait_value address, pla
           {(old.value & ~mask) | (Value(8 * size, value) & mask), old.undefined & ~mask});
 }
 
-/// A subscript can be large enough to leap over the gap between two objects.
+/// A subscript can be large enough to leap over the gap between two objects. Whether it is that
+/// large is a split, since the address that it lands on may be no news to the graph.
 plait_value __plait_native_check_subscript(plait_site site, unsigned,
                                            const plait_value* arguments) {
-    const Object* array = machine->objects.near(static_cast<Address>(arguments[0].bits));
-    const auto element = static_cast<Address>(arguments[1].bits);
-    const Object* reached = machine->objects.near(element);
-    const bool leaps = reached != array && reached != nullptr && array != nullptr;
-    if (machine->screened_sites.contains(site)) {
-        screen_address({site}, as_address(arguments[1]), !leaps);
-    }
-    if (leaps) {
-        fail(ViolationKind::invalid_access, site,
-             fmt::format("a subscript leads to offset {} of an object of {} bytes",
-                         static_cast<std::int64_t>(element - array->record.address),
-                         array->record.size),
-             array->record.address);
-    }
+    const Value array = as_address(arguments[0]);
+    const Value offset = as_address(arguments[1]);
+    constexpr Bits reach = ObjectTable::shortest_leap;
+    const Value is_far =
+        apply(Operator::unsigned_at_most, Value(offset.width, 2 * reach), offset + reach);
+    const std::uint64_t branches = __plait_branches;
+    with_constant(site, is_far, [&](bool far) {
+        return !far ? Value() : with_constant(site, array, [&](Address start) {
+            return with_constant(site, offset, [&](Address length) {
+                check_leap(site, start, start + length);
+                return Value();
+            });
+        });
+    });
+    __plait_branches = branches;
     return {};
 }
 

@@ -85,6 +85,9 @@ public:
     /// `key` is 0 during set-up, which is the same in every run.
     Object& make(PointKey key, std::uint64_t size, std::uint64_t alignment);
 
+    /// A shorter step from within an object does not reach another.
+    static constexpr std::uint64_t shortest_leap = std::uint64_t{1} << 18;
+
     /// The object, dead or alive, in or near which `address` lies.
     Object* near(Address address) {
         const std::uint64_t slot = (address - base) >> slot_bits;

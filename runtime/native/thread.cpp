@@ -1,20 +1,40 @@
 #include "runtime/native/thread.hpp"
 
+#include <algorithm>
+#include <span>
+
 namespace plait::runtime {
 
-void Thread::note_change(std::uint64_t since) {
+void Thread::note_change(std::uint64_t since, const Frame* spared) {
     if (since == 0) {
-        last_change = ++clock;
+        last_change = spared != nullptr ? std::max(last_change, spared->began) : ++clock;
         return;
     }
     for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-        if (frame->kind == ContextKind::iteration) {
+        if (frame->kind == ContextKind::iteration && &*frame != spared) {
             if (frame->began < since) {
                 return;
             }
             frame->changed = true;
         }
     }
+}
+
+const Frame* Thread::drafting_iteration(Address address, unsigned size) const {
+    // Every plain store asks, so it looks only a short way back.
+    constexpr std::size_t furthest = 8;
+    const auto nearby = std::span(frames).last(std::min(frames.size(), furthest));
+    const auto frame =
+        std::ranges::find(nearby.rbegin(), nearby.rend(), ContextKind::iteration, &Frame::kind);
+    if (frame == nearby.rend() || last_detour >= frame->began) {
+        return nullptr;
+    }
+    const auto earlier = std::span(observations).subspan(frame->first_observation);
+    const auto overlaps = [&](const Observation& other) {
+        return other.address < address + size && address < other.address + other.size;
+    };
+    return earlier.size() <= furthest && std::ranges::none_of(earlier, overlaps) ? &*frame
+                                                                                 : nullptr;
 }
 
 const Frame& Thread::traced_frame(Recorder& recorder) {

@@ -108,6 +108,8 @@ struct Thread {
     std::uint64_t clock = 0;
     std::uint64_t last_change = 0;
     std::uint64_t last_choice = 0;
+    /// Of anything but a load or plain store at a fixed address.
+    std::uint64_t last_detour = 0;
     std::vector<Observation> observations;
     /// Whether the locals of the latch being reached differ from the iteration's start.
     Value locals_changed = truth(false);
@@ -120,8 +122,10 @@ struct Thread {
     std::vector<HeldMutex> held;
     std::deque<BufferedStore> buffer;
 
-    /// The iterations that began after `since` are no stutters.
-    void note_change(std::uint64_t since = 0);
+    /// The iterations that began after `since` are no stutters, except for `spared`, the innermost.
+    void note_change(std::uint64_t since = 0, const Frame* spared = nullptr);
+    /// The innermost iteration, if a plain store to these bytes would be a draft in it.
+    const Frame* drafting_iteration(Address address, unsigned size) const;
     /// The innermost frame, entered in the trace.
     const Frame& traced_frame(Recorder& recorder);
     Place place(SiteId innermost) const;

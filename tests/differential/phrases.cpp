@@ -143,6 +143,15 @@ private:
         return body;
     }
 
+    /// Now and then, a plain store that each iteration of a loop makes anew.
+    Block draft(Expression value) {
+        if (dice_.chance(60)) {
+            return {};
+        }
+        return {store(dice_.chance(25) ? words_.place_for(Role::spin_locked) : words_.add_data(),
+                      std::move(value))};
+    }
+
     Block retry_loop() {
         const Place place = words_.shared_place();
         const Register seen = words_.scratch();
@@ -150,9 +159,10 @@ private:
         const Statement attempt =
             words_.compare_exchange(place, seen, binary(op, read(seen), words_.small()));
         const Statement first_look = load(seen, place, words_.load_order());
+        const Block body = draft(read(seen)) + Block{attempt};
         const Block block = dice_.chance(50)
-                                ? Block{first_look, repeat({attempt}, is_zero(attempt.target))}
-                                : Block{repeat({first_look, attempt}, is_zero(attempt.target))};
+                                ? Block{first_look, repeat(body, is_zero(attempt.target))}
+                                : Block{repeat(Block{first_look} + body, is_zero(attempt.target))};
         return block + Block{assign(words_.next_result(), read(seen))};
     }
 
@@ -184,6 +194,7 @@ private:
     Block hopeful_wait() {
         Block body{words_.some_load(words_.shared_place())};
         const Expression first = words_.last_result();
+        body = body + draft(first);
         if (dice_.chance(25)) {
             body.push_back(store(words_.shared_place(), words_.small(), Order::seq_cst));
         }

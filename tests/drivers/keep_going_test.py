@@ -131,7 +131,7 @@ class KeepGoing(PlaitTest):
         self.addCleanup(os.close, terminal)
         # The solver would have to factor a prime.
         source = program(
-            "unsigned long x, y;", "f = 1; f = 0;" * 64 + "x = 0;",
+            "unsigned long x, y;", "x = 0;" + "f = 1; f = 0;" * 64,
             "for (int i = 0; i < 31; i++) { x = 2 * x + f; y = 2 * y + f; }",
             after="assert(x * y != 2305843009213693951);")
         process = self.start("check", self.write("a.c", source), "--keep-going", "--timeout", "60",
