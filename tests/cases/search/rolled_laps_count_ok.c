@@ -1,0 +1,29 @@
+// expect: sc=verified tso=verified
+// flags: --no-value-sets
+// The rolled loop can count too far, and the real one cannot.
+#include <assert.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+enum { LAPS = 12 };
+
+static atomic_int count, busy;
+
+static void *counter(void *arg) {
+    for (int lap = 0; lap < LAPS; lap++) {
+        atomic_store(&busy, 1);
+        atomic_fetch_add(&count, 1);
+        atomic_store(&busy, 0);
+    }
+    return arg;
+}
+
+int main(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, counter, NULL);
+    // Without a second writer, each lap would store a constant of its own.
+    int seen = atomic_exchange(&count, 0);
+    assert(!(seen > LAPS && atomic_load(&busy)));
+    pthread_join(thread, NULL);
+}

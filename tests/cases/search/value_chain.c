@@ -1,0 +1,29 @@
+// expect: sc=assertion tso=assertion
+// The value 4 comes only from a chain through all four stores.
+#include <assert.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+static atomic_int x, y;
+
+static void *there(void *arg) {
+    atomic_store(&y, atomic_load(&x) + 1);
+    atomic_store(&y, atomic_load(&x) + 1);
+    return arg;
+}
+
+static void *back(void *arg) {
+    atomic_store(&x, atomic_load(&y) + 1);
+    atomic_store(&x, atomic_load(&y) + 1);
+    return arg;
+}
+
+int main(void) {
+    pthread_t a, b;
+    pthread_create(&a, NULL, there, NULL);
+    pthread_create(&b, NULL, back, NULL);
+    pthread_join(a, NULL);
+    pthread_join(b, NULL);
+    assert(atomic_load(&y) < 4);  // BUG
+}
