@@ -191,6 +191,8 @@ struct Problem {
     /// `none` if nothing can block for good.
     GoalId deadlock = none;
     std::vector<RaceGoal> races = {};
+    /// Ghosts follow happens-before, so a race is a goal however far apart its accesses run.
+    bool follows_happens_before = false;
 
     /// Where runs were stopped by a bound that has to stand.
     std::vector<runtime::Cut> bounds = {};

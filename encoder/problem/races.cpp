@@ -136,6 +136,7 @@ std::vector<NodeId> add_race_goals(Problem& problem, const MemoryMap& memory) {
         adjacent_suffices = false;
     }
     if (!adjacent_suffices) {
+        problem.follows_happens_before = true;
         return track_happens_after(problem, memory, suspects);
     }
     for (Suspects& sides : suspects) {

@@ -3,10 +3,22 @@
 #include <algorithm>
 
 #include "encoder/analysis/conflicts.hpp"
+#include "runtime/hooks.h"
 
 namespace plait::encoder {
 
 namespace {
+
+/// Whether the node conflicts only in races. If those are found in any order of their accesses, and
+/// the first ends the check, threads need not be switched here.
+bool conflicts_only_in_races(const Problem& problem, NodeId node) {
+    const auto& operation = (*problem.graph)[node].operation;
+    const EventKind kind = operation.kind;
+    return problem.follows_happens_before && problem.settings.ends_at_violation == 0 &&
+           (kind == EventKind::allocate || (kind == EventKind::free && !operation.local) ||
+            ((kind == EventKind::load || kind == EventKind::store) &&
+             operation.order == PLAIT_PLAIN && !operation.hidden));
+}
 
 /// For each node, whether it conflicts with a step that may be next at the same time.
 std::vector<bool> find_immovable(const Problem& problem) {
@@ -26,7 +38,10 @@ std::vector<bool> find_immovable(const Problem& problem) {
     for (const std::vector<CellUse>& of_cell : uses) {
         const std::vector<bool> rivalled = find_rivalled(*problem.order, of_cell);
         for (std::size_t index = 0; index < of_cell.size(); ++index) {
-            immovable[of_cell[index].node] = immovable[of_cell[index].node] || rivalled[index];
+            if (const NodeId node = of_cell[index].node;
+                rivalled[index] && !conflicts_only_in_races(problem, node)) {
+                immovable[node] = true;
+            }
         }
     }
     return immovable;

@@ -2,6 +2,7 @@ add_library(plait_search STATIC
   colouring.cpp
   compiler.cpp
   families.cpp
+  forgetting.cpp
   id_symmetry.cpp
   immunity.cpp
   liveness.cpp

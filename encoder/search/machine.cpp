@@ -243,6 +243,10 @@ inline bool Machine::execute(Range instructions) {
                 first_effect_ = std::min(first_effect_, instruction.step);
                 contacts_.push_back({index, false});
                 result = read(instruction.target);
+                if (result == forgotten && program_.swaps_ids) {
+                    has_read_forgotten_ = true;
+                    return false;
+                }
                 break;
             case Opcode::store:
                 if (right != 0) {

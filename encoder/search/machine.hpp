@@ -11,6 +11,9 @@ namespace plait::encoder::search {
 
 using Choices = std::vector<std::uint32_t>;
 
+/// In a program that swaps ids, this stands for any value; see `forget_unread`.
+inline constexpr Word forgotten = 0x7f0e'60d7'e41d'5a3b;
+
 enum class Result : std::uint8_t {
     moves,
     /// It moves, and uses up something of `Spent`.
@@ -73,6 +76,9 @@ public:
         return {from, outcome.to, outcome.spent, outcome.births.of(births_),
                 outcome.writes.of(writes_)};
     }
+    const Program& program() const { return program_; }
+    /// Whether a turn has been dropped because it came to a `forgotten` value.
+    bool has_read_forgotten() const { return has_read_forgotten_; }
     const LockOrder& lock_order() const { return lock_order_; }
     /// How many blocks and instructions have run.
     std::uint64_t work() const { return work_; }
@@ -124,6 +130,7 @@ private:
     std::vector<std::pair<ThreadId, LocalId>> births_;
     Choices choices_;
     LockOrder lock_order_;
+    bool has_read_forgotten_ = false;
     std::uint64_t work_ = 0;
 
     // Of the turn that is being tried.

@@ -23,6 +23,8 @@ const std::vector<Actor>& PersistentSet::choose() {
     stack_.clear();
     chosen_.clear();
     visited_ = 0;
+    stuck_ = 0;
+    are_all_stuck_ = true;
     can_move_ = is_closed_ = may_cycle_ = false;
     for (const Group& group : machine_.state().groups) {
         const Local& local = locals_[group.local];
@@ -100,8 +102,10 @@ void PersistentSet::visit(std::uint32_t id) {
         for (const Outcome& outcome : machine_.outcomes(member.actor.turn)) {
             can_move_ |= outcome.result == Result::moves;
             may_cycle_ |= outcome.lap == Lap::again;
+            are_all_stuck_ &= outcome.result == Result::stutters;
         }
     }
+    stuck_ = are_all_stuck_ ? chosen_.size() : stuck_;
     is_closed_ = can_move_ && !may_cycle_ && program_.reductions.independence;
 }
 

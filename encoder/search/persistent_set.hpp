@@ -27,6 +27,8 @@ public:
     /// For the machine's state. If none of them has a plain move, they are all the actors there
     /// are.
     const std::vector<Actor>& choose();
+    /// The first of them, if those can only wait or stutter, whatever the others do.
+    std::span<const Actor> stuck() const { return std::span(chosen_).first(stuck_); }
     bool can_move() const { return can_move_; }
     std::uint64_t work() const { return work_; }
     std::size_t bytes() const { return rivals_.bytes(); }
@@ -57,6 +59,8 @@ private:
     std::vector<std::uint32_t> stack_;
     std::uint32_t visited_ = 0;
     std::vector<Actor> chosen_;
+    std::size_t stuck_ = 0;
+    bool are_all_stuck_ = true;
     bool can_move_ = false;
     bool may_cycle_ = false;
     bool is_closed_ = false;

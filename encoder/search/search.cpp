@@ -1,5 +1,7 @@
 #include "encoder/search/search.hpp"
 
+#include "encoder/search/forgetting.hpp"
+
 namespace plait::encoder::search {
 
 namespace {
@@ -59,6 +61,9 @@ void Search::check_memory() const {
 bool Search::advance() {
     const Words words = layers_.take();
     if (words.empty()) {
+        if (machine_.has_read_forgotten()) {
+            throw TooLarge{};
+        }
         return false;
     }
     work_ += work_per_state + 2 * words.size();
@@ -76,7 +81,10 @@ bool Search::advance() {
     if ((machine_.state().spent & spent_unfolding) != 0) {
         add_images();
     } else if (id_symmetry_.holds_in(machine_.state()) && std::ranges::any_of(actors, is_main)) {
-        begin_unfolding();
+        if (!std::ranges::any_of(persistent_set_.stuck(),
+                                 [this](const Actor& actor) { return is_out_of_date(actor); })) {
+            begin_unfolding();
+        }
         return true;
     }
     for (const Actor& actor : actors) {
@@ -147,8 +155,19 @@ void Search::add_successor(const Actor& actor, const Outcome& outcome) {
     layers_.add(rise, words, link_of(actor, outcome));
 }
 
+/// The thread can only finish a stutter, on values that it would not read again. So whatever this
+/// state leads to, one in which the thread began that iteration later leads to as well.
+bool Search::is_out_of_date(const Actor& actor) {
+    const std::span<const Outcome> outcomes = machine_.outcomes(actor.turn);
+    return !outcomes.empty() && locals_[actor.local].buffered == 0 &&
+           std::ranges::all_of(outcomes, [this](const Outcome& outcome) {
+               return outcome.writes.first == outcome.writes.end &&
+                      locals_[outcome.to].buffered == 0 && !machine_.spin(outcome.to);
+           });
+}
+
 void Search::begin_unfolding() {
-    State state = machine_.state();
+    State state = forget_unread(machine_, packer_, locals_, pages_);
     state.spent |= spent_unfolding;
     std::vector<Word> words;
     state.pack(words);

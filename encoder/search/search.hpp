@@ -47,6 +47,7 @@ private:
     Link link_of(const Actor& actor, const Outcome& outcome) const;
     bool is_pointless(const Change& change) const;
     void add_successor(const Actor& actor, const Outcome& outcome);
+    bool is_out_of_date(const Actor& actor);
     void begin_unfolding();
     void add_images();
     void look_for_races();
