@@ -8,7 +8,7 @@ struct link {
 };
 
 void* __plait_alloca(void** list, size_t size) {
-    void* block = __plait_allocate(size, PLAIT_MALLOC_ALIGNMENT, 0);
+    void* block = __plait_allocate(size, PLAIT_MALLOC_ALIGNMENT, PLAIT_NOT_FROM_MALLOC);
     if (!block) {
         __plait_violation(PLAIT_CRASH, "alloca overflows the stack");
     }
@@ -23,8 +23,8 @@ void __plait_alloca_release(void** list) {
     struct link* link = *list;
     while (link) {
         struct link* older = link->older;
-        __plait_free(link->block);
-        __plait_free(link);
+        __plait_free(link->block, PLAIT_NOT_FROM_MALLOC);
+        __plait_free(link, 0);
         link = older;
     }
 }

@@ -27,12 +27,12 @@ void* malloc(size_t size) {
 }
 
 void* calloc(size_t count, size_t size) {
-    return checked(__plait_allocate(array_size(count, size), PLAIT_MALLOC_ALIGNMENT, 1));
+    return checked(__plait_allocate(array_size(count, size), PLAIT_MALLOC_ALIGNMENT, PLAIT_ZEROED));
 }
 
 void free(void* block) {
     if (block) {
-        __plait_free(block);
+        __plait_free(block, 0);
     }
 }
 
@@ -42,14 +42,14 @@ void* realloc(void* block, size_t size) {
         return malloc(size);
     }
     if (size == 0) {
-        __plait_free(block);
+        __plait_free(block, 0);
         return NULL;
     }
     size_t old_size = __plait_block_size(block);
     void* moved = malloc(size);
     if (moved) {
         __builtin_memcpy(moved, block, __plait_select(size < old_size, size, old_size));
-        __plait_free(block);
+        __plait_free(block, 0);
     }
     return moved;
 }

@@ -28,7 +28,8 @@ void* mmap(void* hint, size_t length, int protection, int flags, int descriptor,
         return map_failed(PLAIT_EINVAL);
     }
     size_t size = whole_pages(length);
-    void* mapping = size ? __plait_allocate(size, PLAIT_PAGE_SIZE, 1) : NULL;
+    void* mapping =
+        size ? __plait_allocate(size, PLAIT_PAGE_SIZE, PLAIT_ZEROED | PLAIT_NOT_FROM_MALLOC) : NULL;
     if (!mapping) {
         return map_failed(PLAIT_ENOMEM);
     }
@@ -47,7 +48,7 @@ int munmap(void* mapping, size_t length) {
     if (__plait_cell_load(length_cell(mapping), __ATOMIC_RELAXED) != whole_pages(length)) {
         __plait_refusal("munmap of part of a mapping is not modelled: unmap all of it at once");
     }
-    __plait_free(mapping);
+    __plait_free(mapping, PLAIT_NOT_FROM_MALLOC);
     return 0;
 }
 

@@ -40,11 +40,15 @@ void __plait_output(char byte);
 
 /* ---- The heap ---- */
 
+enum plait_block_flag { PLAIT_ZEROED = 1, PLAIT_NOT_FROM_MALLOC = 2 };
+
 /* Null only if the size is beyond the limit for one object. */
-void* __plait_allocate(size_t size, size_t alignment, int constant_zeroed);
-/* Checks that `block` is the start of a live heap block. */
-void __plait_free(void* block);
-/* No step: the caller must go on to access or free the block, which is where a goal checks it. */
+void* __plait_allocate(size_t size, size_t alignment, int constant_flags);
+/* Checks that `block` is the start of a live heap block, and that the flags which made it agree
+ * with these on PLAIT_NOT_FROM_MALLOC. */
+void __plait_free(void* block, int constant_flags);
+/* For a block from malloc. No step: the caller must go on to access or free the block, which is
+ * where a goal checks it. */
 size_t __plait_block_size(void* block);
 
 /* ---- Threads: ids are small, and the main thread is 0 ---- */

@@ -28,7 +28,7 @@ static void sort(void* elements, size_t count, size_t size, comparison* compare,
             }
         }
     }
-    __plait_free(spare);
+    __plait_free(spare, 0);
 }
 
 void qsort_r(void* elements, size_t count, size_t size, comparison* compare, void* context) {

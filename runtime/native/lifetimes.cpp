@@ -13,6 +13,10 @@ namespace plait::runtime {
 
 namespace {
 
+/// As `plait_block_flag` in the library's primitives.h.
+constexpr Bits zeroed_block = 1;
+constexpr Bits not_from_malloc = 2;
+
 Object& make_object(ObjectKind kind, SiteId site, PointKey key, std::uint64_t size,
                     std::uint64_t alignment, bool zeroed) {
     Object& object = machine->objects.make(key, size, alignment);
@@ -80,18 +84,21 @@ auto find_local(const Value& address) {
     return std::find_if(locals.rbegin(), locals.rend(), is_there).base() - 1;
 }
 
-bool starts_heap_block(Address address) {
+bool starts_heap_block(Address address, bool from_malloc) {
     const Object* object = machine->objects.near(address);
     return object != nullptr && object->record.kind == ObjectKind::heap &&
-           object->record.address == address;
+           object->record.address == address && object->from_malloc == from_malloc;
 }
 
 /// If the block is not alive, the thread has failed.
-Object& heap_block(SiteId site, Address address) {
+Object& heap_block(SiteId site, Address address, bool from_malloc) {
     Object* object = machine->objects.near(address);
-    if (!starts_heap_block(address)) {
+    if (!starts_heap_block(address, from_malloc)) {
         fail(ViolationKind::invalid_access, site,
-             "freeing a pointer that is not the start of a heap block", address);
+             starts_heap_block(address, false)
+                 ? "freeing memory that mmap or alloca gave"
+                 : "freeing a pointer that is not the start of a heap block",
+             address);
     }
     if (!object->alive()) {
         fail_with_event(ViolationKind::double_free, site, "the heap block has been freed already",
@@ -207,7 +214,8 @@ plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value
             return Value(address_width, 0);
         }
         Object& object = make_owned(ObjectKind::heap, site, size, std::bit_ceil(alignment),
-                                    arguments[2].bits != 0);
+                                    (arguments[2].bits & zeroed_block) != 0);
+        object.from_malloc = (arguments[2].bits & not_from_malloc) == 0;
         Event event(EventKind::allocate, {site});
         const Value address(address_width, object.record.address);
         event.set_subject(address);
@@ -228,18 +236,20 @@ plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value
 
 plait_value __plait_native_free(plait_site site, unsigned, const plait_value* arguments) {
     const Value address = as_address(arguments[0]);
+    const bool from_malloc = (arguments[1].bits & not_from_malloc) == 0;
     if (machine->screened_sites.contains(site)) {
-        screen_address({site}, address, starts_heap_block(address.address()));
+        screen_address({site}, address, starts_heap_block(address.address(), from_malloc));
     }
     await_step(site);
-    free_object({site}, address, heap_block(site, address.address()));
+    free_object({site}, address, heap_block(site, address.address(), from_malloc));
     return {};
 }
 
 plait_value __plait_native_block_size(plait_site site, unsigned, const plait_value* arguments) {
     return with_constant(site, as_address(arguments[0]),
                          [site](Address address) {
-                             return Value(address_width, heap_block(site, address).record.size);
+                             return Value(address_width,
+                                          heap_block(site, address, true).record.size);
                          })
         .pair();
 }

@@ -26,6 +26,8 @@ public:
     ObjectRecord record{};
     /// Its owner's clock when a local or heap block began; 0 for other objects.
     std::uint64_t born = 0;
+    /// False for the heap blocks that stand for mappings and for `alloca`'s memory.
+    bool from_malloc = false;
 
     /// False if there is no memory for it.
     bool begin(bool zeroed);
