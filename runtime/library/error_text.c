@@ -35,7 +35,7 @@ int __xpg_strerror_r(int error, char* buffer, size_t size) {
 }
 
 void perror(const char* prefix) {
-    await_stream(STANDARD_ERROR);
+    use_stream(STANDARD_ERROR);
     if (prefix && *prefix) {
         dprintf(STANDARD_ERROR, "%s: ", prefix);
     }
@@ -43,7 +43,7 @@ void perror(const char* prefix) {
 }
 
 static void report(const char* format, __builtin_va_list arguments, _Bool with_errno) {
-    await_stream(STANDARD_ERROR);
+    use_stream(STANDARD_ERROR);
     if (format) {
         vdprintf(STANDARD_ERROR, format, arguments);
     }

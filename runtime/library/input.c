@@ -9,29 +9,35 @@ static int read_end(int descriptor) {
     return PLAIT_EOF;
 }
 
+static int read_stream(int descriptor) {
+    int end = read_end(descriptor);
+    use_stream(descriptor);
+    return end;
+}
+
 EMPTY_INPUT int getchar(void) {
-    return PLAIT_EOF;
+    return read_stream(STANDARD_INPUT);
 }
 
 EMPTY_INPUT int fgetc(const struct stream* stream) {
-    return read_end(stream->descriptor);
+    return read_stream(stream->descriptor);
 }
 
 EMPTY_INPUT int getc(const struct stream* stream) {
-    return read_end(stream->descriptor);
+    return read_stream(stream->descriptor);
 }
 
 EMPTY_INPUT char* fgets(char* line, int size, const struct stream* stream) {
     (void)line;
     (void)size;
-    read_end(stream->descriptor);
+    read_stream(stream->descriptor);
     return NULL;
 }
 
 EMPTY_INPUT long getline(char** line, size_t* size, const struct stream* stream) {
     (void)line;
     (void)size;
-    return read_end(stream->descriptor);
+    return read_stream(stream->descriptor);
 }
 
 EMPTY_INPUT long read(int descriptor) {
@@ -43,21 +49,22 @@ EMPTY_INPUT size_t fread(void* items, size_t size, size_t count, const struct st
     (void)items;
     (void)size;
     (void)count;
-    read_end(stream->descriptor);
+    read_stream(stream->descriptor);
     return 0;
 }
 
 EMPTY_INPUT int feof(const struct stream* stream) {
+    use_stream(stream->descriptor);
     return stream->descriptor == STANDARD_INPUT;
 }
 
 /* glibc's headers rename the scanf family after the C standard in use. */
 #define SCANF(prefix)                                             \
     EMPTY_INPUT int prefix##scanf(void) {                         \
-        return PLAIT_EOF;                                         \
+        return read_stream(STANDARD_INPUT);                       \
     }                                                             \
     EMPTY_INPUT int prefix##fscanf(const struct stream* stream) { \
-        return read_end(stream->descriptor);                      \
+        return read_stream(stream->descriptor);                   \
     }
 
 SCANF()

@@ -2,7 +2,7 @@
 #include "stream.h"
 
 int vprintf(const char* format, __builtin_va_list arguments) {
-    await_stream(STANDARD_OUTPUT);
+    use_stream(STANDARD_OUTPUT);
     return __plait_format(NULL, TO_OUTPUT, format, arguments);
 }
 

@@ -1,4 +1,4 @@
-/* Unformatted output. It writes no memory, so a spin loop that prints can still stutter. */
+/* Unformatted output. It changes no memory, so a spin loop that prints can still stutter. */
 #include "stream.h"
 
 static const struct stream streams[] = {{STANDARD_INPUT}, {STANDARD_OUTPUT}, {STANDARD_ERROR}};
@@ -12,19 +12,24 @@ int fileno(const struct stream* stream) {
     return stream->descriptor;
 }
 
-int putchar_unlocked(int byte) {
+static int put_byte(int byte) {
     __plait_output((char)byte);
     return (unsigned char)byte;
 }
 
 int putc_unlocked(int byte, const struct stream* stream) {
     require_output(stream->descriptor);
-    return putchar_unlocked(byte);
+    __plait_use_stream_unlocked(stream->descriptor);
+    return put_byte(byte);
+}
+
+int putchar_unlocked(int byte) {
+    return putc_unlocked(byte, stdout);
 }
 
 int fputc(int byte, const struct stream* stream) {
     begin_output(stream);
-    return putchar_unlocked(byte);
+    return put_byte(byte);
 }
 
 int putchar(int byte) {
@@ -77,18 +82,26 @@ size_t fwrite(const void* items, size_t size, size_t count, const struct stream*
 /* Nothing is buffered, and nothing fails. */
 int fflush(const struct stream* stream) {
     if (!stream) {
-        await_stream(STANDARD_OUTPUT);
-        await_stream(STANDARD_ERROR);
+        use_stream(STANDARD_OUTPUT);
+        use_stream(STANDARD_ERROR);
     } else {
-        await_stream(stream->descriptor);
+        use_stream(stream->descriptor);
     }
     return 0;
 }
 
-NO_EFFECT(setvbuf)
-NO_EFFECT(setbuf)
-NO_EFFECT(setlinebuf)
-NO_EFFECT(ferror)
-NO_EFFECT(clearerr)
+#define ONLY_USES_STREAM(name)                      \
+    int name(const struct stream* stream) {         \
+        if (STREAMS_HAVE_STATE) {                   \
+            __plait_use_stream(stream->descriptor); \
+        }                                           \
+        return 0;                                   \
+    }
+
+ONLY_USES_STREAM(setvbuf)
+ONLY_USES_STREAM(setbuf)
+ONLY_USES_STREAM(setlinebuf)
+ONLY_USES_STREAM(ferror)
+ONLY_USES_STREAM(clearerr)
 
 STAND_IN("No stream is a terminal.") NO_EFFECT(isatty)

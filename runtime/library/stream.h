@@ -1,4 +1,4 @@
-/* The three standard streams are the only ones, and have no state. */
+/* The three standard streams are the only ones. */
 #pragma once
 
 #include "model.h"
@@ -18,20 +18,25 @@ static inline void require_output(int descriptor) {
 /* The front end makes these constant. */
 _Bool __plait_program_mentions_flockfile(void);
 _Bool __plait_program_mentions_ftrylockfile(void);
+_Bool __plait_program_mentions_putc_unlocked(void);
+_Bool __plait_program_mentions_putchar_unlocked(void);
 
-/* A hidden cell with a bit for the thread that has locked the stream. It lies below the threads'.
- */
-#define STREAM_HOLDER(descriptor) ((void*)(0x800L + (descriptor)))
-#define OWN_BIT ((plait_word)1 << __plait_self() % 128)
+/* Only these functions can tell that the others lock their stream, so only their callers pay. */
+#define STREAMS_HAVE_STATE                                                              \
+    (__plait_program_mentions_flockfile() || __plait_program_mentions_ftrylockfile() || \
+     __plait_program_mentions_putc_unlocked() || __plait_program_mentions_putchar_unlocked())
 
-/* Waits while another thread has locked the stream. That orders nothing, like all output. */
-static inline void await_stream(int descriptor) {
-    if (__plait_program_mentions_flockfile() || __plait_program_mentions_ftrylockfile()) {
-        __plait_cell_add(STREAM_HOLDER(descriptor), PLAIT_WAIT_CLEAR, ~OWN_BIT, 0, PLAIT_UNFENCED);
+/* Each writes the stream's buffer, the second under the stream's lock. */
+void __plait_use_stream_unlocked(int descriptor);
+void __plait_use_stream(int descriptor);
+
+static inline void use_stream(int descriptor) {
+    if (STREAMS_HAVE_STATE) {
+        __plait_use_stream(descriptor);
     }
 }
 
 static inline void begin_output(const struct stream* stream) {
     require_output(stream->descriptor);
-    await_stream(stream->descriptor);
+    use_stream(stream->descriptor);
 }

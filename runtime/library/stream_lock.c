@@ -1,5 +1,4 @@
-/* A stream's lock is recursive. Output calls wait for it but do not take it, as their order is of
- * no interest. */
+/* A stream's lock is recursive. */
 #include "mutex.h"
 #include "stream.h"
 
@@ -7,30 +6,31 @@ static struct plait_mutex locks[] = {{.kind = PLAIT_MUTEX_RECURSIVE},
                                      {.kind = PLAIT_MUTEX_RECURSIVE},
                                      {.kind = PLAIT_MUTEX_RECURSIVE}};
 
-static void set_holder(const struct stream* stream, plait_word holder) {
-    __plait_cell_store(STREAM_HOLDER(stream->descriptor), holder, __ATOMIC_RELAXED);
+/* Always 0: they are there for accesses to race on. */
+static char stream_buffers[STANDARD_ERROR + 1];
+
+void __plait_use_stream_unlocked(int descriptor) {
+    stream_buffers[descriptor] = 0;
+}
+
+void __plait_use_stream(int descriptor) {
+    pthread_mutex_lock(&locks[descriptor]);
+    __plait_use_stream_unlocked(descriptor);
+    pthread_mutex_unlock(&locks[descriptor]);
 }
 
 void flockfile(const struct stream* stream) {
     pthread_mutex_lock(&locks[stream->descriptor]);
-    set_holder(stream, OWN_BIT);
 }
 
 int ftrylockfile(const struct stream* stream) {
-    int error = pthread_mutex_trylock(&locks[stream->descriptor]);
-    if (!error) {
-        set_holder(stream, OWN_BIT);
-    }
-    return error;
+    return pthread_mutex_trylock(&locks[stream->descriptor]);
 }
 
 void funlockfile(const struct stream* stream) {
     struct plait_mutex* lock = &locks[stream->descriptor];
     if (!__plait_holds(lock)) {
         __plait_violation(PLAIT_LOCK_MISUSE, "unlock of a stream that the thread has not locked");
-    }
-    if (lock->relocks == 0) {
-        set_holder(stream, 0);
     }
     pthread_mutex_unlock(lock);
 }
