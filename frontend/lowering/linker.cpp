@@ -265,14 +265,21 @@ std::vector<const FunctionDecl*> Linker::destructors() const {
 
 const VarDecl* Linker::find_loader_table() const {
     const VarDecl* table = nullptr;
+    const auto consider = [&table](const clang::Decl* declaration) {
+        const auto* section = declaration->getAttr<clang::SectionAttr>();
+        // A priority may follow the name.
+        if (section != nullptr && clang::isa<VarDecl>(declaration) &&
+            llvm::is_contained({"preinit_array", "init_array", "fini_array", "ctors", "dtors"},
+                               section->getName().drop_front().split('.').first)) {
+            table = clang::cast<VarDecl>(declaration);
+        }
+    };
     for (const Unit& unit : units_) {
         for_each_definition(*unit.context, [&](const ValueDecl* definition) {
-            const auto* section = definition->getAttr<clang::SectionAttr>();
-            // A priority may follow the name.
-            if (section != nullptr && clang::isa<VarDecl>(definition) &&
-                llvm::is_contained({"preinit_array", "init_array", "fini_array", "ctors", "dtors"},
-                                   section->getName().drop_front().split('.').first)) {
-                table = clang::cast<VarDecl>(definition);
+            consider(definition);
+            // A function lists the locals of all its blocks.
+            if (const auto* function = dyn_cast<FunctionDecl>(definition)) {
+                llvm::for_each(function->decls(), consider);
             }
         });
     }
