@@ -57,6 +57,14 @@ StringRef operation_name(const AtomicExpr* expression) {
     return name.consume_front("__atomic_") || name.consume_front("__c11_atomic_") ? name : "";
 }
 
+Value call_native(Builder& builder, const std::string& name, std::vector<Value> arguments,
+                  unsigned width) {
+    return builder.emit({.op = Op::call_native,
+                         .operands = std::move(arguments),
+                         .code = builder.module().intern_native(name)},
+                        width);
+}
+
 }  // namespace
 
 Value FunctionLowering::with_order(Value order, Access kind, unsigned width,
@@ -101,16 +109,54 @@ unsigned FunctionLowering::atomic_width(const Place& object) {
     return 8 * size;
 }
 
-/// Padding reads as zero, so that it neither counts as uninitialised nor fails a comparison.
+std::optional<Value> FunctionLowering::partial_mask(const Place& object, unsigned width) {
+    if (is_scalar(object.type)) {
+        return std::nullopt;
+    }
+    const Value mask = constant(width, layout_.value_mask(object.type));
+    return mask.is(low_bits(width)) ? std::nullopt : std::optional(mask);
+}
+
+Value FunctionLowering::load_atomically(const Place& object, unsigned width, plait_order order) {
+    const std::optional<Value> mask = partial_mask(object, width);
+    return mask ? call_native(builder_, "padded_load",
+                              {object.location, word(width / 8), word(order), *mask}, width)
+                : builder_.load(object.location, width, order);
+}
+
+Value FunctionLowering::exchange(const Place& object, Value bits, plait_order order) {
+    const std::optional<Value> mask = partial_mask(object, bits.width);
+    return mask ? call_native(builder_, "padded_exchange",
+                              {object.location, word(bits.width / 8), word(order), *mask, bits},
+                              bits.width)
+                : builder_.update(PLAIT_EXCHANGE, object.location, bits, order);
+}
+
+Builder::Exchange FunctionLowering::compare_exchange(const Place& object, Value expected,
+                                                     Value desired, plait_order order,
+                                                     plait_order failure_order, bool weak) {
+    const unsigned width = expected.width;
+    const std::optional<Value> mask = partial_mask(object, width);
+    if (!mask) {
+        return builder_.compare_exchange(object.location, expected, desired, order, failure_order,
+                                         weak);
+    }
+    const Value allowed = weak ? call_native(builder_, "weak_may_succeed", {}, 1) : constant(1, 1);
+    const Value found = call_native(builder_, "padded_compare_exchange",
+                                    {object.location, word(width / 8), word(order), *mask, expected,
+                                     desired, word(failure_order), allowed},
+                                    width);
+    return {builder_.binary(PLAIT_AND, allowed, builder_.binary(PLAIT_EQ, found, expected)), found};
+}
+
+/// Padding need not be initialised, but it takes part in a comparison.
 Value FunctionLowering::read_bits(const Place& place, unsigned width) {
     if (is_scalar(place.type)) {
         return builder_.resize(load(place), width, is_signed(place.type));
     }
     const Value mask = constant(width, layout_.value_mask(place.type));
     move_to(place);
-    return builder_.binary(
-        PLAIT_AND, builder_.emit({.op = Op::load_bits, .operands = {place.location, mask}}, width),
-        mask);
+    return builder_.emit({.op = Op::load_bits, .operands = {place.location, mask}}, width);
 }
 
 void FunctionLowering::write_bits(const Place& place, Value bits) {
@@ -167,15 +213,14 @@ Value FunctionLowering::atomic(const AtomicExpr* expression) {
     const Value result =
         with_order(order, loads ? Access::load : write, width, [&](plait_order chosen) {
             if (loads) {
-                return builder_.load(address, width, chosen);
+                return load_atomically(object, width, chosen);
             }
             if (write == Access::store) {
                 builder_.store(address, operand, chosen);
                 return operand;
             }
-            return name.starts_with("exchange")
-                       ? builder_.update(PLAIT_EXCHANGE, address, operand, chosen)
-                       : fetch_and_modify(object, name, operand, chosen);
+            return name.starts_with("exchange") ? exchange(object, operand, chosen)
+                                                : fetch_and_modify(object, name, operand, chosen);
         });
     if (receiver) {
         write_bits(*receiver, result);
@@ -201,10 +246,10 @@ Value FunctionLowering::atomic_compare_exchange(const AtomicExpr* expression, co
         return with_order(failure_order, Access::load, 1, [&](plait_order on_failure) {
             const Value outcome = builder_.variable(1);
             const auto attempt = [&](bool is_weak) {
-                const Builder::Exchange exchange = builder_.compare_exchange(
-                    object.location, old, desired, on_success, on_failure, is_weak);
-                builder_.assign(found, exchange.found);
-                builder_.assign(outcome, exchange.succeeded);
+                const Builder::Exchange result =
+                    compare_exchange(object, old, desired, on_success, on_failure, is_weak);
+                builder_.assign(found, result.found);
+                builder_.assign(outcome, result.succeeded);
             };
             builder_.choose(weak, [&] { attempt(true); }, [&] { attempt(false); });
             return builder_.read(outcome);

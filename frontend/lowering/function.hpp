@@ -166,6 +166,13 @@ private:
                      const std::function<Value(plait_order)>& access);
     /// The width of an atomic access to `object`; refuses if it is too large.
     unsigned atomic_width(const Place& object);
+    /// The bits of an atomic object that must be initialised, unless that is all of them.
+    std::optional<Value> partial_mask(const Place& object, unsigned width);
+    /// The accesses that read an atomic object, which may have padding.
+    Value load_atomically(const Place& object, unsigned width, plait_order order);
+    Value exchange(const Place& object, Value bits, plait_order order);
+    Builder::Exchange compare_exchange(const Place& object, Value expected, Value desired,
+                                       plait_order order, plait_order failure_order, bool weak);
     Value read_bits(const Place& place, unsigned width);
     void write_bits(const Place& place, Value bits);
     Value value_bits(const Expr* expression, unsigned width);

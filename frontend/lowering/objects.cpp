@@ -339,19 +339,28 @@ void FunctionLowering::read_in_vain(const Place& place) {
         return;
     }
     if (is_aggregate(place.type)) {
-        if (is_observable) {
+        if (place.type->isAtomicType()) {
+            const unsigned width = atomic_width(place);
+            move_to(place);
+            load_atomically(place, width, PLAIT_SEQ_CST);
+        } else if (is_observable) {
             const Value copy = temporary(place.source).location;
             move_to(place);
             builder_.copy_bytes(copy, place.location, size_of(place.type));
         }
-    } else if (is_observable || place.bit_field != nullptr) {
-        load(place);
-    } else {
-        const unsigned width = layout_.stored_width(place.type);
-        move_to(place);
-        builder_.emit({.op = Op::load_bits, .operands = {place.location, constant(width, 0)}},
-                      width);
+        return;
     }
+    const BitField field = place.bit_field != nullptr
+                               ? layout_.bit_field(place.bit_field)
+                               : BitField{0, layout_.stored_width(place.type), 0, 0};
+    if (is_observable || field.access_width > widest) {
+        load(place);
+        return;
+    }
+    move_to(place);
+    const Value address = builder_.offset(place.location, field.offset);
+    builder_.emit({.op = Op::load_bits, .operands = {address, constant(field.access_width, 0)}},
+                  field.access_width);
 }
 
 Value FunctionLowering::store(const Place& place, Value value) {
@@ -454,7 +463,7 @@ void FunctionLowering::aggregate_into(const Place& target, const Expr* expressio
         const Place object = place(operand);
         const unsigned width = atomic_width(object);
         move_to(object);
-        write_bits(target, builder_.load(object.location, width, PLAIT_SEQ_CST));
+        write_bits(target, load_atomically(object, width, PLAIT_SEQ_CST));
     } else if (kind == clang::CK_LValueToRValue) {
         copy_from(place(operand).location);
     } else if (kind == clang::CK_NoOp || kind == clang::CK_AtomicToNonAtomic ||

@@ -170,13 +170,16 @@ Bits Layout::value_mask(QualType type) const {
             add(value_mask(element), 8 * i * size(element));
         }
     } else if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
+        Bits common = ~Bits{0};
         for (const FieldDecl* field : record->fields()) {
             if (!field->isUnnamedBitField()) {
-                add(field->isBitField() ? low_bits(field->getBitWidthValue(context_))
-                                        : value_mask(field->getType()),
-                    context_.getFieldOffset(field));
+                const Bits bits = field->isBitField() ? low_bits(field->getBitWidthValue(context_))
+                                                      : value_mask(field->getType());
+                add(bits, context_.getFieldOffset(field));
+                common &= bits;
             }
         }
+        mask = record->isUnion() ? mask & common : mask;
     } else {
         mask = low_bits(is_scalar(type) ? stored_width(type) : 8 * size(type));
     }

@@ -58,7 +58,8 @@ public:
     [[nodiscard]] unsigned alignment(clang::QualType type) const;
     [[nodiscard]] NativeType native_type(clang::QualType type) const;
     [[nodiscard]] BitField bit_field(const clang::FieldDecl* field) const;
-    /// The bits of an object of at most 16 bytes that are no padding.
+    /// The bits of an object of at most 16 bytes that every value sets: no padding, and in a
+    /// union only what its members have in common.
     [[nodiscard]] Bits value_mask(clang::QualType type) const;
     [[nodiscard]] std::vector<InitialiserStep> initialiser_steps(
         const clang::Expr* initialiser) const;

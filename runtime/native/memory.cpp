@@ -239,7 +239,7 @@ Value update(const Access& access, const Update& how) {
     Event event(how.kind, access.spot);
     location.describe(event);
     const Value old = event.result(access.width(), location.content().value);
-    location.require_defined(event, low_bits(access.width()));
+    location.require_defined(event, how.required & low_bits(access.width()));
     const Change change = how.change(old);
     event->operation.failure_order = static_cast<std::uint8_t>(how.failure_order);
     event->operation.link = how.link;

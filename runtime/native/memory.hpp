@@ -65,6 +65,8 @@ struct Update {
     /// For a hidden cell: the object around its key, which must be alive while the update waits
     /// and when it writes. A `link` of 1 tells the encoder so.
     Object* host = nullptr;
+    /// The bits of the old value that must be defined.
+    Bits required = ~Bits{0};
 };
 
 /// Reads and writes in one step, and returns the old value.

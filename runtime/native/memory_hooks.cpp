@@ -61,6 +61,14 @@ void for_each_chunk(Spot& spot, const Value& start, std::uint64_t size, bool wri
     }
 }
 
+/// From the arguments that the natives for padded objects begin with: address, size and order.
+Access padded_access(SiteId site, const plait_value* arguments) {
+    return {{site},
+            as_address(arguments[0]),
+            static_cast<unsigned>(arguments[1].bits),
+            static_cast<unsigned>(arguments[2].bits)};
+}
+
 }  // namespace
 
 extern "C" {
@@ -98,6 +106,40 @@ plait_value __plait_compare_exchange(plait_site site, unsigned size, unsigned or
                     {.change = std::cref(change), .failure_order = failure_order})
                  .pair();
     return success.pair();
+}
+
+/// The next three access an atomic object of which only some bits, their fourth argument, need be
+/// defined. Each returns the old value.
+plait_value __plait_native_padded_load(plait_site site, unsigned, const plait_value* arguments) {
+    return load(padded_access(site, arguments), arguments[3].bits).value.pair();
+}
+
+plait_value __plait_native_padded_exchange(plait_site site, unsigned,
+                                           const plait_value* arguments) {
+    const auto change = [arguments](const Value& old) {
+        return Change{Value(old.width, arguments[4])};
+    };
+    return update(padded_access(site, arguments), {.change = change, .required = arguments[3].bits})
+        .pair();
+}
+
+/// Then come the expected and desired values, the order of a failure, and whether it may succeed.
+plait_value __plait_native_padded_compare_exchange(plait_site site, unsigned,
+                                                   const plait_value* arguments) {
+    const auto change = [arguments](const Value& old) {
+        return Change{Value(old.width, arguments[5]),
+                      Value(1, arguments[7]) & equal(old, Value(old.width, arguments[4]))};
+    };
+    return update(padded_access(site, arguments),
+                  {.change = change,
+                   .failure_order = static_cast<unsigned>(arguments[6].bits),
+                   .required = arguments[3].bits})
+        .pair();
+}
+
+/// False where a weak compare-and-exchange fails for no reason.
+plait_value __plait_native_weak_may_succeed(plait_site site, unsigned, const plait_value*) {
+    return (machine->settings.weak_cas_failures ? ~choose({site}, 2) : truth(true)).pair();
 }
 
 void __plait_fence(plait_site site, unsigned order) {
