@@ -49,6 +49,8 @@ static int wait_on(struct plait_condition* condition, struct plait_mutex* mutex,
     }
     plait_word bit = join_sleepers(condition);
     pthread_mutex_unlock(mutex);
+    /* A sleeper still uses its mutex, so this load races with the mutex's destruction. */
+    (void)mutex->kind;
     await_wakeup(condition, bit, timed, PLAIT_HOSTED);
     pthread_mutex_lock(mutex);
     /* POSIX lets a wait that times out consume a signal, though glibc passes that signal on. */
