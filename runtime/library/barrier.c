@@ -27,6 +27,6 @@ int pthread_barrier_destroy(struct plait_barrier* barrier) {
 
 /* The first thread to leave may destroy the barrier, so nothing touches it after the wait. */
 int pthread_barrier_wait(struct plait_barrier* barrier) {
-    _Bool serial = __plait_barrier_wait(barrier, checked_count(barrier));
+    _Bool serial = __plait_barrier_wait(CELL_OF(barrier, BARRIER_CELL), checked_count(barrier));
     return (int)__plait_select(serial, PLAIT_BARRIER_SERIAL_THREAD, 0);
 }

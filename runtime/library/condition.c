@@ -14,12 +14,10 @@ int pthread_cond_init(struct plait_condition* condition,
                       const struct plait_condition_attributes* attributes) {
     (void)attributes;
     condition->destroyed = 0;
-    /* A barrier that was at this address has left its rounds in the higher bits. */
-    if (__plait_cell_load(condition, __ATOMIC_RELAXED) & (PLAIT_BARRIER_ROUND - 1)) {
+    if (__plait_cell_load(condition, __ATOMIC_RELAXED)) {
         __plait_violation(PLAIT_LOCK_MISUSE,
                           "initialisation of a condition variable on which a thread waits");
     }
-    __plait_cell_store(condition, 0, __ATOMIC_RELAXED);
     return 0;
 }
 

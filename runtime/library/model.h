@@ -44,7 +44,7 @@ static inline _Bool is_deadline_clock(int clock) {
 
 static inline void require_not_held(_Bool held) {
     if (held) {
-        __plait_violation(PLAIT_LOCK_MISUSE, "initialisation of a lock that the thread holds");
+        __plait_violation(PLAIT_LOCK_MISUSE, "initialisation of a lock that is held");
     }
 }
 
@@ -61,6 +61,13 @@ static inline void require_not_held(_Bool held) {
         attributes->field = value;                      \
         return 0;                                       \
     }
+
+/* Storage can hold objects of several kinds in turn. Condition variables, rwlocks and private
+ * futexes leave their hidden cell 0 when idle, and use their address as its key. The other kinds
+ * each have a byte of the object's first word. */
+enum cell_kind { SHARED_FUTEX_CELL = 1, SEMAPHORE_CELL, BARRIER_CELL };
+
+#define CELL_OF(object, kind) ((void*)((char*)(object) + (kind)))
 
 /* Adds to a hidden cell whatever it holds, and returns the old value. */
 #define CELL_ADD(key, delta, order) __plait_cell_add((key), PLAIT_WAIT_CLEAR, 0, (delta), (order))

@@ -82,8 +82,6 @@ _Bool __plait_is_locked(void* key);
 
 /* Whether the caller is the round's serial thread. Uses the hidden cell of `key`. */
 _Bool __plait_barrier_wait(void* key, unsigned count);
-/* What a full round adds to that cell. */
-#define PLAIT_BARRIER_ROUND (1UL << 40)
 
 /* In place of an order: relaxed, and no fence under TSO. */
 enum { PLAIT_UNFENCED = 0x100 | __ATOMIC_RELAXED };

@@ -3,6 +3,8 @@
 
 enum { READY = 1, HIGHEST_VALUE = 0x7fffffff, HIGHEST_START = 0x7f000000 };
 
+#define COUNT_OF(semaphore) CELL_OF(semaphore, SEMAPHORE_CELL)
+
 static void check(const struct plait_semaphore* semaphore) {
     if (semaphore->ready != READY) {
         __plait_violation(PLAIT_LOCK_MISUSE,
@@ -20,7 +22,7 @@ int sem_init(struct plait_semaphore* semaphore, int shared, unsigned value) {
         __plait_refusal("a semaphore near SEM_VALUE_MAX is not modelled: start it lower");
     }
     semaphore->ready = READY;
-    __plait_cell_store(semaphore, value, __ATOMIC_RELAXED);
+    __plait_cell_store(COUNT_OF(semaphore), value, __ATOMIC_RELAXED);
     return 0;
 }
 
@@ -28,25 +30,24 @@ int sem_init(struct plait_semaphore* semaphore, int shared, unsigned value) {
 int sem_destroy(struct plait_semaphore* semaphore) {
     check(semaphore);
     semaphore->ready = 0;
-    __plait_cell_store(semaphore, 0, __ATOMIC_RELAXED);
     return 0;
 }
 
 int sem_post(struct plait_semaphore* semaphore) {
     check(semaphore);
-    CELL_ADD(semaphore, 1, __ATOMIC_RELEASE);
+    CELL_ADD(COUNT_OF(semaphore), 1, __ATOMIC_RELEASE);
     return 0;
 }
 
 int sem_wait(struct plait_semaphore* semaphore) {
     check(semaphore);
-    __plait_cell_add(semaphore, PLAIT_WAIT_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE);
+    __plait_cell_add(COUNT_OF(semaphore), PLAIT_WAIT_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE);
     return 0;
 }
 
 static int try_wait(struct plait_semaphore* semaphore, int error) {
     check(semaphore);
-    if (__plait_cell_add(semaphore, PLAIT_IF_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE) == 0) {
+    if (__plait_cell_add(COUNT_OF(semaphore), PLAIT_IF_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE) == 0) {
         return fail_with(error);
     }
     return 0;
@@ -67,6 +68,6 @@ int sem_clockwait(struct plait_semaphore* semaphore, int clock,
 
 int sem_getvalue(struct plait_semaphore* semaphore, int* value) {
     check(semaphore);
-    *value = (int)__plait_cell_load(semaphore, PLAIT_UNFENCED);
+    *value = (int)__plait_cell_load(COUNT_OF(semaphore), PLAIT_UNFENCED);
     return 0;
 }

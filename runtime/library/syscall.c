@@ -58,7 +58,7 @@ static int futex(__builtin_va_list arguments) {
     int flagged = __builtin_va_arg(arguments, int);
     int operation = flagged & ~(PLAIT_FUTEX_PRIVATE | PLAIT_FUTEX_CLOCK_REALTIME);
     /* Linux keeps the private and the shared sleepers of a word apart. */
-    void* queue = (char*)word + !(flagged & PLAIT_FUTEX_PRIVATE);
+    void* queue = flagged & PLAIT_FUTEX_PRIVATE ? word : CELL_OF(word, SHARED_FUTEX_CELL);
     unsigned value = __builtin_va_arg(arguments, unsigned);
     if (operation == PLAIT_FUTEX_WAKE) {
         return futex_wake(queue, (int)value);
