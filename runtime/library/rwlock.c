@@ -41,9 +41,8 @@ static int try_acquire(struct plait_rwlock* lock, int share, int error) {
 
 int pthread_rwlock_init(struct plait_rwlock* lock,
                         const struct plait_rwlock_attributes* attributes) {
-    require_not_held(__plait_cell_load(own_share(lock), __ATOMIC_RELAXED) != 0);
     lock->preference = attributes ? attributes->preference : 0;
-    __plait_cell_store(lock, 0, __ATOMIC_RELAXED);
+    require_not_held(__plait_cell_load(lock, __ATOMIC_RELAXED) != 0);
     return 0;
 }
 
