@@ -239,7 +239,7 @@ private:
         if (event->operation.kind != EventKind::lock) {
             return names_.object_at(event->address) == nullptr
                        ? waits
-                       : fmt::format("{} on {}", waits, names_.memory(event->address));
+                       : fmt::format("{} on {}", waits, names_.cell(event->address));
         }
         std::string text = fmt::format("{} for {}", waits, names_.memory(event->address));
         if (const Remark* holder = holder_for(remark)) {

@@ -228,7 +228,10 @@ std::string target_of(const TraceNames& names, const EventRecord& event) {
         event.operation.kind == EventKind::load && used_bits(names.trace(), event) == 0;
     const bool written = !copied && names.sites().is_users(event.site) &&
                          site.kind == frontend::SiteKind::access && !site.text.empty();
-    return written ? site.text : names.memory(event.address);
+    if (written) {
+        return site.text;
+    }
+    return event.operation.hidden ? names.cell(event.address) : names.memory(event.address);
 }
 
 std::string bare_action(const TraceNames& names, const EventRecord& event) {
@@ -324,7 +327,7 @@ std::string describe_action(const TraceNames& names, const EventRecord& event) {
         return bare_action(names, event);
     }
     if (is_access(event) && event.operation.hidden) {
-        return fmt::format("calls {} on {}", callee, names.memory(event.address));
+        return fmt::format("calls {} on {}", callee, names.cell(event.address));
     }
     return fmt::format("{} in {}", bare_action(names, event), callee);
 }

@@ -41,6 +41,8 @@ public:
 
     /// The smallest part there: "queue.cells[2].next", "word+1", "heap block from queue.c:12".
     std::string memory(runtime::Address address) const { return part(address, true); }
+    /// The object of a hidden cell, whose key may be any byte of the object's first word.
+    std::string cell(runtime::Address key) const { return memory(key & ~runtime::Address{3}); }
     /// The largest that starts there: "queue.cells[2]".
     std::string object(runtime::Address address) const { return part(address, false); }
     std::string value(runtime::Bits bits, unsigned size, frontend::ValueFormat format) const;
