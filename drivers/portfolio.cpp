@@ -33,7 +33,7 @@ Portfolio::Portfolio(const encoder::Problem& problem, const ExplorationOptions& 
       budget_(first_budget),
       encoding_cost_(options.engine != Engine::search ? encoding_cost(problem) : no_limit) {
     if (options.engine != Engine::sat) {
-        search_ = std::make_unique<encoder::SearchProver>(problem, options.reductions,
+        search_ = std::make_unique<encoder::SearchProver>(problem, options.reductions, options.jobs,
                                                           [this] { return must_stop(); });
         ++stats.searches;
     }
@@ -89,37 +89,46 @@ Finding Portfolio::take_turns(encoder::Witness& witness) {
         if (!can_search() && shares_.empty()) {
             throw SearchGaveUp{};
         }
-        Finding finding = can_search() ? search(budget_, witness) : Finding::unknown;
-        if (finding == Finding::unknown && !shares_.empty() &&
-            (!can_search() || encoding_cost_ <= budget_)) {
-            // Where states multiply beyond hope, the search stays in its first layers.
-            const std::uint64_t budget = !can_search()                ? no_limit
-                                         : search_->is_past_halfway() ? budget_ / 4
-                                                                      : budget_;
-            finding = solve(shares_.front(), budget, witness);
-        }
+        // A formula can take much memory, so it waits until the search has had as much work as it
+        // costs.
+        const Finding finding = shares_.empty() || (can_search() && encoding_cost_ > budget_)
+                                    ? search(budget_, witness)
+                                : options_.jobs > 1 ? race(witness)
+                                                    : alternate(witness);
         if (finding != Finding::unknown) {
             return finding;
         }
     }
 }
 
+std::uint64_t Portfolio::solver_budget() const {
+    return !can_search() ? no_limit : search_->is_promising() ? budget_ / 4 : budget_;
+}
+
+Finding Portfolio::alternate(encoder::Witness& witness) {
+    const Finding finding = can_search() ? search(budget_, witness) : Finding::unknown;
+    return finding != Finding::unknown ? finding : solve(shares_.front(), solver_budget(), witness);
+}
+
+/// The search takes one core while the shares use their budgets, and then all.
 Finding Portfolio::race(encoder::Witness& witness) {
-    // A formula can take much memory, so it waits until the search has had as much work as it
-    // costs.
-    Finding finding = can_search() ? search(encoding_cost_, witness) : Finding::unknown;
-    if (finding != Finding::unknown) {
-        return finding;
-    }
-    check_interrupt();
+    constexpr std::uint64_t slice = 2'000;
+    Finding finding = Finding::unknown;
     {
         Race helpers(race_is_over_, shares_.size());
         for (SolverShare& share : shares_) {
-            helpers.start([&share] { return share.find(no_limit) == Finding::nothing; });
+            helpers.start([&share, budget = solver_budget()] { return share.find(budget); });
         }
-        finding = can_search() ? search(no_limit, witness) : Finding::unknown;
-        while (finding == Finding::unknown && !must_stop()) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        const std::uint64_t end = search_ ? search_->work() + budget_ : 0;
+        while (finding == Finding::unknown && !must_stop() &&
+               (helpers.is_running() || (can_search() && search_->work() < end))) {
+            if (can_search()) {
+                search_->use_all_cores(!helpers.is_running());
+                finding = search(slice, witness);
+                search_->use_all_cores(true);
+            } else {
+                std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            }
         }
         helpers.finish();
     }
@@ -137,15 +146,14 @@ Finding Portfolio::outcome_of_shares(encoder::Witness& witness) {
         return Finding::witness;
     }
     if (std::ranges::find(shares_, Finding::unknown, &SolverShare::finding) != shares_.end()) {
-        throw Interrupted{};
+        return Finding::unknown;
     }
     leader_ = &shares_.front();
     return Finding::nothing;
 }
 
 Finding Portfolio::decide(encoder::Witness& witness) {
-    const bool races = options_.jobs > 1 && shares_.size() + (search_ ? 1 : 0) > 1;
-    const Finding finding = races ? race(witness) : take_turns(witness);
+    const Finding finding = take_turns(witness);
     if (finding == Finding::witness) {
         for (const encoder::GoalId goal : witness.goals) {
             strike(goal);

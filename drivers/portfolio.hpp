@@ -13,9 +13,9 @@ namespace plait::drivers {
 /// The search alone is allowed, and the problem is too large for it.
 struct SearchGaveUp {};
 
-/// The provers that work on one problem. With one job they take turns under budgets that double, so
-/// the one that suits the problem is slowed only by a small factor. With more they race, and the
-/// solver's jobs share the goals.
+/// The provers that work on one problem. They take turns under budgets that double, so the one that
+/// suits the problem is slowed only by a small factor. With more than one job their turns overlap,
+/// and the solver's jobs share the goals.
 class Portfolio {
 public:
     Portfolio(const encoder::Problem& problem, const ExplorationOptions& options,
@@ -37,6 +37,8 @@ private:
     encoder::Finding search(std::uint64_t budget, encoder::Witness& witness);
     encoder::Finding solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness);
     encoder::Finding take_turns(encoder::Witness& witness);
+    std::uint64_t solver_budget() const;
+    encoder::Finding alternate(encoder::Witness& witness);
     encoder::Finding race(encoder::Witness& witness);
     encoder::Finding outcome_of_shares(encoder::Witness& witness);
 

@@ -3,13 +3,14 @@
 #include <atomic>
 #include <functional>
 #include <future>
-#include <thread>
 #include <vector>
+
+#include "encoder/prover.hpp"
 
 namespace plait::drivers {
 
 /// Tasks on threads of their own, each of which may prove its part of a claim. The race is over
-/// once all have, or one has ended otherwise. Tasks must poll the flag that says so.
+/// once all have, or one has found a witness or failed. Tasks must poll the flag that says so.
 class Race {
 public:
     Race(std::atomic<bool>& is_over, std::size_t parts) : is_over_(is_over), unproved_(parts) {}
@@ -18,42 +19,42 @@ public:
     /// Stops the tasks, and leaves the flag as it was at the start.
     ~Race() {
         is_over_ = true;
-        threads_.clear();
+        tasks_.clear();
         is_over_ = false;
     }
 
-    void start(std::function<bool()> proves) {
-        std::packaged_task task(std::move(proves));
-        results_.push_back(task.get_future().share());
-        threads_.emplace_back([this, task = std::move(task), result = results_.back()]() mutable {
-            task();
-            if (!has_proved(result) || --unproved_ == 0) {
+    void start(std::function<encoder::Finding()> find) {
+        ++running_;
+        tasks_.push_back(std::async(std::launch::async, [this, find = std::move(find)] {
+            try {
+                const encoder::Finding finding = find();
+                if (finding == encoder::Finding::witness ||
+                    (finding == encoder::Finding::nothing && --unproved_ == 0)) {
+                    is_over_ = true;
+                }
+                --running_;
+            } catch (...) {
                 is_over_ = true;
+                throw;
             }
-        });
+        }));
     }
+
+    bool is_running() const { return running_ != 0; }
 
     /// Stops the tasks, and throws what one of them has thrown.
     void finish() {
         is_over_ = true;
-        for (const std::shared_future<bool>& result : results_) {
-            result.get();
+        for (std::future<void>& task : tasks_) {
+            task.get();
         }
     }
 
 private:
-    static bool has_proved(const std::shared_future<bool>& result) {
-        try {
-            return result.get();
-        } catch (const std::exception&) {
-            return false;
-        }
-    }
-
     std::atomic<bool>& is_over_;
     std::atomic<std::size_t> unproved_;
-    std::vector<std::shared_future<bool>> results_;
-    std::vector<std::jthread> threads_;
+    std::atomic<std::size_t> running_ = 0;
+    std::vector<std::future<void>> tasks_;
 };
 
 }  // namespace plait::drivers

@@ -3,7 +3,7 @@
 
 build_packages=(
     ccache clang-19 cmake libboost-context-dev libcadical-dev libclang-19-dev libclang-cpp19-dev
-    libcli11-dev libfmt-dev lld-19 llvm-19-dev ninja-build nlohmann-json3-dev
+    libcli11-dev libfmt-dev libtbb-dev lld-19 llvm-19-dev ninja-build nlohmann-json3-dev
 )
 test_packages=(
     cadical chromium csmith gdb graphviz lcov libcsmith-dev libgtest-dev liburcu-dev python3

@@ -1,10 +1,14 @@
+find_package(TBB REQUIRED)
+
 add_library(plait_search STATIC
   colouring.cpp
   compiler.cpp
+  expander.cpp
   families.cpp
   forgetting.cpp
   id_symmetry.cpp
   immunity.cpp
+  layers.cpp
   liveness.cpp
   lock_order.cpp
   machine.cpp
@@ -22,4 +26,4 @@ add_library(plait_search STATIC
   straightening.cpp
   swap.cpp
   unrolling.cpp)
-target_link_libraries(plait_search PUBLIC plait_encoder)
+target_link_libraries(plait_search PUBLIC plait_encoder PRIVATE TBB::tbb)

@@ -24,117 +24,80 @@ struct Link {
     std::uint32_t unfolds : 1 = 0;
 };
 
-/// The states to expand, in layers by the sum of their threads' ranks. No move leads to an
-/// earlier layer, so a layer is of no use once it is done. What stays of a state is the move that
-/// first led to it.
-class Layers {
+/// States on their way from one thread of the search to one shard.
+struct alignas(64) Arrivals {
+    struct Head {
+        std::uint64_t rank;
+        Link link;
+        std::uint32_t hash;
+        std::size_t size;
+    };
+
+    std::vector<Head> heads;
+    std::vector<Word> words;
+};
+
+inline constexpr std::uint64_t no_rank = ~std::uint64_t{0};
+/// What selecting an access adds to a state's rank.
+inline constexpr std::uint64_t selecting_rank = std::uint64_t{1} << 48;
+
+/// A shard of the states to expand, in layers by the sum of their threads' ranks. No move leads to
+/// an earlier layer, so a layer is of no use once it is done. What stays of a state is the move
+/// that first led to it.
+class alignas(64) Layers {
 public:
     /// With `keeps_latest`, a state keeps the move from the highest layer instead. The way to it
     /// then leaves rolled loops as early as it can, when the laps that it skips matter least.
     explicit Layers(bool keeps_latest) : keeps_latest_(keeps_latest) {}
 
-    /// Adds a state whose rank is `rise` above that of the one last taken, unless it is known.
-    void add(std::uint64_t rise, Words words, const Link& link) {
-        Layer& layer = rise == 0 ? current_ : layer_at(rank_ + rise);
-        // Looking a state up mostly waits for memory, so the waits of a batch are overlapped.
-        constexpr std::size_t batch_size = 16;
-        batch_.push_back({&layer, link, layer.states.prepare(words), words.size()});
-        batch_words_.insert(batch_words_.end(), words.begin(), words.end());
-        if (batch_.size() == batch_size) {
-            flush();
-        }
-    }
+    /// Adds the states that are not known, and empties `arrivals`.
+    void add(Arrivals& arrivals);
+    /// Of the lowest layer that has a state to take, or `no_rank`.
+    std::uint64_t next_rank() const;
+    /// Drops the layers below `rank`, to which no state can come any more, and opens that one and
+    /// up to `more` after it.
+    void turn_to(std::uint64_t rank, unsigned more);
 
-    /// The next state, which stays valid until the next call of any kind; empty after the last.
-    Words take() {
-        if (next_ == current_.links.size()) {
-            flush();
-        }
-        if (next_ == current_.links.size()) {
-            if (ahead_.empty()) {
-                return {};
+    /// The next state of an open layer, and its rank. It stays valid until `add`, and is empty if
+    /// there is none.
+    std::pair<Words, std::uint64_t> take() {
+        for (; cursor_ != first_closed_; ++cursor_) {
+            if (Layer& layer = cursor_->second; !layer.is_done()) {
+                trail_.push_back(layer.links[layer.taken]);
+                return {layer.states[layer.taken++], cursor_->first};
             }
-            recycle();
-            rank_ = ahead_.begin()->first;
-            current_ = std::move(ahead_.begin()->second);
-            ahead_.erase(ahead_.begin());
-            next_ = 0;
         }
-        trail_.push_back(current_.links[next_]);
-        taken_bytes_ += cost_of(current_.states[next_]);
-        return current_.states[next_++];
+        return {};
     }
 
-    /// Of the state last taken.
-    std::uint64_t rank() const { return rank_; }
     /// States are numbered as they are taken.
-    StateId taken() const { return static_cast<StateId>(trail_.size()); }
-    const Link& link_to(StateId state) const { return trail_[state]; }
+    std::uint32_t taken() const { return static_cast<std::uint32_t>(trail_.size()); }
+    const Link& link_to(std::uint32_t state) const { return trail_[state]; }
     std::size_t bytes() const { return pending_bytes_ + trail_.size() * sizeof(Link); }
 
 private:
     struct Layer {
         WordSet states;
         std::vector<Link> links;
+        std::uint32_t taken = 0;
+        std::size_t bytes = 0;
+
+        bool is_done() const { return taken == links.size(); }
     };
-
-    struct Arrival {
-        Layer* layer;
-        Link link;
-        std::uint32_t hash;
-        std::size_t size;
-    };
-
-    Layer& layer_at(std::uint64_t rank) {
-        const auto [entry, fresh] = ahead_.try_emplace(rank);
-        if (fresh && !spare_.empty()) {
-            entry->second = std::move(spare_.back());
-            spare_.pop_back();
-        }
-        return entry->second;
-    }
-
-    void flush() {
-        const Word* next = batch_words_.data();
-        for (const auto& [layer, link, hash, size] : batch_) {
-            const Words words(std::exchange(next, next + size), size);
-            const std::uint32_t id = layer->states.insert(words, hash);
-            if (id == layer->links.size()) {
-                layer->links.push_back(link);
-                pending_bytes_ += cost_of(words);
-            } else if (keeps_latest_ && layer != &current_) {
-                layer->links[id] = link;
-            }
-        }
-        batch_.clear();
-        batch_words_.clear();
-    }
 
     /// With the room that growing vectors and the table leave empty.
     static std::size_t cost_of(Words words) { return 14 * words.size() + 64; }
 
-    void recycle() {
-        constexpr std::size_t most_spares = 8;
-        constexpr std::size_t largest_spare = 1 << 20;
-        pending_bytes_ -= std::exchange(taken_bytes_, 0);
-        if (spare_.size() < most_spares && current_.states.bytes() < largest_spare) {
-            current_.states.clear();
-            current_.links.clear();
-            spare_.push_back(std::move(current_));
-        }
-    }
+    Layer& layer_at(std::uint64_t rank);
 
     bool keeps_latest_;
-    std::map<std::uint64_t, Layer> ahead_;
+    std::map<std::uint64_t, Layer> layers_;
+    std::map<std::uint64_t, Layer>::iterator cursor_;
+    std::map<std::uint64_t, Layer>::iterator first_closed_;
     std::vector<Layer> spare_;
-    Layer current_;
-    std::vector<Arrival> batch_;
-    std::vector<Word> batch_words_;
     std::uint64_t rank_ = 0;
-    std::uint32_t next_ = 0;
     std::deque<Link> trail_;
     std::size_t pending_bytes_ = 0;
-    std::size_t taken_bytes_ = 0;
 };
 
 }  // namespace plait::encoder::search

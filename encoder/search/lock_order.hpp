@@ -25,6 +25,9 @@ public:
     };
 
     void note(const Nesting& nesting) { nestings_.insert(nesting); }
+    void merge(const LockOrder& other) {
+        nestings_.insert(other.nestings_.begin(), other.nestings_.end());
+    }
     /// The threads that the search has left out, but that a deadlock may need.
     std::vector<ThreadId> missed_threads(const Program& program) const;
 

@@ -29,7 +29,6 @@ public:
     }
 
     Words initial() const { return initial_; }
-    /// Valid until the next `word_for`.
     Words contents(const Word& word) const {
         return shift_ == 0 ? Words(&word, 1) : stored_[static_cast<std::uint32_t>(word)];
     }
@@ -40,7 +39,7 @@ private:
     std::vector<Slot> slots_;
     std::vector<Place> places_;
     unsigned shift_ = 0;
-    WordSet stored_;
+    Interner stored_;
     std::vector<Word> initial_;
 };
 

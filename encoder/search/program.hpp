@@ -5,6 +5,7 @@
 
 #include "encoder/problem/problem.hpp"
 #include "encoder/reductions.hpp"
+#include "encoder/search/interner.hpp"
 #include "encoder/search/plots.hpp"
 
 /// A problem, compiled for a register machine.

@@ -1,45 +1,45 @@
 #include "encoder/search/search.hpp"
 
-#include "encoder/search/forgetting.hpp"
+#include <oneapi/tbb/parallel_for.h>
 
 namespace plait::encoder::search {
 
 namespace {
 
 constexpr std::size_t most_bytes = std::size_t{1400} << 20;
-
-// Work is counted in instructions of the machine.
 constexpr std::uint64_t work_per_microsecond = 150;
-constexpr std::uint64_t work_per_state = 30;
-constexpr std::uint64_t work_per_successor = 25;
+/// A shard's round is short enough for its successors to stay in the cache.
+constexpr std::uint64_t most_round_work = 300 * work_per_microsecond;
+/// Less is not worth waking another core for.
+constexpr std::uint64_t least_parallel_work = 10 * work_per_microsecond;
 
 }  // namespace
 
-Search::Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation)
-    : program_(problem, reductions, relaxation),
-      locals_(program_),
-      pages_(program_),
-      id_symmetry_(program_, locals_, pages_,
-                   relaxation.swaps_ids ? find_families(program_, pages_) : Families{}),
-      machine_(program_, locals_, pages_),
-      packer_(program_, locals_, pages_),
-      persistent_set_(program_, locals_, machine_),
-      layers_(program_.is_relaxed),
-      sighted_(problem.goals.size()) {
-    constexpr std::uint64_t countable_laps = 8'000;
-    std::uint64_t laps = 0;
-    for (const Role& role : program_.roles) {
-        for (const Repeat& repeat : role.repeats) {
-            laps += (2 * repeat.laps + 16) * role.members.size();
-        }
+Search::Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
+               unsigned shards)
+    : program_(problem, reductions, relaxation), locals_(program_), pages_(program_) {
+    const Families families = relaxation.swaps_ids ? find_families(program_, pages_) : Families{};
+    for (unsigned index = 0; index < shards; ++index) {
+        shards_.emplace_back(program_, locals_, pages_, families, shards);
     }
-    most_laps_ = static_cast<std::uint32_t>(std::min(laps, countable_laps));
-    layers_.add(0, packer_.pack_start(machine_.first_local()), {});
+    shards_[0].expander.send_start();
+    next_rank_ = deliver();
 }
 
 std::uint64_t Search::work() const {
-    return (work_ + machine_.work() + persistent_set_.work() + id_symmetry_.work()) /
-           work_per_microsecond;
+    std::uint64_t work = 0;
+    for (const Shard& shard : shards_) {
+        work += shard.expander.work();
+    }
+    return work / work_per_microsecond;
+}
+
+std::uint64_t Search::states() const {
+    std::uint64_t states = 0;
+    for (const Shard& shard : shards_) {
+        states += shard.layers.taken();
+    }
+    return states;
 }
 
 bool Search::is_past_halfway() const {
@@ -47,227 +47,91 @@ bool Search::is_past_halfway() const {
     for (const Role& role : program_.roles) {
         last_rank += locals_.rank_of(role, count(role.code.blocks), 0) * role.members.size();
     }
-    return 2 * layers_.rank() > last_rank;
+    return 2 * rank_ > last_rank;
+}
+
+LockOrder Search::lock_order() {
+    LockOrder order;
+    for (Shard& shard : shards_) {
+        order.merge(shard.expander.machine().lock_order());
+    }
+    return order;
 }
 
 void Search::check_memory() const {
-    if (layers_.bytes() + locals_.bytes() + pages_.bytes() + persistent_set_.bytes() +
-            program_.values.bytes() >
-        most_bytes) {
+    std::size_t bytes = locals_.bytes() + pages_.bytes() + program_.values.bytes();
+    for (const Shard& shard : shards_) {
+        bytes += shard.layers.bytes() + shard.expander.bytes();
+    }
+    if (bytes > most_bytes) {
         throw TooLarge{};
     }
 }
 
-bool Search::advance() {
-    const Words words = layers_.take();
-    if (words.empty()) {
-        if (machine_.has_read_forgotten()) {
+std::uint64_t Search::deliver() {
+    std::uint64_t lowest = no_rank;
+    for (std::size_t sender = 0; sender < shards_.size(); ++sender) {
+        Expander::Harvest& harvest = shards_[sender].expander.harvest();
+        lowest = std::min({lowest, std::exchange(harvest.lowest_rank, no_rank),
+                           shards_[sender].layers.next_rank()});
+        for (std::size_t receiver = 0; receiver < shards_.size(); ++receiver) {
+            std::swap(harvest.successors[receiver], shards_[receiver].inbox[sender]);
+        }
+        for (const Sighting& sighting : std::exchange(harvest.sightings, {})) {
+            const RoleId role = sighting.goal == none ? locals_[sighting.link.local].role : none;
+            if (sighted_.emplace(sighting.goal, role, sighting.step).second) {
+                sightings_.push_back(sighting);
+            }
+        }
+    }
+    return lowest;
+}
+
+void Search::run_shard(std::size_t index) {
+    auto& [expander, layers, inbox] = shards_[index];
+    for (Arrivals& arrivals : inbox) {
+        layers.add(arrivals);
+    }
+    // Many layers are too small to share evenly, so a shard goes on to later ones. Those are kept
+    // until all before them are done, and each state is still expanded once.
+    constexpr unsigned layers_ahead = 6;
+    layers.turn_to(rank_, shards_.size() > 1 ? layers_ahead : 0);
+    for (const std::uint64_t end = expander.work() + most_round_work; expander.work() < end;) {
+        const auto [words, rank] = layers.take();
+        if (words.empty()) {
+            return;
+        }
+        const std::uint32_t number = layers.taken() - 1;
+        expander.expand(words, {static_cast<StateId>(number * shards_.size() + index), rank,
+                                layers.link_to(number).laps});
+    }
+}
+
+bool Search::advance(bool in_parallel) {
+    if (next_rank_ == no_rank) {
+        if (std::ranges::any_of(shards_, [](Shard& shard) {
+                return shard.expander.machine().has_read_forgotten();
+            })) {
             throw TooLarge{};
         }
         return false;
     }
-    work_ += work_per_state + 2 * words.size();
-    machine_.load(words);
-    is_down_to_races_ = (machine_.state().spent & spent_selection) != 0;
     check_memory();
-    if (machine_.has_lost_selection()) {
-        return true;
-    }
-    if (!program_.problem.races.empty()) {
-        look_for_races();
-    }
-    const std::vector<Actor>& actors = persistent_set_.choose();
-    const auto is_main = [this](const Actor& actor) { return locals_[actor.local].role == 0; };
-    if ((machine_.state().spent & spent_unfolding) != 0) {
-        add_images();
-    } else if (id_symmetry_.holds_in(machine_.state()) && std::ranges::any_of(actors, is_main)) {
-        if (!std::ranges::any_of(persistent_set_.stuck(),
-                                 [this](const Actor& actor) { return is_out_of_date(actor); })) {
-            begin_unfolding();
-        }
-        return true;
-    }
-    for (const Actor& actor : actors) {
-        for (const Outcome& outcome : machine_.outcomes(actor.turn)) {
-            if (outcome.result == Result::goal) {
-                const ThreadId member = program_.roles[locals_[actor.local].role].members[0];
-                const GoalId goal = program_.problem[{member, outcome.to}].target;
-                if (!sighted_[goal]) {
-                    sighted_[goal] = true;
-                    sightings_.push_back({link_of(actor, outcome), none, outcome.to});
-                }
-            } else if (outcome.result != Result::stutters) {
-                add_successor(actor, outcome);
-            }
+    rank_ = next_rank_;
+    const std::uint64_t before = work();
+    if (in_parallel && round_work_ * work_per_microsecond >= least_parallel_work) {
+        tbb::parallel_for(
+            std::size_t{0}, shards_.size(), [this](std::size_t index) { run_shard(index); },
+            tbb::static_partitioner());
+    } else {
+        for (std::size_t index = 0; index < shards_.size(); ++index) {
+            run_shard(index);
         }
     }
-    if (!persistent_set_.can_move()) {
-        look_for_deadlock(actors);
-    }
+    // Layers can be large and small by turns.
+    round_work_ = std::max(work() - before, round_work_ / 2);
+    next_rank_ = deliver();
     return true;
-}
-
-Link Search::link_of(const Actor& actor, const Outcome& outcome) const {
-    const auto index = static_cast<std::uint32_t>(&outcome - machine_.outcomes(actor.turn).data());
-    const StateId from = layers_.taken() - 1;
-    std::uint32_t laps = 0;
-    if (most_laps_ != 0 && outcome.result != Result::goal &&
-        locals_[outcome.to].rank == locals_[actor.local].rank) {
-        laps = layers_.link_to(from).laps + (outcome.lap == Lap::again ? 1U : 0U);
-    }
-    if (laps > most_laps_) {
-        throw TooLarge{};
-    }
-    return {from, actor.local, index, actor.commits, laps};
-}
-
-/// An access is selected only to find a race with it; every other goal is reached without.
-bool Search::is_pointless(const Change& change) const {
-    if ((change.spent & spent_selection) == 0 || !program_.reductions.one_selection ||
-        !change.births.empty() || locals_[change.to].may_race) {
-        return false;
-    }
-    return std::ranges::none_of(machine_.state().groups, [&](const Group& group) {
-        return locals_[group.local].may_race && (group.local != change.from || group.count > 1);
-    });
-}
-
-void Search::add_successor(const Actor& actor, const Outcome& outcome) {
-    Change change = machine_.change(actor.local, outcome);
-    if ((change.spent & spent_unfolding) != 0) {
-        change.spent ^= spent_unfolding | spent_symmetry;
-    }
-    if (is_pointless(change)) {
-        return;
-    }
-    std::uint64_t rise = locals_[change.to].rank - locals_[change.from].rank;
-    for (const auto& [thread, local] : change.births) {
-        rise += locals_[local].rank;
-    }
-    // The goals that grow the graph need no selection, and are found much sooner without.
-    constexpr std::uint64_t after_all_others = std::uint64_t{1} << 48;
-    if ((change.spent & ~machine_.state().spent & spent_selection) != 0) {
-        rise += after_all_others;
-    }
-    swaps_.clear();
-    const Words words = id_symmetry_.fold(packer_.pack(machine_.state(), change), swaps_);
-    work_ += work_per_successor + 2 * words.size();
-    layers_.add(rise, words, link_of(actor, outcome));
-}
-
-/// The thread can only finish a stutter, on values that it would not read again. So whatever this
-/// state leads to, one in which the thread began that iteration later leads to as well.
-bool Search::is_out_of_date(const Actor& actor) {
-    const std::span<const Outcome> outcomes = machine_.outcomes(actor.turn);
-    return !outcomes.empty() && locals_[actor.local].buffered == 0 &&
-           std::ranges::all_of(outcomes, [this](const Outcome& outcome) {
-               return outcome.writes.first == outcome.writes.end &&
-                      locals_[outcome.to].buffered == 0 && !machine_.spin(outcome.to);
-           });
-}
-
-void Search::begin_unfolding() {
-    State state = forget_unread(machine_, packer_, locals_, pages_);
-    state.spent |= spent_unfolding;
-    std::vector<Word> words;
-    state.pack(words);
-    layers_.add(0, words, {.from = layers_.taken() - 1, .local = none, .unfolds = 1});
-}
-
-void Search::add_images() {
-    for (const std::optional<Swap>& swap : id_symmetry_.families().swaps) {
-        if (swap) {
-            work_ += work_per_successor;
-            layers_.add(0, id_symmetry_.swapped(machine_.state(), swap->member),
-                        {.from = layers_.taken() - 1, .local = swap->member, .unfolds = 1});
-        }
-    }
-}
-
-void Search::look_for_races() {
-    next_sides_.clear();
-    for (const Group& group : machine_.state().groups) {
-        const Local& local = locals_[group.local];
-        if (local.status == Status::running) {
-            const Code& code = program_.roles[local.role].code;
-            for (const RaceSide& side : code.blocks[local.step].sides.of(code.sides)) {
-                next_sides_.emplace_back(&group, &side);
-            }
-        }
-    }
-    for (const auto& [group, side] : next_sides_) {
-        if (!side->writes || sighted_[side->goal]) {
-            continue;
-        }
-        work_ += next_sides_.size();
-        for (const auto& [other_group, other] : next_sides_) {
-            if (other->goal == side->goal && (side->plain || other->plain) &&
-                (group != other_group || group->count > 1)) {
-                sighted_[side->goal] = true;
-                sightings_.push_back(
-                    {{layers_.taken() - 1},
-                     side->goal,
-                     none,
-                     {{group->local, side->step}, {other_group->local, other->step}}});
-                break;
-            }
-        }
-    }
-}
-
-/// Nobody has a plain move, so the buffers are empty. Threads that stutter are now parked one by
-/// one, which may free a mutex. Once all are, each must stutter again on what memory holds now:
-/// what it read before may be out of date.
-void Search::look_for_deadlock(const std::vector<Actor>& actors) {
-    const GoalId goal = program_.problem.deadlock;
-    const State& state = machine_.state();
-    const auto has_status = [&](Status status) {
-        return std::ranges::any_of(state.groups, [&](const Group& group) {
-            return locals_[group.local].status == status;
-        });
-    };
-    // No deadlock needs anything spent.
-    if (goal == none || sighted_[goal] || (state.spent & (spent_selection | spent_reader)) != 0) {
-        return;
-    }
-    const auto sight = [&] {
-        sighted_[goal] = true;
-        sightings_.push_back({{layers_.taken() - 1}, goal});
-    };
-    // A reader that is left out might wait for this mutex too, and keep its joiner from exiting.
-    const auto waits_for_mutex = [](const Actor& actor) { return actor.turn.waits_for != none; };
-    if (program_.leaves_out_lockers && std::ranges::any_of(actors, waits_for_mutex)) {
-        sight();
-        return;
-    }
-    if (has_status(Status::stopped)) {
-        return;
-    }
-    for (const Actor& actor : actors) {
-        for (const Outcome& outcome : machine_.outcomes(actor.turn)) {
-            if (outcome.result == Result::stutters) {
-                add_successor(actor, outcome);
-            }
-            if (outcome.result != Result::spends) {
-                return;
-            }
-        }
-    }
-    const auto is_stuck = [&](const Group& group) {
-        return locals_[group.local].status != Status::parked || machine_.spin(group.local);
-    };
-    const auto waits_anew = [&](const Group& group) {
-        const Local& local = locals_[group.local];
-        return local.status != Status::ended &&
-               std::ranges::any_of(program_.roles[local.role].members, [&](ThreadId member) {
-                   return !program_.problem[{member, local.step}].known_wait;
-               });
-    };
-    if ((!actors.empty() || has_status(Status::parked)) &&
-        (program_.is_relaxed || std::ranges::any_of(state.groups, waits_anew)) &&
-        std::ranges::all_of(state.groups, is_stuck)) {
-        sight();
-    }
 }
 
 }  // namespace plait::encoder::search

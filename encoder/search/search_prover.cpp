@@ -24,8 +24,8 @@ struct SearchProver::Progress {
     };
 
     Progress(const Problem& problem, const Reductions& reductions,
-             const search::Relaxation& relaxation)
-        : search(problem, reductions, relaxation) {}
+             const search::Relaxation& relaxation, unsigned jobs)
+        : search(problem, reductions, relaxation, jobs) {}
 
     search::Search search;
     /// The work after which a relaxed search is dropped, once it has come to a goal.
@@ -43,10 +43,11 @@ struct SearchProver::Progress {
     std::uint64_t work() const { return search.work() + replay_work; }
 };
 
-SearchProver::SearchProver(const Problem& problem, const Reductions& reductions,
+SearchProver::SearchProver(const Problem& problem, const Reductions& reductions, unsigned jobs,
                            std::function<bool()> interrupted)
     : problem_(problem),
       reductions_(reductions),
+      jobs_(jobs),
       interrupted_(std::move(interrupted)),
       struck_(problem.goals.size()),
       swaps_ids_(reductions.symmetry),
@@ -63,7 +64,7 @@ Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
             if (!progress_) {
                 progress_ = std::make_unique<Progress>(
                     problem_, reductions_,
-                    search::Relaxation{reductions_.rolling, swaps_ids_, may_leave_out_});
+                    search::Relaxation{reductions_.rolling, swaps_ids_, may_leave_out_}, jobs_);
             }
             finding = resume(end - std::min(end, work_), witness);
         } catch (const search::TooLarge&) {
@@ -86,14 +87,14 @@ Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
     return Finding::unknown;
 }
 
-bool SearchProver::is_past_halfway() const {
-    return progress_ && progress_->search.is_past_halfway();
+bool SearchProver::is_promising() const {
+    return progress_ &&
+           (progress_->search.is_past_halfway() || progress_->search.program().swaps_ids);
 }
 
 bool SearchProver::take_back_missed_threads() {
     search::Search& search = progress_->search;
-    const std::vector<ThreadId> missed =
-        search.machine().lock_order().missed_threads(search.program());
+    const std::vector<ThreadId> missed = search.lock_order().missed_threads(search.program());
     for (const ThreadId thread : missed) {
         may_leave_out_[thread] = false;
     }
@@ -130,7 +131,7 @@ std::optional<Finding> SearchProver::resume(std::uint64_t budget, Witness& witne
                        ? search.is_down_to_races()
                        : search.program().is_relaxed && work > progress.deadline.value_or(work)) {
             return std::nullopt;
-        } else if (!search.advance()) {
+        } else if (!search.advance(jobs_ > 1 && has_all_cores_)) {
             return progress.deadline ? std::nullopt : std::optional(Finding::nothing);
         }
     }

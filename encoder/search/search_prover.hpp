@@ -18,17 +18,21 @@ namespace plait::encoder {
 /// one.
 class SearchProver final : public Prover {
 public:
-    SearchProver(const Problem& problem, const Reductions& reductions,
+    SearchProver(const Problem& problem, const Reductions& reductions, unsigned jobs,
                  std::function<bool()> interrupted);
     ~SearchProver() override;
 
     Finding find(std::uint64_t budget, Witness& witness) override;
     void strike(GoalId goal) override { struck_[goal] = true; }
 
+    /// Otherwise it takes one.
+    void use_all_cores(bool may) { has_all_cores_ = may; }
+
     /// Whether `find` will only ever say `unknown`: for lack of memory, or after its last witness.
     bool has_given_up() const { return has_given_up_; }
-    /// Whether the threads are more than half done in the states that it has come to.
-    bool is_past_halfway() const;
+    /// Where states multiply beyond hope, the search stays in its first layers. So it is promising
+    /// once the threads are half done; or if it swaps ids, which the solver cannot.
+    bool is_promising() const;
     std::uint64_t states() const { return states_; }
     /// What all calls of `find` have used of their budgets.
     std::uint64_t work() const { return work_; }
@@ -45,6 +49,8 @@ private:
 
     const Problem& problem_;
     Reductions reductions_;
+    unsigned jobs_;
+    bool has_all_cores_ = true;
     std::function<bool()> interrupted_;
     std::unique_ptr<Progress> progress_;
     std::vector<bool> struck_;

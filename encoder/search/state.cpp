@@ -16,25 +16,26 @@ LocalId Locals::intern(RoleId role, StepId step, Status status, Words registers,
     const bool is_over = status >= Status::stopped;
     step = is_over ? static_cast<StepId>(code.blocks.size()) : step;
     const std::span<const LiveRegister> live = kept(role, step, status);
-    const bool is_bare = status == Status::running && live.empty() && buffer.empty();
-    if (is_bare && bare_[role][step] != none) {
-        return bare_[role][step];
+    if (status == Status::running && live.empty() && buffer.empty()) {
+        const std::atomic_ref<LocalId> bare(bare_[role][step]);
+        if (bare.load(std::memory_order_acquire) == none) {
+            std::array<Word, header> words{};
+            bare.store(intern_words(words, role, step, status), std::memory_order_release);
+        }
+        return bare.load(std::memory_order_acquire);
     }
-    scratch_.resize(header);
+    Few<Word, 32> words(header + live.size() + buffer.size(), boost::container::default_init);
+    Word* next = words.data() + header;
     for (const LiveRegister& each : live) {
-        scratch_.push_back(each.is_needed(registers.data()) ? registers[each.name] : 0);
+        *next++ = each.is_needed(registers.data()) ? registers[each.name] : 0;
     }
-    scratch_.insert(scratch_.end(), buffer.begin(), buffer.end());
-    const LocalId id = intern_scratch(role, step, status);
-    if (is_bare) {
-        bare_[role][step] = id;
-    }
-    return id;
+    std::ranges::copy(buffer, next);
+    return intern_words({words.data(), words.size()}, role, step, status);
 }
 
 LocalId Locals::moved(LocalId id, StepId step) {
-    scratch_.assign(set_[id].begin(), set_[id].end());
-    return intern_scratch(locals_[id].role, step, locals_[id].status);
+    Few<Word, 32> words(set_[id].begin(), set_[id].end());
+    return intern_words({words.data(), words.size()}, (*this)[id].role, step, (*this)[id].status);
 }
 
 std::uint32_t Locals::rank_of(const Role& role, StepId step, std::uint32_t buffered) const {
@@ -52,26 +53,29 @@ std::uint32_t Locals::rank_of(const Role& role, StepId step, std::uint32_t buffe
     return 1 + step + passed - buffered;
 }
 
-LocalId Locals::intern_scratch(RoleId role, StepId step, Status status) {
-    scratch_[0] = Word{role} << 34 | Word{step} << 2 | static_cast<Word>(status);
-    const LocalId id = set_.insert(scratch_);
-    if (id < locals_.size()) {
-        return id;
-    }
+LocalId Locals::intern_words(std::span<Word> words, RoleId role, StepId step, Status status) {
+    words[0] = Word{role} << 34 | Word{step} << 2 | static_cast<Word>(status);
+    return set_.insert(words, [&] { locals_.append(describe(words, role, step, status)); });
+}
+
+Local Locals::describe(Words words, RoleId role, StepId step, Status status) const {
     const Role& of = program_.roles[role];
     const bool is_over = status >= Status::stopped;
     const std::span<const LiveRegister> live = kept(role, step, status);
-    const auto buffered = static_cast<std::uint32_t>((scratch_.size() - header - live.size()) / 2);
+    const auto buffered = static_cast<std::uint32_t>((words.size() - header - live.size()) / 2);
     const StepId floor = is_over ? none : of.floor[step];
     const auto expiry = std::ranges::lower_bound(of.expiries, std::pair(floor, Place{0}));
     const auto immunity = std::ranges::find(live, of.immunity, &LiveRegister::name);
-    const bool is_immune =
-        immunity != live.end() && scratch_[header + (immunity - live.begin())] != 0;
+    const bool is_immune = immunity != live.end() && words[header + (immunity - live.begin())] != 0;
     const bool may_race = step < of.creates_until || (step < of.races_until && !is_immune);
-    locals_.push_back({role, step, status, buffered, rank_of(of, step, buffered), floor,
-                       static_cast<std::uint32_t>(expiry - of.expiries.begin()),
-                       status == Status::running && may_race});
-    return id;
+    return {role,
+            step,
+            status,
+            buffered,
+            rank_of(of, step, buffered),
+            floor,
+            static_cast<std::uint32_t>(expiry - of.expiries.begin()),
+            status == Status::running && may_race};
 }
 
 void State::unpack(Words words) {

@@ -35,18 +35,17 @@ struct Local {
     bool may_race = false;
 };
 
-/// The local states met so far. A state names them by number.
+/// The local states met so far, by any of the search's threads. A state names them by number.
 class Locals {
 public:
     explicit Locals(const Program& program);
 
-    const Local& operator[](LocalId id) const { return locals_[id]; }
-    /// Valid until the next `intern`.
+    const Local& operator[](LocalId id) const { return locals_.data()[id]; }
     Words registers(LocalId id) const {
         const Words words = set_[id].subspan(header);
-        return words.first(words.size() - 2 * std::size_t{locals_[id].buffered});
+        return words.first(words.size() - 2 * std::size_t{(*this)[id].buffered});
     }
-    Words buffer(LocalId id) const { return set_[id].last(2 * std::size_t{locals_[id].buffered}); }
+    Words buffer(LocalId id) const { return set_[id].last(2 * std::size_t{(*this)[id].buffered}); }
     /// The registers that a local state keeps.
     std::span<const LiveRegister> kept(RoleId role, StepId step, Status status) const {
         const Role& of = program_.roles[role];
@@ -59,20 +58,20 @@ public:
     std::uint32_t rank_of(const Role& role, StepId step, std::uint32_t buffered) const;
     /// The same at another step, whose live registers stand for the same.
     LocalId moved(LocalId id, StepId step);
-    std::size_t bytes() const { return set_.bytes() + locals_.capacity() * sizeof(Local); }
+    std::size_t bytes() const { return set_.bytes() + locals_.bytes(); }
 
 private:
     static constexpr std::size_t header = 1;
 
-    /// Of the words in `scratch_`, whose header is yet to be filled in.
-    LocalId intern_scratch(RoleId role, StepId step, Status status);
+    /// The header of `words` is yet to be filled in.
+    LocalId intern_words(std::span<Word> words, RoleId role, StepId step, Status status);
+    Local describe(Words words, RoleId role, StepId step, Status status) const;
 
     const Program& program_;
-    WordSet set_;
-    std::vector<Local> locals_;
+    Interner set_;
+    Log<Local> locals_;
     /// By role and step: the running local state that has no words, once it is known.
     std::vector<std::vector<LocalId>> bare_;
-    std::vector<Word> scratch_;
 };
 
 /// Things that an execution needs at most once, and that it has used.

@@ -53,8 +53,8 @@ void hand_over(Search& search, std::vector<Link>& links, RoleId finder) {
 
 std::vector<Link> straighten(Search& search, const Sighting& sighting, RoleId finder) {
     std::vector<Link> links;
-    for (Link link = search.layers().link_to(sighting.link.from); link.from != none;
-         link = search.layers().link_to(link.from)) {
+    for (Link link = search.link_to(sighting.link.from); link.from != none;
+         link = search.link_to(link.from)) {
         links.push_back(link);
     }
     std::ranges::reverse(links);

@@ -13,6 +13,15 @@ namespace plait::encoder::search {
 using Word = std::uint64_t;
 using Words = std::span<const Word>;
 
+inline std::uint32_t hash_of(Words words) {
+    Word hash = words.size();
+    for (const Word word : words) {
+        const runtime::Bits product = runtime::Bits{hash ^ word} * 0x9e3779b97f4a7c15;
+        hash = static_cast<Word>(product) + static_cast<Word>(product >> 64) + 1;
+    }
+    return static_cast<std::uint32_t>(hash * 0xbf58476d1ce4e5b9 >> 32);
+}
+
 /// Numbers sequences of words from 0 as they are first seen. Sequences are compared whole, so a
 /// collision of hashes costs only time.
 class WordSet {
@@ -29,11 +38,9 @@ public:
     /// The number of `words`, which is the old `size()` if they are new.
     std::uint32_t insert(Words words) { return insert(words, hash_of(words)); }
 
-    /// Starts to fetch the bucket that `insert` will look at, and returns the hash to give it.
-    std::uint32_t prepare(Words words) const {
-        const std::uint32_t hash = hash_of(words);
+    /// Starts to fetch the bucket that `insert` will look at.
+    void prepare(std::uint32_t hash) const {
         __builtin_prefetch(&table_[hash & (table_.size() - 1)]);
-        return hash;
     }
 
     std::uint32_t insert(Words words, std::uint32_t hash) {
@@ -72,15 +79,6 @@ private:
 
     static constexpr std::size_t least_buckets = 16;
 
-    static std::uint32_t hash_of(Words words) {
-        Word hash = words.size();
-        for (const Word word : words) {
-            const runtime::Bits product = runtime::Bits{hash ^ word} * 0x9e3779b97f4a7c15;
-            hash = static_cast<Word>(product) + static_cast<Word>(product >> 64) + 1;
-        }
-        return static_cast<std::uint32_t>(hash * 0xbf58476d1ce4e5b9 >> 32);
-    }
-
     void grow() {
         std::vector<Bucket> larger(2 * table_.size());
         const std::size_t mask = larger.size() - 1;
@@ -99,29 +97,6 @@ private:
     std::vector<Word> words_;
     std::vector<std::size_t> ends_{0};
     std::vector<Bucket> table_ = std::vector<Bucket>(least_buckets);
-};
-
-/// A value of up to 64 bits is its own word, and so is a wider one that fits in 63. Any other is
-/// the top bit and its number in a table, so that equal values are still equal words.
-class Values {
-public:
-    static constexpr Word top_bit = Word{1} << 63;
-
-    Word encode(runtime::Bits value, unsigned width) {
-        const Word halves[] = {static_cast<Word>(value), static_cast<Word>(value >> 64)};
-        return width <= 64 || value < top_bit ? halves[0] : top_bit | wide_.insert(halves);
-    }
-    runtime::Bits decode(Word word, unsigned width) const {
-        if (width <= 64 || word < top_bit) {
-            return word;
-        }
-        const Words halves = wide_[static_cast<std::uint32_t>(word)];
-        return runtime::Bits{halves[1]} << 64 | halves[0];
-    }
-    std::size_t bytes() const { return wide_.bytes(); }
-
-private:
-    WordSet wide_;
 };
 
 }  // namespace plait::encoder::search

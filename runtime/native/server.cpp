@@ -26,10 +26,15 @@ void await_request() {
 
 /// Returns only in a child.
 void serve() {
+    const pid_t server = getpid();
     while (true) {
         const pid_t child = fork();
         if (child == 0) {
             prctl(PR_SET_PDEATHSIG, SIGKILL);
+            // The server may have been killed before that.
+            if (getppid() != server) {
+                _exit(EXIT_FAILURE);
+            }
             return;
         }
         int status = 0;

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "encoder/search/interner.hpp"
 #include "encoder/search/plots.hpp"
-#include "encoder/search/word_set.hpp"
 
 namespace plait::encoder::search {
 namespace {

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "encoder/search/id_symmetry.hpp"
+#include "encoder/search/layers.hpp"
+#include "encoder/search/persistent_set.hpp"
+
+namespace plait::encoder::search {
+
+/// A goal that the search has come to.
+struct Sighting {
+    /// For a goal step, the move that gets there; otherwise only `from` counts.
+    Link link;
+    /// `none` for a goal step, which is another goal in each member of its role.
+    GoalId goal = none;
+    StepId step = none;
+    /// Of a race: the local states and the steps that are next in them.
+    Few<std::pair<LocalId, StepId>, 2> racers = {};
+};
+
+/// One thread's part of a search: it turns states into their successors and sightings.
+class alignas(64) Expander {
+public:
+    struct Origin {
+        StateId id = none;
+        std::uint64_t rank = 0;
+        /// As in the link to it.
+        std::uint32_t laps = 0;
+    };
+
+    /// The caller takes these away.
+    struct Harvest {
+        /// By shard.
+        std::vector<Arrivals> successors;
+        std::uint64_t lowest_rank = no_rank;
+        /// An expander comes to each goal once.
+        std::vector<Sighting> sightings;
+    };
+
+    Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
+             std::size_t shards);
+
+    void send_start();
+    /// Throws TooLarge.
+    void expand(Words words, const Origin& from);
+    Harvest& harvest() { return harvest_; }
+    /// In instructions of the machine.
+    std::uint64_t work() const;
+    std::size_t bytes() const { return persistent_set_.bytes(); }
+
+    /// Free for other uses between calls of `expand`.
+    Machine& machine() { return machine_; }
+    Packer& packer() { return packer_; }
+    IdSymmetry& id_symmetry() { return id_symmetry_; }
+
+private:
+    void send(std::uint64_t rise, Words words, const Link& link);
+    Link link_of(const Actor& actor, const Outcome& outcome) const;
+    bool is_pointless(const Change& change) const;
+    void add_successor(const Actor& actor, const Outcome& outcome);
+    bool is_out_of_date(const Actor& actor);
+    void begin_unfolding();
+    void add_images();
+    void look_for_races();
+    void look_for_deadlock(const std::vector<Actor>& actors);
+
+    const Program& program_;
+    const Locals& locals_;
+    Pages& pages_;
+    IdSymmetry id_symmetry_;
+    std::vector<Member> swaps_;
+    Machine machine_;
+    Packer packer_;
+    PersistentSet persistent_set_;
+    /// More laps than this on the way to a state suggest that rolled loops count without end.
+    std::uint32_t most_laps_;
+
+    Origin from_;
+    Harvest harvest_;
+    /// By goal; a role's first member stands for the others.
+    std::vector<bool> sighted_;
+    std::vector<std::pair<const Group*, const RaceSide*>> next_sides_;
+    std::uint64_t work_ = 0;
+};
+
+}  // namespace plait::encoder::search
