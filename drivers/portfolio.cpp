@@ -89,10 +89,7 @@ Finding Portfolio::take_turns(encoder::Witness& witness) {
         if (!can_search() && shares_.empty()) {
             throw SearchGaveUp{};
         }
-        // A formula can take much memory, so it waits until the search has had as much work as it
-        // costs.
-        const Finding finding = shares_.empty() || (can_search() && encoding_cost_ > budget_)
-                                    ? search(budget_, witness)
+        const Finding finding = solver_waits()      ? search(budget_, witness)
                                 : options_.jobs > 1 ? race(witness)
                                                     : alternate(witness);
         if (finding != Finding::unknown) {
@@ -101,8 +98,18 @@ Finding Portfolio::take_turns(encoder::Witness& witness) {
     }
 }
 
+/// A formula can take much memory, so it waits until the search has had as much work as it costs.
+/// And the solver's witnesses grow the graph for one thread at a time, which spoils a symmetry.
+bool Portfolio::solver_waits() const {
+    constexpr std::uint64_t symmetric_states = 500'000;
+    return shares_.empty() ||
+           (can_search() && (encoding_cost_ > budget_ ||
+                             (search_->swaps_ids() && stats_.states < symmetric_states)));
+}
+
+/// Where states multiply beyond hope, the search stays in its first layers.
 std::uint64_t Portfolio::solver_budget() const {
-    return !can_search() ? no_limit : search_->is_promising() ? budget_ / 4 : budget_;
+    return !can_search() ? no_limit : search_->is_past_halfway() ? budget_ / 4 : budget_;
 }
 
 Finding Portfolio::alternate(encoder::Witness& witness) {

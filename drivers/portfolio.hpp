@@ -37,6 +37,7 @@ private:
     encoder::Finding search(std::uint64_t budget, encoder::Witness& witness);
     encoder::Finding solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness);
     encoder::Finding take_turns(encoder::Witness& witness);
+    bool solver_waits() const;
     std::uint64_t solver_budget() const;
     encoder::Finding alternate(encoder::Witness& witness);
     encoder::Finding race(encoder::Witness& witness);

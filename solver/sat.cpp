@@ -24,6 +24,17 @@ struct Interrupt : CaDiCaL::Terminator {
     bool terminate() override { return requested && requested(); }
 };
 
+/// CaDiCaL does not tell its conflicts, but it offers the clause that it learns from each.
+struct ConflictCounter : CaDiCaL::Learner {
+    std::uint64_t count = 0;
+
+    bool learning(int /*size*/) override {
+        ++count;
+        return false;
+    }
+    void learn(int /*literal*/) override {}
+};
+
 Answer answer_of(int status) {
     return status == cadical_satisfiable     ? Answer::satisfiable
            : status == cadical_unsatisfiable ? Answer::unsatisfiable
@@ -45,6 +56,7 @@ File open_file(const std::string& path, const char* mode) {
 struct Sat::State {
     SatOptions options;
     Interrupt interrupt;
+    ConflictCounter conflicts;
     CaDiCaL::Solver cadical;
     bool started = false;
     std::size_t clause_count = 1;
@@ -57,6 +69,7 @@ struct Sat::State {
     CaDiCaL::Solver& start() {
         if (!std::exchange(started, true)) {
             cadical.connect_terminator(&interrupt);
+            cadical.connect_learner(&conflicts);
             cadical.add(always.dimacs());
             cadical.add(0);
         }
@@ -143,6 +156,10 @@ Answer Sat::solve(std::span<const Literal> assumptions, std::int64_t conflict_li
         state_->copy_model();
     }
     return answer;
+}
+
+std::uint64_t Sat::conflict_count() const {
+    return state_->conflicts.count;
 }
 
 bool Sat::value(Literal literal) const {

@@ -42,6 +42,8 @@ public:
     // `unknown`, which proves nothing, if interrupted or out of conflicts. A negative limit is
     // none.
     Answer solve(std::span<const Literal> assumptions = {}, std::int64_t conflict_limit = -1);
+    // Roughly, in all calls.
+    [[nodiscard]] std::uint64_t conflict_count() const;
 
     // The value in the last model found, whatever has been added since. A variable that was then
     // in no clause and no assumption is false.

@@ -86,7 +86,9 @@ Finding SatProver::find(std::uint64_t budget, Witness& witness) {
         ++calls_;
         const std::uint64_t conflicts =
             std::min<std::uint64_t>((budget - spent) / conflict_cost + 1, 1U << 30);
+        const std::uint64_t earlier = formula.sat.conflict_count();
         const solver::Answer answer = formula.sat.solve({}, static_cast<std::int64_t>(conflicts));
+        spent += conflict_cost * (formula.sat.conflict_count() - earlier);
         if (answer != solver::Answer::satisfiable) {
             return answer == solver::Answer::unsatisfiable ? Finding::nothing : Finding::unknown;
         }

@@ -83,7 +83,7 @@ void IdSymmetry::swap(Member member) {
             std::swap(value, memory_[other]);
         }
     }
-    work_ += places.size() / 2 + state_.groups.size();
+    work_ += (places.size() + state_.groups.size()) / 4;
 }
 
 Words IdSymmetry::repack() {
@@ -113,7 +113,7 @@ Words IdSymmetry::fold(Words state, std::vector<Member>& swaps) {
     }
     spread_memory();
     std::vector<Word>& colours = colouring_.of(state_.groups, memory_);
-    work_ += 2 * memory_.size() + 4 * colours.size() * colours.size();
+    work_ += memory_.size() / 2 + colours.size() * colours.size();
     const std::size_t earlier = swaps.size();
     for (Member next = 1; next < families_.members.size(); ++next) {
         for (Member member = next;

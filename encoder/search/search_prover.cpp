@@ -87,9 +87,12 @@ Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
     return Finding::unknown;
 }
 
-bool SearchProver::is_promising() const {
-    return progress_ &&
-           (progress_->search.is_past_halfway() || progress_->search.program().swaps_ids);
+bool SearchProver::is_past_halfway() const {
+    return progress_ && progress_->search.is_past_halfway();
+}
+
+bool SearchProver::swaps_ids() const {
+    return progress_ && progress_->search.program().swaps_ids;
 }
 
 bool SearchProver::take_back_missed_threads() {

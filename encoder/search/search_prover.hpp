@@ -30,9 +30,10 @@ public:
 
     /// Whether `find` will only ever say `unknown`: for lack of memory, or after its last witness.
     bool has_given_up() const { return has_given_up_; }
-    /// Where states multiply beyond hope, the search stays in its first layers. So it is promising
-    /// once the threads are half done; or if it swaps ids, which the solver cannot.
-    bool is_promising() const;
+    /// Whether the threads are more than half done in the states that it has come to.
+    bool is_past_halfway() const;
+    /// Whether it has found threads that differ only in their own memory.
+    bool swaps_ids() const;
     std::uint64_t states() const { return states_; }
     /// What all calls of `find` have used of their budgets.
     std::uint64_t work() const { return work_; }
