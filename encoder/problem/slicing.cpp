@@ -258,9 +258,31 @@ private:
     std::vector<std::vector<const Transfer*>> stand_in_;
 };
 
+/// An access need not wait for a store buffer that is sure to be empty.
+void drop_idle_drains(std::vector<Step>& steps) {
+    std::vector<bool> may_hold_stores(steps.size());
+    for (StepId id = 0; id < steps.size(); ++id) {
+        const Step& step = steps[id];
+        const bool holds = step.buffered || (may_hold_stores[id] && !step.drains);
+        for (const Transfer& transfer : step.next) {
+            may_hold_stores[transfer.target] = may_hold_stores[transfer.target] || holds;
+        }
+        // A stutter leads back to the start of its iteration.
+        if (step.kind == StepKind::stutter && holds) {
+            std::fill(may_hold_stores.begin() + step.target, may_hold_stores.begin() + id, true);
+        }
+    }
+    for (StepId id = 0; id < steps.size(); ++id) {
+        if (steps[id].kind == StepKind::access && !may_hold_stores[id]) {
+            steps[id].drains = false;
+        }
+    }
+}
+
 }  // namespace
 
 void slice(Problem& problem) {
+    std::ranges::for_each(problem.threads, drop_idle_drains);
     Slicer(problem).run();
 }
 

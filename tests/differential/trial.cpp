@@ -60,6 +60,9 @@ std::vector<std::string> draw_options(Dice& dice, const Scope& scope, bool is_la
             options.push_back("--no-" + std::string(reduction.name));
         }
     }
+    if (switches.chance(20)) {
+        options.insert(options.end(), {"--jobs", "2"});
+    }
     return options;
 }
 

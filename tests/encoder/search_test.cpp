@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <future>
+
 #include "encoder/search/interner.hpp"
 #include "encoder/search/plots.hpp"
 
@@ -19,6 +21,26 @@ TEST(WordSet, TellsAllSequencesApart) {
     EXPECT_TRUE(std::ranges::equal(set[7], sequence(7)));
     set.clear();
     EXPECT_EQ(set.insert(sequence(7)), 0U);
+}
+
+TEST(Interner, GivesThreadsTheSameNumbers) {
+    constexpr Word size = 100'000;
+    Interner set;
+    Log<Word> prepared;
+    const auto insert_all = [&] {
+        std::vector<std::uint32_t> numbers;
+        for (Word word = 0; word < size; ++word) {
+            const std::array<Word, 2> words{word, ~word};
+            numbers.push_back(set.insert(words, [&] { prepared.append(word); }));
+            EXPECT_EQ(set[numbers.back()][1], ~word);
+            EXPECT_EQ(prepared.data()[numbers.back()], word);
+        }
+        return numbers;
+    };
+    auto other = std::async(std::launch::async, insert_all);
+    const std::vector<std::uint32_t> own = insert_all();
+    EXPECT_EQ(own, other.get());
+    EXPECT_EQ(prepared.size(), size);
 }
 
 TEST(Values, GivesEqualWideValuesEqualWords) {

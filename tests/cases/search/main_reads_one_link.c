@@ -1,0 +1,28 @@
+// The threads differ only in their nodes, but main follows a link only if the middle node is on top.
+// So what it reads after one order of the pushes says nothing about the others.
+// expect: sc=assertion tso=assertion
+#include <assert.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+static struct node {
+    struct node* next;
+} nodes[3];
+static struct node* _Atomic top;
+
+static void* push(void* arg) {
+    struct node* node = arg;
+    node->next = atomic_exchange(&top, node);
+    return 0;
+}
+
+int main(void) {
+    pthread_t threads[3];
+    for (int i = 0; i < 3; i++)
+        pthread_create(&threads[i], 0, push, &nodes[i]);
+    for (int i = 0; i < 3; i++)
+        pthread_join(threads[i], 0);
+    struct node* last = top;
+    if (last == &nodes[1])
+        assert(nodes[0].next != &nodes[2] || nodes[1].next != &nodes[0] || nodes[2].next);  // BUG
+}
