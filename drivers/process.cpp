@@ -67,6 +67,13 @@ void become(const Launch& launch, char** words, char** environment, pid_t parent
     }
 }
 
+/// Leaves the child unreaped.
+bool has_ended(pid_t child) {
+    siginfo_t info{};
+    return waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           info.si_pid == child;
+}
+
 }  // namespace
 
 Process::Process(Launch launch) {
@@ -100,9 +107,16 @@ Process::~Process() {
 
 void Process::await(int descriptor, Watchdog& watchdog) const {
     pollfd wanted{.fd = descriptor, .events = POLLIN, .revents = 0};
-    do {
+    while (true) {
         watchdog.check(id_);
-    } while (poll(&wanted, 1, Watchdog::poll_interval.count()) <= 0);
+        if (poll(&wanted, 1, Watchdog::poll_interval.count()) > 0) {
+            return;
+        }
+        // A fork that outlives the child would keep the descriptor open.
+        if (has_ended(id_)) {
+            kill(-id_, SIGKILL);
+        }
+    }
 }
 
 int Process::wait() {

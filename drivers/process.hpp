@@ -36,7 +36,8 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process();
 
-    /// Blocks until `descriptor` can be read or is closed. Throws `Interrupted`.
+    /// Blocks until `descriptor` can be read or is closed. If the child ends first, its
+    /// descendants are killed. Throws `Interrupted`.
     void await(int descriptor, Watchdog& watchdog) const;
     /// Returns the wait status of a child that is ending.
     int wait();

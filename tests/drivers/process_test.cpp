@@ -40,6 +40,15 @@ TEST(Process, TakesItsDescendantsAlong) {
     EXPECT_EQ(kill(std::stoi(digits.data()), 0), -1);
 }
 
+TEST(Process, WaitingEndsWithTheChildThoughItsForkLivesOn) {
+    Pipe pipe;
+    Watchdog watchdog(10);
+    Process process(shell("sleep 1000 & kill -KILL $$", pipe.writer.get()));
+    pipe.writer = {};
+    EXPECT_NO_THROW(process.await(pipe.reader.get(), watchdog));
+    EXPECT_EQ(describe_end(process.wait()), "was killed by SIGKILL");
+}
+
 TEST(Process, WaitingEndsWithTheWatchdog) {
     const Pipe pipe;
     Watchdog watchdog(0.01);
