@@ -1,8 +1,6 @@
 """SARIF, Graphviz, DIMACS, certificates and the line of progress."""
 
 import json
-import os
-import pty
 import signal
 import subprocess
 import unittest
@@ -104,24 +102,17 @@ class Exports(PlaitTest):
         self.assertEqual((self.folder / "a.c").read_text(), SAFE)
 
     def test_a_terminal_shows_progress_and_loses_it_again(self):
-        reader, terminal = pty.openpty()
-        self.addCleanup(os.close, reader)
-        self.addCleanup(os.close, terminal)
         # The solver would have to factor a prime that no run can show it.
         source = two_threads(
             "atomic_int bit; unsigned long a, b;", "bit = 1; bit = 0;" * 64,
             "for (int i = 0; i < 31; i++) { a = 2 * a + bit; b = 2 * b + bit; }",
             "assert(a * b != 2305843009213693951);")
-        process = self.start("check", self.write("a.c", source), stderr=terminal,
-                             env={**self.environment, "TERM": "xterm"})
-        shown = b""
-        while b"open goal" not in shown:
-            shown += os.read(reader, 4096)
+        process, shown = self.start_on_terminal("check", self.write("a.c", source))
+        self.wait_until(lambda: b"open goal" in shown(), shown, process)
         process.send_signal(signal.SIGINT)
         output = process.communicate()[0].decode()
-        while not shown.endswith(b"\r\x1b[K"):
-            shown += os.read(reader, 4096)
-        self.assertRegex(shown, rb"searching: \d+ s, \d+ runs?, \d+ events")
+        self.wait_until(lambda: shown().endswith(b"\r\x1b[K"), shown)
+        self.assertRegex(shown(), rb"searching: \d+ s, \d+ runs?, \d+ events")
         self.assertRegex(output, r"SIGINT\n  a\.c:7: still open: whether a branch")
 
 

@@ -8,7 +8,6 @@ import resource
 import signal
 import subprocess
 import tempfile
-import time
 import unittest
 from pathlib import Path
 
@@ -120,10 +119,13 @@ class Signals(FaultTest):
         """Starts a check. Returns plait, and its descendants once they satisfy `has_arrived`."""
         plait = self.start("check", "--json", "-", *words)
         self.addCleanup(plait.kill)
-        while not has_arrived(others := descendants(plait.pid)):
-            if plait.poll() is not None:
-                self.fail(plait.communicate())
-            time.sleep(0.01)
+        others = []
+
+        def look():
+            others[:] = descendants(plait.pid)
+            return has_arrived(others)
+
+        self.wait_until(look, lambda: list(map(name_of, others)), plait)
         return plait, others
 
     def parsing(self):
@@ -151,6 +153,7 @@ class Signals(FaultTest):
         return self.reach([self.write("a.c", HARD), "--no-warmup", "--engine", engine], is_busy)
 
     def assert_ends(self, verdict, reason, plait, others):
+        self.wait_until(lambda: plait.poll() is not None, lambda: list(map(name_of, others)))
         self.assertIn(reason, self.finish(verdict, plait)["reason"])
         for process in others:
             self.assertRaises(ProcessLookupError, os.kill, process, 0)
@@ -200,8 +203,8 @@ class Signals(FaultTest):
         plait, others = self.running()
         plait.kill()
         plait.communicate()
-        while any(status_of(process)[0] != "Z" for process in others):
-            time.sleep(0.01)
+        self.wait_until(lambda: all(status_of(process)[0] == "Z" for process in others),
+                        lambda: list(map(name_of, others)))
 
     def test_the_time_limit_ends_a_run(self):
         report = self.expect("incomplete", "check", "--timeout", "1.5", *self.calling("hang"))

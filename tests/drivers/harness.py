@@ -2,14 +2,19 @@
 
 import json
 import os
+import pty
+import select
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
 PLAIT = os.environ["PLAIT"]
 PROJECT = Path(__file__).resolve().parents[2]
 VERDICTS = ["verified", "violation", "refused", "incomplete", "error"]
+# How long a test waits for something that takes a second or two.
+PATIENCE_SECONDS = 30
 
 SAFE = (PROJECT / "examples/spinlock.c").read_text()
 RACY = (PROJECT / "examples/spinlock_broken.c").read_text()
@@ -55,6 +60,35 @@ class PlaitTest(unittest.TestCase):
         defaults = {"cwd": self.folder, "env": self.environment, "stdin": subprocess.DEVNULL,
                     "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen([PLAIT, *words], **{**defaults, **options})
+
+    def wait_until(self, has_happened, describe, process=None):
+        """Fails with `describe()` if patience runs out, or if `process` ends first."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            has_ended = process is not None and process.poll() is not None
+            if has_happened():
+                return
+            if has_ended:
+                self.fail(f"plait ended too soon: {describe()}\n{process.communicate()}")
+            if time.monotonic() > deadline:
+                self.fail(f"waited {PATIENCE_SECONDS} s in vain: {describe()}")
+            time.sleep(0.01)
+
+    def start_on_terminal(self, *words):
+        """Returns plait, and a function that gives all that its standard error has shown."""
+        reader, terminal = pty.openpty()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, terminal)
+        process = self.start(*words, stderr=terminal, env={**self.environment, "TERM": "xterm"})
+        self.addCleanup(process.kill)
+        text = bytearray()
+
+        def shown():
+            while select.select([reader], [], [], 0)[0]:
+                text.extend(os.read(reader, 4096))
+            return bytes(text)
+
+        return process, shown
 
     def plait(self, *words, **options):
         """The exit status, standard output and standard error."""

@@ -1,8 +1,6 @@
 """--keep-going: each distinct violation once, with a schedule that replays to it."""
 
 import json
-import os
-import pty
 import re
 import signal
 import unittest
@@ -126,19 +124,13 @@ class KeepGoing(PlaitTest):
             self.assertIn("2 distinct violations; the search for more was cut short", text)
 
     def test_a_signal_loses_nothing_that_was_found(self):
-        reader, terminal = pty.openpty()
-        self.addCleanup(os.close, reader)
-        self.addCleanup(os.close, terminal)
         # The solver would have to factor a prime.
         source = program(
             "unsigned long x, y;", "x = 0;" + "f = 1; f = 0;" * 64,
             "for (int i = 0; i < 31; i++) { x = 2 * x + f; y = 2 * y + f; }",
             after="assert(x * y != 2305843009213693951);")
-        process = self.start("check", self.write("a.c", source), "--keep-going", "--timeout", "60",
-                             stderr=terminal, env={**self.environment, "TERM": "xterm"})
-        shown = b""
-        while b"open goal" not in shown:
-            shown += os.read(reader, 4096)
+        process, shown = self.start_on_terminal("check", self.write("a.c", source), "--keep-going")
+        self.wait_until(lambda: b"open goal" in shown(), shown, process)
         process.send_signal(signal.SIGINT)
         self.assertIn("cut short: interrupted by SIGINT", process.communicate()[0].decode())
         self.expect("violation", "replay", "plait-out/violation-1.json")
