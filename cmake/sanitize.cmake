@@ -14,5 +14,14 @@ function(plait_sanitize_runtime)
   cmake_path(GET library PARENT_PATH folder)
   target_link_options(plait_runtime PRIVATE
     -shared-libsan LINKER:--auxiliary,${library} LINKER:-rpath,${folder})
+  target_sources(plait_runtime PRIVATE ${PROJECT_SOURCE_DIR}/tests/runtime/sanitizer_hooks.cpp)
 endfunction()
 cmake_language(DEFER CALL plait_sanitize_runtime)
+
+# The test preset sends findings to files, since nobody reads what a checked program prints. Any
+# such file fails the run of CTest, even if the test that caused it expected a crash.
+set(findings "${PROJECT_SOURCE_DIR}/tests/runtime/findings")
+file(CONFIGURE OUTPUT CTestCustom.cmake @ONLY CONTENT [[
+set(CTEST_CUSTOM_PRE_TEST "\"@findings@\" clear \"@PROJECT_BINARY_DIR@\"")
+set(CTEST_CUSTOM_POST_TEST "\"@findings@\" report \"@PROJECT_BINARY_DIR@\"")
+]])
