@@ -14,6 +14,12 @@ bool are_flags(const Flags&... flags) {
     return (*reinterpret_cast<const unsigned char*>(&flags) | ...) <= 1;
 }
 
+/// An optional is its value, and then a flag.
+bool has_sound_flag(const std::optional<Remark>& remark) {
+    static_assert(sizeof remark == sizeof(Remark) + alignof(Remark));
+    return are_flags(reinterpret_cast<const unsigned char*>(&remark)[sizeof(Remark)]);
+}
+
 unsigned operand_count_of(Operator op) {
     return is_binary(op) ? 2 : op == Operator::select ? 3 : op == Operator::constant ? 0 : 1;
 }
@@ -100,7 +106,8 @@ public:
 
     bool is_sound(const PassedViolation& passed) const {
         return passed.kind <= ViolationKind::crash && are_flags(passed.provisional) &&
-               is_sound(passed.culprit) && (!passed.rival || is_sound(*passed.rival));
+               is_sound(passed.culprit) && has_sound_flag(passed.rival) &&
+               (!passed.rival || is_sound(*passed.rival));
     }
 
     bool is_sound(const Turn& turn) const {

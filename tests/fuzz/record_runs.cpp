@@ -1,5 +1,5 @@
 // Makes a seed for the trace fuzzer, from a run under SC or TSO and another under a random
-// schedule:
+// schedule, which goes past its violations:
 //     record_runs EXECUTABLE sc|tso OUTPUT
 #include "drivers/files.hpp"
 #include "drivers/process_runner.hpp"
@@ -18,6 +18,8 @@ int main(int count, char** arguments) {
     std::string bytes;
     for (const auto policy : {runtime::Policy::fair, runtime::Policy::random}) {
         request.policy = policy;
+        request.schedule.settings.ends_at_violation =
+            policy == runtime::Policy::random ? runtime::no_violation : 0;
         const runtime::Trace trace = runner.run(request);
         fuzz::record(trace, bytes);
         extend(request.schedule.tables, trace);

@@ -36,6 +36,7 @@ void record_small_run(Channel& channel) {
     }
     fill(area.objects, {{}});
     fill(area.remarks, {{}});
+    fill(area.passed, {{.kind = ViolationKind::data_race, .culprit = {}, .rival = Remark{}}});
 }
 
 TEST(Channel, PassesOnASoundTrace) {
@@ -51,6 +52,7 @@ TEST(Channel, RefusesADamagedTrace) {
     TraceArea& area = channel.area();
     EventRecord& event = area.events.items[1];
     TermRecord& term = area.terms.items[3];
+    auto* rival = reinterpret_cast<unsigned char*>(&area.passed.items[0].rival);
     const std::vector<std::function<void()>> damages{
         [&] { area.events.size = ~std::size_t{0}; },
         [&] { area.contexts.size = 0; },
@@ -72,6 +74,8 @@ TEST(Channel, RefusesADamagedTrace) {
         [&] { event.operation.kind = EventKind::join, event.address = limits::threads; },
         [&] { event.operation.kind = EventKind::commit, event.operation.link = 1; },
         [&] { std::memset(&event.wrote, 2, 1); },
+        [&] { std::memset(&event.operation.draft, 2, 1); },
+        [&] { rival[sizeof(Remark)] = 2; },
         [&] { area.objects.items[0].birth = 2; },
         [&] { area.remarks.items[0].event = 2; },
     };
