@@ -13,7 +13,8 @@ function(plait_fuzzer reader)
     add_executable(${target} ${target}.cpp ${arg_SOURCES})
     target_compile_definitions(${target} PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer)
-    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    # A unity build's library is one object, which holds SOURCES too. The first definition wins.
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer LINKER:--allow-multiple-definition)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     add_test(NAME fuzz/${reader}
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${PROJECT_BINARY_DIR} ${reader} -seed=1 -runs=2000)
