@@ -16,7 +16,7 @@ constexpr double small_letter_width = 6.7;
 constexpr double head_height = 36;
 constexpr double box_height = 34;
 constexpr double row_height = 39;
-constexpr double gutter = 36;
+constexpr double gutter = 64;
 constexpr double padding = 8;
 
 constexpr std::size_t longest_label = 64;
