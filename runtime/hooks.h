@@ -90,9 +90,10 @@ enum plait_operator {
     PLAIT_SLE
 };
 
-/* Both operands are `width` bits wide. */
-plait_term __plait_binary(unsigned op, unsigned width, plait_bits left, plait_term left_term,
-                          plait_bits right, plait_term right_term);
+/* Both operands are `width` bits wide. GCC and Clang disagree on where an argument goes that comes
+ * after a `plait_bits` on the stack, so the bits come last. */
+plait_term __plait_binary(unsigned op, unsigned width, plait_term left_term, plait_term right_term,
+                          plait_bits left, plait_bits right);
 /* Truncates or extends from the term's own width, if that differs. */
 plait_term __plait_resize(plait_term term, unsigned width, int is_signed);
 /* The result of an uninterpreted function: floating point, or a pure call. `function` is any number

@@ -6,7 +6,7 @@ build_packages=(
     libcli11-dev libfmt-dev libtbb-dev lld-19 llvm-19-dev ninja-build nlohmann-json3-dev
 )
 test_packages=(
-    cadical chromium csmith gdb graphviz lcov libcsmith-dev libgtest-dev liburcu-dev python3
+    cadical chromium csmith gcc gdb graphviz lcov libcsmith-dev libgtest-dev liburcu-dev python3
     python3-jsonschema
 )
 sanitize_packages=(libclang-rt-19-dev)

@@ -71,7 +71,7 @@ static inline void _end(plait_site site, _address) { __plait_local_end(site, _at
     }                                                                                            \
     static inline plait_term _binary##S(unsigned op, unsigned width, T a, plait_term a_term,     \
                                         T b, plait_term b_term) {                                \
-        return a_term | b_term ? __plait_binary(op, width, a, a_term, b, b_term) : 0;            \
+        return a_term | b_term ? __plait_binary(op, width, a_term, b_term, a, b) : 0;            \
     }                                                                                            \
     static inline plait_term _phi##S(unsigned width, T bits, plait_term term) {                  \
         return __plait_phi(width, bits, term);                                                   \

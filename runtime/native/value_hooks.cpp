@@ -15,8 +15,8 @@ void write_output(std::string_view text) {
 
 extern "C" {
 
-plait_term __plait_binary(unsigned op, unsigned width, plait_bits left, plait_term left_term,
-                          plait_bits right, plait_term right_term) {
+plait_term __plait_binary(unsigned op, unsigned width, plait_term left_term, plait_term right_term,
+                          plait_bits left, plait_bits right) {
     const auto kind = static_cast<Operator>(op);
     return machine->recorder.term(kind, is_comparison(kind) ? 1 : width,
                                   Value(width, plait_value{left, left_term}).operand(),

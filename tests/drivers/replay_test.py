@@ -81,6 +81,10 @@ class Replay(PlaitTest):
         self.write("a.c", SAFE)
         self.assertIn("not built from", self.expect("refused", *replay, "a.out")["reason"])
 
+    def test_gcc_passes_terms_as_the_runtime_takes_them(self):
+        source = two_threads("atomic_int x, y;", "x = 1; y = 2;", "assert(x + 2 * y != 5);")
+        self.violation("assertion", source, "--cc", "gcc", "--no-warmup")
+
     def test_damaged_files(self):
         text = (self.folder / self.violation("data-race", RACY)["schedule"]).read_text()
         document = json.loads(text)
