@@ -79,6 +79,14 @@ private:
         return true;
     }
 
+    bool has_draft(StepRef sink) const {
+        const Problem& problem = program_.problem;
+        const auto steps = problem.threads[sink.thread].begin();
+        return std::any_of(steps + problem[sink].target, steps + sink.step, [&](const Step& step) {
+            return is_draft_of(problem, step, problem[sink]);
+        });
+    }
+
     /// Moves each parked thread's last iteration to the end. It changed nothing, so nobody misses
     /// it.
     void spin_on_final_values() {
@@ -93,11 +101,18 @@ private:
             if (local == none || locals_[local].status != Status::parked) {
                 continue;
             }
-            const StepId iteration = program_.problem[{thread, locals_[local].step}].target;
+            const StepRef sink{thread, locals_[local].step};
+            Choices choices = machine_.spin(local).value_or(Choices{});
+            // A racing thread may have seen a draft. With no choices to guide, the runtime can run
+            // the iteration again by itself.
+            if (choices.empty() && has_draft(sink)) {
+                continue;
+            }
+            const StepId iteration = program_.problem[sink].target;
             for (Leg& leg : legs) {
                 leg.until = leg.thread == thread ? std::min(leg.until, iteration) : leg.until;
             }
-            legs.push_back({thread, none, false, machine_.spin(local).value_or(Choices{})});
+            legs.push_back({thread, none, false, std::move(choices)});
             legs.push_back({thread, none, true});
         }
     }
