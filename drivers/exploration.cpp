@@ -41,7 +41,7 @@ public:
         : options_(options),
           result_(result),
           log_(log),
-          builder_(log_.graph(), options.settings, options.reductions) {}
+          builder_(log_.graph(), options.run_settings(), options.reductions) {}
 
     void run() {
         log_.run({}, false);

@@ -54,6 +54,13 @@ struct ExplorationOptions {
     std::function<void(const runtime::EventGraph&)> on_final_graph;
     /// Called with the DIMACS of the formula that the solver refuted to end the exploration.
     std::function<void(std::string)> on_closing_formula;
+
+    /// For runs and problems alike, since some reductions need the first race to end the check.
+    runtime::Settings run_settings() const {
+        runtime::Settings result = settings;
+        result.ends_at_violation = keep_going ? runtime::no_violation : 0;
+        return result;
+    }
 };
 
 /// A site and then the call sites around it, innermost first.

@@ -11,8 +11,7 @@ using runtime::Policy;
 
 RunLog::RunLog(Runner& runner, const ExplorationOptions& options, Exploration& result)
     : runner_(runner), options_(options), result_(result), known_failures_(result.failures) {
-    request_.schedule.settings = options.settings;
-    request_.schedule.settings.ends_at_violation = options.keep_going ? runtime::no_violation : 0;
+    request_.schedule.settings = options.run_settings();
 }
 
 void RunLog::judge(const runtime::Trace& trace) {

@@ -18,6 +18,8 @@ struct Settings {
     std::uint32_t unroll = 32;
     /// If not 0, the run goes past its violations up to the one with this number, counted from 1.
     std::uint32_t ends_at_violation = 0;
+
+    bool ends_at_first_race() const { return races && ends_at_violation == 0; }
 };
 
 /// For `Settings::ends_at_violation`: the run goes past all that it can.

@@ -93,6 +93,8 @@ Problem ProblemBuilder::build() {
     // have shown, and lower again if that was too narrow a view.
     for (auto targets = current_targets();;) {
         Problem problem{.graph = &graph_, .layout = layout, .order = order, .settings = settings_};
+        // Only a race could show a draft to another thread.
+        problem.spares_drafts = reductions_.drafts && settings_.ends_at_first_race();
         MemoryMap memory(graph_, *layout, *targets);
         const std::size_t varying = lessons_->varying.size();
         const std::size_t abandoned = lessons_->abandoned.size();

@@ -69,9 +69,7 @@ void Lowering::note_write(Path& path, CellId cell, TermId old, const Write& writ
     const TermId differs = buffered && folder_.is_contended(cell, node_)
                                ? Terms::yes
                                : terms_.binary(Operator::not_equal, old, written.value);
-    // Only a race could show a draft to another thread, and the first race ends the check.
-    if (operation().draft && reductions_.drafts && problem_.settings.races &&
-        problem_.settings.ends_at_violation == 0) {
+    if (operation().draft && problem_.spares_drafts) {
         iterations_.note_draft(path, differs, memory_[cell].object);
     } else {
         iterations_.note_change(path, terms_.both(written.condition, differs),

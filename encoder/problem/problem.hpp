@@ -179,6 +179,8 @@ struct Problem {
     std::shared_ptr<const Layout> layout;
     std::shared_ptr<const StaticOrder> order;
     runtime::Settings settings;
+    /// A draft alone does not keep an iteration from being a stutter.
+    bool spares_drafts = false;
 
     Terms terms = {};
     std::uint32_t variable_count = 0;
@@ -239,7 +241,7 @@ inline bool is_transient(const Problem& problem, CellId cell, const Step& stutte
 /// Whether the step is a draft of the very iteration that ends in `stutter`.
 inline bool is_draft_of(const Problem& problem, const Step& step, const Step& stutter) {
     const EventGraph& graph = *problem.graph;
-    return graph[step.node].operation.draft &&
+    return problem.spares_drafts && graph[step.node].operation.draft &&
            graph.iteration_of(graph[step.node].context) == graph[stutter.node].context;
 }
 

@@ -14,7 +14,7 @@ namespace {
 bool conflicts_only_in_races(const Problem& problem, NodeId node) {
     const auto& operation = (*problem.graph)[node].operation;
     const EventKind kind = operation.kind;
-    return problem.follows_happens_before && problem.settings.ends_at_violation == 0 &&
+    return problem.follows_happens_before && problem.settings.ends_at_first_race() &&
            (kind == EventKind::allocate || (kind == EventKind::free && !operation.local) ||
             ((kind == EventKind::load || kind == EventKind::store) &&
              operation.order == PLAIT_PLAIN && !operation.hidden));

@@ -125,6 +125,10 @@ public:
         event->wrote = true;
         event->written = content.value;
         event->written_undefined = content.undefined;
+        if (drafted_in_ != nullptr) {
+            // The next attempt would make a difference once another thread overwrites the draft.
+            thread.observations.back().value = content.value;
+        }
         if (content != content_) {
             const bool own = object_ != nullptr && object_->record.owner == thread.id;
             thread.note_change(own ? object_->born : 0, drafted_in_);

@@ -68,6 +68,21 @@ class KeepGoing(PlaitTest):
                            "if (f) {" + locked("b") + "g = x; }", "f = 1;"),
                    ("data-race", 3, 4), ("data-race", 3, 5), ("data-race", 4, 5))
 
+    def test_an_assertion_between_two_racing_stores(self):
+        self.lists(program("volatile int x;", "x = 1; x = 2;", "assert(x != 1);"),
+                   ("data-race", 3, 4), ("assertion", 4))
+
+    def test_an_assertion_that_sees_two_attempts_of_a_loop(self):
+        source = program("volatile int x;", "do x = f + 1; while (!g);",
+                         "int seen = x; f = 1; int fails = seen == 1 && x == 2; g = 1;\n"
+                         "assert(!fails);")
+        self.lists(source, ("data-race", 3, 4), ("assertion", 5))
+
+    def test_no_livelock_when_a_racing_store_undoes_an_attempt(self):
+        source = program("volatile int x;", "do x = 1; while (!g);",
+                         "x = 0; while (!x) {} g = 1;")
+        self.lists(source, ("data-race", 3, 4))
+
     def test_two_deadlocks(self):
         self.lists(program("", locked("a", locked("b")) + "f = 1;", locked("b", locked("a")),
                            "if (f) {" + locked("c", locked("d")) + "}", locked("d", locked("c"))),
