@@ -23,6 +23,8 @@ bool conflicts_only_in_races(const Problem& problem, NodeId node) {
 /// For each node, whether it conflicts with a step that may be next at the same time.
 std::vector<bool> find_immovable(const Problem& problem) {
     std::vector<std::vector<CellUse>> uses(problem.cells.size());
+    // No race goal is about what ends with its thread, such as `errno`.
+    std::vector<bool> ends_with_thread(problem.cells.size());
     for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
         for (const Step& step : problem.threads[thread]) {
             const std::span<const CellId> mutexes(step.mutexes.data(), step.mutexes.size());
@@ -31,15 +33,20 @@ std::vector<bool> find_immovable(const Problem& problem) {
             }
             for (const Write& write : step.writes) {
                 uses[write.cell].push_back({thread, 0, step.node, true, true, mutexes});
+                if (step.kind == StepKind::end) {
+                    ends_with_thread[write.cell] = true;
+                }
             }
         }
     }
     std::vector<bool> immovable(problem.graph->node_limit());
-    for (const std::vector<CellUse>& of_cell : uses) {
+    for (CellId cell = 0; cell < uses.size(); ++cell) {
+        const std::vector<CellUse>& of_cell = uses[cell];
         const std::vector<bool> rivalled = find_rivalled(*problem.order, of_cell);
         for (std::size_t index = 0; index < of_cell.size(); ++index) {
             if (const NodeId node = of_cell[index].node;
-                rivalled[index] && !conflicts_only_in_races(problem, node)) {
+                rivalled[index] &&
+                (ends_with_thread[cell] || !conflicts_only_in_races(problem, node))) {
                 immovable[node] = true;
             }
         }
