@@ -1,5 +1,6 @@
 #include "encoder/search/retrace.hpp"
 
+#include "encoder/search/sharing.hpp"
 #include "encoder/search/straightening.hpp"
 
 namespace plait::encoder::search {
@@ -79,12 +80,19 @@ private:
         return true;
     }
 
-    bool has_draft(StepRef sink) const {
+    /// A racing thread may have seen the iteration's draft. The runtime runs it again by itself,
+    /// unless it has to be told what to choose.
+    bool stays_in_place(StepRef sink) const {
         const Problem& problem = program_.problem;
-        const auto steps = problem.threads[sink.thread].begin();
-        return std::any_of(steps + problem[sink].target, steps + sink.step, [&](const Step& step) {
+        const auto first = problem.threads[sink.thread].begin();
+        const std::span steps(first + problem[sink].target, first + sink.step);
+        const auto is_draft = [&](const Step& step) {
             return is_draft_of(problem, step, problem[sink]);
-        });
+        };
+        const auto is_choice = [](const Step& step) {
+            return step.kind == StepKind::choice && !is_selection(step);
+        };
+        return std::ranges::any_of(steps, is_draft) && std::ranges::none_of(steps, is_choice);
     }
 
     /// Moves each parked thread's last iteration to the end. It changed nothing, so nobody misses
@@ -102,17 +110,14 @@ private:
                 continue;
             }
             const StepRef sink{thread, locals_[local].step};
-            Choices choices = machine_.spin(local).value_or(Choices{});
-            // A racing thread may have seen a draft. With no choices to guide, the runtime can run
-            // the iteration again by itself.
-            if (choices.empty() && has_draft(sink)) {
+            if (stays_in_place(sink)) {
                 continue;
             }
             const StepId iteration = program_.problem[sink].target;
             for (Leg& leg : legs) {
                 leg.until = leg.thread == thread ? std::min(leg.until, iteration) : leg.until;
             }
-            legs.push_back({thread, none, false, std::move(choices)});
+            legs.push_back({thread, none, false, machine_.spin(local).value_or(Choices{})});
             legs.push_back({thread, none, true});
         }
     }
