@@ -104,8 +104,10 @@ public:
             (stores && access_.order != PLAIT_PLAIN)) {
             thread.last_detour = thread.clock;
         } else if (stores && machine->settings.races) {
-            drafted_in_ = thread.drafting_iteration(address_, access_.size);
-            event->operation.draft = drafted_in_ != nullptr;
+            const Frame* iteration = thread.drafting_iteration(address_, access_.size);
+            event->operation.draft = iteration != nullptr;
+            // Beyond a race, two loops could overwrite each other's drafts without end.
+            drafted_in_ = machine->recorder.area().passed.size == 0 ? iteration : nullptr;
         }
         thread.observations.push_back({access_.hidden ? Space::hidden : Space::memory,
                                        static_cast<std::uint8_t>(access_.size), address_,

@@ -83,6 +83,11 @@ class KeepGoing(PlaitTest):
                          "x = 0; while (!x) {} g = 1;")
         self.lists(source, ("data-race", 3, 4))
 
+    def test_loops_that_overwrite_each_others_attempts_reach_the_bound(self):
+        source = program("volatile int x;", "do x = 1; while (!g);", "do x = 2; while (!g);")
+        report = self.check("violation", source, "--keep-going", "--unroll", "3")
+        self.assertIn("this loop can go past", report["keep_going"]["reason"])
+
     def test_two_deadlocks(self):
         self.lists(program("", locked("a", locked("b")) + "f = 1;", locked("b", locked("a")),
                            "if (f) {" + locked("c", locked("d")) + "}", locked("d", locked("c"))),
