@@ -184,7 +184,7 @@ private:
         for (CellId cell = 0; cell < cell_ids.size(); ++cell) {
             if (needed_cells_[cell]) {
                 cell_ids[cell] = static_cast<CellId>(cells.size());
-                cells.push_back(std::move(problem_.cells[cell]));
+                cells.push_back(problem_.cells[cell]);
             }
         }
         problem_.cells = std::move(cells);

@@ -144,7 +144,9 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome) {
 /// state leads to, one in which the thread began that iteration later leads to as well.
 bool Expander::is_out_of_date(const Actor& actor) {
     const std::span<const Outcome> outcomes = machine_.outcomes(actor.turn);
-    return !outcomes.empty() && locals_[actor.local].buffered == 0 &&
+    // The main thread may tell this state from its images.
+    return !outcomes.empty() && locals_[actor.local].role != 0 &&
+           locals_[actor.local].buffered == 0 &&
            std::ranges::all_of(outcomes, [this](const Outcome& outcome) {
                return outcome.writes.first == outcome.writes.end &&
                       locals_[outcome.to].buffered == 0 && !machine_.spin(outcome.to);
