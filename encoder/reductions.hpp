@@ -23,6 +23,7 @@ struct Reductions {
     bool symmetry = true;
     bool one_reader = true;
     bool one_selection = true;
+    bool merged_clocks = true;
     bool dead_cells = true;
     bool rolling = true;
 };
@@ -54,6 +55,8 @@ inline constexpr std::array reduction_switches{
                     "Interleave threads that only read with each other"},
     ReductionSwitch{"one-selection", &Reductions::one_selection,
                     "Follow several accesses at once in the search for races"},
+    ReductionSwitch{"merged-clocks", &Reductions::merged_clocks,
+                    "Follow each access by itself in the search for races"},
     ReductionSwitch{"dead-cells", &Reductions::dead_cells,
                     "Keep in a state the memory that nobody can still read"},
     ReductionSwitch{"value-sets", &Reductions::value_sets,

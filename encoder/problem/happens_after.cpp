@@ -17,25 +17,6 @@ bool is_acquire(unsigned order) {
 
 namespace {
 
-enum class Ghost : std::uint8_t {
-    /// The thread happens after the selected access.
-    knows,
-    /// It did at its latest release fence.
-    released,
-    /// It will at its next acquire fence.
-    collected,
-    /// Its creator did.
-    inherits,
-    /// Acquiring this cell, mutex or round makes a thread do so.
-    carries,
-    round_carries,
-    /// An access of this class to these suspects' cell conflicts with the selected one.
-    conflicts_with_atomic_read,
-    conflicts_with_atomic_write,
-    conflicts_with_plain_read,
-    conflicts_with_plain_write,
-};
-
 class Tracker {
 public:
     Tracker(Problem& problem, const MemoryMap& memory, const std::vector<Suspects>& suspects)
@@ -111,7 +92,7 @@ private:
     CellId cell(Ghost kind, std::uint32_t owner) {
         const auto [entry, fresh] = ghosts_.try_emplace({kind, owner}, problem_.cells.size());
         if (fresh) {
-            problem_.cells.push_back({CellKind::ghost, 1});
+            problem_.cells.push_back({.kind = CellKind::ghost, .width = 1, .ghost = kind});
         }
         return entry->second;
     }
@@ -141,9 +122,13 @@ private:
         }
         TermId wanted = Terms::no;
         if (selectable_.contains({thread_, id})) {
+            step.steers = may_stutter_[id];
             wanted = problem_.fresh_variable(1);
-            emit_before(
-                {.kind = StepKind::choice, .node = step.node, .target = 2, .parameters = {wanted}});
+            emit_before({.kind = StepKind::choice,
+                         .node = step.node,
+                         .target = 2,
+                         .steers = step.steers,
+                         .parameters = {wanted}});
         }
         // A buffered store does its bookkeeping when it is issued.
         Step issue{.node = step.node, .mutexes = step.mutexes};
@@ -291,6 +276,11 @@ private:
         } else if (step.kind == StepKind::arrive) {
             write(step, cell(Ghost::round_carries, step.target), Terms::yes, knows);
         } else if (operation.kind == EventKind::unlock) {
+            // Even where the address varies, only a thread that holds the mutex gets here.
+            if (step.kind == StepKind::unlock &&
+                std::ranges::count(step.mutexes, footprint.first_cell) == 0) {
+                step.mutexes.push_back(footprint.first_cell);
+            }
             write(step, cell(Ghost::carries, footprint.first_cell), knows);
         } else if (operation.kind == EventKind::fence && is_release(operation.order)) {
             write(step, cell(Ghost::released, thread_), knows);
@@ -320,6 +310,7 @@ private:
             carried = terms_.either(carried, read(step, Ghost::carries, target));
         }
         keep_iteration(step, terms_.both(carried, terms_.negate(published)));
+        problem_.ghosts_steer |= !targets.empty();
     }
 
     void keep_iteration(Step& step, TermId condition) {

@@ -103,6 +103,8 @@ struct Step {
     bool may_race = false;
     /// The deadlock goal asks for a thread that is stuck somewhere else.
     bool known_wait = false;
+    /// Of a selection and its access: selecting may keep an iteration from being a stutter.
+    bool steers = false;
 
     TermId selector = 0;
     /// The selector, or the choice, is what the node's event yields.
@@ -163,6 +165,27 @@ struct RaceGoal {
     std::vector<Side> sides;
 };
 
+enum class Ghost : std::uint8_t {
+    /// The cell has no part in following happens-before.
+    other,
+    /// The thread happens after the selected access.
+    knows,
+    /// It did at its latest release fence.
+    released,
+    /// It will at its next acquire fence.
+    collected,
+    /// Its creator did.
+    inherits,
+    /// Acquiring this cell, mutex or round makes a thread do so.
+    carries,
+    round_carries,
+    /// The marks: an access of this class to these suspects' cell conflicts with the selected one.
+    conflicts_with_atomic_read,
+    conflicts_with_atomic_write,
+    conflicts_with_plain_read,
+    conflicts_with_plain_write,
+};
+
 struct Cell {
     CellKind kind = CellKind::data;
     unsigned width = 0;
@@ -172,6 +195,10 @@ struct Cell {
     ContextId birth = 0;
     /// Its id in the memory map; a ghost has none.
     CellId origin = none;
+    Ghost ghost = Ghost::other;
+
+    bool is_mark() const { return ghost >= Ghost::conflicts_with_atomic_read; }
+    bool is_carrier() const { return ghost == Ghost::carries || ghost == Ghost::round_carries; }
 };
 
 struct Problem {
@@ -195,6 +222,8 @@ struct Problem {
     std::vector<RaceGoal> races = {};
     /// Ghosts follow happens-before, so a race is a goal however far apart its accesses run.
     bool follows_happens_before = false;
+    /// Ghosts may keep an iteration from being a stutter, whichever access is selected.
+    bool ghosts_steer = false;
 
     /// Where runs were stopped by a bound that has to stand.
     std::vector<runtime::Cut> bounds = {};

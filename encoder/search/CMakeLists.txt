@@ -1,6 +1,9 @@
 find_package(TBB REQUIRED)
 
 add_library(plait_search STATIC
+  clock_code.cpp
+  clock_layout.cpp
+  clocks.cpp
   colouring.cpp
   compiler.cpp
   expander.cpp

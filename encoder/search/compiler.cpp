@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "encoder/search/clock_code.hpp"
+
 namespace plait::encoder::search {
 
 namespace {
@@ -23,8 +25,14 @@ Opcode opcode_for(Operator op, bool is_wide) {
 
 }  // namespace
 
-Compiler::Compiler(const Problem& problem, const Sharing& sharing, Values& values)
-    : problem_(problem), sharing_(sharing), values_(values), bindings_(problem.terms.size()) {}
+Compiler::Compiler(const Problem& problem, const Sharing& sharing, Values& values,
+                   bool merges_clocks, const std::set<Place>& doubtful_marks)
+    : problem_(problem),
+      sharing_(sharing),
+      values_(values),
+      merges_clocks_(merges_clocks),
+      doubtful_marks_(doubtful_marks),
+      bindings_(problem.terms.size()) {}
 
 Code Compiler::compile(ThreadId thread) {
     const std::uint32_t step_count = count(problem_.threads[thread]);
@@ -161,6 +169,18 @@ void Compiler::emit_waits(const Step& step) {
     }
 }
 
+bool Compiler::is_needless_selection(const Step& step) const {
+    if (!is_selection(step)) {
+        return false;
+    }
+    const auto is_doubtful = [this](const Write& write) {
+        return doubtful_marks_.contains(write.cell);
+    };
+    return (merges_clocks_ && !step.steers) ||
+           (!doubtful_marks_.empty() &&
+            std::ranges::none_of(problem_[{at_.thread, step.next[0].target}].writes, is_doubtful));
+}
+
 void Compiler::emit_reads(const Step& step) {
     for (const Read& read : step.reads) {
         const ThreadId owner = sharing_.owner(read.cell);
@@ -179,7 +199,7 @@ void Compiler::emit_reads(const Step& step) {
                         : is_spurious(problem_, step) ? Opcode::choose_spurious
                                                       : Opcode::choose,
               .to = home(step.parameters[0]),
-              .amount = step.target});
+              .amount = is_needless_selection(step) ? 1 : step.target});
     }
 }
 
@@ -202,6 +222,15 @@ void Compiler::emit_writes(const Step& step) {
                   .to = owned,
                   .from = {home(write.condition), value, owned}});
         }
+    }
+}
+
+void Compiler::emit_clocks(const Step& step) {
+    for (const ClockAction& action : clock_actions(problem_, sharing_, step)) {
+        emit({.opcode = action.opcode,
+              .from = {action.condition == Terms::yes ? constant(1, 1) : home(action.condition)},
+              .target = action.target,
+              .amount = action.own});
     }
 }
 
@@ -312,6 +341,9 @@ void Compiler::add_block() {
         emit({.opcode = Opcode::require, .from = {home(step.enabled)}});
     }
     emit_writes(step);
+    if (merges_clocks_) {
+        emit_clocks(step);
+    }
     emit_effects(step);
     code_.blocks.push_back({.kind = step.kind,
                             .pauses = sharing_[at_].pauses,

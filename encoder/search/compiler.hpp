@@ -11,7 +11,8 @@ namespace plait::encoder::search {
 /// variables, so that a state holds what is still needed of a value and not the value itself.
 class Compiler {
 public:
-    Compiler(const Problem& problem, const Sharing& sharing, Values& values);
+    Compiler(const Problem& problem, const Sharing& sharing, Values& values, bool merges_clocks,
+             const std::set<Place>& doubtful_marks);
 
     Code compile(ThreadId thread);
 
@@ -32,8 +33,10 @@ private:
     void emit_term(TermId id);
     void emit_nestings(const Step& step, std::uint32_t wanted);
     void emit_waits(const Step& step);
+    bool is_needless_selection(const Step& step) const;
     void emit_reads(const Step& step);
     void emit_writes(const Step& step);
+    void emit_clocks(const Step& step);
     void emit_effects(const Step& step);
     void emit_resets(const Step& stutter);
     Range add_exits(const Step& step);
@@ -45,6 +48,8 @@ private:
     const Problem& problem_;
     const Sharing& sharing_;
     Values& values_;
+    bool merges_clocks_;
+    const std::set<Place>& doubtful_marks_;
     /// By term.
     std::vector<Binding> bindings_;
 

@@ -24,13 +24,14 @@ std::uint32_t most_laps_of(const Program& program) {
 }  // namespace
 
 Expander::Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
-                   std::size_t shards)
+                   const ClockLayout& clock_layout, std::size_t shards)
     : program_(program),
       locals_(locals),
       pages_(pages),
       id_symmetry_(program, locals, pages, families),
       machine_(program, locals, pages),
       packer_(program, locals, pages),
+      clocks_(program, clock_layout, locals),
       persistent_set_(program, locals, machine_),
       most_laps_(most_laps_of(program)),
       sighted_(program.problem.goals.size()) {
@@ -38,10 +39,11 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
 }
 
 std::uint64_t Expander::work() const {
-    return work_ + machine_.work() + persistent_set_.work() + id_symmetry_.work();
+    return work_ + machine_.work() + persistent_set_.work() + id_symmetry_.work() + clocks_.work();
 }
 
 void Expander::send_start() {
+    clocks_.start(machine_.first_local());
     send(0, packer_.pack_start(machine_.first_local()), {});
 }
 
@@ -49,8 +51,14 @@ void Expander::send(std::uint64_t rise, Words words, const Link& link) {
     const std::uint32_t hash = hash_of(words);
     // The high bits choose the shard, and the low ones the bucket.
     Arrivals& arrivals = harvest_.successors[Word{hash} * harvest_.successors.size() >> 32];
-    arrivals.heads.push_back({from_.rank + rise, link, hash, words.size()});
     arrivals.words.insert(arrivals.words.end(), words.begin(), words.end());
+    const std::uint32_t first_clock = count(arrivals.words);
+    if (program_.merges_clocks && from_.rank + rise < selecting_rank) {
+        clocks_.append_to(arrivals.words);
+    }
+    arrivals.heads.push_back({from_.rank + rise, link, hash,
+                              static_cast<std::uint32_t>(words.size()),
+                              count(arrivals.words) - first_clock});
     harvest_.lowest_rank = std::min(harvest_.lowest_rank, from_.rank + rise);
 }
 
@@ -84,7 +92,7 @@ void Expander::expand(Words words, const Origin& from) {
                     sighted_[goal] = true;
                     harvest_.sightings.push_back({link_of(actor, outcome), none, outcome.to});
                 }
-            } else if (outcome.result != Result::stutters) {
+            } else if (outcome.result != Result::stutters || follow_clocks(actor, outcome)) {
                 add_successor(actor, outcome);
             }
         }
@@ -118,6 +126,15 @@ bool Expander::is_pointless(const Change& change) const {
     });
 }
 
+/// True if the turn makes an access that a later one may race with, as a stutter's draft does.
+bool Expander::follow_clocks(const Actor& actor, const Outcome& outcome) {
+    if (from_.clocks.empty()) {
+        return false;
+    }
+    clocks_.copy(machine_.state(), from_.clocks);
+    return clocks_.follow(machine_.change(actor.local, outcome), machine_.clock_actions(outcome));
+}
+
 void Expander::add_successor(const Actor& actor, const Outcome& outcome) {
     Change change = machine_.change(actor.local, outcome);
     if ((change.spent & spent_unfolding) != 0) {
@@ -136,6 +153,12 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome) {
     }
     swaps_.clear();
     const Words words = id_symmetry_.fold(packer_.pack(machine_.state(), change), swaps_);
+    if (!from_.clocks.empty() && rise < selecting_rank) {
+        follow_clocks(actor, outcome);
+        for (const Member member : swaps_) {
+            clocks_.swap(member, id_symmetry_);
+        }
+    }
     work_ += work_per_successor + 2 * words.size();
     send(rise, words, link_of(actor, outcome));
 }
@@ -154,6 +177,7 @@ bool Expander::is_out_of_date(const Actor& actor) {
 }
 
 void Expander::begin_unfolding() {
+    clocks_.copy(machine_.state(), from_.clocks);
     State state = forget_unread(machine_, packer_, locals_, pages_);
     state.spent |= spent_unfolding;
     std::vector<Word> words;
@@ -165,6 +189,10 @@ void Expander::add_images() {
     for (const std::optional<Swap>& swap : id_symmetry_.families().swaps) {
         if (swap) {
             work_ += work_per_successor;
+            if (!from_.clocks.empty()) {
+                clocks_.copy(machine_.state(), from_.clocks);
+                clocks_.swap(swap->member, id_symmetry_);
+            }
             send(0, id_symmetry_.swapped(machine_.state(), swap->member),
                  {.from = from_.id, .local = swap->member, .unfolds = 1});
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "encoder/search/clocks.hpp"
 #include "encoder/search/id_symmetry.hpp"
 #include "encoder/search/layers.hpp"
 #include "encoder/search/persistent_set.hpp"
@@ -25,6 +26,8 @@ public:
         std::uint64_t rank = 0;
         /// As in the link to it.
         std::uint32_t laps = 0;
+        /// Empty if clocks are not merged, or an access is selected.
+        Words clocks = {};
     };
 
     /// The caller takes these away.
@@ -37,7 +40,7 @@ public:
     };
 
     Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
-             std::size_t shards);
+             const ClockLayout& clock_layout, std::size_t shards);
 
     void send_start();
     /// Throws TooLarge.
@@ -45,6 +48,7 @@ public:
     Harvest& harvest() { return harvest_; }
     /// In instructions of the machine.
     std::uint64_t work() const;
+    const std::set<Place>& doubtful_marks() const { return clocks_.doubtful_marks(); }
     std::size_t bytes() const { return persistent_set_.bytes(); }
 
     /// Free for other uses between calls of `expand`.
@@ -56,6 +60,7 @@ private:
     void send(std::uint64_t rise, Words words, const Link& link);
     Link link_of(const Actor& actor, const Outcome& outcome) const;
     bool is_pointless(const Change& change) const;
+    bool follow_clocks(const Actor& actor, const Outcome& outcome);
     void add_successor(const Actor& actor, const Outcome& outcome);
     bool is_out_of_date(const Actor& actor);
     void begin_unfolding();
@@ -70,6 +75,7 @@ private:
     std::vector<Member> swaps_;
     Machine machine_;
     Packer packer_;
+    Clocks clocks_;
     PersistentSet persistent_set_;
     /// More laps than this on the way to a state suggest that rolled loops count without end.
     std::uint32_t most_laps_;

@@ -2,6 +2,23 @@
 
 namespace plait::encoder::search {
 
+std::span<Word> Layers::Layer::clocks_of(std::uint32_t id) {
+    return clocks.empty()
+               ? std::span<Word>()
+               : std::span(clocks.data() + clock_ends[id], clocks.data() + clock_ends[id + 1]);
+}
+
+void Layers::Layer::join_clocks(std::uint32_t id, Words more) {
+    Word news = 0;
+    for (const Word* next = more.data(); Word & word : clocks_of(id)) {
+        news |= *next & ~word;
+        word |= *next++;
+    }
+    if (news != 0 && id < taken) {
+        to_retake.insert(id);
+    }
+}
+
 Layers::Layer& Layers::layer_at(std::uint64_t rank) {
     const auto [entry, fresh] = layers_.try_emplace(rank);
     if (fresh && !spare_.empty()) {
@@ -22,21 +39,42 @@ void Layers::add(Arrivals& arrivals) {
             layers[index] = &layer_at(batch[index].rank);
             layers[index]->states.prepare(batch[index].hash);
         }
-        for (std::size_t index = 0; const auto& [rank, link, hash, size] : batch) {
+        for (std::size_t index = 0; const Arrivals::Head& head : batch) {
             Layer& layer = *layers[index++];
-            const Words words(std::exchange(next, next + size), size);
-            const std::uint32_t id = layer.states.insert(words, hash);
-            if (id == layer.links.size()) {
-                layer.links.push_back(link);
-                layer.bytes += cost_of(words);
-                pending_bytes_ += cost_of(words);
-            } else if (keeps_latest_ && rank != rank_) {
-                layer.links[id] = link;
+            const Words words(std::exchange(next, next + head.size), head.size);
+            const Words clocks(std::exchange(next, next + head.clock_size), head.clock_size);
+            const std::uint32_t id = layer.states.insert(words, head.hash);
+            if (id != layer.links.size()) {
+                layer.join_clocks(id, clocks);
+                if (keeps_latest_ && head.rank != rank_) {
+                    layer.links[id] = head.link;
+                }
+                continue;
             }
+            layer.links.push_back(head.link);
+            if (!clocks.empty()) {
+                layer.clocks.insert(layer.clocks.end(), clocks.begin(), clocks.end());
+                layer.clock_ends.push_back(layer.clocks.size());
+            }
+            layer.bytes += cost_of(head);
+            pending_bytes_ += cost_of(head);
         }
     }
     arrivals.heads.clear();
     arrivals.words.clear();
+}
+
+Layers::Taken Layers::take() {
+    for (; cursor_ != first_closed_; ++cursor_) {
+        if (Layer& layer = cursor_->second; !layer.is_done()) {
+            const std::uint32_t id = layer.taken < layer.links.size()
+                                         ? layer.taken++
+                                         : layer.to_retake.extract(layer.to_retake.begin()).value();
+            trail_.push_back(layer.links[id]);
+            return {layer.states[id], layer.clocks_of(id), cursor_->first};
+        }
+    }
+    return {};
 }
 
 std::uint64_t Layers::next_rank() const {
@@ -56,7 +94,9 @@ void Layers::turn_to(std::uint64_t rank, unsigned more) {
         if (spare_.size() < most_spares && done.states.bytes() < largest_spare) {
             done.states.clear();
             done.links.clear();
-            spare_.push_back({std::move(done.states), std::move(done.links)});
+            done.clocks.clear();
+            spare_.push_back(
+                {std::move(done.states), std::move(done.links), std::move(done.clocks)});
         }
     }
     first_closed_ = layers_.upper_bound(rank);

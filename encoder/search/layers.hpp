@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "encoder/search/state.hpp"
@@ -30,7 +31,9 @@ struct alignas(64) Arrivals {
         std::uint64_t rank;
         Link link;
         std::uint32_t hash;
-        std::size_t size;
+        /// Of the state, and of the clocks after it.
+        std::uint32_t size;
+        std::uint32_t clock_size;
     };
 
     std::vector<Head> heads;
@@ -50,7 +53,14 @@ public:
     /// then leaves rolled loops as early as it can, when the laps that it skips matter least.
     explicit Layers(bool keeps_latest) : keeps_latest_(keeps_latest) {}
 
-    /// Adds the states that are not known, and empties `arrivals`.
+    struct Taken {
+        Words state;
+        Words clocks;
+        std::uint64_t rank = 0;
+    };
+
+    /// Adds the states that are not known, and empties `arrivals`. A state whose clocks grow after
+    /// it has been taken is taken again.
     void add(Arrivals& arrivals);
     /// Of the lowest layer that has a state to take, or `no_rank`.
     std::uint64_t next_rank() const;
@@ -58,17 +68,8 @@ public:
     /// up to `more` after it.
     void turn_to(std::uint64_t rank, unsigned more);
 
-    /// The next state of an open layer, and its rank. It stays valid until `add`, and is empty if
-    /// there is none.
-    std::pair<Words, std::uint64_t> take() {
-        for (; cursor_ != first_closed_; ++cursor_) {
-            if (Layer& layer = cursor_->second; !layer.is_done()) {
-                trail_.push_back(layer.links[layer.taken]);
-                return {layer.states[layer.taken++], cursor_->first};
-            }
-        }
-        return {};
-    }
+    /// The next state of an open layer. It stays valid until `add`, and is empty if there is none.
+    Taken take();
 
     /// States are numbered as they are taken.
     std::uint32_t taken() const { return static_cast<std::uint32_t>(trail_.size()); }
@@ -79,14 +80,22 @@ private:
     struct Layer {
         WordSet states;
         std::vector<Link> links;
+        /// The states of a layer all have clocks, or none has.
+        std::vector<Word> clocks = {};
+        std::vector<std::size_t> clock_ends = {0};
         std::uint32_t taken = 0;
+        std::set<std::uint32_t> to_retake = {};
         std::size_t bytes = 0;
 
-        bool is_done() const { return taken == links.size(); }
+        bool is_done() const { return taken == links.size() && to_retake.empty(); }
+        std::span<Word> clocks_of(std::uint32_t id);
+        void join_clocks(std::uint32_t id, Words more);
     };
 
     /// With the room that growing vectors and the table leave empty.
-    static std::size_t cost_of(Words words) { return 14 * words.size() + 64; }
+    static std::size_t cost_of(const Arrivals::Head& head) {
+        return 14 * std::size_t{head.size + head.clock_size} + 64;
+    }
 
     Layer& layer_at(std::uint64_t rank);
 

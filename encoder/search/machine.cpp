@@ -54,6 +54,7 @@ void Machine::load(Words words) {
     writes_.clear();
     births_.clear();
     choices_.clear();
+    clock_actions_.clear();
 }
 
 LocalId Machine::first_local() {
@@ -292,6 +293,16 @@ bool Machine::execute_shared(const Instruction& instruction, std::uint32_t index
             }
             return true;
         case Opcode::touch: contacts_.push_back({index, instruction.amount != 0}); return true;
+        case Opcode::learn:
+        case Opcode::teach:
+        case Opcode::lose:
+        case Opcode::mark:
+        case Opcode::check:
+        case Opcode::recall:
+            if (value != 0) {
+                clock_actions_.push_back(index);
+            }
+            return true;
         case Opcode::require: return value != 0;
         case Opcode::drain:
             for (std::size_t entry = 0; is_spinning_ && entry < buffer_.size(); entry += 2) {
@@ -318,6 +329,7 @@ bool Machine::execute_rare(const Instruction& instruction, std::uint32_t index) 
         case Opcode::leave: return wait_unless(memory_[instruction.target] == instruction.amount);
         case Opcode::await: {
             const RoleId role = program_.role_of[instruction.target];
+            clock_actions_.push_back(index);
             return wait_unless(ended_[role] == program_.roles[role].members.size());
         }
         case Opcode::take: result = result_of(instruction); return true;
@@ -326,13 +338,14 @@ bool Machine::execute_rare(const Instruction& instruction, std::uint32_t index) 
             return true;
         case Opcode::create:
             first_effect_ = std::min(first_effect_, instruction.step);
+            clock_actions_.push_back(index);
             create(instruction.target);
             return true;
         case Opcode::choose_selection:
             if (supersedes_selection(instruction.step)) {
                 return false;
             }
-            result = spend(spent_selection);
+            result = instruction.amount > 1 && spend(spent_selection);
             break;
         default:
             // A livelock may rest on one alternative while another one moves on.
@@ -369,6 +382,7 @@ void Machine::finish(StepId step, Status status, Outcome outcome) {
     outcome.writes = keep_writes();
     outcome.births.end = count(births_);
     outcome.choices.end = count(choices_);
+    outcome.clock_actions.end = count(clock_actions_);
     outcomes_.push_back(outcome);
 }
 
@@ -386,9 +400,15 @@ void Machine::pause(LocalId from, StepId step, const Outcome& outcome) {
     }
 }
 
+Outcome Machine::new_outcome() const {
+    return {.births = {count(births_)},
+            .choices = {count(choices_)},
+            .clock_actions = {count(clock_actions_)}};
+}
+
 void Machine::run_once(LocalId local) {
     begin(local);
-    Outcome outcome{.births = {count(births_)}, .choices = {count(choices_)}};
+    Outcome outcome = new_outcome();
     StepId step = locals_[local].step;
     const Block* block = &code_->blocks[step];
     std::uint32_t slot = block->slot;
@@ -397,8 +417,9 @@ void Machine::run_once(LocalId local) {
             return;
         }
         if (block->kind == StepKind::end) {
-            // An execution in which a reader ends is searched with that reader left out.
-            if (!program_.roles[role_].only_reads) {
+            // An execution in which a reader ends is searched with that reader left out, unless a
+            // later access may race with one of its reads.
+            if (!program_.roles[role_].only_reads || program_.problem.follows_happens_before) {
                 finish(step, Status::ended, outcome);
             }
             return;
@@ -447,8 +468,7 @@ Turn Machine::commit(LocalId local) {
         write(code_->instructions[*entry].target, entry[1], step);
     }
     buffer_.erase(buffer_.begin(), entry);
-    finish(locals_[local].step, locals_[local].status,
-           {.births = {count(births_)}, .choices = {count(choices_)}});
+    finish(locals_[local].step, locals_[local].status, new_outcome());
     undo();
     turn.contacts.end = count(contacts_);
     return turn;

@@ -34,6 +34,7 @@ struct Outcome {
     Range writes = {};
     Range births = {};
     Range choices = {};
+    Range clock_actions = {};
 };
 
 /// What a thread, or its store buffer, can do in a state.
@@ -72,6 +73,10 @@ public:
         return turn.contacts.of(contacts_);
     }
     Choices choices(const Outcome& outcome) const;
+    /// The instructions that `Clocks` has to follow.
+    std::span<const std::uint32_t> clock_actions(const Outcome& outcome) const {
+        return outcome.clock_actions.of(clock_actions_);
+    }
     Change change(LocalId from, const Outcome& outcome) const {
         return {from, outcome.to, outcome.spent, outcome.births.of(births_),
                 outcome.writes.of(writes_)};
@@ -106,6 +111,7 @@ private:
     bool execute_shared(const Instruction& instruction, std::uint32_t index);
     bool execute_rare(const Instruction& instruction, std::uint32_t index);
     StepId leave(const Block& block);
+    Outcome new_outcome() const;
     void run_once(LocalId local);
     void pause(LocalId from, StepId step, const Outcome& outcome);
     void finish(StepId step, Status status, Outcome outcome);
@@ -129,6 +135,7 @@ private:
     std::vector<Content> writes_;
     std::vector<std::pair<ThreadId, LocalId>> births_;
     Choices choices_;
+    std::vector<std::uint32_t> clock_actions_;
     LockOrder lock_order_;
     bool has_read_forgotten_ = false;
     std::uint64_t work_ = 0;

@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "encoder/search/clock_code.hpp"
 #include "encoder/search/compiler.hpp"
 #include "encoder/search/sharing.hpp"
 
@@ -14,8 +15,9 @@ namespace {
 /// Swapping two running threads of equal code maps executions to executions, unless some thread can
 /// tell them apart. Only a join can, and it cannot if it waits for both at once. Creation can't
 /// either: it is over for the threads that run, and the others are in no state.
-void assign_roles(Program& program, const Sharing& sharing) {
-    Compiler compiler(program.problem, sharing, program.values);
+void assign_roles(Program& program, const Sharing& sharing, const Relaxation& relaxation) {
+    Compiler compiler(program.problem, sharing, program.values, program.merges_clocks,
+                      relaxation.doubtful_marks);
     std::map<std::tuple<ThreadId, std::vector<StepRef>, Code>, RoleId> roles;
     for (ThreadId thread = 0; thread < program.problem.threads.size(); ++thread) {
         const std::vector<StepRef>& joins = sharing.joins_of(thread);
@@ -59,14 +61,25 @@ void find_creators(Program& program) {
     }
 }
 
-bool only_reads(const Role& role, const Relaxation& relaxation) {
+/// Whether a store only tells race detection of a read or an unlock. Leaving it out orders less.
+bool is_readers_ghost(const Problem& problem, const Role& role, const Instruction& store) {
+    const Cell& cell = problem.cells[store.target];
+    return std::ranges::all_of(role.members, [&](ThreadId member) {
+        const Step& step = problem[{member, store.step}];
+        return cell.is_mark() ? step.footprint.writes == Terms::no
+                              : cell.is_carrier() && step.kind == StepKind::unlock;
+    });
+}
+
+bool only_reads(const Problem& problem, const Role& role, const Relaxation& relaxation) {
     const Code& code = role.code;
     const bool may_lock = std::ranges::all_of(
         role.members, [&](ThreadId member) -> bool { return relaxation.may_leave_out[member]; });
     const auto is_harmless = [&](const Instruction& instruction) {
         const Opcode opcode = instruction.opcode;
-        return opcode <= Opcode::load || opcode == Opcode::drain || opcode == Opcode::choose ||
-               opcode == Opcode::choose_spurious || opcode == Opcode::nest ||
+        return opcode <= Opcode::load || opcode >= Opcode::drain || opcode == Opcode::nest ||
+               (opcode >= Opcode::learn && opcode <= Opcode::recall) ||
+               (opcode == Opcode::store && is_readers_ghost(problem, role, instruction)) ||
                (opcode == Opcode::touch && instruction.amount == 0) ||
                (may_lock && (opcode == Opcode::lock || opcode == Opcode::unlock));
     };
@@ -161,14 +174,16 @@ void find_readers(Program& program) {
 }  // namespace
 
 Program::Program(const Problem& source, const Reductions& allowed, const Relaxation& relaxation)
-    : problem(source), reductions(allowed) {
+    : problem(source),
+      reductions(allowed),
+      merges_clocks(relaxation.merges_clocks && suits_clocks(source)) {
     const Sharing sharing(problem, reductions);
     for (const Cell& cell : problem.cells) {
         initial.push_back(values.encode(cell.initial, cell.width));
     }
     initial.resize(sharing.place_count());
     readers.resize(sharing.place_count());
-    assign_roles(*this, sharing);
+    assign_roles(*this, sharing, relaxation);
     find_creators(*this);
     find_readers(*this);
     find_marks(*this);
@@ -177,7 +192,7 @@ Program::Program(const Problem& source, const Reductions& allowed, const Relaxat
         find_long_repeats(*this);
     }
     for (Role& role : roles) {
-        role.only_reads = reductions.one_reader && only_reads(role, relaxation);
+        role.only_reads = reductions.one_reader && only_reads(problem, role, relaxation);
         find_immunity(role);
         leaves_out_lockers |= role.is_left_out_locker();
         is_relaxed |= leaves_out_lockers || !role.repeats.empty();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <vector>
 
 #include "encoder/problem/problem.hpp"
@@ -45,6 +46,14 @@ enum class Opcode : std::uint8_t {
     touch,  // an access that may race; amount: 1 if it writes
     reset,  // a store that comes before an iteration is run again
 
+    // Only for `Clocks`, if `from` is 1. The amount is one of the thread's own clocks.
+    learn,   // that clock learns what the place carries
+    teach,   // the place learns what that clock knows
+    lose,    // the place carries nothing any more
+    mark,    // an access that sets this mark
+    check,   // an access that conflicts with those that set it
+    recall,  // that clock learns from the thread's clock `target`, which is no place
+
     // The target is a thread.
     give,  // amount: the register that it starts with this value in
     create,
@@ -53,7 +62,7 @@ enum class Opcode : std::uint8_t {
 
     require,
     drain,
-    // The amount is the number of alternatives.
+    // The amount is the number of alternatives. It is 1 for a selection that clocks stand in for.
     choose,
     choose_spurious,
     choose_selection,
@@ -239,8 +248,11 @@ struct Role {
 struct Relaxation {
     bool rolls = false;
     bool swaps_ids = false;
+    bool merges_clocks = false;
     /// By thread: it may be left out like a reader even if it takes mutexes.
     std::vector<bool> may_leave_out;
+    /// If not empty, an earlier search has ruled out races with all other marks.
+    std::set<Place> doubtful_marks;
 };
 
 struct Program {
@@ -262,6 +274,8 @@ struct Program {
     /// See `IdSymmetry`.
     bool swaps_ids = false;
     Plots plots;
+    /// See `Clocks`.
+    bool merges_clocks;
     /// The search may come to goals that the problem cannot reach, since it rolls loops, leaves out
     /// readers that lock, or swaps ids.
     bool is_relaxed = false;

@@ -17,10 +17,13 @@ constexpr std::uint64_t least_parallel_work = 10 * work_per_microsecond;
 
 Search::Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
                unsigned shards)
-    : program_(problem, reductions, relaxation), locals_(program_), pages_(program_) {
-    const Families families = relaxation.swaps_ids ? find_families(program_, pages_) : Families{};
+    : program_(problem, reductions, relaxation),
+      locals_(program_),
+      pages_(program_),
+      families_(relaxation.swaps_ids ? find_families(program_, pages_) : Families{}),
+      clock_layout_(program_, families_) {
     for (unsigned index = 0; index < shards; ++index) {
-        shards_.emplace_back(program_, locals_, pages_, families, shards);
+        shards_.emplace_back(program_, locals_, pages_, families_, clock_layout_, shards);
     }
     shards_[0].expander.send_start();
     next_rank_ = deliver();
@@ -56,6 +59,26 @@ LockOrder Search::lock_order() {
         order.merge(shard.expander.machine().lock_order());
     }
     return order;
+}
+
+std::set<Place> Search::doubtful_marks() const {
+    std::set<Place> marks;
+    std::vector<Place> pending;
+    for (const Shard& shard : shards_) {
+        std::ranges::copy(shard.expander.doubtful_marks(), std::back_inserter(pending));
+    }
+    // A state stood for its images too.
+    while (!pending.empty()) {
+        const Place mark = pending.back();
+        pending.pop_back();
+        if (mark == none || !marks.insert(mark).second) {
+            continue;
+        }
+        for (const std::optional<Swap>& swap : families_.swaps) {
+            pending.push_back(swap ? swap->places[mark] : none);
+        }
+    }
+    return marks;
 }
 
 void Search::check_memory() const {
@@ -97,13 +120,13 @@ void Search::run_shard(std::size_t index) {
     constexpr unsigned layers_ahead = 6;
     layers.turn_to(rank_, shards_.size() > 1 ? layers_ahead : 0);
     for (const std::uint64_t end = expander.work() + most_round_work; expander.work() < end;) {
-        const auto [words, rank] = layers.take();
+        const auto [words, clocks, rank] = layers.take();
         if (words.empty()) {
             return;
         }
         const std::uint32_t number = layers.taken() - 1;
         expander.expand(words, {static_cast<StateId>(number * shards_.size() + index), rank,
-                                layers.link_to(number).laps});
+                                layers.link_to(number).laps, clocks});
     }
 }
 

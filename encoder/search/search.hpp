@@ -29,6 +29,8 @@ public:
     bool is_past_halfway() const;
     std::deque<Sighting>& sightings() { return sightings_; }
     LockOrder lock_order();
+    /// The marks for which merged clocks have not ruled a race out.
+    std::set<Place> doubtful_marks() const;
 
     const Program& program() const { return program_; }
     const Locals& locals() const { return locals_; }
@@ -43,8 +45,8 @@ public:
 private:
     struct Shard {
         Shard(Program& program, Locals& locals, Pages& pages, const Families& families,
-              std::size_t count)
-            : expander(program, locals, pages, families, count),
+              const ClockLayout& clock_layout, std::size_t count)
+            : expander(program, locals, pages, families, clock_layout, count),
               layers(program.is_relaxed),
               inbox(count) {}
 
@@ -62,6 +64,8 @@ private:
     Program program_;
     Locals locals_;
     Pages pages_;
+    Families families_;
+    ClockLayout clock_layout_;
     std::deque<Shard> shards_;
     std::uint64_t rank_ = 0;
     std::uint64_t next_rank_ = 0;

@@ -51,6 +51,7 @@ SearchProver::SearchProver(const Problem& problem, const Reductions& reductions,
       interrupted_(std::move(interrupted)),
       struck_(problem.goals.size()),
       swaps_ids_(reductions.symmetry),
+      merges_clocks_(reductions.merged_clocks),
       may_leave_out_(problem.threads.size(),
                      reductions.lock_order && search::holds_mutexes_only_for_mutexes(problem)) {}
 
@@ -64,7 +65,9 @@ Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
             if (!progress_) {
                 progress_ = std::make_unique<Progress>(
                     problem_, reductions_,
-                    search::Relaxation{reductions_.rolling, swaps_ids_, may_leave_out_}, jobs_);
+                    search::Relaxation{reductions_.rolling, swaps_ids_, merges_clocks_,
+                                       may_leave_out_, doubtful_marks_},
+                    jobs_);
             }
             finding = resume(end - std::min(end, work_), witness);
         } catch (const search::TooLarge&) {
@@ -76,15 +79,33 @@ Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
             work_ += progress_->work() - std::exchange(progress_->counted_work, progress_->work());
         }
         if (!finding) {
-            has_given_up_ = has_reported_ || !progress_ || !progress_->search.program().is_relaxed;
-            reductions_.rolling = swaps_ids_ = false;
-            may_leave_out_.assign(may_leave_out_.size(), false);
-        } else if (*finding != Finding::nothing || !take_back_missed_threads()) {
+            give_up_relaxation();
+        } else if (*finding != Finding::nothing || !(take_back_missed_threads() || has_doubts())) {
             return *finding;
         }
         progress_.reset();
     }
     return Finding::unknown;
+}
+
+void SearchProver::give_up_relaxation() {
+    if (progress_ && progress_->search.program().is_relaxed) {
+        reductions_.rolling = swaps_ids_ = false;
+        may_leave_out_.assign(may_leave_out_.size(), false);
+    } else if (merges_clocks_ && (!progress_ || progress_->search.program().merges_clocks)) {
+        merges_clocks_ = false;
+    } else {
+        has_given_up_ = true;
+    }
+    has_given_up_ |= has_reported_;
+}
+
+/// After a search that came to no goal: the next one selects the accesses that clocks left in
+/// doubt.
+bool SearchProver::has_doubts() {
+    merges_clocks_ = false;
+    doubtful_marks_ = progress_->search.doubtful_marks();
+    return !doubtful_marks_.empty();
 }
 
 bool SearchProver::is_past_halfway() const {

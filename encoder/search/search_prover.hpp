@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "encoder/prover.hpp"
 #include "encoder/reductions.hpp"
@@ -42,6 +43,8 @@ private:
     struct Progress;
 
     std::optional<Finding> resume(std::uint64_t budget, Witness& witness);
+    void give_up_relaxation();
+    bool has_doubts();
     bool take_back_missed_threads();
     bool is_open(ThreadId thread, std::uint32_t final_laps) const;
     void take_sighting();
@@ -56,7 +59,9 @@ private:
     std::unique_ptr<Progress> progress_;
     std::vector<bool> struck_;
     bool swaps_ids_;
+    bool merges_clocks_;
     std::vector<bool> may_leave_out_;
+    std::set<std::uint32_t> doubtful_marks_;
     bool has_given_up_ = false;
     bool has_reported_ = false;
     std::uint64_t states_ = 0;

@@ -105,7 +105,7 @@ Packer::Packer(const Program& program, const Locals& locals, Pages& pages)
       contents_(pages.initial().size() * pages.page_size()) {}
 
 void Packer::add_thread(LocalId local) {
-    if (locals_[local].status == Status::ended && !program_.roles[locals_[local].role].is_joined) {
+    if (locals_.has_left(local)) {
         return;
     }
     std::size_t index = size_;

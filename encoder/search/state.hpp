@@ -46,6 +46,10 @@ public:
         return words.first(words.size() - 2 * std::size_t{(*this)[id].buffered});
     }
     Words buffer(LocalId id) const { return set_[id].last(2 * std::size_t{(*this)[id].buffered}); }
+    /// It has ended and nobody will join it, so states leave it out.
+    bool has_left(LocalId id) const {
+        return (*this)[id].status == Status::ended && !program_.roles[(*this)[id].role].is_joined;
+    }
     /// The registers that a local state keeps.
     std::span<const LiveRegister> kept(RoleId role, StepId step, Status status) const {
         const Role& of = program_.roles[role];

@@ -57,11 +57,12 @@ private:
     bool match_instruction(const Instruction& own, const Instruction& other) {
         const auto shape = [](const Instruction& each) {
             const std::uint32_t amount = each.opcode != Opcode::nest ? each.amount : 0;
-            return std::tuple(each.opcode, each.op, each.width, each.operand_width, amount);
+            const std::uint32_t clock = each.opcode == Opcode::recall ? each.target : 0;
+            return std::tuple(each.opcode, each.op, each.width, each.operand_width, amount, clock);
         };
         const bool names_thread = own.opcode >= Opcode::give && own.opcode <= Opcode::take;
         const bool names_place =
-            own.opcode >= Opcode::load && own.opcode <= Opcode::reset && own.opcode != Opcode::nest;
+            own.opcode >= Opcode::load && own.opcode <= Opcode::check && own.opcode != Opcode::nest;
         return shape(own) == shape(other) && !names_thread &&
                (!names_place || (agree(swap_.places[own.target], other.target) &&
                                  agree(swap_.places[other.target], own.target))) &&
