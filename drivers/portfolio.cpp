@@ -109,7 +109,12 @@ bool Portfolio::solver_waits() const {
 
 /// Where states multiply beyond hope, the search stays in its first layers.
 std::uint64_t Portfolio::solver_budget() const {
-    return !can_search() ? no_limit : search_->is_past_halfway() ? budget_ / 4 : budget_;
+    constexpr double first_layers = 0.1;
+    if (!can_search()) {
+        return no_limit;
+    }
+    const double depth = search_->depth();
+    return depth > 0.5 ? budget_ / 4 : depth < first_layers ? 3 * budget_ : budget_;
 }
 
 Finding Portfolio::alternate(encoder::Witness& witness) {

@@ -101,6 +101,8 @@ struct Step {
     std::vector<std::pair<std::uint32_t, TermId>> keeps_locked = {};
     /// A race goal is about this step.
     bool may_race = false;
+    /// It is plain, and conflicts with other threads' steps only in races that end the check.
+    bool only_races = false;
     /// The deadlock goal asks for a thread that is stuck somewhere else.
     bool known_wait = false;
     /// Of a selection and its access: selecting may keep an iteration from being a stutter.

@@ -9,19 +9,17 @@ namespace plait::encoder {
 
 namespace {
 
-/// Whether the node conflicts only in races. If those are found in any order of their accesses, and
-/// the first ends the check, threads need not be switched here.
-bool conflicts_only_in_races(const Problem& problem, NodeId node) {
-    const auto& operation = (*problem.graph)[node].operation;
+bool is_plain(const runtime::Operation<TermId>& operation) {
     const EventKind kind = operation.kind;
-    return problem.follows_happens_before && problem.settings.ends_at_first_race() &&
-           (kind == EventKind::allocate || (kind == EventKind::free && !operation.local) ||
-            ((kind == EventKind::load || kind == EventKind::store) &&
-             operation.order == PLAIT_PLAIN && !operation.hidden));
+    return kind == EventKind::allocate || (kind == EventKind::free && !operation.local) ||
+           ((kind == EventKind::load || kind == EventKind::store) &&
+            operation.order == PLAIT_PLAIN && !operation.hidden);
 }
 
-/// For each node, whether it conflicts with a step that may be next at the same time.
-std::vector<bool> find_immovable(const Problem& problem) {
+/// What a node has to do with the steps that may be next at the same time.
+enum class Conflict : std::uint8_t { nothing, race, other };
+
+std::vector<Conflict> find_conflicts(const Problem& problem) {
     std::vector<std::vector<CellUse>> uses(problem.cells.size());
     // No race goal is about what ends with its thread, such as `errno`.
     std::vector<bool> ends_with_thread(problem.cells.size());
@@ -39,19 +37,19 @@ std::vector<bool> find_immovable(const Problem& problem) {
             }
         }
     }
-    std::vector<bool> immovable(problem.graph->node_limit());
+    std::vector<Conflict> conflicts(problem.graph->node_limit());
     for (CellId cell = 0; cell < uses.size(); ++cell) {
-        const std::vector<CellUse>& of_cell = uses[cell];
-        const std::vector<bool> rivalled = find_rivalled(*problem.order, of_cell);
-        for (std::size_t index = 0; index < of_cell.size(); ++index) {
-            if (const NodeId node = of_cell[index].node;
-                rivalled[index] &&
-                (ends_with_thread[cell] || !conflicts_only_in_races(problem, node))) {
-                immovable[node] = true;
+        const std::vector<bool> rivalled = find_rivalled(*problem.order, uses[cell]);
+        for (std::size_t index = 0; index < rivalled.size(); ++index) {
+            if (const NodeId node = uses[cell][index].node; rivalled[index]) {
+                const bool races =
+                    is_plain((*problem.graph)[node].operation) && !ends_with_thread[cell];
+                conflicts[node] =
+                    std::max(conflicts[node], races ? Conflict::race : Conflict::other);
             }
         }
     }
-    return immovable;
+    return conflicts;
 }
 
 bool only_moves_earlier(StepKind kind) {
@@ -62,8 +60,13 @@ bool only_moves_earlier(StepKind kind) {
 }  // namespace
 
 void assign_slots(Problem& problem, bool transactions) {
-    const std::vector<bool> immovable =
-        transactions ? find_immovable(problem) : std::vector<bool>{};
+    const std::vector<Conflict> conflicts =
+        transactions ? find_conflicts(problem) : std::vector<Conflict>{};
+    const bool races_end = problem.settings.ends_at_first_race();
+    // Ghosts find a race in either order of its accesses, so threads need not be switched for one.
+    const Conflict harmless =
+        problem.follows_happens_before && races_end ? Conflict::race : Conflict::nothing;
+    const auto is_immovable = [&](NodeId node) { return conflicts[node] > harmless; };
     for (std::vector<Step>& steps : problem.threads) {
         std::uint32_t slot = 0;
         NodeId latest = steps.empty() ? 0 : steps[0].node;
@@ -75,14 +78,18 @@ void assign_slots(Problem& problem, bool transactions) {
                     step, steps.end(), [&](const Step& each) { return each.node != latest; });
                 const bool waits = std::any_of(
                     step, end, [](const Step& each) { return each.may_block() || each.may_race; });
-                if (!transactions || waits || (committed && immovable[latest])) {
+                if (!transactions || waits || (committed && is_immovable(latest))) {
                     ++slot;
                     committed = false;
                 }
             }
             committed = committed || (transactions && is_visible(step->kind) &&
-                                      (immovable[step->node] || only_moves_earlier(step->kind)));
+                                      (is_immovable(step->node) || only_moves_earlier(step->kind)));
             step->slot = slot;
+            step->only_races = transactions && races_end && !problem.races.empty() &&
+                               step->kind == StepKind::access && !step->may_block() &&
+                               is_plain((*problem.graph)[step->node].operation) &&
+                               conflicts[step->node] != Conflict::other;
         }
     }
 }

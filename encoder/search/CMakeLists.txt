@@ -15,6 +15,7 @@ add_library(plait_search STATIC
   liveness.cpp
   lock_order.cpp
   machine.cpp
+  next_races.cpp
   pages.cpp
   persistent_set.cpp
   program.cpp

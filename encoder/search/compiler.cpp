@@ -347,6 +347,7 @@ void Compiler::add_block() {
     emit_effects(step);
     code_.blocks.push_back({.kind = step.kind,
                             .pauses = sharing_[at_].pauses,
+                            .only_races = step.only_races,
                             .is_race = step.kind == StepKind::goal &&
                                        problem_.goals[step.target].kind == GoalKind::race,
                             .slot = sharing_[at_].slot,

@@ -33,13 +33,15 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
       packer_(program, locals, pages),
       clocks_(program, clock_layout, locals),
       persistent_set_(program, locals, machine_),
+      next_races_(program, locals, machine_),
       most_laps_(most_laps_of(program)),
       sighted_(program.problem.goals.size()) {
     harvest_.successors.resize(shards);
 }
 
 std::uint64_t Expander::work() const {
-    return work_ + machine_.work() + persistent_set_.work() + id_symmetry_.work() + clocks_.work();
+    return work_ + machine_.work() + persistent_set_.work() + id_symmetry_.work() + clocks_.work() +
+           next_races_.work();
 }
 
 void Expander::send_start() {
@@ -200,32 +202,10 @@ void Expander::add_images() {
 }
 
 void Expander::look_for_races() {
-    next_sides_.clear();
-    for (const Group& group : machine_.state().groups) {
-        const Local& local = locals_[group.local];
-        if (local.status == Status::running) {
-            const Code& code = program_.roles[local.role].code;
-            for (const RaceSide& side : code.blocks[local.step].sides.of(code.sides)) {
-                next_sides_.emplace_back(&group, &side);
-            }
-        }
-    }
-    for (const auto& [group, side] : next_sides_) {
-        if (!side->writes || sighted_[side->goal]) {
-            continue;
-        }
-        work_ += next_sides_.size();
-        for (const auto& [other_group, other] : next_sides_) {
-            if (other->goal == side->goal && (side->plain || other->plain) &&
-                (group != other_group || group->count > 1)) {
-                sighted_[side->goal] = true;
-                harvest_.sightings.push_back(
-                    {{from_.id},
-                     side->goal,
-                     none,
-                     {{group->local, side->step}, {other_group->local, other->step}}});
-                break;
-            }
+    for (const auto& [goal, first, second] : next_races_.find()) {
+        if (!sighted_[goal]) {
+            sighted_[goal] = true;
+            harvest_.sightings.push_back({{from_.id}, goal, none, {first, second}});
         }
     }
 }

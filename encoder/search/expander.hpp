@@ -3,6 +3,7 @@
 #include "encoder/search/clocks.hpp"
 #include "encoder/search/id_symmetry.hpp"
 #include "encoder/search/layers.hpp"
+#include "encoder/search/next_races.hpp"
 #include "encoder/search/persistent_set.hpp"
 
 namespace plait::encoder::search {
@@ -14,8 +15,7 @@ struct Sighting {
     /// `none` for a goal step, which is another goal in each member of its role.
     GoalId goal = none;
     StepId step = none;
-    /// Of a race: the local states and the steps that are next in them.
-    Few<std::pair<LocalId, StepId>, 2> racers = {};
+    Few<Racer, 2> racers = {};
 };
 
 /// One thread's part of a search: it turns states into their successors and sightings.
@@ -77,6 +77,7 @@ private:
     Packer packer_;
     Clocks clocks_;
     PersistentSet persistent_set_;
+    NextRaces next_races_;
     /// More laps than this on the way to a state suggest that rolled loops count without end.
     std::uint32_t most_laps_;
 
@@ -84,7 +85,6 @@ private:
     Harvest harvest_;
     /// By goal; a role's first member stands for the others.
     std::vector<bool> sighted_;
-    std::vector<std::pair<const Group*, const RaceSide*>> next_sides_;
     std::uint64_t work_ = 0;
 };
 

@@ -51,6 +51,7 @@ void Machine::load(Words words) {
     }
     outcomes_.clear();
     contacts_.clear();
+    regions_.clear();
     writes_.clear();
     births_.clear();
     choices_.clear();
@@ -407,11 +408,14 @@ Outcome Machine::new_outcome() const {
 }
 
 void Machine::run_once(LocalId local) {
+    constexpr std::uint64_t work_per_turn = 15;
+    work_ += work_per_turn;
     begin(local);
     Outcome outcome = new_outcome();
     StepId step = locals_[local].step;
     const Block* block = &code_->blocks[step];
     std::uint32_t slot = block->slot;
+    bool is_in_region = block->only_races;
     while (!is_sink(block->kind)) {
         if (!execute(block->instructions)) {
             return;
@@ -427,9 +431,13 @@ void Machine::run_once(LocalId local) {
         slot = block->slot != none ? block->slot : slot;
         step = leave(*block);
         block = &code_->blocks[step];
-        if ((block->pauses && block->slot != slot) || block->bounds_lap) {
-            pause(local, step, outcome);
-            return;
+        is_in_region &= block->only_races || block->kind > StepKind::choice;
+        if (block->bounds_lap || (block->pauses && block->slot != slot)) {
+            if (block->bounds_lap || !is_in_region) {
+                pause(local, step, outcome);
+                return;
+            }
+            regions_.push_back(step);
         }
     }
     if (block->kind == StepKind::goal) {
@@ -442,18 +450,21 @@ void Machine::run_once(LocalId local) {
 }
 
 Turn Machine::run(LocalId local) {
-    Turn turn{{count(outcomes_)}, {count(contacts_)}};
+    Turn turn{{count(outcomes_)}, {count(contacts_)}, {count(regions_)}};
     waits_for_ = none;
     std::size_t tries = 0;
     do {
         if (++tries > most_outcomes) {
             throw TooLarge{};
         }
+        // A region ends at the first choice, so it is the same each time.
+        regions_.resize(turn.region.first);
         run_once(local);
         undo();
     } while (next_decisions());
     turn.outcomes.end = count(outcomes_);
     turn.contacts.end = count(contacts_);
+    turn.region.end = count(regions_);
     turn.waits_for = waits_for_;
     return turn;
 }

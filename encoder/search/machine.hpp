@@ -42,6 +42,8 @@ struct Turn {
     /// None if it is blocked.
     Range outcomes;
     Range contacts;
+    /// The steps at which it did not pause, since they are of the region that it began in.
+    Range region = {};
     /// It is blocked until a thread of this role moves.
     RoleId waits_for = none;
 };
@@ -60,6 +62,9 @@ public:
     LocalId first_local();
 
     /// Runs a thread to its next pause, in every way. Throws TooLarge.
+    ///
+    /// It does not pause in a *region*: plain accesses with no synchronisation between them. Up to
+    /// the first race, regions can run whole; and that race is between two regions that are next.
     Turn run(LocalId local);
     /// Takes the oldest store out of a thread's buffer.
     Turn commit(LocalId local);
@@ -72,6 +77,7 @@ public:
     std::span<const Contact> contacts(const Turn& turn) const {
         return turn.contacts.of(contacts_);
     }
+    std::span<const StepId> region(const Turn& turn) const { return turn.region.of(regions_); }
     Choices choices(const Outcome& outcome) const;
     /// The instructions that `Clocks` has to follow.
     std::span<const std::uint32_t> clock_actions(const Outcome& outcome) const {
@@ -132,6 +138,7 @@ private:
 
     std::vector<Outcome> outcomes_;
     std::vector<Contact> contacts_;
+    std::vector<StepId> regions_;
     std::vector<Content> writes_;
     std::vector<std::pair<ThreadId, LocalId>> births_;
     Choices choices_;

@@ -123,6 +123,8 @@ struct Block {
     bool pauses = false;
     /// A rolled lap begins or ends here, and so does a turn, whatever the slots.
     bool bounds_lap = false;
+    /// See `Machine::run`.
+    bool only_races = false;
     /// The goal of a race with the selected access.
     bool is_race = false;
     /// `none` for a step that belongs to whichever slot leads to it.

@@ -91,7 +91,7 @@ private:
         const auto from = [](std::uint32_t origin, std::uint32_t value) {
             return value != none ? value - origin : none;
         };
-        add({static_cast<Word>(block.kind), block.pauses, block.is_race,
+        add({static_cast<Word>(block.kind), block.pauses, block.only_races, block.is_race,
              from(code_.blocks[first_].slot, block.slot), from(first_, block.iteration)});
         for (const Range range :
              {block.instructions, block.exits, block.guards, block.sides, block.marks}) {

@@ -28,12 +28,15 @@ public:
         if (sighting.goal != none && sighting.racers.empty()) {
             spin_on_final_values();
         }
-        for (const auto& [local, step] : sighting.racers) {
+        for (const auto& [local, pause, access] : sighting.racers) {
             const ThreadId thread = thread_in(local);
             if (thread == none) {
                 return std::nullopt;
             }
-            itinerary_.ends.push_back({thread, step});
+            if (pause != locals_[local].step) {
+                itinerary_.legs.push_back({thread, pause});
+            }
+            itinerary_.ends.push_back({thread, access});
             local_of_[thread] = none;
         }
         return std::move(itinerary_);

@@ -45,12 +45,12 @@ std::uint64_t Search::states() const {
     return states;
 }
 
-bool Search::is_past_halfway() const {
+double Search::depth() const {
     std::uint64_t last_rank = 0;
     for (const Role& role : program_.roles) {
         last_rank += locals_.rank_of(role, count(role.code.blocks), 0) * role.members.size();
     }
-    return 2 * rank_ > last_rank;
+    return static_cast<double>(rank_) / static_cast<double>(last_rank);
 }
 
 LockOrder Search::lock_order() {

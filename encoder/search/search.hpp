@@ -26,7 +26,8 @@ public:
     std::uint64_t states() const;
     /// Whether only states in which race detection has selected an access are left.
     bool is_down_to_races() const { return rank_ >= selecting_rank; }
-    bool is_past_halfway() const;
+    /// How far the threads have come in the states that are next, from 0 to 1 or more.
+    double depth() const;
     std::deque<Sighting>& sightings() { return sightings_; }
     LockOrder lock_order();
     /// The marks for which merged clocks have not ruled a race out.

@@ -108,8 +108,8 @@ bool SearchProver::has_doubts() {
     return !doubtful_marks_.empty();
 }
 
-bool SearchProver::is_past_halfway() const {
-    return progress_ && progress_->search.is_past_halfway();
+double SearchProver::depth() const {
+    return progress_ ? progress_->search.depth() : 0;
 }
 
 bool SearchProver::swaps_ids() const {

@@ -31,8 +31,8 @@ public:
 
     /// Whether `find` will only ever say `unknown`: for lack of memory, or after its last witness.
     bool has_given_up() const { return has_given_up_; }
-    /// Whether the threads are more than half done in the states that it has come to.
-    bool is_past_halfway() const;
+    /// How far the threads have come in the states that it is at, from 0 to 1 or more.
+    double depth() const;
     /// Whether it has found threads that differ only in their own memory.
     bool swaps_ids() const;
     std::uint64_t states() const { return states_; }

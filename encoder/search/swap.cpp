@@ -96,7 +96,7 @@ private:
         const Block& other = image_.code.blocks[steps_[id]];
         const auto shape = [this](const Role& role, StepId step) {
             const Block& block = role.code.blocks[step];
-            return std::tuple(block.kind, block.pauses, block.is_race, block.slot,
+            return std::tuple(block.kind, block.pauses, block.only_races, block.is_race, block.slot,
                               program_.problem[{role.members[0], step}].slot);
         };
         const auto same_side = [](const RaceSide& first, const RaceSide& second) {
