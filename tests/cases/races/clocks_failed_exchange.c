@@ -9,10 +9,6 @@ static volatile int data;
 static void* writer(void* arg) {
     data = 1;  // BUG
     atomic_store_explicit(&flag, 1, memory_order_release);
-    for (int i = 0; i < 8; i++) {
-        atomic_load_explicit(&flag, memory_order_relaxed);
-    }
-    atomic_fetch_add_explicit(&flag, 1, memory_order_release);
     return arg;
 }
 
@@ -25,11 +21,19 @@ static void* reader(void* arg) {
     return data ? arg : 0;  // BUG
 }
 
+static void* spoiler(void* arg) {
+    while (!atomic_load_explicit(&flag, memory_order_relaxed)) {
+    }
+    atomic_fetch_add_explicit(&flag, 1, memory_order_relaxed);
+    return arg;
+}
+
 int main(void) {
-    pthread_t threads[2];
+    pthread_t threads[3];
     pthread_create(&threads[0], 0, writer, 0);
     pthread_create(&threads[1], 0, reader, 0);
-    for (int i = 0; i < 2; i++) {
+    pthread_create(&threads[2], 0, spoiler, 0);
+    for (int i = 0; i < 3; i++) {
         pthread_join(threads[i], 0);
     }
 }
