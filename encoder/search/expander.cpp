@@ -172,8 +172,10 @@ bool Expander::is_out_of_date(const Actor& actor) {
     // The main thread may tell this state from its images.
     return !outcomes.empty() && locals_[actor.local].role != 0 &&
            locals_[actor.local].buffered == 0 &&
-           std::ranges::all_of(outcomes, [this](const Outcome& outcome) {
-               return outcome.writes.first == outcome.writes.end &&
+           std::ranges::all_of(outcomes, [&](const Outcome& outcome) {
+               // Its accesses are real all the same, and may race.
+               return !follow_clocks(actor, outcome) &&
+                      outcome.writes.first == outcome.writes.end &&
                       locals_[outcome.to].buffered == 0 && !machine_.spin(outcome.to);
            });
 }

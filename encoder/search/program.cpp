@@ -61,14 +61,17 @@ void find_creators(Program& program) {
     }
 }
 
-/// Whether a store only tells race detection of a read or an unlock. Leaving it out orders less.
-bool is_readers_ghost(const Problem& problem, const Role& role, const Instruction& store) {
-    const Cell& cell = problem.cells[store.target];
-    return std::ranges::all_of(role.members, [&](ThreadId member) {
-        const Step& step = problem[{member, store.step}];
-        return cell.is_mark() ? step.footprint.writes == Terms::no
-                              : cell.is_carrier() && step.kind == StepKind::unlock;
-    });
+bool marks_read(const Problem& problem, const Role& role, const Instruction& store) {
+    return problem.cells[store.target].is_mark() &&
+           std::ranges::all_of(role.members, [&](ThreadId member) {
+               return problem[{member, store.step}].footprint.writes == Terms::no;
+           });
+}
+
+/// Without such a store, fewer accesses are ordered.
+bool passes_order_on(const Role& role, const Instruction& instruction) {
+    return instruction.opcode == Opcode::store &&
+           role.code.blocks[instruction.step].kind == StepKind::unlock;
 }
 
 bool only_reads(const Problem& problem, const Role& role, const Relaxation& relaxation) {
@@ -79,9 +82,10 @@ bool only_reads(const Problem& problem, const Role& role, const Relaxation& rela
         const Opcode opcode = instruction.opcode;
         return opcode <= Opcode::load || opcode >= Opcode::drain || opcode == Opcode::nest ||
                (opcode >= Opcode::learn && opcode <= Opcode::recall) ||
-               (opcode == Opcode::store && is_readers_ghost(problem, role, instruction)) ||
+               (opcode == Opcode::store && marks_read(problem, role, instruction)) ||
                (opcode == Opcode::touch && instruction.amount == 0) ||
-               (may_lock && (opcode == Opcode::lock || opcode == Opcode::unlock));
+               (may_lock && (opcode == Opcode::lock || opcode == Opcode::unlock ||
+                             passes_order_on(role, instruction)));
     };
     const auto may_stay = [](const Block& block) {
         return block.kind == StepKind::stutter || block.kind == StepKind::stop;
@@ -195,7 +199,12 @@ Program::Program(const Problem& source, const Reductions& allowed, const Relaxat
         role.only_reads = reductions.one_reader && only_reads(problem, role, relaxation);
         find_immunity(role);
         leaves_out_lockers |= role.is_left_out_locker();
-        is_relaxed |= leaves_out_lockers || !role.repeats.empty();
+        const bool orders_less =
+            role.only_reads &&
+            std::ranges::any_of(role.code.instructions, [&](const Instruction& each) {
+                return passes_order_on(role, each);
+            });
+        is_relaxed |= leaves_out_lockers || orders_less || !role.repeats.empty();
     }
 }
 
