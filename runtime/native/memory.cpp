@@ -276,6 +276,9 @@ bool still_holds(const Thread& thread, const Observation& observation) {
         case Space::hidden:
             return machine->hidden_cells[observation.address].value == observation.value;
         case Space::mutex: return Bits{machine->locked[observation.address]} == observation.value;
+        case Space::taken_mutex:
+            // Waiting for it makes a difference only if that may be for good.
+            return !machine->locked[observation.address] || machine->scheduler.has_active_mover();
         case Space::memory: break;
     }
     const Object& object = *machine->objects.near(observation.address);

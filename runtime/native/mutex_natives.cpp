@@ -52,6 +52,9 @@ plait_value __plait_native_lock(plait_site site, unsigned, const plait_value* ar
     if (!goes) {
         event.block_for_good();
     }
+    if (machine->tracing) {
+        current_thread().observations.push_back({Space::taken_mutex, 0, key.address(), 0});
+    }
     take(site, key.address(), event);
     event.complete();
     return {};

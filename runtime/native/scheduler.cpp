@@ -109,6 +109,13 @@ bool Scheduler::can_move(Actor actor) {
            (!thread->next.can_go || thread->next.can_go());
 }
 
+bool Scheduler::has_active_mover() {
+    return std::ranges::any_of(threads_, [this](const auto& thread) {
+        return thread && (can_move({thread->id, true}) ||
+                          (thread->state == ThreadState::active && can_move({thread->id, false})));
+    });
+}
+
 std::optional<Actor> Scheduler::follow_turns() {
     for (; next_turn_ < turns_.size(); ++next_turn_) {
         if (Turn& turn = turns_[next_turn_]; turn.steps > 0) {

@@ -34,6 +34,8 @@ public:
     bool await_turn(NextStep step);
     /// The current thread takes no more steps.
     [[noreturn]] void leave(ThreadState state);
+    /// Whether anyone but a spinning thread can take a step.
+    bool has_active_mover();
     /// Lets each blocked or spinning thread say where it is.
     void wake_stuck_threads();
 

@@ -34,7 +34,7 @@ struct Frame {
     std::size_t first_observation = 0;
 };
 
-enum class Space : std::uint8_t { memory, hidden, mutex };
+enum class Space : std::uint8_t { memory, hidden, mutex, taken_mutex };
 
 /// What a thread found somewhere. A spinning thread sleeps until one of these is out of date.
 struct Observation {
