@@ -1,35 +1,44 @@
 // Both orders of the sections lead to one state, but only one of them orders the accesses.
 // expect: sc=data-race tso=data-race
+#include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int written;
-static volatile int data;
+static volatile int data, visits;
+
+static void await_writer(void) {
+    while (!atomic_load_explicit(&written, memory_order_relaxed)) {
+    }
+}
 
 static void* writer(void* arg) {
     data = 1;  // BUG
     pthread_mutex_lock(&mutex);
+    visits = 0;
     pthread_mutex_unlock(&mutex);
     atomic_store_explicit(&written, 1, memory_order_relaxed);
     return arg;
 }
 
-static void* reader(void* arg) {
-    for (int i = 0; i < 8; i++) {
-        atomic_load_explicit(&written, memory_order_relaxed);
-    }
+static void* follower(void* arg) {
     pthread_mutex_lock(&mutex);
-    pthread_mutex_unlock(&mutex);
-    while (!atomic_load_explicit(&written, memory_order_relaxed)) {
+    // A long turn, so that the way on which it comes last is the first to arrive.
+    for (int i = 0; i < 16; i++) {
+        assert(visits++ == i);
     }
-    return data ? arg : 0;  // BUG
+    pthread_mutex_unlock(&mutex);
+    await_writer();
+    data = 2;  // BUG
+    return arg;
 }
 
 int main(void) {
     pthread_t threads[2];
     pthread_create(&threads[0], 0, writer, 0);
-    pthread_create(&threads[1], 0, reader, 0);
+    pthread_create(&threads[1], 0, follower, 0);
+    await_writer();
     for (int i = 0; i < 2; i++) {
         pthread_join(threads[i], 0);
     }

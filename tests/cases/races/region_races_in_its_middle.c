@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static atomic_int done, ticks;
+static atomic_int done;
 static volatile int first[2], last[2], shared;
 
 static void work(int id) {
@@ -22,9 +22,6 @@ static void* early(void* arg) {
 }
 
 static void* late(void* arg) {
-    for (int i = 0; i < 16; i++) {
-        ticks++;
-    }
     pthread_mutex_lock(&mutex);
     pthread_mutex_unlock(&mutex);
     work(1);
@@ -32,18 +29,11 @@ static void* late(void* arg) {
     return arg;
 }
 
-static void* collector(void* arg) {
+int main(void) {
+    pthread_t a, b;
+    pthread_create(&a, 0, early, 0);
+    pthread_create(&b, 0, late, 0);
     while (done != 2) {
     }
-    return first[0] + first[1] + last[0] + last[1] == 4 ? arg : 0;
-}
-
-int main(void) {
-    pthread_t threads[3];
-    pthread_create(&threads[0], 0, early, 0);
-    pthread_create(&threads[1], 0, late, 0);
-    pthread_create(&threads[2], 0, collector, 0);
-    for (int i = 0; i < 3; i++) {
-        pthread_join(threads[i], 0);
-    }
+    return first[0] + first[1] + last[0] + last[1];
 }

@@ -24,5 +24,5 @@ int main(void) {
         pthread_join(threads[i], 0);
     struct node* last = top;
     if (last == &nodes[1])
-        assert(nodes[0].next != &nodes[2] || nodes[1].next != &nodes[0] || nodes[2].next);  // BUG
+        assert(nodes[1].next != &nodes[2] || nodes[2].next != &nodes[0]);  // BUG
 }
