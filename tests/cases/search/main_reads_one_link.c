@@ -1,4 +1,4 @@
-// The threads differ only in their nodes, but main follows a link only if the middle node is on top.
+// The threads differ only in their nodes, but main follows a link only if the last node is on top.
 // So what it reads after one order of the pushes says nothing about the others.
 // expect: sc=assertion tso=assertion
 #include <assert.h>
@@ -23,6 +23,6 @@ int main(void) {
     for (int i = 0; i < 3; i++)
         pthread_join(threads[i], 0);
     struct node* last = top;
-    if (last == &nodes[1])
-        assert(nodes[1].next != &nodes[2] || nodes[2].next != &nodes[0]);  // BUG
+    if (last == &nodes[2])
+        assert((nodes[2].next != &nodes[0]) | (nodes[0].next != &nodes[1]) | !!nodes[1].next);  // BUG
 }
