@@ -34,7 +34,9 @@ add_dependencies(plait_differential chosen_program plait_library plait_runtime)
 
 plait_unit_test(oracle_test SOURCES oracle_test.cpp LIBRARIES plait_oracle)
 
-add_test(NAME differential:all COMMAND plait_differential --seeds 1..200)
+# The time limits leave room for the sanitizers on a busy machine.
+add_test(NAME differential:all COMMAND plait_differential --seeds 1..200 --timeout 240)
+set_tests_properties(differential:all PROPERTIES TIMEOUT 900)
 add_test(NAME differential:crews
   COMMAND plait_differential --features crews,totals,readers,phases,laps,updates --seeds 1..40)
 add_test(NAME differential:litmus
