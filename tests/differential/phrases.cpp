@@ -156,10 +156,13 @@ private:
         const Place place = words_.shared_place();
         const Register seen = words_.scratch();
         const Operator op = dice_.pick({Operator::add, Operator::add, Operator::bit_xor});
-        const Statement attempt =
+        Statement attempt =
             words_.compare_exchange(place, seen, binary(op, read(seen), words_.small()));
         const Statement first_look = load(seen, place, words_.load_order());
-        const Block body = draft(read(seen)) + Block{attempt};
+        const Block preparation = draft(read(seen));
+        // Under TSO, each spurious failure would buffer one more racing store, up to plait's bound.
+        attempt.gives_up &= preparation.empty() || !words_.style.racy;
+        const Block body = preparation + Block{attempt};
         const Block block = dice_.chance(50)
                                 ? Block{first_look, repeat(body, is_zero(attempt.target))}
                                 : Block{repeat(Block{first_look} + body, is_zero(attempt.target))};
