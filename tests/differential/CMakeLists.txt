@@ -36,8 +36,10 @@ plait_unit_test(oracle_test SOURCES oracle_test.cpp LIBRARIES plait_oracle)
 
 # The time limits leave room for the sanitizers on a busy machine.
 add_test(NAME differential:all COMMAND plait_differential --seeds 1..200 --timeout 240)
-set_tests_properties(differential:all PROPERTIES TIMEOUT 900)
+add_test(NAME differential:small
+  COMMAND plait_differential --seeds 201..500 --states 2500 --sat-states 1000 --outcomes 16)
 add_test(NAME differential:crews
   COMMAND plait_differential --features crews,totals,readers,phases,laps,updates --seeds 1..40)
 add_test(NAME differential:litmus
   COMMAND plait_differential --model tso --features litmus --seeds 1..60)
+set_tests_properties(differential:all differential:small PROPERTIES TIMEOUT 900)
