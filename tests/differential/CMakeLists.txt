@@ -34,12 +34,12 @@ add_dependencies(plait_differential chosen_program plait_library plait_runtime)
 
 plait_unit_test(oracle_test SOURCES oracle_test.cpp LIBRARIES plait_oracle)
 
-# The time limits leave room for the sanitizers on a busy machine.
-add_test(NAME differential:all COMMAND plait_differential --seeds 1..200 --timeout 240)
+add_test(NAME differential:all COMMAND plait_differential --seeds 1..200)
 add_test(NAME differential:small
   COMMAND plait_differential --seeds 201..500 --states 2500 --sat-states 1000 --outcomes 16)
 add_test(NAME differential:crews
   COMMAND plait_differential --features crews,totals,readers,phases,laps,updates --seeds 1..40)
 add_test(NAME differential:litmus
   COMMAND plait_differential --model tso --features litmus --seeds 1..60)
+# Under the sanitizers, each takes minutes.
 set_tests_properties(differential:all differential:small PROPERTIES TIMEOUT 900)
