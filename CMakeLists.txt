@@ -26,6 +26,7 @@ add_subdirectory(frontend)
 add_subdirectory(runtime)
 add_subdirectory(solver)
 add_subdirectory(encoder)
+add_subdirectory(search)
 add_subdirectory(drivers)
 include(cmake/install.cmake)
 

@@ -2,61 +2,74 @@ find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(plait_exploration STATIC exploration.cpp known_failures.cpp portfolio.cpp run_log.cpp solver_share.cpp)
+add_library(plait_exploration STATIC
+  explore/exploration.cpp
+  explore/known_failures.cpp
+  explore/portfolio.cpp
+  explore/run_log.cpp
+  explore/solver_share.cpp)
 target_link_libraries(plait_exploration PUBLIC plait_encoder plait_search Threads::Threads)
 
 # Every check links a program, and gold does that about 25 ms sooner than the default linker.
 include(CheckLinkerFlag)
 check_linker_flag(C -fuse-ld=gold PLAIT_HAS_GOLD)
-set_source_files_properties(configuration.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(system/configuration.cpp PROPERTIES COMPILE_DEFINITIONS
   "PLAIT_VERSION=\"${PROJECT_VERSION}\";PLAIT_LINKER=\"$<IF:$<BOOL:${PLAIT_HAS_GOLD}>,ld.gold,ld>\"")
 
 # The parts that need neither Clang nor the solver.
 add_library(plait_drivers STATIC
-  compiler_flags.cpp
-  configuration.cpp
-  console.cpp
-  coverage.cpp
-  dependencies.cpp
-  distinct_failures.cpp
-  files.cpp
-  finding.cpp
-  html.cpp
-  html_diagram.cpp
-  html_report.cpp
-  interplay.cpp
-  json_report.cpp
-  options.cpp
-  outline.cpp
-  process.cpp
-  process_runner.cpp
-  progress.cpp
-  recipe.cpp
-  result_files.cpp
-  sarif_report.cpp
-  schedule_file.cpp
-  source_map.cpp
-  steps.cpp
-  store_buffer_notes.cpp
-  supervisor.cpp
-  text.cpp
-  text_report.cpp
-  trace_names.cpp
-  verdicts.cpp
-  watchdog.cpp)
+  cli/options.cpp
+  cli/progress.cpp
+  cli/result_files.cpp
+  compile/compiler_flags.cpp
+  compile/recipe.cpp
+  explore/process_runner.cpp
+  findings/dependencies.cpp
+  findings/distinct_failures.cpp
+  findings/finding.cpp
+  findings/interplay.cpp
+  findings/source_map.cpp
+  findings/steps.cpp
+  findings/store_buffer_notes.cpp
+  findings/trace_names.cpp
+  findings/verdicts.cpp
+  report/coverage.cpp
+  report/html.cpp
+  report/html_diagram.cpp
+  report/html_report.cpp
+  report/json_report.cpp
+  report/sarif_report.cpp
+  report/text_report.cpp
+  schedules/outline.cpp
+  schedules/schedule_file.cpp
+  system/configuration.cpp
+  system/console.cpp
+  system/files.cpp
+  system/process.cpp
+  system/supervisor.cpp
+  system/text.cpp
+  system/watchdog.cpp)
 target_link_libraries(plait_drivers
   PUBLIC plait_trace fmt::fmt
   PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Optimising CLI11 takes longer than compiling the rest, and it runs once.
+set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
-add_library(plait_build STATIC build.cpp compile_commands.cpp)
+add_library(plait_build STATIC compile/build.cpp compile/compile_commands.cpp)
 target_include_directories(plait_build SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_build PUBLIC
   plait_drivers plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
 
 add_executable(plait
-  certificate.cpp check.cpp debugger.cpp graphviz.cpp main.cpp replay.cpp sc_comparison.cpp
-  schedule_export.cpp)
+  cli/check.cpp
+  cli/main.cpp
+  cli/replay.cpp
+  findings/sc_comparison.cpp
+  report/certificate.cpp
+  report/graphviz.cpp
+  schedules/debugger.cpp
+  schedules/schedule_export.cpp)
 target_link_libraries(plait PRIVATE plait_build plait_exploration)
 add_dependencies(plait plait_library plait_runtime)
-configure_file(replay-gdb.py ${PROJECT_BINARY_DIR}/share/plait/replay-gdb.py COPYONLY)
+configure_file(schedules/replay-gdb.py ${PROJECT_BINARY_DIR}/share/plait/replay-gdb.py COPYONLY)

@@ -38,5 +38,3 @@ add_library(plait_encoder STATIC
   sat/threads.cpp
   waypoints.cpp)
 target_link_libraries(plait_encoder PUBLIC plait_graph plait_solver)
-
-add_subdirectory(search)

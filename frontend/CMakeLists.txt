@@ -5,6 +5,11 @@ find_path(PLAIT_CLANG_RESOURCES include/stddef.h
 
 # Everything that needs no Clang header: the IR, its passes, and the printer.
 add_library(plait_frontend_ir STATIC
+  assembly/assembly.cpp
+  c/bit_builtins.cpp
+  c/library_names.cpp
+  c/scopes.cpp
+  c/startup.cpp
   ir/builder.cpp
   ir/call_graph.cpp
   ir/constants.cpp
@@ -18,11 +23,6 @@ add_library(plait_frontend_ir STATIC
   ir/shown_values.cpp
   ir/simplify.cpp
   ir/ssa.cpp
-  lowering/assembly.cpp
-  lowering/bit_builtins.cpp
-  lowering/library_names.cpp
-  lowering/scopes.cpp
-  lowering/startup.cpp
   printing/copies.cpp
   printing/function_printer.cpp
   printing/instruction_printer.cpp
@@ -32,20 +32,20 @@ target_include_directories(plait_frontend_ir SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS}
 target_link_libraries(plait_frontend_ir PRIVATE LLVM fmt::fmt)
 
 add_library(plait_frontend STATIC
+  c/atomics.cpp
+  c/calls.cpp
+  c/debug_types.cpp
+  c/expressions.cpp
+  c/linker.cpp
+  c/objects.cpp
+  c/probes.cpp
+  c/program.cpp
+  c/statements.cpp
+  c/survey.cpp
+  c/types.cpp
   instrument.cpp
   native_build.cpp
-  parser.cpp
-  lowering/atomics.cpp
-  lowering/calls.cpp
-  lowering/debug_types.cpp
-  lowering/expressions.cpp
-  lowering/linker.cpp
-  lowering/objects.cpp
-  lowering/probes.cpp
-  lowering/program.cpp
-  lowering/statements.cpp
-  lowering/survey.cpp
-  lowering/types.cpp)
+  parser.cpp)
 target_include_directories(plait_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_frontend PRIVATE plait_frontend_ir ${PLAIT_CLANG_LIBRARY} LLVM fmt::fmt)
 # Parsing happens inside Clang's library; optimising these files would only slow the build.

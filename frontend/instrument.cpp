@@ -7,9 +7,9 @@
 // After <utility>, which it needs and does not include.
 #include <llvm/Support/thread.h>
 
+#include "frontend/c/lower.hpp"
 #include "frontend/ir/passes.hpp"
 #include "frontend/limits.hpp"
-#include "frontend/lowering/lower.hpp"
 #include "frontend/printing/printer.hpp"
 
 namespace plait::frontend {

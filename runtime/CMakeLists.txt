@@ -1,7 +1,8 @@
 # What the checker and the checked program share.
-add_library(plait_trace STATIC channel.cpp operators.cpp trace.cpp trace_check.cpp)
+add_library(plait_trace STATIC
+  operators.cpp protocol/channel.cpp protocol/trace.cpp protocol/trace_check.cpp)
+add_library(plait_lockset STATIC races/access_history.cpp races/lockset.cpp races/lockset_log.cpp)
 
-include(lockset.cmake)
 add_subdirectory(library)
 add_subdirectory(native)
 add_subdirectory(graph)

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "runtime/graph/terms.hpp"
-#include "runtime/trace.hpp"
+#include "runtime/protocol/trace.hpp"
 
 namespace plait::runtime {
 

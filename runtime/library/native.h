@@ -1,4 +1,4 @@
-/* The pure helpers of runtime/formatting.cpp. The solver sees each as an uninterpreted function. */
+/* The pure helpers of runtime/native/formatting.cpp. The solver sees each as an uninterpreted function. */
 #pragma once
 
 /* A model's call to `__plait_pure_NAME` runs the symbol NAME. */

@@ -3,13 +3,13 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED COMPONENTS context)
 
 add_library(plait_runtime SHARED
-  ../formatting.cpp
   bounds.cpp
   cell_natives.cpp
   control_hooks.cpp
   debugging.cpp
   ending.cpp
   events.cpp
+  formatting.cpp
   guide.cpp
   lifetimes.cpp
   loop_hooks.cpp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/trace.hpp"
+#include "runtime/protocol/trace.hpp"
 
 /// What a run under a debugger adds; see `stop_variable` in channel.hpp.
 namespace plait::runtime {

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "runtime/native/thread.hpp"
-#include "runtime/trace.hpp"
+#include "runtime/protocol/trace.hpp"
 
 /// The ways in which a run ends. Each writes the outcome and ends the process.
 namespace plait::runtime {

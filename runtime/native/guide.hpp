@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/schedule.hpp"
+#include "runtime/protocol/schedule.hpp"
 
 namespace plait::runtime {
 

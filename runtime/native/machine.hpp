@@ -5,11 +5,11 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "runtime/channel.hpp"
-#include "runtime/lockset.hpp"
 #include "runtime/native/objects.hpp"
 #include "runtime/native/recorder.hpp"
 #include "runtime/native/scheduler.hpp"
+#include "runtime/protocol/channel.hpp"
+#include "runtime/races/lockset.hpp"
 
 namespace plait::runtime {
 

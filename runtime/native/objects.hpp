@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "runtime/native/recorder.hpp"
-#include "runtime/trace.hpp"
+#include "runtime/protocol/trace.hpp"
 
 namespace plait::runtime {
 

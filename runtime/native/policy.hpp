@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/schedule.hpp"
+#include "runtime/protocol/schedule.hpp"
 
 namespace plait::runtime {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/lockset.hpp"
 #include "runtime/native/memory.hpp"
+#include "runtime/races/lockset.hpp"
 
 /// Feeds the steps of a run to the lockset checker, and reports the races that it finds.
 namespace plait::runtime {

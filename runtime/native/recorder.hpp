@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "runtime/channel.hpp"
-#include "runtime/trace.hpp"
+#include "runtime/protocol/channel.hpp"
+#include "runtime/protocol/trace.hpp"
 
 namespace plait::runtime {
 

@@ -6,10 +6,10 @@
 #include <functional>
 #include <vector>
 
-#include "runtime/lockset.hpp"
 #include "runtime/native/objects.hpp"
 #include "runtime/native/value.hpp"
-#include "runtime/trace.hpp"
+#include "runtime/protocol/trace.hpp"
+#include "runtime/races/lockset.hpp"
 
 namespace plait::runtime {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/hooks.h"
-#include "runtime/trace.hpp"
+#include "runtime/protocol/trace.hpp"
 
 namespace plait::runtime {
 

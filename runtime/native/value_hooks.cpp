@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "runtime/native/events.hpp"
-#include "runtime/output.hpp"
+#include "runtime/native/output.hpp"
 
 namespace plait::runtime {
 

@@ -10,11 +10,11 @@
 #include <filesystem>
 #include <sstream>
 
-#include "drivers/build.hpp"
-#include "drivers/files.hpp"
-#include "drivers/process_runner.hpp"
-#include "drivers/refusal.hpp"
-#include "drivers/verdicts.hpp"
+#include "drivers/compile/build.hpp"
+#include "drivers/explore/process_runner.hpp"
+#include "drivers/findings/verdicts.hpp"
+#include "drivers/system/files.hpp"
+#include "drivers/system/refusal.hpp"
 #include "tests/differential/printer.hpp"
 
 namespace plait::differential {

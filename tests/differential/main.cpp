@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-#include "drivers/files.hpp"
+#include "drivers/system/files.hpp"
 #include "tests/differential/checker.hpp"
 #include "tests/differential/shrinker.hpp"
 

@@ -1,6 +1,10 @@
 plait_unit_test(drivers_test
   SOURCES
-    files_test.cpp options_test.cpp process_test.cpp report_test.cpp schedule_file_test.cpp
+    cli/options_test.cpp
+    report/report_test.cpp
+    schedules/schedule_file_test.cpp
+    system/files_test.cpp
+    system/process_test.cpp
   LIBRARIES plait_drivers)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

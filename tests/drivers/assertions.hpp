@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "drivers/refusal.hpp"
+#include "drivers/system/refusal.hpp"
 
 namespace plait::drivers {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "drivers/files.hpp"
+#include "drivers/system/files.hpp"
 
 namespace plait::frontend {
 namespace {

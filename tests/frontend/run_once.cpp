@@ -7,8 +7,8 @@
 #include <iostream>
 #include <span>
 
-#include "drivers/files.hpp"
-#include "drivers/process_runner.hpp"
+#include "drivers/explore/process_runner.hpp"
+#include "drivers/system/files.hpp"
 #include "frontend/instrument.hpp"
 
 namespace {

@@ -25,9 +25,17 @@ function(plait_fuzzer reader)
 endfunction()
 
 plait_fuzzer(schedule
-  SOURCES drivers/compiler_flags.cpp drivers/outline.cpp drivers/schedule_file.cpp
+  SOURCES
+    drivers/compile/compiler_flags.cpp
+    drivers/schedules/outline.cpp
+    drivers/schedules/schedule_file.cpp
   LIBRARIES plait_drivers)
 plait_fuzzer(trace
   SOURCES
-    runtime/channel.cpp runtime/graph/event_graph.cpp runtime/graph/merge.cpp
-    runtime/graph/terms.cpp runtime/operators.cpp runtime/trace.cpp runtime/trace_check.cpp)
+    runtime/graph/event_graph.cpp
+    runtime/graph/merge.cpp
+    runtime/graph/terms.cpp
+    runtime/operators.cpp
+    runtime/protocol/channel.cpp
+    runtime/protocol/trace.cpp
+    runtime/protocol/trace_check.cpp)

@@ -1,8 +1,8 @@
 // Makes a seed for the trace fuzzer, from a run under SC or TSO and another under a random
 // schedule, which goes past its violations:
 //     record_runs EXECUTABLE sc|tso OUTPUT
-#include "drivers/files.hpp"
-#include "drivers/process_runner.hpp"
+#include "drivers/explore/process_runner.hpp"
+#include "drivers/system/files.hpp"
 #include "tests/fuzz/recording.hpp"
 
 int main(int count, char** arguments) {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string>
 
-#include "runtime/channel.hpp"
+#include "runtime/protocol/channel.hpp"
 
 /// The trace fuzzer's input: for each run the bytes of its outcome, and then of each column a
 /// 16-bit length and the bytes of that many items.

@@ -1,9 +1,9 @@
 // Takes a schedule file from its text to the request that a run starts with.
 #include <stdexcept>
 
-#include "drivers/refusal.hpp"
-#include "drivers/schedule_file.hpp"
-#include "runtime/channel.hpp"
+#include "drivers/schedules/schedule_file.hpp"
+#include "drivers/system/refusal.hpp"
+#include "runtime/protocol/channel.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {

@@ -1,1 +1,3 @@
-plait_unit_test(runtime_test SOURCES channel_test.cpp lockset_test.cpp terms_test.cpp LIBRARIES plait_graph plait_lockset)
+plait_unit_test(runtime_test
+  SOURCES protocol/channel_test.cpp races/lockset_test.cpp graph/terms_test.cpp
+  LIBRARIES plait_graph plait_lockset)

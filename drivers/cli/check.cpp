@@ -1,0 +1,348 @@
+#include <fmt/format.h>
+
+#include "drivers/cli/commands.hpp"
+#include "drivers/cli/progress.hpp"
+#include "drivers/compile/build.hpp"
+#include "drivers/explore/exploration.hpp"
+#include "drivers/explore/process_runner.hpp"
+#include "drivers/findings/distinct_failures.hpp"
+#include "drivers/findings/sc_comparison.hpp"
+#include "drivers/findings/verdicts.hpp"
+#include "drivers/report/certificate.hpp"
+#include "drivers/report/graphviz.hpp"
+#include "drivers/schedules/schedule_export.hpp"
+#include "drivers/system/console.hpp"
+#include "drivers/system/files.hpp"
+#include "drivers/system/refusal.hpp"
+#include "drivers/system/text.hpp"
+#include "drivers/system/worker_status.hpp"
+
+namespace plait::drivers {
+namespace {
+
+using runtime::Ending;
+
+/// Collects what each run prints.
+class OutputCollector : public Runner {
+public:
+    OutputCollector(Runner& runner, std::set<std::string>& outputs)
+        : runner_(runner), outputs_(outputs) {}
+
+    runtime::Trace run(const runtime::RunRequest& request) override {
+        runtime::RunRequest detailed = request;
+        detailed.detailed = true;
+        const runtime::Trace trace = runner_.run(detailed);
+        outputs_.emplace(trace.output.begin(), trace.output.end());
+        return trace;
+    }
+
+private:
+    Runner& runner_;
+    std::set<std::string>& outputs_;
+};
+
+class Check {
+public:
+    Check(const Options& options, const std::string& self, Watchdog& watchdog, Report& report)
+        : options_(options),
+          self_(self),
+          watchdog_(watchdog),
+          report_(report),
+          recipe_(recipe_of(options)),
+          built_(build(recipe_, options.compiler, watchdog, report, options.coverage)) {}
+
+    void run() {
+        if (options_.show_output || !options_.saved_output.empty()) {
+            show_output();
+        }
+        ProcessRunner runner(built_.executable, watchdog_);
+        const Exploration exploration = search(runner);
+        if (exploration.schedule || !exploration.failures.empty()) {
+            // What has been found is still reported after one signal.
+            Watchdog::forget_signal();
+        }
+        if (exploration.failures.empty()) {
+            conclude(exploration, runner, report_);
+        } else {
+            list_failures(exploration, runner);
+        }
+        if (!options_.certificate_folder.empty()) {
+            certify();
+        }
+        if (options_.export_schedules && report_.verdict != Verdict::refused &&
+            report_.verdict != Verdict::error) {
+            export_novel_runs();
+        }
+    }
+
+private:
+    void conclude(const Exploration& exploration, ProcessRunner& runner, Report& report) {
+        if (exploration.conclusion != Conclusion::run_failed) {
+            conclude_search(exploration, built_.program.sites, watchdog_.cause(), report);
+            if (exploration.stats.executions == 0) {
+                explain_unfinished_run(runner.last_trace(), built_.program.sites, report);
+            }
+        } else if (exploration.outcome.ending == Ending::lost) {
+            conclude_lost_run(runner.last_status(), report);
+        } else if (exploration.schedule) {
+            confirm(*exploration.schedule, exploration.outcome, report);
+        } else {
+            throw std::logic_error("a failed run left no schedule");
+        }
+    }
+
+    /// Empty if the search for more violations came to its end.
+    std::string why_cut_short(const Exploration& exploration, ProcessRunner& runner) {
+        if (exploration.conclusion == Conclusion::vacuous) {
+            return {};
+        }
+        if (exploration.outcome.ending == Ending::violation) {
+            return "no run can go past a crash of its process";
+        }
+        Report ending;
+        ending.settings = report_.settings;
+        conclude(exploration, runner, ending);
+        return ending.reason;
+    }
+
+    void list_failures(const Exploration& exploration, ProcessRunner& runner) {
+        std::string cut_short = why_cut_short(exploration, runner);
+        try {
+            for (const Failure* failure :
+                 distinct_failures(exploration.failures, built_.program.sites)) {
+                runtime::Outcome expected{};
+                expected.ending = Ending::violation;
+                expected.violation = failure->kind;
+                confirm(failure->schedule, expected, report_);
+            }
+        } catch (const Interrupted&) {
+            if (report_.violations.empty()) {
+                throw;
+            }
+            cut_short = watchdog_.cause();
+        }
+        if (!report_.violations.empty()) {
+            // The replay of one may have been lost.
+            report_.cut_short = report_.reason.empty() ? cut_short : report_.reason;
+            report_.conclude(Verdict::violation, {});
+            report_.kept_going = true;
+            report_.output = report_.violations.front().output;
+        }
+    }
+
+    void show_output() {
+        runtime::RunRequest request;
+        request.schedule.settings = options_.exploration.settings;
+        request.detailed = true;
+        ProcessRunner runner(built_.executable, watchdog_);
+        const std::span<const char> bytes = runner.run(request).output;
+        const std::string_view output(bytes.data(), bytes.size());
+        ++extra_runs_;
+        if (options_.show_output) {
+            print_verbatim(stderr, output);
+        }
+        if (!options_.saved_output.empty()) {
+            write_result(options_.saved_output, output);
+        }
+    }
+
+    void record(const ExplorationStats& stats) {
+        report_.stats.exploration = stats;
+        report_.stats.exploration.executions += extra_runs_;
+        worker_status->stats = report_.stats.exploration;
+    }
+
+    Exploration search(ProcessRunner& runner) {
+        Progress progress("searching");
+        CoverageRecorder coverage(built_.program);
+        ExplorationOptions options = options_.exploration;
+        // The exploration's own, which go on changing between runs.
+        const ExplorationStats* latest = &report_.stats.exploration;
+        options.interrupted = [&] {
+            progress.show(*latest);
+            return watchdog_.expired();
+        };
+        options.on_run = [&](const runtime::RunRequest& request, const runtime::Trace& trace,
+                             bool novel, const ExplorationStats& stats) {
+            record(stats);
+            latest = &stats;
+            progress.show(stats);
+            if (novel && options_.export_schedules) {
+                novel_runs_.push_back(schedule_of(request, trace));
+                novel_runs_.back().settings = options.settings;
+            }
+            if (options_.coverage) {
+                coverage.add_run(trace, options.settings.model);
+            }
+        };
+        ask_for_exports(options);
+        OutputCollector collector(runner, report_.outputs);
+        Exploration exploration =
+            options_.list_outputs ? explore(collector, options) : explore(runner, options);
+        record(exploration.stats);
+        if (options_.coverage) {
+            coverage.add_counts(runner.probe_counts());
+            report_.coverage = coverage.result();
+        }
+        return exploration;
+    }
+
+    void ask_for_exports(ExplorationOptions& options) {
+        if (!options_.graphviz.empty()) {
+            options.on_final_graph = [this](const runtime::EventGraph& graph) {
+                report_.event_graph = render_graphviz(graph, built_.program.sites);
+            };
+        }
+        if (!options_.dimacs.empty() || !options_.certificate_folder.empty()) {
+            options.engine = Engine::sat;
+            options.on_closing_formula = [this](std::string dimacs) {
+                report_.closing_formula = std::move(dimacs);
+            };
+        }
+    }
+
+    /// Without a time limit, a bug is not held back for long.
+    Watchdog limits_of_comparisons() const {
+        constexpr double default_seconds = 10;
+        return options_.timeout_seconds ? watchdog_
+                                        : Watchdog(default_seconds, options_.memory_megabytes);
+    }
+
+    ScComparison compare(const runtime::Schedule& schedule, const std::string& signature,
+                         Watchdog& limits) const {
+        Progress progress("found a violation; trying SC");
+        ExplorationOptions options = options_.exploration;
+        options.interrupted = [&] {
+            progress.show({});
+            return limits.expired();
+        };
+        ProcessRunner runner(built_.executable, limits);
+        return compare_with_sc(runner, options, built_.program.sites, schedule, signature);
+    }
+
+    /// Reports only what a replay shows. It gets a new process, so that set-up runs again and its
+    /// output is kept.
+    void confirm(const runtime::Schedule& schedule, const runtime::Outcome& expected,
+                 Report& report) {
+        if (!comparison_limits_) {
+            comparison_limits_ = limits_of_comparisons();
+        }
+        watchdog_.lift_limits();
+        ProcessRunner runner(built_.executable, watchdog_);
+        const runtime::RunRequest request{.schedule = schedule, .waypoints = {}, .detailed = true};
+        const runtime::Trace trace = runner.run(request);
+        const runtime::Outcome& outcome = trace.outcome;
+        if (outcome.ending == Ending::lost) {
+            conclude_lost_run(runner.last_status(), report);
+            return;
+        }
+        const bool violates = outcome.ending == Ending::violation;
+        if (outcome.ending != expected.ending ||
+            (violates && outcome.violation != expected.violation)) {
+            throw std::logic_error(fmt::format("a run ended in {}, but its replay in {}",
+                                               summary(expected), summary(outcome)));
+        }
+        conclude_run(trace, built_.program.sites, options_.full_trace, report);
+        if (violates) {
+            Finding& finding = report.violations.back();
+            // The turns that follow the violation are left out.
+            save(schedule_of(request, trace), trace, finding);
+            if (schedule.settings.model == runtime::MemoryModel::tso) {
+                finding.under_sc = compare(schedule, signature_of(trace, built_.program.sites),
+                                           *comparison_limits_);
+            }
+        }
+    }
+
+    static std::string summary(const runtime::Outcome& outcome) {
+        return fmt::format(
+            "{} \"{}\"",
+            outcome.ending == Ending::violation ? name_of(outcome.violation) : "no violation",
+            outcome.message());
+    }
+
+    void save(const runtime::Schedule& schedule, const runtime::Trace& trace, Finding& finding) {
+        const ScheduleFile file =
+            schedule_file_of(schedule, trace, recipe_, built_.program, options_.out);
+        try {
+            finding.schedule = write_numbered_file(options_.out, "violation", serialise(file));
+        } catch (const Refusal& failure) {
+            report_.notes.push_back(fmt::format(
+                "the schedule was not saved: {}; name another folder with --out", failure.what()));
+            return;
+        }
+        finding.replay_command = replay_command(finding.schedule);
+    }
+
+    void certify() {
+        if (!report_.is_proof()) {
+            report_.notes.emplace_back("no certificate was written, since nothing is proved");
+            return;
+        }
+        try {
+            report_.certificate =
+                write_certificate(report_.closing_formula, options_.certificate_folder, watchdog_);
+        } catch (const Interrupted&) {
+            report_.conclude(Verdict::incomplete,
+                             watchdog_.cause() + "\n  the proof was done, but not its certificate");
+        }
+    }
+
+    void export_novel_runs() {
+        const std::string folder = std::filesystem::path(options_.out) / "schedules";
+        watchdog_.lift_limits();
+        try {
+            const std::size_t count =
+                export_schedules(novel_runs_, recipe_, built_, folder, watchdog_);
+            report_.notes.push_back(fmt::format("exported {}; to run the set: {}",
+                                                counted(count, "schedule"),
+                                                shell_command(replay_command(folder))));
+        } catch (const Refusal& failure) {
+            if (report_.verdict == Verdict::verified) {
+                throw Refusal(fmt::format("no schedules were exported: {}", failure.what()));
+            }
+            report_.notes.push_back(fmt::format("no schedules were exported: {}", failure.what()));
+        } catch (const Interrupted&) {
+            if (report_.verdict == Verdict::verified) {
+                throw;
+            }
+            report_.notes.push_back("no schedules were exported: " + watchdog_.cause());
+        }
+    }
+
+    std::vector<std::string> replay_command(const std::string& path) const {
+        std::vector<std::string> words{self_, "replay", (path.starts_with('-') ? "./" : "") + path};
+        for (const std::string& function : recipe_.pure_functions) {
+            words.insert(words.end(), {"--pure", function});
+        }
+        if (!options_.compiler.empty()) {
+            words.insert(words.end(), {"--cc", options_.compiler});
+        }
+        Recipe saved = recipe_;
+        if (const Flags unsaved = take_unsaveable_flags(saved); !unsaved.empty()) {
+            words.emplace_back("--");
+            std::ranges::copy(words_of(unsaved), std::back_inserter(words));
+        }
+        return words;
+    }
+
+    const Options& options_;
+    const std::string& self_;
+    Watchdog& watchdog_;
+    Report& report_;
+    Recipe recipe_;
+    BuiltProgram built_;
+    std::vector<runtime::Schedule> novel_runs_;
+    std::uint64_t extra_runs_ = 0;
+    /// All comparisons with SC share them.
+    std::optional<Watchdog> comparison_limits_;
+};
+
+}  // namespace
+
+void check(const Options& options, const std::string& self, Watchdog& watchdog, Report& report) {
+    report.settings = options.exploration.settings;
+    Check(options, self, watchdog, report).run();
+}
+
+}  // namespace plait::drivers

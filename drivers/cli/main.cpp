@@ -1,0 +1,202 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <span>
+
+#include "drivers/cli/commands.hpp"
+#include "drivers/cli/result_files.hpp"
+#include "drivers/compile/build.hpp"
+#include "drivers/schedules/schedule_file.hpp"
+#include "drivers/system/console.hpp"
+#include "drivers/system/files.hpp"
+#include "drivers/system/refusal.hpp"
+#include "drivers/system/supervisor.hpp"
+#include "drivers/system/text.hpp"
+#include "drivers/system/worker_status.hpp"
+
+namespace plait::drivers {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// If plait was started with one of them closed, the next file opened would take its place.
+void open_standard_streams() {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; ++descriptor) {
+        if (fcntl(descriptor, F_GETFD) < 0) {
+            open("/dev/null", O_RDWR);
+        }
+    }
+}
+
+void protect_inputs(const std::string& destination, const std::vector<std::string>& inputs) {
+    for (const std::string& input : inputs) {
+        if (std::error_code missing; fs::equivalent(destination, input, missing)) {
+            throw Refusal(fmt::format("{} is an input; write to another file", destination));
+        }
+    }
+}
+
+/// In `--json queue.c` the report's name was forgotten.
+void protect_sources(const fs::path& destination) {
+    if (std::error_code missing;
+        fs::is_regular_file(destination, missing) &&
+        (destination.extension() == ".c" || destination.extension() == ".h" ||
+         looks_like_schedule(read_file(destination)))) {
+        throw Refusal(fmt::format("{} is a source file or a schedule; write to another file",
+                                  destination.string()));
+    }
+}
+
+/// One use of the command line, from its words to its exit status.
+class Invocation {
+public:
+    explicit Invocation(std::span<char*> words)
+        : self_(words.empty() ? "plait" : words.front()),
+          words_(words.begin() + (words.empty() ? 0 : 1), words.end()) {}
+
+    int run() {
+        try {
+            parse();
+            if (options_.command != Command::print && !become_worker(watchdog_, report_)) {
+                stand_in_for_worker();
+            } else if (!execute()) {
+                worker_status->stage = Stage::done;
+                return EXIT_SUCCESS;
+            }
+        } catch (const Refusal& refusal) {
+            refuse(refusal);
+        } catch (const Interrupted&) {
+            report_.conclude(Verdict::incomplete, watchdog_.cause());
+            interrupted_ = true;
+        } catch (const std::bad_alloc&) {
+            report_.conclude(Verdict::incomplete, "plait ran out of memory");
+        } catch (const std::exception& fault) {
+            report_.violations.clear();
+            report_.conclude(Verdict::error, fault.what());
+        }
+        const int status = deliver();
+        if (interrupted_) {
+            // The front end's thread may still be using static objects.
+            std::_Exit(status);
+        }
+        return status;
+    }
+
+private:
+    void parse() {
+        const std::string json = json_destination(words_);
+        protect_sources(json);
+        json_ = json;
+        options_ = parse_options(words_);
+        json_.clear();
+        protect_inputs(options_.json, options_.files);
+        json_ = options_.json;
+        for (const std::string& destination :
+             {options_.sarif, options_.graphviz, options_.dimacs, options_.saved_output}) {
+            protect_sources(destination);
+            protect_inputs(destination, options_.files);
+        }
+        protect_inputs(options_.instrumented, options_.files);
+        if (results_on_standard_output() > 1) {
+            throw Refusal("two results cannot both take standard output");
+        }
+        sarif_ = options_.sarif;
+        watchdog_ = Watchdog(options_.timeout_seconds, options_.memory_megabytes);
+    }
+
+    std::ptrdiff_t results_on_standard_output() const {
+        return std::ranges::count(std::array{json_, options_.sarif, options_.graphviz,
+                                             options_.dimacs, options_.saved_output},
+                                  "-");
+    }
+
+    /// Returns whether there is a verdict to report.
+    bool execute() {
+        switch (options_.command) {
+            case Command::check: check(options_, self_, watchdog_, report_); return true;
+            case Command::replay: replay(options_, watchdog_, report_); return true;
+            case Command::print: write_result("-", options_.text); return false;
+            case Command::instrument: break;
+        }
+        const frontend::Program program = instrument(recipe_of(options_), watchdog_);
+        print_diagnostics(stderr, program.warnings);
+        write_result(options_.instrumented, program.source);
+        return false;
+    }
+
+    void stand_in_for_worker() {
+        report_.settings = options_.exploration.settings;
+        report_.replay = options_.command == Command::replay;
+        // A stream must not get a second report after all or part of the first.
+        for (std::string* destination : {&json_, &sarif_}) {
+            if (std::error_code missing;
+                worker_status->stage == Stage::done &&
+                (*destination == "-" || fs::is_other(*destination, missing))) {
+                destination->clear();
+            }
+        }
+    }
+
+    void refuse(const Refusal& refusal) {
+        report_.conclude(Verdict::refused, refusal.what());
+        report_.diagnostics += refusal.diagnostics();
+        if (!report_.diagnostics.empty() && !report_.diagnostics.ends_with('\n')) {
+            report_.diagnostics += '\n';
+        }
+    }
+
+    int deliver() {
+        worker_status->finishing = true;
+        report_.stats.seconds = stopwatch_.seconds();
+        const bool complains =
+            report_.verdict == Verdict::refused || report_.verdict == Verdict::error;
+        std::FILE* stream = complains || results_on_standard_output() > 0 ? stderr : stdout;
+        std::string failures;
+        const auto attempt = [&](const auto& write) {
+            try {
+                write();
+            } catch (const Refusal& failure) {
+                failures += fmt::format("refused: {}\n", printable(failure.what()));
+            }
+        };
+        attempt([this] { write_result_files(options_, report_); });
+        print_diagnostics(stderr, report_.diagnostics);
+        print(stream, render_text(report_, {wants_colour(stream), options_.stats}));
+        worker_status->stage = Stage::done;
+        if (!json_.empty()) {
+            attempt([this] { write_result(json_, render_json(report_)); });
+        }
+        if (!sarif_.empty()) {
+            attempt([this] { write_result(sarif_, render_sarif(report_)); });
+        }
+        print(stderr, failures);
+        return static_cast<int>(failures.empty() ? report_.verdict : Verdict::refused);
+    }
+
+    Stopwatch stopwatch_;
+    std::string self_;
+    std::vector<std::string> words_;
+    /// Where the two reports that every verdict gets may safely go, if anywhere.
+    std::string json_;
+    std::string sarif_;
+    Options options_;
+    Watchdog watchdog_;
+    Report report_;
+    bool interrupted_ = false;
+};
+
+}  // namespace
+}  // namespace plait::drivers
+
+int main(int count, char** words) {
+    plait::drivers::open_standard_streams();
+    plait::drivers::Watchdog::catch_signals();
+    // A reader that has gone, as after `| head`, must not cost the JSON report or the exit status.
+    std::signal(SIGPIPE, SIG_IGN);
+    // A file that outgrows `ulimit -f` is then a failed write like any other.
+    std::signal(SIGXFSZ, SIG_IGN);
+    return plait::drivers::Invocation({words, static_cast<std::size_t>(count)}).run();
+}

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "drivers/compile/compiler_flags.hpp"
+#include "drivers/explore/exploration.hpp"
+
+namespace plait::drivers {
+
+enum class Command : std::uint8_t { check, replay, instrument, print };
+
+struct Options {
+    Command command = Command::print;
+    /// What `print` prints: the help or the version.
+    std::string text;
+
+    // The program.
+    std::vector<std::string> files;
+    Flags flags;
+    std::string build_directory;
+    std::vector<std::string> targets;
+    std::string entry = "main";
+    std::vector<std::string> arguments;
+    std::vector<std::string> pure_functions;
+    /// Empty for the one that plait was configured with.
+    std::string compiler;
+
+    // The search.
+    ExplorationOptions exploration;
+    std::optional<double> timeout_seconds;
+    std::optional<std::uint64_t> memory_megabytes;
+
+    // The replay.
+    std::string schedule;
+    std::string directory;
+    std::string program;
+    bool gdb = false;
+    std::vector<std::string> gdb_arguments;
+
+    // Results. The file name "-" is standard output.
+    std::string out = "plait-out";
+    std::string json;
+    std::string sarif;
+    std::string graphviz;
+    std::string dimacs;
+    std::string certificate_folder;
+    bool coverage = false;
+    std::string instrumented = "-";
+    std::string saved_output;
+    bool export_schedules = false;
+    bool show_output = false;
+    bool list_outputs = false;
+    bool full_trace = false;
+    bool stats = false;
+};
+
+/// `words` follow the program's name. Refuses bad usage.
+Options parse_options(std::span<const std::string> words);
+
+/// What `--json` names, even if the rest is bad usage; empty if nothing.
+std::string json_destination(std::span<const std::string> words);
+
+}  // namespace plait::drivers

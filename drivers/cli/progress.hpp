@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "drivers/explore/exploration.hpp"
+#include "drivers/system/watchdog.hpp"
+
+namespace plait::drivers {
+
+/// Keeps one line about long work up to date on standard error, if that is a terminal, and erases
+/// it at the end.
+class Progress {
+public:
+    explicit Progress(std::string activity);
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress();
+
+    /// Cheap enough for inner loops. Counts that are 0 are left out.
+    void show(const ExplorationStats& stats);
+
+private:
+    std::string activity_;
+    bool wanted_;
+    bool shown_ = false;
+    Stopwatch stopwatch_;
+    double next_update_ = 1;
+};
+
+}  // namespace plait::drivers

@@ -1,0 +1,296 @@
+#include "drivers/compile/build.hpp"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <future>
+#include <thread>
+#include <unordered_map>
+
+#include "drivers/compile/compile_commands.hpp"
+#include "drivers/system/configuration.hpp"
+#include "drivers/system/files.hpp"
+#include "drivers/system/process.hpp"
+#include "drivers/system/refusal.hpp"
+#include "drivers/system/worker_status.hpp"
+#include "frontend/native_build.hpp"
+
+namespace plait::drivers {
+namespace {
+
+namespace fs = std::filesystem;
+
+frontend::Input input_of(const Recipe& recipe) {
+    frontend::Input input{.files = {},
+                          .library = installed("share/plait/library"),
+                          .entry = recipe.entry,
+                          .arguments = recipe.arguments,
+                          .pure_functions = recipe.pure_functions};
+    for (const Source& source : recipe.sources) {
+        const fs::path directory = recipe.directory_of(source);
+        require_readable(directory == fs::current_path() ? fs::path(source.path)
+                                                         : directory / source.path);
+        input.files.push_back({source.path, words_of(source.flags), directory});
+    }
+    return input;
+}
+
+/// Reports name files from the current directory where they can, or as the user spelled them.
+void shorten_paths(frontend::Program& program, const Recipe& recipe) {
+    const std::string here = fs::current_path().string() + "/";
+    std::unordered_map<std::string, std::string> shortened;
+    for (const Source& source : recipe.sources) {
+        shortened.emplace(source.path, source.path);
+    }
+    const auto shorten = [&](frontend::Site& site) {
+        const auto [entry, is_new] = shortened.try_emplace(site.file);
+        if (is_new) {
+            const std::size_t skipped = site.file.starts_with(here) ? here.size() : 0;
+            entry->second = fs::path(site.file.substr(skipped)).lexically_normal();
+        }
+        site.file = entry->second;
+    };
+    std::ranges::for_each(program.sites, shorten);
+    std::ranges::for_each(program.probes, shorten, &frontend::Probe::place);
+}
+
+void add_run_path(std::vector<std::string>& words, const fs::path& folder) {
+    words.insert(words.end(), {"-Xlinker", "-rpath", "-Xlinker", folder});
+}
+
+std::vector<std::string> link_arguments(const Flags& link_flags, const fs::path& executable) {
+    const fs::path runtime = installed("lib/libplait-runtime.so");
+    std::vector<std::string> words{"-o", executable, runtime};
+    add_run_path(words, runtime.parent_path());
+    const Flags flags = with_absolute_paths(link_flags);
+    std::ranges::copy(words_of(flags), std::back_inserter(words));
+    for (const auto& [name, value] : flags) {
+        if (name == "-L" && value) {
+            add_run_path(words, *value);
+        } else if (!name.starts_with('-')) {
+            add_run_path(words, fs::path(name).parent_path());
+        }
+    }
+    words.emplace_back("-lm");
+    return words;
+}
+
+struct CompilerResult {
+    int status = 0;
+    std::string output;
+};
+
+/// An empty `compiler` stands for the Clang that plait has loaded.
+Launch compiler_launch(const std::string& compiler, std::vector<std::string> to_compile,
+                       std::vector<std::string> to_link, const fs::path& object) {
+    Launch launch;
+    if (compiler.empty()) {
+        // Clang's own temporary files fail in a folder with a % in its name.
+        to_compile.insert(to_compile.end(), {"-c", "-fno-temp-file", "-o", object});
+        to_link.insert(to_link.begin(), object);
+        launch.words = {"Clang"};
+        launch.body = [to_compile = std::move(to_compile), to_link = std::move(to_link)] {
+            return frontend::compile_and_link(to_compile, to_link,
+                                              std::string(configuration::linker));
+        };
+    } else {
+        launch.words = {compiler};
+        std::ranges::move(to_compile, std::back_inserter(launch.words));
+        std::ranges::move(to_link, std::back_inserter(launch.words));
+    }
+    return launch;
+}
+
+CompilerResult run_compiler(Launch launch, const fs::path& scratch, Watchdog& watchdog) {
+    Pipe pipe;
+    const Descriptor& output = pipe.reader;
+    std::optional<Process> compiler;
+    try {
+        const Descriptor compiler_end = std::move(pipe.writer);
+        launch.variables = {"TMPDIR=" + scratch.string()};
+        launch.output = compiler_end.get();
+        compiler.emplace(std::move(launch));
+    } catch (const std::system_error& error) {
+        throw Refusal(
+            fmt::format("{}; install that C compiler, or name one with --cc", error.what()));
+    }
+    CompilerResult result;
+    std::array<char, 4096> buffer{};
+    for (ssize_t count = 1; count > 0;) {
+        compiler->await(output.get(), watchdog);
+        count = checked(read(output.get(), buffer.data(), buffer.size()),
+                        "cannot read the compiler's output");
+        result.output.append(buffer.data(), static_cast<std::size_t>(count));
+    }
+    result.status = compiler->wait();
+    return result;
+}
+
+Descriptor open_program(const fs::path& path) {
+    worker_status->stage = Stage::running;
+    return Descriptor(
+        checked(open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open the built program"));
+}
+
+Descriptor compile(const std::string& text, const Recipe& recipe, const std::string& compiler,
+                   Watchdog& watchdog, const std::vector<std::string>& more_words = {}) {
+    worker_status->stage = Stage::compiling;
+    const TemporaryFolder folder;
+    const fs::path source = folder.path() / "instrumented.c";
+    const fs::path executable = folder.path() / "program";
+    write_file(source, text);
+    std::vector<std::string> words{"-O0", "-w", "-pipe", "-I", installed("include"), source};
+    words.insert(words.end(), more_words.begin(), more_words.end());
+    const auto [status, output] = run_compiler(
+        compiler_launch(compiler, std::move(words), link_arguments(recipe.link_flags, executable),
+                        folder.path() / "program.o"),
+        folder.path(), watchdog);
+    if (status == 0 && fs::exists(executable)) {
+        return open_program(executable);
+    }
+    for (const int lack : {ENOSPC, EDQUOT, EFBIG}) {
+        if (const std::string cause = std::generic_category().message(lack);
+            output.find(cause) != std::string::npos) {
+            throw Refusal(
+                fmt::format("cannot build the program in {}: {}; name another folder in TMPDIR",
+                            folder.path().parent_path().string(), cause));
+        }
+    }
+    if (compiler.empty() && status == W_EXITCODE(frontend::linker_is_missing, 0)) {
+        throw Refusal(
+            fmt::format(
+                "cannot run the linker {}; install binutils, or name a C compiler with --cc",
+                configuration::linker),
+            output);
+    }
+    const std::string failure = fmt::format(
+        "{} {}", compiler.empty() ? "Clang or the linker" : compiler, describe_end(status));
+    // Instrumented C always builds by itself: only what the user added can be at fault.
+    if (compiler.empty() && recipe.link_flags.empty() && recipe.pure_functions.empty()) {
+        throw std::runtime_error(
+            fmt::format("the instrumented program does not build: {}\n{}", failure, output));
+    }
+    throw Refusal(fmt::format("the program was not linked: {}; look at {}", failure,
+                              compiler.empty() ? "the -l, -L and --pure options" : "--cc"),
+                  output);
+}
+
+frontend::Program run_front_end(const frontend::Input& input, Watchdog& watchdog) {
+    worker_status->stage = Stage::instrumenting;
+    // Clang cannot be stopped, so it gets a thread that can be abandoned.
+    std::packaged_task task([input] { return frontend::instrument(input); });
+    std::future<frontend::Program> result = task.get_future();
+    std::thread worker(std::move(task));
+    while (result.wait_for(Watchdog::poll_interval) != std::future_status::ready) {
+        if (watchdog.expired()) {
+            worker.detach();
+            throw Interrupted{};
+        }
+    }
+    worker.join();
+    try {
+        return result.get();
+    } catch (const frontend::CompileError& error) {
+        throw Refusal("the program does not compile", error.what());
+    }
+}
+
+/// What an executable holds to show which program it was built from.
+std::string stamp_of(const frontend::Program& program) {
+    return "plait program " + program.fingerprint;
+}
+
+frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog, Report& report,
+                                        bool coverage = false) {
+    const Stopwatch stopwatch;
+    frontend::Program program = instrument(recipe, watchdog, coverage);
+    shorten_paths(program, recipe);
+    report.diagnostics += program.warnings;
+    report.stand_ins = program.stand_ins;
+    report.stats.instrumenting_seconds += stopwatch.seconds();
+    return program;
+}
+
+}  // namespace
+
+fs::path installed(const fs::path& part) {
+    fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / part;
+    if (!fs::exists(path)) {
+        throw std::runtime_error(
+            fmt::format("{} is missing; build or install plait again", path.string()));
+    }
+    return path;
+}
+
+Recipe recipe_of(const Options& options) {
+    Recipe recipe{.directory = fs::current_path(),
+                  .sources = {},
+                  .link_flags = {},
+                  .entry = options.entry,
+                  .arguments = options.arguments,
+                  .pure_functions = options.pure_functions};
+    if (options.build_directory.empty()) {
+        for (const std::string& file : options.files) {
+            // A compiler would read `@name` as a file of flags.
+            recipe.sources.push_back({file.starts_with('@') ? "./" + file : file, {}, {}});
+        }
+        recipe.add(options.flags);
+    } else {
+        recipe.sources =
+            sources_from_build(options.build_directory, options.files, options.targets);
+        recipe.add(with_absolute_paths(options.flags));
+    }
+    return recipe;
+}
+
+frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog, bool coverage) {
+    frontend::Input input = input_of(recipe);
+    input.coverage = coverage;
+    frontend::Program program = run_front_end(input, watchdog);
+    program.source += fmt::format(
+        "__attribute__((used, retain)) static const char _stamp[] = \"{}\";\n", stamp_of(program));
+    return program;
+}
+
+BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
+                   Report& report, bool coverage) {
+    frontend::Program program = instrument_for_report(recipe, watchdog, report, coverage);
+    const Stopwatch stopwatch;
+    Descriptor executable = compile(program.source, recipe, compiler, watchdog);
+    report.stats.compiling_seconds += stopwatch.seconds();
+    return {std::move(program), std::move(executable)};
+}
+
+BuiltProgram adopt(const Recipe& recipe, const fs::path& executable, Watchdog& watchdog,
+                   Report& report) {
+    const std::string bytes = read_file(executable);
+    if (!bytes.starts_with(ELFMAG) || access(executable.c_str(), X_OK) != 0) {
+        throw Refusal(fmt::format("{} is no executable", executable.string()));
+    }
+    frontend::Program program = instrument_for_report(recipe, watchdog, report);
+    if (bytes.find(stamp_of(program)) == std::string::npos) {
+        throw Refusal(fmt::format(
+            "{} was not built from this program as it is now; build what `plait instrument` prints "
+            "for the same files and flags",
+            executable.string()));
+    }
+    return {std::move(program), open_program(executable)};
+}
+
+Descriptor build_for_debugger(const Recipe& recipe, const frontend::Program& program,
+                              const std::string& compiler, Watchdog& watchdog) {
+    frontend::Input input = input_of(recipe);
+    input.for_debugger = true;
+    const frontend::Program twin = run_front_end(input, watchdog);
+    if (twin.sites.size() != program.sites.size()) {
+        throw std::logic_error("the program for the debugger has other sites");
+    }
+    // GNU C would take some of the user's names, such as `unix`, for its own.
+    return compile(twin.source, recipe, compiler, watchdog, {"-g", "-std=c11"});
+}
+
+}  // namespace plait::drivers

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "drivers/cli/options.hpp"
+#include "drivers/compile/recipe.hpp"
+#include "drivers/report/report.hpp"
+#include "drivers/system/descriptor.hpp"
+#include "drivers/system/watchdog.hpp"
+#include "frontend/instrument.hpp"
+
+namespace plait::drivers {
+
+/// A part of plait's installation, found from the executable so that the tree can be moved.
+std::filesystem::path installed(const std::filesystem::path& part);
+
+/// The program that the command line names.
+Recipe recipe_of(const Options& options);
+
+/// After `Interrupted`, Clang may still be at work: leave without running static destructors.
+frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog, bool coverage = false);
+
+struct BuiltProgram {
+    frontend::Program program;
+    /// The file has no name any more, so that nothing is left behind even if plait is killed.
+    Descriptor executable;
+};
+
+/// Instruments, compiles and links. Notes warnings, stand-ins and the time taken in `report`.
+BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
+                   Report& report, bool coverage = false);
+
+/// Like `build`, but takes the `executable` that the user has built from the instrumented program.
+BuiltProgram adopt(const Recipe& recipe, const std::filesystem::path& executable,
+                   Watchdog& watchdog, Report& report);
+
+/// Builds `program` again, with debug information and copies of the user's variables.
+Descriptor build_for_debugger(const Recipe& recipe, const frontend::Program& program,
+                              const std::string& compiler, Watchdog& watchdog);
+
+}  // namespace plait::drivers

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "drivers/compile/compiler_flags.hpp"
+
+namespace plait::drivers {
+
+struct Source {
+    std::string path;
+    /// Where it is compiled, from the recipe's directory; that one itself if empty.
+    std::filesystem::path directory;
+    Flags flags;
+
+    bool operator==(const Source&) const = default;
+};
+
+/// What the checked program is made from.
+struct Recipe {
+    /// Absolute.
+    std::filesystem::path directory;
+    std::vector<Source> sources;
+    Flags link_flags;
+    std::string entry = "main";
+    std::vector<std::string> arguments;
+    std::vector<std::string> pure_functions;
+
+    /// Gives each flag to the linker or to every source.
+    void add(const Flags& flags);
+    std::filesystem::path directory_of(const Source& source) const;
+    bool operator==(const Recipe&) const = default;
+};
+
+}  // namespace plait::drivers

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <thread>
+
+#include "drivers/explore/solver_share.hpp"
+#include "search/search_prover.hpp"
+
+namespace plait::drivers {
+
+/// The search alone is allowed, and the problem is too large for it.
+struct SearchGaveUp {};
+
+/// The provers that work on one problem. They take turns under budgets that double, so the one that
+/// suits the problem is slowed only by a small factor. With more than one job their turns overlap,
+/// and the solver's jobs share the goals.
+class Portfolio {
+public:
+    Portfolio(const encoder::Problem& problem, const ExplorationOptions& options,
+              ExplorationStats& stats);
+
+    /// Works until it has a witness or a proof. Throws Interrupted or SearchGaveUp.
+    encoder::Finding decide(encoder::Witness& witness);
+    /// Runs have written new values, but the graph has not grown. The solver starts again with room
+    /// for them, and the search can go on.
+    void widen();
+    /// Looks for one more witness, for about as long as getting this far anew would take.
+    bool harvest(encoder::Witness& witness);
+    void strike(encoder::GoalId goal);
+
+private:
+    bool can_search() const { return search_ && !search_->has_given_up(); }
+    bool must_stop() const;
+    void check_interrupt() const;
+    encoder::Finding search(std::uint64_t budget, encoder::Witness& witness);
+    encoder::Finding solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness);
+    encoder::Finding take_turns(encoder::Witness& witness);
+    bool solver_waits() const;
+    std::uint64_t solver_budget() const;
+    encoder::Finding alternate(encoder::Witness& witness);
+    encoder::Finding race(encoder::Witness& witness);
+    encoder::Finding outcome_of_shares(encoder::Witness& witness);
+
+    const encoder::Problem& problem_;
+    const ExplorationOptions& options_;
+    ExplorationStats& stats_;
+    std::unique_ptr<search::SearchProver> search_;
+    std::deque<SolverShare> shares_;
+    /// Who found the latest witness or proof; null for the search.
+    SolverShare* leader_ = nullptr;
+    std::uint64_t budget_;
+    std::uint64_t encoding_cost_;
+
+    /// Only this thread may ask the options about interrupts.
+    std::thread::id owner_ = std::this_thread::get_id();
+    std::atomic<bool> race_is_over_ = false;
+};
+
+}  // namespace plait::drivers

@@ -1,0 +1,124 @@
+#include "drivers/explore/run_log.hpp"
+
+#include <algorithm>
+
+#include "drivers/explore/scoped_timer.hpp"
+
+namespace plait::drivers {
+
+using runtime::Ending;
+using runtime::Policy;
+
+RunLog::RunLog(Runner& runner, const ExplorationOptions& options, Exploration& result)
+    : runner_(runner), options_(options), result_(result), known_failures_(result.failures) {
+    request_.schedule.settings = options.run_settings();
+}
+
+void RunLog::judge(const runtime::Trace& trace) {
+    const runtime::Outcome& outcome = trace.outcome;
+    const bool violates = outcome.ending == Ending::violation;
+    const bool raced = violates && outcome.provisional;
+    last_run_failed_ = violates || !trace.passed.empty();
+    has_completed_ |= outcome.ending == Ending::completed;
+    if (options_.keep_going && outcome.ending != Ending::lost) {
+        known_failures_.add_run(request_, trace);
+        // A violation in the set-up is the only run that there is.
+        if (violates && trace.events.empty()) {
+            throw Concluded{};
+        }
+    }
+    if (outcome.ending == Ending::completed || outcome.ending == Ending::stopped ||
+        (raced && has_provisional_race()) ||
+        (options_.keep_going && violates && is_stuck(outcome.violation))) {
+        return;
+    }
+    if (outcome.ending == Ending::diverged) {
+        result_.conclusion = Conclusion::nondeterministic;
+        result_.detail = outcome.message();
+        result_.where = call_chain(trace.contexts, trace.remarks[0].context, trace.remarks[0].site);
+        throw Concluded{};
+    }
+    result_.conclusion = Conclusion::run_failed;
+    result_.outcome = outcome;
+    result_.schedule = schedule_of(request_, trace);
+    if (!raced) {
+        throw Concluded{};
+    }
+}
+
+/// A bad address is a dead end in the graph, where another address at the same point is none.
+bool RunLog::screen_new_sites(const runtime::Trace& trace) {
+    std::vector<runtime::SiteId>& sites = request_.screened_sites;
+    const std::size_t known = sites.size();
+    for (const runtime::PassedViolation& passed : trace.passed) {
+        const runtime::Remark& culprit = passed.culprit;
+        const auto is_dead_end = [&](const runtime::EventRecord& event) {
+            return event.operation.kind == runtime::EventKind::assumption_failed &&
+                   event.site == culprit.site;
+        };
+        if ((passed.kind == runtime::ViolationKind::invalid_access ||
+             passed.kind == runtime::ViolationKind::use_after_free) &&
+            std::ranges::count(sites, culprit.site) == 0 &&
+            std::ranges::any_of(trace.events, is_dead_end)) {
+            sites.push_back(culprit.site);
+        }
+    }
+    return sites.size() > known;
+}
+
+runtime::Growth RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_random) {
+    ExplorationStats& stats = result_.stats;
+    const ScopedTimer timer(stats.running_seconds);
+    request_.waypoints = waypoints;
+    request_.seed = runtime::mix(options_.seed, stats.executions);
+    request_.policy = !at_random                  ? Policy::fair
+                      : stats.executions % 3 == 0 ? Policy::priority
+                                                  : Policy::random;
+    const runtime::Trace trace = runner_.run(request_);
+    ++stats.executions;
+    runtime::Growth growth;
+    const auto report = [&](bool novel) {
+        if (options_.on_run) {
+            options_.on_run(request_, trace, novel, stats);
+        }
+    };
+    try {
+        judge(trace);
+        if (screen_new_sites(trace)) {
+            report(true);
+            extend(request_.schedule.tables, trace);
+            graph_ = {};
+            throw Restarted{};
+        }
+        growth = graph_.merge(trace);
+    } catch (const runtime::Contradiction& contradiction) {
+        result_.conclusion = Conclusion::nondeterministic;
+        result_.detail = contradiction.what;
+        result_.where = graph_.call_chain(contradiction.context, contradiction.site);
+        throw Concluded{};
+    } catch (const Concluded&) {
+        report(true);
+        throw;
+    }
+    stats.events = graph_.node_limit() - 1;
+    report(growth.structure > 0 || stats.executions == 1);
+    extend(request_.schedule.tables, trace);
+    request_.expected_steps = 0;
+    for (const runtime::Turn& turn : trace.turns) {
+        request_.expected_steps += turn.steps;
+    }
+    return growth;
+}
+
+void RunLog::raise_bound(runtime::SiteId site) {
+    constexpr std::uint64_t factor = 8;
+    auto& bounds = request_.schedule.tables.raised_bounds;
+    auto raised = std::ranges::find(bounds, site, &runtime::RaisedBound::site);
+    if (raised == bounds.end()) {
+        raised = bounds.insert(raised, {site, options_.settings.unroll + 1});
+    }
+    raised->bound =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(factor * raised->bound, ~0U));
+}
+
+}  // namespace plait::drivers

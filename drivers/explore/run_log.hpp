@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "drivers/explore/exploration.hpp"
+#include "drivers/explore/known_failures.hpp"
+#include "runtime/graph/event_graph.hpp"
+
+namespace plait::drivers {
+
+/// A run has decided the exploration; its result says how.
+struct Concluded {};
+/// Runs are traced in another way from now on, so the graph has been emptied.
+struct Restarted {};
+
+/// Runs the program, and keeps what the runs have shown.
+class RunLog {
+public:
+    RunLog(Runner& runner, const ExplorationOptions& options, Exploration& result);
+
+    /// Follows the waypoints, and goes on at random or fairly. Throws Concluded or Restarted.
+    runtime::Growth run(const std::vector<runtime::Waypoint>& waypoints, bool at_random);
+    /// Lets a loop or recursion go several times as far as before.
+    void raise_bound(runtime::SiteId site);
+
+    const runtime::EventGraph& graph() const { return graph_; }
+    /// Whether some run has got to the end of the program.
+    bool has_completed() const { return has_completed_; }
+    /// The result holds a race with `free`, which stands unless a run finds something worse.
+    bool has_provisional_race() const { return result_.schedule.has_value(); }
+    /// Whether it had a violation that did not end the exploration.
+    bool last_run_failed() const { return last_run_failed_; }
+    KnownFailures& known_failures() { return known_failures_; }
+
+private:
+    void judge(const runtime::Trace& trace);
+    bool screen_new_sites(const runtime::Trace& trace);
+
+    Runner& runner_;
+    const ExplorationOptions& options_;
+    Exploration& result_;
+    runtime::RunRequest request_;
+    runtime::EventGraph graph_;
+    bool has_completed_ = false;
+    bool last_run_failed_ = false;
+    KnownFailures known_failures_;
+};
+
+}  // namespace plait::drivers

@@ -1,0 +1,84 @@
+#include "drivers/explore/solver_share.hpp"
+
+#include "drivers/explore/scoped_timer.hpp"
+#include "solver/sat.hpp"
+
+namespace plait::drivers {
+
+using encoder::Finding;
+
+SolverShare::SolverShare(const encoder::Problem& problem, const ExplorationOptions& options,
+                         std::vector<encoder::GoalId> others, std::function<bool()> interrupted)
+    : problem_(problem),
+      options_(options),
+      interrupted_(std::move(interrupted)),
+      struck_(std::move(others)) {}
+
+Finding SolverShare::find(std::uint64_t budget) {
+    try {
+        if (!prover_) {
+            const ScopedTimer timer(unreported_.encoding_seconds);
+            told_ = 0;
+            prover_ =
+                std::make_unique<encoder::SatProver>(problem_, options_.reductions, interrupted_,
+                                                     options_.on_closing_formula != nullptr);
+        }
+        for (; told_ < struck_.size(); ++told_) {
+            prover_->strike(struck_[told_]);
+        }
+        const ScopedTimer timer(unreported_.solving_seconds);
+        const std::uint64_t calls = prover_->calls();
+        finding_ = prover_->find(budget, witness_);
+        unreported_.solver_calls += prover_->calls() - calls;
+    } catch (const solver::EncodingInterrupted&) {
+        prover_.reset();
+        finding_ = Finding::unknown;
+    }
+    return finding_;
+}
+
+void SolverShare::strike(encoder::GoalId goal) {
+    struck_.push_back(goal);
+}
+
+void SolverShare::report(ExplorationStats& stats) {
+    const ExplorationStats latest = std::exchange(unreported_, {});
+    stats.solver_calls += latest.solver_calls;
+    stats.encoding_seconds += latest.encoding_seconds;
+    stats.solving_seconds += latest.solving_seconds;
+    if (prover_) {
+        stats.variables = prover_->variables();
+        stats.clauses = prover_->clauses();
+    }
+}
+
+/// Some for each step, and some for each pair of a write and another thread's access to its cell.
+std::uint64_t encoding_cost(const encoder::Problem& problem) {
+    struct Uses {
+        std::uint64_t reads = 0;
+        std::uint64_t writes = 0;
+    };
+    std::vector<Uses> earlier(problem.cells.size());
+    std::uint64_t pairs = 0;
+    for (const std::vector<encoder::Step>& steps : problem.threads) {
+        for (const encoder::Step& step : steps) {
+            for (const encoder::Read& read : step.reads) {
+                pairs += earlier[read.cell].writes;
+            }
+            for (const encoder::Write& write : step.writes) {
+                pairs += earlier[write.cell].reads + earlier[write.cell].writes;
+            }
+        }
+        for (const encoder::Step& step : steps) {
+            for (const encoder::Read& read : step.reads) {
+                ++earlier[read.cell].reads;
+            }
+            for (const encoder::Write& write : step.writes) {
+                ++earlier[write.cell].writes;
+            }
+        }
+    }
+    return 10 * problem.step_count() + 10 * pairs;
+}
+
+}  // namespace plait::drivers

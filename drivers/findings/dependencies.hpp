@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/protocol/trace.hpp"
+
+namespace plait::drivers {
+
+/// Two steps of a run that touch the same memory or lock, in the order in which they took effect.
+/// A buffered store takes effect at its commit, but is named by its own event.
+struct Dependency {
+    /// `no_event` for a read of what was there before tracing began.
+    runtime::TraceEvent first;
+    runtime::TraceEvent second;
+    /// The second reads what the first wrote. Otherwise it overwrites what the first read or wrote.
+    bool reads;
+
+    bool operator==(const Dependency&) const = default;
+};
+
+bool is_buffered(const runtime::EventRecord& event, runtime::MemoryModel model);
+
+/// Only the immediate ones; the rest follow from them.
+std::vector<Dependency> dependencies_of(const runtime::Trace& trace, runtime::MemoryModel model);
+
+bool crosses_threads(const runtime::Trace& trace, const Dependency& dependency);
+
+}  // namespace plait::drivers

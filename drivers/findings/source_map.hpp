@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "drivers/findings/finding.hpp"
+#include "frontend/site.hpp"
+#include "runtime/bits.hpp"
+
+namespace plait::drivers {
+
+/// Looks up sites, and tells the user's from those in library models.
+class SourceMap {
+public:
+    explicit SourceMap(const frontend::SiteTable& sites) : sites_(sites) {}
+
+    /// A site with no file if there is none with that id.
+    const frontend::Site& operator[](runtime::SiteId id) const;
+    bool is_users(runtime::SiteId id) const;
+    Location location(runtime::SiteId id) const;
+
+    /// The innermost of the user's sites in a chain of calls, or 0.
+    runtime::SiteId users_site(std::span<const runtime::SiteId> chain) const;
+
+    /// The name of the function that has this address; empty if none has.
+    std::string function_at(runtime::Address address) const;
+
+private:
+    const frontend::SiteTable& sites_;
+};
+
+}  // namespace plait::drivers

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "drivers/explore/exploration.hpp"
+#include "drivers/report/report.hpp"
+#include "frontend/site.hpp"
+
+/// Says in `report` what the end of a search or a run means.
+namespace plait::drivers {
+
+/// For an exploration in which no run failed. `interruption` is what ended it early, if anything.
+void conclude_search(const Exploration& exploration, const frontend::SiteTable& sites,
+                     std::string_view interruption, Report& report);
+
+/// Adds to the reason where the run was that the end of the search cut short.
+void explain_unfinished_run(const runtime::Trace& trace, const frontend::SiteTable& sites,
+                            Report& report);
+
+/// For one detailed run that was not lost.
+void conclude_run(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full_trace,
+                  Report& report);
+
+/// For a run whose process died without saying why.
+void conclude_lost_run(int wait_status, Report& report);
+
+}  // namespace plait::drivers

@@ -1,0 +1,153 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "drivers/report/report.hpp"
+
+namespace plait::drivers {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int report_format = 1;
+
+Json json_of(const Location& location) {
+    return {{"file", location.file},
+            {"line", location.line},
+            {"column", location.column},
+            {"function", location.function}};
+}
+
+Json json_of(const Step& step) {
+    Json json = {{"thread", step.thread}};
+    if (step.location.known()) {
+        json.update(json_of(step.location));
+    }
+    json["text"] = step.text;
+    if (!step.remark.empty()) {
+        json["remark"] = step.remark;
+    }
+    if (step.marked) {
+        json["marked"] = true;
+    }
+    if (step.omitted_before != 0) {
+        json["omitted_before"] = step.omitted_before;
+    }
+    return json;
+}
+
+Json json_of(const Note& note) {
+    Json json = json_of(note.location);
+    json["text"] = note.text;
+    return json;
+}
+
+Json json_of(const ScComparison& comparison) {
+    constexpr std::array answers{"also-under-sc", "needs-tso", "undecided"};
+    Json json = {{"answer", answers.at(static_cast<std::size_t>(comparison.answer))},
+                 {"executions", comparison.executions}};
+    if (!comparison.reason.empty()) {
+        json["reason"] = comparison.reason;
+    }
+    return json;
+}
+
+Json json_of(const Ratio& ratio) {
+    return {{"reached", ratio.reached}, {"total", ratio.total}};
+}
+
+Json json_of(const Finding& finding) {
+    Json json = {{"kind", name_of(finding.kind)},
+                 {"message", finding.message},
+                 {"locations", Json::array()}};
+    for (const Note& note : finding.notes) {
+        if (note.location.known()) {
+            json["locations"].push_back(json_of(note));
+        }
+    }
+    if (!finding.schedule.empty()) {
+        json["schedule"] = finding.schedule;
+    }
+    if (finding.under_sc) {
+        json["sc_comparison"] = json_of(*finding.under_sc);
+    }
+    for (const auto& [thread, store, load] : finding.overtakings) {
+        Json& entry = json["overtakings"].emplace_back(
+            Json{{"thread", thread}, {"store", json_of(store)}, {"load", json_of(load)}});
+        if (finding.wants_fences()) {
+            entry["fence_before"] = json_of(load.location);
+        }
+    }
+    for (const Note& passed : finding.passed) {
+        json["goes_past"].emplace_back(json_of(passed.location))["kind"] = passed.text;
+    }
+    if (!finding.output.empty()) {
+        json["output"] = finding.output;
+    }
+    json["threads"] = finding.threads;
+    json["trace"] = Json::array();
+    for (const Step& step : finding.steps) {
+        json["trace"].push_back(json_of(step));
+    }
+    return json;
+}
+
+Json json_of(const Stats& stats) {
+    Json json;
+    for (const auto& [name, count] : counts_of(stats)) {
+        json[std::string(name)] = count;
+    }
+    for (const auto& [name, seconds] : times_of(stats)) {
+        json[std::string(name)] = std::round(seconds * 1000) / 1000;
+    }
+    return json;
+}
+
+}  // namespace
+
+std::string render_json(const Report& report) {
+    Json json = {{"format", report_format},
+                 {"verdict", name_of(report.verdict)},
+                 {"model", name_of(report.settings.model)},
+                 {"races_checked", report.settings.races}};
+    const auto add_unless_empty = [&](const char* name, const auto& value) {
+        if (!value.empty()) {
+            json[name] = value;
+        }
+    };
+    add_unless_empty("reason", report.reason);
+    for (const Location& location : report.locations) {
+        json["locations"].push_back(json_of(location));
+    }
+    json["violations"] = Json::array();
+    for (const Finding& finding : report.violations) {
+        json["violations"].push_back(json_of(finding));
+    }
+    if (report.kept_going) {
+        json["keep_going"] = {{"finished", report.cut_short.empty()}};
+        if (!report.cut_short.empty()) {
+            json["keep_going"]["reason"] = report.cut_short;
+        }
+    }
+    json["stand_ins"] = report.stand_ins;
+    add_unless_empty("notes", report.notes);
+    add_unless_empty("diagnostics", report.diagnostics);
+    add_unless_empty("output", report.output);
+    add_unless_empty("outputs", report.outputs);
+    if (const auto& certificate = report.certificate) {
+        json["certificate"] = {{"formula", certificate->formula},
+                               {"proof", certificate->proof},
+                               {"trivial", certificate->trivial}};
+    }
+    if (report.coverage) {
+        const CoverageSummary summary = summary_of(*report.coverage);
+        json["coverage"] = {{"lines", json_of(summary.lines)},
+                            {"functions", json_of(summary.functions)},
+                            {"branches", json_of(summary.branches)},
+                            {"rest_unreachable", report.is_proof()},
+                            {"files", report.coverage_files}};
+    }
+    json["stats"] = json_of(report.stats);
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace plait::drivers

@@ -1,0 +1,279 @@
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "drivers/report/report.hpp"
+#include "drivers/system/text.hpp"
+
+namespace plait::drivers {
+namespace {
+
+constexpr std::size_t most_notes = 24;
+constexpr std::size_t most_output_lines = 40;
+
+fmt::terminal_color colour_of(Verdict verdict) {
+    switch (verdict) {
+        case Verdict::verified: return fmt::terminal_color::green;
+        case Verdict::incomplete: return fmt::terminal_color::yellow;
+        default: return fmt::terminal_color::red;
+    }
+}
+
+template <class Items, class Text>
+std::size_t widest(const Items& items, Text text) {
+    std::size_t width = 0;
+    for (const auto& item : items) {
+        width = std::max(width, text(item).size());
+    }
+    return width;
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        lines.push_back(text.substr(0, text.find('\n')));
+        text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
+    }
+    return lines;
+}
+
+/// Whether the steps are in two files of the same name.
+bool has_namesakes(const std::vector<Step>& steps) {
+    std::map<std::string, std::string_view> paths;
+    return std::ranges::any_of(steps, [&](const Step& step) {
+        const std::string& path = step.location.file;
+        return paths.emplace(path.substr(path.rfind('/') + 1), path).first->second != path;
+    });
+}
+
+class TextWriter {
+public:
+    TextWriter(const Report& report, const TextStyle& style) : report_(report), style_(style) {}
+
+    std::string write() && {
+        for (const std::string& note : report_.notes) {
+            line("{} {}", emphasised("note:"), printable(note));
+        }
+        for (const Finding& finding : report_.violations) {
+            if (&finding != &report_.violations.front()) {
+                line("");
+            }
+            write_finding(finding);
+            if (report_.replay) {
+                break;  // A note names the other schedules that fail.
+            }
+        }
+        if (report_.violations.empty()) {
+            write_verdict();
+        } else if (report_.kept_going) {
+            write_tally();
+        }
+        if (report_.certificate) {
+            write_certificate(*report_.certificate);
+        }
+        if (report_.coverage) {
+            write_coverage(summary_of(*report_.coverage));
+        }
+        if (style_.stats) {
+            write_stats();
+        }
+        return std::move(text_);
+    }
+
+private:
+    template <class... Arguments>
+    void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+        text_ += fmt::format(format, std::forward<Arguments>(arguments)...) + "\n";
+    }
+
+    std::string emphasised(std::string_view text, fmt::text_style extra = {}) const {
+        return style_.colour ? fmt::format(extra | fmt::emphasis::bold, "{}", text)
+                             : std::string(text);
+    }
+
+    void headline(std::string_view label, std::string_view message) {
+        line("{} {}", emphasised(fmt::format("{}:", label), fmt::fg(colour_of(report_.verdict))),
+             printable_lines(message));
+    }
+
+    void heading(std::string_view title) { line("\n{}", emphasised(title)); }
+
+    void write_verdict() {
+        const std::string_view verdict = name_of(report_.verdict);
+        if (report_.verdict != Verdict::verified) {
+            headline(verdict, report_.reason);
+            if (report_.verdict == Verdict::incomplete && !report_.replay) {
+                line("  No violation was found ({}).", effort());
+            }
+        } else if (report_.replay) {
+            const std::uint64_t runs = report_.stats.exploration.executions;
+            headline(verdict,
+                     fmt::format("{} ended without a violation",
+                                 runs == 1 ? "this one run" : fmt::format("all {} runs", runs)));
+        } else {
+            headline(verdict, fmt::format("no schedule breaks this program ({})", effort()));
+            write_scope();
+        }
+        write_output(report_.output);
+    }
+
+    void write_tally() {
+        heading(printable_lines(tally_of(report_)));
+        for (const Finding& finding : report_.violations) {
+            line("  {:18}  {}  {}", name_of(finding.kind), printable(finding.location().text()),
+                 printable(finding.schedule));
+        }
+    }
+
+    std::string effort() const {
+        const ExplorationStats& stats = report_.stats.exploration;
+        return fmt::format("{}, {}, {:.2f} s", counted(stats.executions, "run"),
+                           counted(stats.solver_calls, "solver call"), report_.stats.seconds);
+    }
+
+    void write_scope() {
+        const runtime::Settings& settings = report_.settings;
+        line("  Covers assertions, {}deadlocks, livelocks and memory errors under {}.",
+             settings.races ? "data races, " : "", long_name_of(settings.model));
+        if (!settings.races) {
+            line("  Data races were not checked (--no-races).");
+        }
+        for (const std::string& stand_in : report_.stand_ins) {
+            line("  Stand-in: {}", printable(stand_in));
+        }
+    }
+
+    void write_finding(const Finding& finding) {
+        headline(fmt::format("violation ({})", name_of(finding.kind)), printable(finding.message));
+        write_notes(finding.notes);
+        write_steps(finding);
+        if (const std::vector<Note> notes = store_buffer_notes(finding); !notes.empty()) {
+            heading("Store buffers:");
+            write_notes(notes);
+        }
+        if (!finding.passed.empty()) {
+            heading("On its way, this run goes past:");
+            write_notes(finding.passed);
+        }
+        write_output(finding.output);
+        if (!finding.replay_command.empty()) {
+            heading("To run it again:");
+            line("  {}", shell_command(finding.replay_command));
+        }
+    }
+
+    void write_notes(const std::vector<Note>& notes) {
+        for (const Note& note : std::span(notes).first(std::min(notes.size(), most_notes))) {
+            line("  {}{}{}", printable(note.location.text()), note.location.known() ? ": " : "",
+                 printable(note.text));
+        }
+        if (notes.size() > most_notes) {
+            line("  ... {} in the JSON report", counted(notes.size() - most_notes, "more place"));
+        }
+    }
+
+    void write_steps(const Finding& finding) {
+        if (finding.steps.empty()) {
+            return;
+        }
+        const auto thread = [&](const Step& step) {
+            return printable(finding.threads.at(step.thread));
+        };
+        const bool needs_folders = has_namesakes(finding.steps);
+        const auto place = [&](const Step& step) {
+            return printable(needs_folders ? step.location.text() : step.location.short_text());
+        };
+        const std::size_t thread_width = widest(finding.steps, thread);
+        const std::size_t place_width = widest(finding.steps, place);
+        heading("Trace:");
+        const Step* previous = nullptr;
+        for (const Step& step : finding.steps) {
+            if (step.omitted_before != 0) {
+                line("  ... {} (--full-trace shows them)",
+                     counted(step.omitted_before, "more step"));
+            }
+            // A name only where the thread changes makes the switches stand out.
+            const bool switches =
+                previous == nullptr || previous->thread != step.thread || step.omitted_before != 0;
+            const std::string row =
+                fmt::format("{:{}}  {:{}}  {}", switches ? thread(step) : "", thread_width,
+                            place(step), place_width, printable(step.sentence()));
+            line("{}", step.marked ? emphasised("> " + row) : "  " + row);
+            previous = &step;
+        }
+    }
+
+    void write_output(std::string_view printed) {
+        if (printed.empty()) {
+            return;
+        }
+        heading("The program's output:");
+        const std::string output = printable_lines(printed);
+        const std::vector<std::string_view> lines = lines_of(output);
+        const std::size_t skipped =
+            report_.replay ? 0 : lines.size() - std::min(lines.size(), most_output_lines);
+        if (skipped != 0) {
+            line("  ... {} (a replay shows them)", counted(skipped, "earlier line"));
+        }
+        for (const std::string_view text : std::span(lines).subspan(skipped)) {
+            line("  {}", text);
+        }
+    }
+
+    void write_certificate(const Certificate& certificate) {
+        heading("Certificate:");
+        if (certificate.trivial) {
+            line("  It is trivial: every goal was ruled out before the solver was needed.");
+        }
+        line("  {}\n  {}", printable(certificate.formula), printable(certificate.proof));
+    }
+
+    void write_coverage(const CoverageSummary& summary) {
+        heading("Coverage:");
+        const auto part = [](const Ratio& ratio) {
+            return fmt::format("{} of {}", ratio.reached, ratio.total);
+        };
+        line("  {} lines, {} functions and {} branches were reached.", part(summary.lines),
+             part(summary.functions), part(summary.branches));
+        if (summary.lines.reached < summary.lines.total ||
+            summary.branches.reached < summary.branches.total) {
+            line("  {}", report_.is_proof() ? "No schedule reaches the rest."
+                                            : "Other schedules may reach the rest.");
+        }
+        for (const std::string& file : report_.coverage_files) {
+            line("  {}", printable(file));
+        }
+    }
+
+    void write_stats() {
+        heading("Statistics:");
+        for (const auto& [name, count] : counts_of(report_.stats)) {
+            line("  {:22}{:>12}", name, count);
+        }
+        for (const auto& [name, seconds] : times_of(report_.stats)) {
+            line("  {:22}{:>12.3f}", name, seconds);
+        }
+    }
+
+    const Report& report_;
+    TextStyle style_;
+    std::string text_;
+};
+
+}  // namespace
+
+std::string tally_of(const Report& report) {
+    const std::string found = counted(report.violations.size(), "distinct violation");
+    return report.cut_short.empty()
+               ? found + "; the search for more came to its end"
+               : fmt::format("{}; the search for more was cut short: {}", found, report.cut_short);
+}
+
+std::string render_text(const Report& report, const TextStyle& style) {
+    return TextWriter(report, style).write();
+}
+
+}  // namespace plait::drivers

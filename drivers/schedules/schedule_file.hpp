@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "drivers/compile/recipe.hpp"
+#include "drivers/findings/finding.hpp"
+#include "drivers/schedules/outline.hpp"
+#include "runtime/protocol/schedule.hpp"
+
+/// The format is described in docs/schedules.md.
+namespace plait::drivers {
+
+struct SavedViolation {
+    runtime::ViolationKind kind{};
+    std::string file;
+    unsigned line = 0;
+};
+
+struct ScheduleFile {
+    std::string fingerprint;
+    /// Its flags are all harmless, and none is for the linker.
+    Recipe recipe;
+    /// The recipe's directory, from the folder that the file was written to. May be empty.
+    std::filesystem::path relative_directory;
+    std::optional<SavedViolation> violation;
+    /// An assumption or a bound stopped the run before the program ended.
+    bool stops = false;
+    runtime::Schedule schedule;
+    Outline outline;
+};
+
+/// Removes the flags that a schedule file may not carry, and returns them.
+Flags take_unsaveable_flags(Recipe& recipe);
+
+std::string serialise(const ScheduleFile& file);
+
+/// Trusts nothing in `text`: refuses, with the cause, whatever `serialise` would not have written.
+ScheduleFile parse_schedule_file(std::string_view text);
+
+/// A quick guess, which also holds for a damaged one.
+bool looks_like_schedule(std::string_view text);
+
+}  // namespace plait::drivers

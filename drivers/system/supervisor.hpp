@@ -1,0 +1,15 @@
+#pragma once
+
+#include "drivers/report/report.hpp"
+#include "drivers/system/watchdog.hpp"
+
+namespace plait::drivers {
+
+/// Leaves the work to a fork, so that there is a report even if Clang or a prover crashes, if the
+/// kernel ends it for want of memory, or if it overlooks the `watchdog`.
+///
+/// Returns true in that fork. The calling process exits with the fork's status if that delivered
+/// its result. Otherwise it cleans up, concludes `report`, and returns false.
+bool become_worker(Watchdog& watchdog, Report& report);
+
+}  // namespace plait::drivers

@@ -1,0 +1,62 @@
+#include "frontend/c/library_names.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <set>
+
+namespace plait::frontend {
+
+LibraryCall library_call(std::string_view name, unsigned argument_count) {
+    llvm::StringRef plain = name;
+    plain.consume_front("__builtin_");
+    if (!plain.starts_with("__") || !plain.ends_with("_chk")) {
+        return {plain.str()};
+    }
+    plain = plain.drop_front(2).drop_back(4);
+    if (plain.ends_with("snprintf")) {
+        return {plain.str(), {2, 3}};
+    }
+    if (plain.ends_with("sprintf")) {
+        return {plain.str(), {1, 2}};
+    }
+    if (plain.ends_with("fprintf") || plain.ends_with("dprintf")) {
+        return {plain.str(), {1}};
+    }
+    return {plain.str(), {plain.ends_with("printf") ? 0 : argument_count - 1}};
+}
+
+bool is_math_function(std::string_view name) {
+    static const std::set<std::string_view> names{
+        "acos",    "acosh",  "asin",        "asinh",     "atan",      "atan2",     "atanh",
+        "cbrt",    "ceil",   "copysign",    "cos",       "cosh",      "drem",      "erf",
+        "erfc",    "exp",    "exp10",       "exp2",      "expm1",     "fabs",      "fdim",
+        "finite",  "floor",  "fma",         "fmax",      "fmin",      "fmod",      "hypot",
+        "ilogb",   "isinf",  "isnan",       "j0",        "j1",        "jn",        "ldexp",
+        "lgamma",  "llrint", "llround",     "log",       "log10",     "log1p",     "log2",
+        "logb",    "lrint",  "lround",      "nearbyint", "nextafter", "nextdown",  "nexttoward",
+        "nextup",  "pow",    "remainder",   "rint",      "round",     "roundeven", "scalb",
+        "scalbln", "scalbn", "significand", "sin",       "sinh",      "sqrt",      "tan",
+        "tanh",    "tgamma", "trunc",       "y0",        "y1",        "yn",        "cabs",
+        "cacos",   "cacosh", "carg",        "casin",     "casinh",    "catan",     "catanh",
+        "ccos",    "ccosh",  "cexp",        "cimag",     "clog",      "conj",      "cpow",
+        "cproj",   "creal",  "csin",        "csinh",     "csqrt",     "ctan",      "ctanh"};
+    return names.contains(name) || ((name.ends_with('f') || name.ends_with('l')) &&
+                                    names.contains(name.substr(0, name.size() - 1)));
+}
+
+bool is_allocator(std::string_view name) {
+    return llvm::is_contained({"malloc", "calloc", "realloc", "free"}, name);
+}
+
+std::string undefined_function_refusal(const std::string& name) {
+    if (llvm::StringRef(name).contains("setjmp") || llvm::StringRef(name).contains("longjmp")) {
+        return "setjmp and longjmp are not modelled; return an error value instead";
+    }
+    return "the function '" + name +
+           "' is not defined and has no model; add its source file or, if its result depends only "
+           "on its scalar arguments, declare it with `--pure " +
+           name + "`";
+}
+
+}  // namespace plait::frontend

@@ -1,0 +1,300 @@
+#include "frontend/c/linker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <set>
+
+#include "frontend/c/library_names.hpp"
+#include "frontend/parser.hpp"
+
+namespace plait::frontend {
+namespace {
+
+using clang::dyn_cast;
+using clang::FunctionDecl;
+using clang::ValueDecl;
+using clang::VarDecl;
+
+enum class Strength : std::uint8_t { weak, tentative, strong };
+
+/// The definition in the declaration's own file, if any.
+const ValueDecl* local_definition(const ValueDecl* declaration) {
+    if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
+        return function->getDefinition();
+    }
+    const auto* variable = dyn_cast<VarDecl>(declaration);
+    if (variable == nullptr) {
+        return nullptr;
+    }
+    if (const VarDecl* definition = variable->getDefinition()) {
+        return definition;
+    }
+    for (const VarDecl* other : variable->redecls()) {
+        if (const VarDecl* tentative = other->getActingDefinition()) {
+            return tentative;
+        }
+    }
+    return nullptr;
+}
+
+/// A C99 `inline` or GNU `extern inline` body, which gives the linker no symbol.
+bool is_inline_only(const ValueDecl* definition) {
+    const auto* function = dyn_cast<FunctionDecl>(definition);
+    return function != nullptr && function->isInlined() && function->isExternallyVisible() &&
+           function->doesThisDeclarationHaveABody() &&
+           !function->isInlineDefinitionExternallyVisible();
+}
+
+Strength strength_of(const ValueDecl* definition) {
+    if (definition->isWeak()) {
+        return Strength::weak;
+    }
+    const auto* variable = dyn_cast<VarDecl>(definition);
+    return variable != nullptr &&
+                   variable->isThisDeclarationADefinition() == VarDecl::TentativeDefinition
+               ? Strength::tentative
+               : Strength::strong;
+}
+
+/// Of two tentative definitions the larger is kept, as a linker keeps the larger common symbol.
+bool replaces(const ValueDecl* challenger, const ValueDecl* holder) {
+    const auto size = [](const ValueDecl* variable) {
+        return variable->getASTContext().getTypeSize(variable->getType());
+    };
+    if (strength_of(challenger) == Strength::tentative &&
+        strength_of(holder) == Strength::tentative) {
+        return size(challenger) > size(holder);
+    }
+    return strength_of(challenger) > strength_of(holder);
+}
+
+std::string position_of(const ValueDecl* declaration) {
+    const clang::SourceManager& sources = declaration->getASTContext().getSourceManager();
+    return sources.getExpansionLoc(declaration->getLocation()).printToString(sources);
+}
+
+template <class Visit>
+void for_each_definition(const clang::ASTContext& context, const Visit& visit) {
+    for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
+        const auto* value = dyn_cast<ValueDecl>(declaration);
+        if (value != nullptr && local_definition(value) == value) {
+            visit(value);
+        }
+    }
+}
+
+}  // namespace
+
+std::string symbol_name(const ValueDecl* declaration, const std::string& name) {
+    const auto* label = declaration->getMostRecentDecl()->getAttr<clang::AsmLabelAttr>();
+    return label != nullptr ? label->getLabel().str() : name;
+}
+
+Linker::Linker(const Input& input) : input_(input) {
+    bool failed = false;
+    for (SourceFile file : input.files) {
+        if (!input.library.empty()) {
+            file.flags.insert(file.flags.begin(),
+                              {"-isystem", std::filesystem::absolute(input.library / "include")});
+        }
+        ParsedFile parsed = parse(file);
+        warnings_ += parsed.diagnostics;
+        failed = failed || parsed.context == nullptr;
+        const bool is_here = file.directory == std::filesystem::current_path();
+        units_.push_back({std::move(parsed.context), is_here ? "" : file.directory});
+    }
+    if (failed) {
+        throw CompileError(warnings_);
+    }
+    for (const Unit& unit : units_) {
+        export_symbols(unit, program_symbols_);
+    }
+    std::ifstream index(input.library / "index.txt");
+    for (std::string name, file; !input.library.empty() && index >> name >> file;) {
+        index_.emplace(name, file);
+    }
+}
+
+void Linker::export_symbols(const Unit& unit, Symbols& symbols) {
+    for_each_definition(*unit.context, [&](const ValueDecl* definition) {
+        if (!definition->isExternallyVisible() || is_inline_only(definition)) {
+            return;
+        }
+        const std::string name = symbol_name(definition, definition->getNameAsString());
+        Definition& holder = symbols[name];
+        if (holder == nullptr || replaces(definition, holder)) {
+            holder = definition;
+        } else if (strength_of(definition) == Strength::strong) {
+            throw CompileError(
+                fmt::format("{}{}: error: multiple definitions of '{}'\n{}: note: the first "
+                            "definition is here\n",
+                            warnings_, position_of(definition), name, position_of(holder)));
+        }
+    });
+}
+
+Linker::Definition Linker::follow_alias(Definition definition) {
+    for (std::set<Definition> seen;
+         definition != nullptr && definition->hasAttr<clang::AliasAttr>();) {
+        if (!seen.insert(definition).second) {
+            throw CompileError(position_of(definition) + ": error: the alias is part of a cycle\n");
+        }
+        const std::string target = definition->getAttr<clang::AliasAttr>()->getAliasee().str();
+        Definition found = nullptr;
+        for_each_definition(definition->getASTContext(), [&](const ValueDecl* candidate) {
+            if (symbol_name(candidate, candidate->getNameAsString()) == target) {
+                found = candidate;
+            }
+        });
+        // Only a weak reference may name something in another file.
+        if (found == nullptr) {
+            found =
+                program_symbols_.contains(target) ? program_symbols_[target] : find_model(target);
+        }
+        definition = found;
+    }
+    return definition;
+}
+
+Linker::Definition Linker::find_model(const std::string& name) {
+    if (const auto entry = index_.find(name); entry != index_.end()) {
+        const std::string file = entry->second;
+        std::erase_if(index_, [&](const auto& other) { return other.second == file; });
+        ParsedFile parsed =
+            parse({(input_.library / file).string(), {"-std=gnu17", "-fno-builtin", "-w"}, {}});
+        if (parsed.context == nullptr) {
+            throw std::runtime_error("a library model does not compile:\n" + parsed.diagnostics);
+        }
+        export_symbols(units_.emplace_back(Unit{std::move(parsed.context), {}, true}),
+                       model_symbols_);
+    }
+    const auto found = model_symbols_.find(name);
+    return found == model_symbols_.end() ? nullptr : follow_alias(found->second);
+}
+
+Linker::Definition Linker::resolve_in_program(const ValueDecl* reference, const std::string& name) {
+    const ValueDecl* local = local_definition(reference);
+    if (local != nullptr && !local->isExternallyVisible()) {
+        return follow_alias(local);
+    }
+    // A program's own `index` or `read` must not change what the models do.
+    if (unit_of(reference->getASTContext()).is_library && !is_allocator(name) &&
+        (index_.contains(name) || model_symbols_.contains(name))) {
+        return nullptr;
+    }
+    if (const auto found = program_symbols_.find(symbol_name(reference, name));
+        found != program_symbols_.end()) {
+        return follow_alias(found->second);
+    }
+    // A system header's inline body is only a faster way to do what the model does.
+    const bool is_users_inline =
+        local != nullptr && is_inline_only(local) &&
+        !local->getASTContext().getSourceManager().isInSystemHeader(local->getLocation());
+    return is_users_inline ? local : nullptr;
+}
+
+Linker::Definition Linker::resolve(const ValueDecl* reference, const std::string& name) {
+    Definition definition = resolve_in_program(reference, name);
+    for (const std::string& model : {name, symbol_name(reference, name)}) {
+        definition = definition != nullptr ? definition : find_model(model);
+    }
+    return definition != nullptr ? definition : follow_alias(local_definition(reference));
+}
+
+const FunctionDecl* Linker::find_entry(const std::string& name) {
+    std::vector<Definition> candidates;
+    if (program_symbols_.contains(name)) {
+        candidates.push_back(program_symbols_[name]);
+    } else {
+        for (const Unit& unit : units_) {
+            for_each_definition(*unit.context, [&](const ValueDecl* definition) {
+                if (definition->getNameAsString() == name) {
+                    candidates.push_back(definition);
+                }
+            });
+        }
+    }
+    if (candidates.size() > 1) {
+        throw CompileError(fmt::format("{}error: several files define a static '{}': {} and {}\n",
+                                       warnings_, name, position_of(candidates[0]),
+                                       position_of(candidates[1])));
+    }
+    const auto* entry = candidates.empty()
+                            ? nullptr
+                            : clang::dyn_cast_or_null<FunctionDecl>(follow_alias(candidates[0]));
+    if (entry == nullptr) {
+        throw CompileError(fmt::format(
+            "{}error: no file defines the function '{}'; add its file, or name another with "
+            "--entry\n",
+            warnings_, name));
+    }
+    return entry;
+}
+
+const Unit& Linker::unit_of(const clang::ASTContext& context) const {
+    return *std::ranges::find_if(units_,
+                                 [&](const Unit& unit) { return unit.context.get() == &context; });
+}
+
+template <class Attribute>
+std::vector<const FunctionDecl*> Linker::by_priority() const {
+    std::multimap<int, const FunctionDecl*> ordered;
+    for (const Unit& unit : units_) {
+        for_each_definition(*unit.context, [&](const ValueDecl* definition) {
+            if (definition->hasAttr<Attribute>() && definition->hasBody()) {
+                ordered.emplace(definition->getAttr<Attribute>()->getPriority(),
+                                clang::cast<FunctionDecl>(definition));
+            }
+        });
+    }
+    const auto functions = llvm::make_second_range(ordered);
+    return {functions.begin(), functions.end()};
+}
+
+std::vector<const FunctionDecl*> Linker::constructors() const {
+    return by_priority<clang::ConstructorAttr>();
+}
+
+std::vector<const FunctionDecl*> Linker::destructors() const {
+    std::vector<const FunctionDecl*> functions = by_priority<clang::DestructorAttr>();
+    std::ranges::reverse(functions);
+    return functions;
+}
+
+const VarDecl* Linker::find_loader_table() const {
+    const VarDecl* table = nullptr;
+    const auto consider = [&table](const clang::Decl* declaration) {
+        const auto* section = declaration->getAttr<clang::SectionAttr>();
+        // A priority may follow the name.
+        if (section != nullptr && clang::isa<VarDecl>(declaration) &&
+            llvm::is_contained({"preinit_array", "init_array", "fini_array", "ctors", "dtors"},
+                               section->getName().drop_front().split('.').first)) {
+            table = clang::cast<VarDecl>(declaration);
+        }
+    };
+    for (const Unit& unit : units_) {
+        for_each_definition(*unit.context, [&](const ValueDecl* definition) {
+            consider(definition);
+            // A function lists the locals of all its blocks.
+            if (const auto* function = dyn_cast<FunctionDecl>(definition)) {
+                llvm::for_each(function->decls(), consider);
+            }
+        });
+    }
+    return table;
+}
+
+bool Linker::program_mentions(llvm::StringRef name) const {
+    const auto is_mentioned = [name](const clang::Decl* declaration) {
+        const auto* function = dyn_cast<FunctionDecl>(declaration);
+        return function != nullptr && function->getName() == name && function->isReferenced();
+    };
+    return std::ranges::any_of(units_, [&](const Unit& unit) {
+        return !unit.is_library &&
+               llvm::any_of(unit.context->getTranslationUnitDecl()->decls(), is_mentioned);
+    });
+}
+
+}  // namespace plait::frontend

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "frontend/c/clang_ast.hpp"
+#include "frontend/instrument.hpp"
+
+namespace plait::frontend {
+
+struct Unit {
+    std::shared_ptr<clang::ASTContext> context;
+    /// Goes before a relative file name in a site; empty for the current directory.
+    std::filesystem::path directory;
+    bool is_library = false;
+};
+
+/// Parses the user's files, and library models on demand, and finds what each name refers to.
+/// A definition is a function with a body or a variable; aliases are followed.
+class Linker {
+public:
+    using Definition = const clang::ValueDecl*;
+
+    explicit Linker(const Input& input);
+
+    /// Null if nothing defines it. `name` is what a model would be called.
+    Definition resolve(const clang::ValueDecl* reference, const std::string& name);
+    /// The same, without looking among the models.
+    Definition resolve_in_program(const clang::ValueDecl* reference, const std::string& name);
+    Definition find_model(const std::string& name);
+    /// Throws CompileError if there is none.
+    const clang::FunctionDecl* find_entry(const std::string& name);
+
+    [[nodiscard]] const std::deque<Unit>& units() const { return units_; }
+    [[nodiscard]] const Unit& unit_of(const clang::ASTContext& context) const;
+
+    /// In the order in which they run.
+    [[nodiscard]] std::vector<const clang::FunctionDecl*> constructors() const;
+    [[nodiscard]] std::vector<const clang::FunctionDecl*> destructors() const;
+
+    /// A variable in a section such as `.init_array`, or null.
+    [[nodiscard]] const clang::VarDecl* find_loader_table() const;
+    /// Whether one of the user's files refers to a function of this name.
+    [[nodiscard]] bool program_mentions(llvm::StringRef name) const;
+
+    [[nodiscard]] const std::string& warnings() const { return warnings_; }
+
+private:
+    using Symbols = std::map<std::string, Definition>;
+
+    void export_symbols(const Unit& unit, Symbols& symbols);
+    Definition follow_alias(Definition definition);
+    template <class Attribute>
+    std::vector<const clang::FunctionDecl*> by_priority() const;
+
+    const Input& input_;
+    std::deque<Unit> units_;
+    Symbols program_symbols_;
+    Symbols model_symbols_;
+    /// From a name to the model's file; a file's names leave it when the file is parsed.
+    std::map<std::string, std::string> index_;
+    std::string warnings_;
+};
+
+/// The name that the system's linker would see: the asm label, if there is one.
+std::string symbol_name(const clang::ValueDecl* declaration, const std::string& name);
+
+}  // namespace plait::frontend

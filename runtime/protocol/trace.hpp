@@ -1,0 +1,310 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "runtime/bits.hpp"
+#include "runtime/operators.hpp"
+#include "runtime/protocol/schedule.hpp"
+
+/// What one run did. Nothing is traced before the first thread is created or the first choice is
+/// made: up to there every run is the same.
+namespace plait::runtime {
+
+/// Indices into the columns of one trace. Term 0 and context 0 stand for none.
+using TraceTerm = std::uint32_t;
+using TraceContext = std::uint32_t;
+using TraceEvent = std::uint32_t;
+
+inline constexpr TraceEvent no_event = ~TraceEvent{0};
+
+enum class ContextKind : std::uint8_t {
+    thread,     // index: its id
+    call,       // index: the callee's address, if the call is indirect
+    iteration,  // index: from 0
+    split,      // index: the value of an operand that has to be concrete
+};
+
+/// One level of an execution point.
+struct ContextRecord {
+    TraceContext parent;
+    SiteId site;
+    ContextKind kind;
+    std::uint64_t index;
+};
+
+struct TermRecord {
+    Operator op;
+    std::uint8_t width;
+    /// For a variable: the event, and which of its results.
+    std::array<std::uint32_t, 3> operands;
+    Bits constant;
+};
+
+enum class EventKind : std::uint8_t {
+    // Steps, which the scheduler orders.
+    start,
+    end,
+    create,  // address: the child's id
+    join,    // address: the id of the thread waited for
+    load,
+    store,
+    update,  // a read and a write in one step, perhaps conditional or blocking
+    commit,  // a buffered store reaches memory; `link` is that store
+    fence,
+    free,  // of a heap block or a local
+    lock,
+    try_lock,
+    unlock,
+    is_locked,
+    barrier_arrive,  // an update of the barrier's hidden cell; `link` is the barrier's count
+    barrier_leave,   // waits on that cell for the round to fill
+
+    // What a thread does alone, between steps.
+    holds,     // asks whether this thread holds a mutex
+    allocate,  // a heap block
+    choice,    // `link` is the number of alternatives, or 0 for "any thread id"
+    apply,     // `link` names the uninterpreted function
+    branch,    // `link` is the mask of loops whose exit it decides
+    split,     // a branch with one direction per value
+    merge,
+    latch,  // `read` is 1 if the loop went on, 0 after a stutter
+
+    // Where a thread stops for good.
+    exit,
+    assumption_failed,
+    cut,  // by a bound; `link` is a CutReason
+};
+
+constexpr bool is_step(EventKind kind) {
+    return kind <= EventKind::barrier_leave;
+}
+
+/// What a full round adds to a barrier's cell. Its lower bits are 0 between rounds.
+inline constexpr Bits barrier_round = Bits{1} << 40;
+
+enum class CutReason : std::uint8_t { loop, endless_loop, recursion, step_limit };
+
+/// The results of a load or update.
+enum Result : std::uint8_t { value_result, undefined_result };
+
+/// What an event does, as opposed to how it went: the same in every run. `Term` is a trace's or the
+/// graph's kind of term, and is 0 where the event has no such operand.
+template <class Term>
+struct Operation {
+    EventKind kind;
+    /// `plait_order`s; the second applies if `condition` fails.
+    std::uint8_t order;
+    std::uint8_t failure_order;
+    std::uint8_t size;
+    /// On a cell of the library's, outside the program's memory.
+    bool hidden;
+    /// For an access, under TSO: it waits until the store buffer is empty.
+    bool drains;
+    /// Frees a local rather than a heap block.
+    bool local;
+    /// A plain store that another run of the innermost iteration would overwrite before the thread
+    /// could read it, branch or synchronise.
+    bool draft;
+    /// Of an uninterpreted function.
+    std::uint8_t result_width;
+    std::uint32_t link;
+    /// The address, or what a branch or split tests, or whether a latch's locals changed.
+    Term subject;
+    /// What is written, and which of those bits are undefined. These may use the event's own
+    /// results.
+    Term value;
+    Term undefined;
+    /// Whether an update writes, and whether it can go ahead at all.
+    Term condition;
+    Term enabled;
+    /// The bits read that must be defined.
+    Term required;
+
+    bool operator==(const Operation&) const = default;
+};
+
+struct EventRecord {
+    Operation<TraceTerm> operation;
+    ThreadId thread;
+    TraceContext context;
+    SiteId site;
+    /// Tells apart the events of one hook call.
+    std::uint32_t ordinal;
+    /// The values that a merge's phis took, or a function's arguments, in the column of operands.
+    std::uint32_t first_operand;
+    std::uint32_t operand_count;
+    /// The thread was still waiting here when the run ended.
+    bool blocked;
+    bool wrote;
+    /// A load that its own thread's store buffer answered.
+    bool forwarded;
+    Address address;
+    /// What the event read or yielded: a branch's direction, a split's value, a try-lock's success.
+    Bits read;
+    Bits written;
+    Bits written_undefined;
+};
+
+struct OperandRecord {
+    TraceTerm term;
+    Bits bits;
+};
+
+enum class ObjectKind : std::uint8_t { global, constant, thread_storage, local, heap };
+
+/// A site and then the call sites around it, innermost first and padded with 0.
+using Place = std::array<SiteId, 6>;
+
+/// Listed when a step first touches it.
+struct ObjectRecord {
+    Address address;
+    std::uint64_t size;
+    ObjectKind kind;
+    ThreadId owner;
+    /// Where a local began, or 0 if that was before tracing did.
+    TraceContext birth;
+    Place made;
+    /// All 0 while the object lives, or if it ended with its thread.
+    Place ended;
+};
+
+/// What some bytes held before any step touched them. Bit i of `bytes` selects the byte at offset
+/// i.
+struct InitialRecord {
+    Address address;
+    std::uint16_t bytes;
+    bool hidden;
+    Bits value;
+    Bits undefined;
+};
+
+enum class ViolationKind : std::uint8_t {
+    assertion,
+    data_race,
+    deadlock,
+    livelock,
+    use_after_free,
+    double_free,
+    invalid_access,
+    uninitialized_read,
+    lock_misuse,
+    barrier_misuse,
+    crash,
+};
+
+constexpr bool is_stuck(ViolationKind kind) {
+    return kind == ViolationKind::deadlock || kind == ViolationKind::livelock;
+}
+
+enum class Ending : std::uint8_t {
+    /// The process died without saying why.
+    lost,
+    /// The program exited, or all its threads ended.
+    completed,
+    /// Nobody could move, and an assumption or a bound had stopped some thread.
+    stopped,
+    violation,
+    refusal,
+    /// The run outgrew one of the runtime's limits.
+    overflow,
+    /// The turns or waypoints could not be followed.
+    diverged,
+};
+
+enum class Role : std::uint8_t {
+    /// Where the run failed, was refused or diverged.
+    culprit,
+    /// The earlier access of a race.
+    rival,
+    /// Blocked for good at `event`.
+    waits,
+    /// Stutters for good in the loop at `site`.
+    spins,
+    /// Took a mutex at `event`, and still holds it.
+    holds,
+};
+
+/// A thread's part in how the run ended.
+struct Remark {
+    Role role;
+    ThreadId thread;
+    TraceContext context;
+    SiteId site;
+    TraceEvent event;
+    /// The memory or mutex concerned, or 0. Its object is listed if there is one nearby.
+    Address address;
+};
+
+/// A violation that the run went past. A race changes nothing; any other stops its thread.
+struct PassedViolation {
+    ViolationKind kind;
+    Remark culprit;
+    std::optional<Remark> rival = {};
+    /// A race with `free`.
+    bool provisional = false;
+};
+
+struct Outcome {
+    Ending ending;
+    ViolationKind violation;
+    /// A race with `free`. The run went on to its end, and a use after free would take precedence.
+    bool provisional;
+    int exit_status;
+    std::array<char, 512> text;
+
+    std::string_view message() const { return text.data(); }
+};
+
+/// A view of the columns, valid until the next run starts.
+struct Trace {
+    Outcome outcome;
+    std::span<const ContextRecord> contexts;
+    std::span<const TermRecord> terms;
+    std::span<const EventRecord> events;
+    std::span<const OperandRecord> operands;
+    std::span<const ObjectRecord> objects;
+    std::span<const InitialRecord> initials;
+    std::span<const Remark> remarks;
+    std::span<const Turn> turns;
+    std::span<const std::uint32_t> choices;
+    /// What this run adds to the request's tables.
+    std::span<const Placement> placements;
+    std::span<const PointKey> threads;
+    /// The start of the program's standard output and error, if the request was `detailed`.
+    std::span<const char> output;
+    std::span<const PassedViolation> passed = {};
+};
+
+/// `site`, and then the call sites around it. `contexts` are a trace's or the graph's.
+template <class Contexts>
+std::vector<SiteId> call_chain(const Contexts& contexts, std::uint32_t context, SiteId site) {
+    std::vector<SiteId> chain{site};
+    for (; context != 0; context = contexts[context].parent) {
+        if (contexts[context].kind == ContextKind::call) {
+            chain.push_back(contexts[context].site);
+        }
+    }
+    return chain;
+}
+
+constexpr PointKey context_key(PointKey parent, SiteId site, ContextKind kind,
+                               std::uint64_t index) {
+    return mix(mix(parent, std::uint64_t{site} << 8 | static_cast<std::uint8_t>(kind)), index);
+}
+
+constexpr PointKey point_key(PointKey context, SiteId site, std::uint32_t ordinal) {
+    return mix(context, std::uint64_t{site} << 32 | ordinal);
+}
+
+/// The request's tables, with what its run added.
+void extend(Tables& tables, const Trace& trace);
+
+/// The schedule that repeats the run which `request` gave rise to.
+Schedule schedule_of(const RunRequest& request, const Trace& trace);
+
+}  // namespace plait::runtime

@@ -1,0 +1,154 @@
+#include "runtime/protocol/trace_check.hpp"
+
+#include <algorithm>
+
+#include "runtime/hooks.h"
+#include "runtime/limits.hpp"
+
+namespace plait::runtime {
+namespace {
+
+/// Looks at the bytes, since it is undefined to read a `bool` that holds another value.
+template <class... Flags>
+bool are_flags(const Flags&... flags) {
+    return (*reinterpret_cast<const unsigned char*>(&flags) | ...) <= 1;
+}
+
+/// An optional is its value, and then a flag.
+bool has_sound_flag(const std::optional<Remark>& remark) {
+    static_assert(sizeof remark == sizeof(Remark) + alignof(Remark));
+    return are_flags(reinterpret_cast<const unsigned char*>(&remark)[sizeof(Remark)]);
+}
+
+unsigned operand_count_of(Operator op) {
+    return is_binary(op) ? 2 : op == Operator::select ? 3 : op == Operator::constant ? 0 : 1;
+}
+
+class TraceCheck {
+public:
+    explicit TraceCheck(const Trace& trace) : trace_(trace) {}
+
+    bool is_sound(const Outcome& outcome) const {
+        return outcome.ending <= Ending::diverged && outcome.violation <= ViolationKind::crash &&
+               are_flags(outcome.provisional) && outcome.text.back() == '\0' &&
+               (outcome.ending != Ending::diverged || !trace_.remarks.empty());
+    }
+
+    bool is_sound(const ContextRecord& context) const {
+        const auto index = &context - trace_.contexts.data();
+        return index == 0 || (context.parent < index && context.kind <= ContextKind::split);
+    }
+
+    bool is_sound(const TermRecord& term) const {
+        const auto index = &term - trace_.terms.data();
+        if (index == 0) {
+            return true;
+        }
+        if (term.op > Operator::variable || term.width == 0 || term.width > max_width) {
+            return false;
+        }
+        if (term.op == Operator::variable) {
+            return term.operands[0] < trace_.events.size();
+        }
+        for (unsigned slot = 0; slot < term.operands.size(); ++slot) {
+            const TraceTerm operand = term.operands[slot];
+            if (operand >= index || (operand == 0 && slot < operand_count_of(term.op))) {
+                return false;
+            }
+        }
+        const auto width = [&](unsigned slot) { return trace_.terms[term.operands[slot]].width; };
+        if (term.op == Operator::select) {
+            return width(0) == 1 && width(1) == term.width && width(2) == term.width;
+        }
+        return !is_binary(term.op) ||
+               (width(0) == width(1) && term.width == (is_comparison(term.op) ? 1 : width(0)));
+    }
+
+    bool is_sound(const Operation<TraceTerm>& operation) const {
+        return operation.kind <= EventKind::cut && operation.size <= sizeof(Bits) &&
+               std::max(operation.order, operation.failure_order) <= PLAIT_SEQ_CST &&
+               operation.result_width <= max_width &&
+               are_flags(operation.hidden, operation.drains, operation.local, operation.draft) &&
+               std::max({operation.subject, operation.value, operation.undefined,
+                         operation.condition, operation.enabled, operation.required}) <
+                   trace_.terms.size();
+    }
+
+    bool is_sound(const EventRecord& event) const {
+        if (!is_sound(event.operation) || !is_place(event.thread, event.context) ||
+            !are_flags(event.blocked, event.wrote, event.forwarded) ||
+            std::size_t{event.first_operand} + event.operand_count > trace_.operands.size()) {
+            return false;
+        }
+        switch (event.operation.kind) {
+            case EventKind::create:
+            case EventKind::join: return event.address < limits::threads;
+            case EventKind::commit: return event.operation.link < &event - trace_.events.data();
+            case EventKind::cut:
+                return event.operation.link <= static_cast<unsigned>(CutReason::step_limit);
+            default: return true;
+        }
+    }
+
+    bool is_sound(const OperandRecord& operand) const { return operand.term < trace_.terms.size(); }
+
+    bool is_sound(const ObjectRecord& object) const {
+        return object.kind <= ObjectKind::heap && object.size <= limits::object_bytes &&
+               is_place(object.owner, object.birth);
+    }
+
+    bool is_sound(const InitialRecord& initial) const { return are_flags(initial.hidden); }
+
+    bool is_sound(const Remark& remark) const {
+        return remark.role <= Role::holds && is_place(remark.thread, remark.context) &&
+               (remark.event == no_event || remark.event < trace_.events.size());
+    }
+
+    bool is_sound(const PassedViolation& passed) const {
+        return passed.kind <= ViolationKind::crash && are_flags(passed.provisional) &&
+               is_sound(passed.culprit) && has_sound_flag(passed.rival) &&
+               (!passed.rival || is_sound(*passed.rival));
+    }
+
+    bool is_sound(const Turn& turn) const {
+        return turn.actor.thread < limits::threads && are_flags(turn.actor.buffer);
+    }
+
+    template <class Record>
+    bool is_sound(std::span<const Record> column) const {
+        return std::ranges::all_of(column, [this](const Record& item) { return is_sound(item); });
+    }
+
+private:
+    bool is_place(ThreadId thread, TraceContext context) const {
+        return thread < limits::threads && context < trace_.contexts.size();
+    }
+
+    const Trace& trace_;
+};
+
+}  // namespace
+
+std::string_view find_damage(const Trace& trace) {
+    const TraceCheck check(trace);
+    // The first context and the first term stand for none, and must be there.
+    const std::initializer_list<std::pair<std::string_view, bool>> parts{
+        {"the outcome", check.is_sound(trace.outcome)},
+        {"a context", !trace.contexts.empty() && check.is_sound(trace.contexts)},
+        {"a term", !trace.terms.empty() && check.is_sound(trace.terms)},
+        {"an event", check.is_sound(trace.events)},
+        {"an operand", check.is_sound(trace.operands)},
+        {"an object", check.is_sound(trace.objects)},
+        {"an initial value", check.is_sound(trace.initials)},
+        {"a remark", check.is_sound(trace.remarks)},
+        {"a turn", check.is_sound(trace.turns)},
+        {"a violation", check.is_sound(trace.passed)}};
+    for (const auto& [name, sound] : parts) {
+        if (!sound) {
+            return name;
+        }
+    }
+    return {};
+}
+
+}  // namespace plait::runtime

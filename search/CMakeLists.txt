@@ -1,0 +1,33 @@
+find_package(TBB REQUIRED)
+
+add_library(plait_search STATIC
+  compile/compiler.cpp
+  compile/liveness.cpp
+  compile/program.cpp
+  compile/repeats.cpp
+  compile/sharing.cpp
+  expander.cpp
+  lock_order.cpp
+  machine.cpp
+  persistent_set.cpp
+  races/clock_code.cpp
+  races/clock_layout.cpp
+  races/clocks.cpp
+  races/immunity.cpp
+  races/next_races.cpp
+  rivals.cpp
+  search.cpp
+  search_prover.cpp
+  states/layers.cpp
+  states/pages.cpp
+  states/state.cpp
+  symmetry/colouring.cpp
+  symmetry/families.cpp
+  symmetry/forgetting.cpp
+  symmetry/id_symmetry.cpp
+  symmetry/straightening.cpp
+  symmetry/swap.cpp
+  witness/replay.cpp
+  witness/retrace.cpp
+  witness/unrolling.cpp)
+target_link_libraries(plait_search PUBLIC plait_encoder PRIVATE TBB::tbb)

@@ -1,0 +1,198 @@
+#include "search/compile/sharing.hpp"
+
+#include <set>
+
+namespace plait::search {
+
+namespace {
+
+template <class Visit>
+void for_each_step(const Problem& problem, Visit visit) {
+    for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
+        for (StepId id = 0; id < problem.threads[thread].size(); ++id) {
+            visit(StepRef{thread, id}, problem.threads[thread][id]);
+        }
+    }
+}
+
+template <class Visit>
+void for_each_cell(const Step& step, Visit visit) {
+    for (const Read& read : step.reads) {
+        visit(read.cell);
+    }
+    for (const Write& write : step.writes) {
+        visit(write.cell);
+    }
+}
+
+bool hands_over(const Problem& problem, const Step& step, CellId cell) {
+    return (step.kind == StepKind::create || step.kind == StepKind::join) &&
+           problem.cells[cell].kind == CellKind::ghost;
+}
+
+}  // namespace
+
+Sharing::Sharing(const Problem& problem, const Reductions& reductions)
+    : problem_(problem),
+      first_mutex_(static_cast<Place>(problem.cells.size())),
+      first_round_(first_mutex_ + problem.mutex_count),
+      first_race_(first_round_ + static_cast<Place>(problem.rounds().size())),
+      owners_(problem.cells.size(), none),
+      registers_(problem.cells.size()),
+
+      owned_(problem.threads.size()),
+      points_(problem.threads.size()),
+      joins_(problem.threads.size()),
+      sides_(problem.threads.size()) {
+    for (const RaceGoal& race : problem.races) {
+        race_places_.emplace(race.goal, place_count());
+        for (const auto& [at, writes, plain] : race.sides) {
+            sides_[at.thread][at.step].push_back({race.goal, at.step, writes, plain});
+        }
+    }
+    find_owners();
+    for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
+        number_owned_cells(thread);
+        find_pauses(thread, !reductions.independence);
+        group_joins(thread);
+    }
+    find_guards(reductions.independence);
+}
+
+Place Sharing::guard(CellId origin) const {
+    const auto found = guards_.find(origin);
+    return found != guards_.end() ? found->second : none;
+}
+
+const Few<RaceSide>* Sharing::sides(StepRef at) const {
+    const auto found = sides_[at.thread].find(at.step);
+    return found != sides_[at.thread].end() ? &found->second : nullptr;
+}
+
+void Sharing::find_owners() {
+    for_each_step(problem_, [this](StepRef at, const Step& step) {
+        for_each_cell(step, [&](CellId cell) {
+            if (!hands_over(problem_, step, cell)) {
+                ThreadId& owner = owners_[cell];
+                owner = owner == none || owner == at.thread ? at.thread : several;
+            }
+        });
+    });
+    for_each_step(problem_, [this](StepRef at, const Step& step) {
+        for (const Read& read : step.reads) {
+            check_handover(at.thread, step, read.cell, step.kind == StepKind::join);
+        }
+        for (const Write& write : step.writes) {
+            check_handover(at.thread, step, write.cell,
+                           step.kind == StepKind::create && write.condition == Terms::yes);
+        }
+    });
+}
+
+void Sharing::check_handover(ThreadId thread, const Step& step, CellId cell, bool allowed) {
+    if (!hands_over(problem_, step, cell) || owners_[cell] == thread) {
+        return;
+    }
+    if (!allowed || owners_[cell] != step.target) {
+        owners_[cell] = several;
+    }
+}
+
+void Sharing::number_owned_cells(ThreadId thread) {
+    for (const Step& step : problem_.threads[thread]) {
+        for_each_cell(step, [&](CellId cell) {
+            if (owners_[cell] == thread && registers_[cell] == 0) {
+                owned_[thread].push_back(cell);
+                registers_[cell] = static_cast<Register>(owned_[thread].size());
+            }
+        });
+    }
+}
+
+/// Any other step loses nothing by following the one before it at once: it cannot wait, and all
+/// that it can do to another thread is to let it go on.
+bool Sharing::needs_turn(ThreadId thread, const Step& step) const {
+    const auto is_shared = [&](const auto& access) { return owners_[access.cell] != thread; };
+    return step.may_block() || step.may_race || step.drains ||
+           std::ranges::any_of(step.reads, is_shared) ||
+           (!step.buffered && std::ranges::any_of(step.writes, is_shared));
+}
+
+void Sharing::find_pauses(ThreadId thread, bool everywhere) {
+    const std::vector<Step>& steps = problem_.threads[thread];
+    std::vector<Point>& points = points_[thread];
+    points.resize(steps.size());
+    // Of the latest step seen that needs a turn.
+    std::uint32_t slot = none;
+    for (auto id = static_cast<StepId>(steps.size()); id-- > 0;) {
+        const Step& step = steps[id];
+        slot = everywhere || needs_turn(thread, step) ? step.slot : slot;
+        if (is_visible(step.kind)) {
+            points[id] = {slot == step.slot, step.slot};
+        } else if (is_selection(step)) {
+            // Choosing as late as possible keeps the choice out of the states.
+            points[id] = points[step.next[0].target];
+        }
+    }
+}
+
+void Sharing::group_joins(ThreadId thread) {
+    const std::vector<Step>& steps = problem_.threads[thread];
+    std::vector<std::uint32_t> ways_in(steps.size());
+    StepId first = none;
+    for (StepId id = 0; id < steps.size(); ++id) {
+        const Step& step = steps[id];
+        for (const Transfer& transfer : step.next) {
+            ++ways_in[transfer.target];
+        }
+        if (step.kind != StepKind::join) {
+            first = none;
+            continue;
+        }
+        bool only_joins = step.enabled == Terms::yes && !step.may_race;
+        for_each_cell(step, [&](CellId cell) { only_joins &= hands_over(problem_, step, cell); });
+        if (first != none && only_joins && ways_in[id] == 1 && steps[id - 1].next[0].target == id) {
+            points_[thread][id].pauses = false;
+        } else {
+            first = id;
+        }
+        ++points_[thread][first].joins;
+        joins_[step.target].push_back({thread, first});
+        first = only_joins ? first : none;
+    }
+}
+
+/// A path that ends in a goal does not count, since the search does not go on from there.
+bool Sharing::ends_within_turn(StepRef lock) const {
+    for (std::set<StepId> ahead{problem_[lock].next[0].target}; !ahead.empty();) {
+        const StepRef at{lock.thread, ahead.extract(ahead.begin()).value()};
+        const Step& step = problem_[at];
+        if (((*this)[at].pauses && (*this)[at].slot != (*this)[lock].slot) ||
+            (step.next.empty() && step.kind != StepKind::goal)) {
+            return false;
+        }
+        if (step.kind != StepKind::unlock || step.target != problem_[lock].target) {
+            for (const Transfer& transfer : step.next) {
+                ahead.insert(transfer.target);
+            }
+        }
+    }
+    return true;
+}
+
+void Sharing::find_guards(bool drops_brief_mutexes) {
+    is_brief_.assign(problem_.mutex_count, drops_brief_mutexes);
+    for_each_step(problem_, [this](StepRef at, const Step& step) {
+        if (step.kind == StepKind::lock && (!is_brief_[step.target] || !ends_within_turn(at))) {
+            is_brief_[step.target] = false;
+            guards_.emplace(step.footprint.first_cell, mutex_place(step.target));
+        }
+    });
+    for (CellId cell = 0; cell < problem_.cells.size(); ++cell) {
+        if (problem_.cells[cell].kind == CellKind::mutex && owners_[cell] == several) {
+            guards_.emplace(problem_.cells[cell].origin, cell);
+        }
+    }
+}
+
+}  // namespace plait::search

@@ -1,0 +1,270 @@
+#include "search/expander.hpp"
+
+#include "search/symmetry/forgetting.hpp"
+
+namespace plait::search {
+
+namespace {
+
+// Work is counted in instructions of the machine.
+constexpr std::uint64_t work_per_state = 30;
+constexpr std::uint64_t work_per_successor = 25;
+
+std::uint32_t most_laps_of(const Program& program) {
+    constexpr std::uint64_t countable_laps = 8'000;
+    std::uint64_t laps = 0;
+    for (const Role& role : program.roles) {
+        for (const Repeat& repeat : role.repeats) {
+            laps += (2 * repeat.laps + 16) * role.members.size();
+        }
+    }
+    return static_cast<std::uint32_t>(std::min(laps, countable_laps));
+}
+
+}  // namespace
+
+Expander::Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
+                   const ClockLayout& clock_layout, std::size_t shards)
+    : program_(program),
+      locals_(locals),
+      pages_(pages),
+      id_symmetry_(program, locals, pages, families),
+      machine_(program, locals, pages),
+      packer_(program, locals, pages),
+      clocks_(program, clock_layout, locals),
+      persistent_set_(program, locals, machine_),
+      next_races_(program, locals, machine_),
+      most_laps_(most_laps_of(program)),
+      sighted_(program.problem.goals.size()) {
+    harvest_.successors.resize(shards);
+}
+
+std::uint64_t Expander::work() const {
+    return work_ + machine_.work() + persistent_set_.work() + id_symmetry_.work() + clocks_.work() +
+           next_races_.work();
+}
+
+void Expander::send_start() {
+    clocks_.start(machine_.first_local());
+    send(0, packer_.pack_start(machine_.first_local()), {});
+}
+
+void Expander::send(std::uint64_t rise, Words words, const Link& link) {
+    const std::uint32_t hash = hash_of(words);
+    // The high bits choose the shard, and the low ones the bucket.
+    Arrivals& arrivals = harvest_.successors[Word{hash} * harvest_.successors.size() >> 32];
+    arrivals.words.insert(arrivals.words.end(), words.begin(), words.end());
+    const std::uint32_t first_clock = count(arrivals.words);
+    if (program_.merges_clocks && from_.rank + rise < selecting_rank) {
+        clocks_.append_to(arrivals.words);
+    }
+    arrivals.heads.push_back({from_.rank + rise, link, hash,
+                              static_cast<std::uint32_t>(words.size()),
+                              count(arrivals.words) - first_clock});
+    harvest_.lowest_rank = std::min(harvest_.lowest_rank, from_.rank + rise);
+}
+
+void Expander::expand(Words words, const Origin& from) {
+    from_ = from;
+    work_ += work_per_state + 2 * words.size();
+    machine_.load(words);
+    if (machine_.has_lost_selection()) {
+        return;
+    }
+    if (!program_.problem.races.empty()) {
+        look_for_races();
+    }
+    const std::vector<Actor>& actors = persistent_set_.choose();
+    const auto is_main = [this](const Actor& actor) { return locals_[actor.local].role == 0; };
+    if ((machine_.state().spent & spent_unfolding) != 0) {
+        add_images();
+    } else if (id_symmetry_.holds_in(machine_.state()) && std::ranges::any_of(actors, is_main)) {
+        if (!std::ranges::any_of(persistent_set_.stuck(),
+                                 [this](const Actor& actor) { return is_out_of_date(actor); })) {
+            begin_unfolding();
+        }
+        return;
+    }
+    for (const Actor& actor : actors) {
+        for (const Outcome& outcome : machine_.outcomes(actor.turn)) {
+            if (outcome.result == Result::goal) {
+                const ThreadId member = program_.roles[locals_[actor.local].role].members[0];
+                const GoalId goal = program_.problem[{member, outcome.to}].target;
+                if (!sighted_[goal]) {
+                    sighted_[goal] = true;
+                    harvest_.sightings.push_back({link_of(actor, outcome), none, outcome.to});
+                }
+            } else if (outcome.result != Result::stutters || follow_clocks(actor, outcome)) {
+                add_successor(actor, outcome);
+            }
+        }
+    }
+    if (!persistent_set_.can_move()) {
+        look_for_deadlock(actors);
+    }
+}
+
+Link Expander::link_of(const Actor& actor, const Outcome& outcome) const {
+    const auto index = static_cast<std::uint32_t>(&outcome - machine_.outcomes(actor.turn).data());
+    std::uint32_t laps = 0;
+    if (most_laps_ != 0 && outcome.result != Result::goal &&
+        locals_[outcome.to].rank == locals_[actor.local].rank) {
+        laps = from_.laps + (outcome.lap == Lap::again ? 1U : 0U);
+    }
+    if (laps > most_laps_) {
+        throw TooLarge{};
+    }
+    return {from_.id, actor.local, index, actor.commits, laps};
+}
+
+/// An access is selected only to find a race with it; every other goal is reached without.
+bool Expander::is_pointless(const Change& change) const {
+    if ((change.spent & spent_selection) == 0 || !program_.reductions.one_selection ||
+        !change.births.empty() || locals_[change.to].may_race) {
+        return false;
+    }
+    return std::ranges::none_of(machine_.state().groups, [&](const Group& group) {
+        return locals_[group.local].may_race && (group.local != change.from || group.count > 1);
+    });
+}
+
+/// True if the turn makes an access that a later one may race with, as a stutter's draft does.
+bool Expander::follow_clocks(const Actor& actor, const Outcome& outcome) {
+    if (from_.clocks.empty()) {
+        return false;
+    }
+    clocks_.copy(machine_.state(), from_.clocks);
+    return clocks_.follow(machine_.change(actor.local, outcome), machine_.clock_actions(outcome));
+}
+
+void Expander::add_successor(const Actor& actor, const Outcome& outcome) {
+    Change change = machine_.change(actor.local, outcome);
+    if ((change.spent & spent_unfolding) != 0) {
+        change.spent ^= spent_unfolding | spent_symmetry;
+    }
+    if (is_pointless(change)) {
+        return;
+    }
+    std::uint64_t rise = locals_[change.to].rank - locals_[change.from].rank;
+    for (const auto& [thread, local] : change.births) {
+        rise += locals_[local].rank;
+    }
+    // The goals that grow the graph need no selection, and are found much sooner without.
+    if ((change.spent & ~machine_.state().spent & spent_selection) != 0) {
+        rise += selecting_rank;
+    }
+    swaps_.clear();
+    const Words words = id_symmetry_.fold(packer_.pack(machine_.state(), change), swaps_);
+    if (!from_.clocks.empty() && rise < selecting_rank) {
+        follow_clocks(actor, outcome);
+        for (const Member member : swaps_) {
+            clocks_.swap(member, id_symmetry_);
+        }
+    }
+    work_ += work_per_successor + 2 * words.size();
+    send(rise, words, link_of(actor, outcome));
+}
+
+/// The thread can only finish a stutter, on values that it would not read again. So whatever this
+/// state leads to, one in which the thread began that iteration later leads to as well.
+bool Expander::is_out_of_date(const Actor& actor) {
+    const std::span<const Outcome> outcomes = machine_.outcomes(actor.turn);
+    // The main thread may tell this state from its images.
+    return !outcomes.empty() && locals_[actor.local].role != 0 &&
+           locals_[actor.local].buffered == 0 &&
+           std::ranges::all_of(outcomes, [&](const Outcome& outcome) {
+               // Its accesses are real all the same, and may race.
+               return !follow_clocks(actor, outcome) &&
+                      outcome.writes.first == outcome.writes.end &&
+                      locals_[outcome.to].buffered == 0 && !machine_.spin(outcome.to);
+           });
+}
+
+void Expander::begin_unfolding() {
+    clocks_.copy(machine_.state(), from_.clocks);
+    State state = forget_unread(machine_, packer_, locals_, pages_);
+    state.spent |= spent_unfolding;
+    std::vector<Word> words;
+    state.pack(words);
+    send(0, words, {.from = from_.id, .local = none, .unfolds = 1});
+}
+
+void Expander::add_images() {
+    for (const std::optional<Swap>& swap : id_symmetry_.families().swaps) {
+        if (swap) {
+            work_ += work_per_successor;
+            if (!from_.clocks.empty()) {
+                clocks_.copy(machine_.state(), from_.clocks);
+                clocks_.swap(swap->member, id_symmetry_);
+            }
+            send(0, id_symmetry_.swapped(machine_.state(), swap->member),
+                 {.from = from_.id, .local = swap->member, .unfolds = 1});
+        }
+    }
+}
+
+void Expander::look_for_races() {
+    for (const auto& [goal, first, second] : next_races_.find()) {
+        if (!sighted_[goal]) {
+            sighted_[goal] = true;
+            harvest_.sightings.push_back({{from_.id}, goal, none, {first, second}});
+        }
+    }
+}
+
+/// Nobody has a plain move, so the buffers are empty. Threads that stutter are now parked one by
+/// one, which may free a mutex. Once all are, each must stutter again on what memory holds now:
+/// what it read before may be out of date.
+void Expander::look_for_deadlock(const std::vector<Actor>& actors) {
+    const GoalId goal = program_.problem.deadlock;
+    const State& state = machine_.state();
+    const auto has_status = [&](Status status) {
+        return std::ranges::any_of(state.groups, [&](const Group& group) {
+            return locals_[group.local].status == status;
+        });
+    };
+    // No deadlock needs anything spent.
+    if (goal == none || sighted_[goal] || (state.spent & (spent_selection | spent_reader)) != 0) {
+        return;
+    }
+    const auto sight = [&] {
+        sighted_[goal] = true;
+        harvest_.sightings.push_back({{from_.id}, goal});
+    };
+    // A reader that is left out might wait for this mutex too, and keep its joiner from exiting.
+    const auto waits_for_mutex = [](const Actor& actor) { return actor.turn.waits_for != none; };
+    if (program_.leaves_out_lockers && std::ranges::any_of(actors, waits_for_mutex)) {
+        sight();
+        return;
+    }
+    if (has_status(Status::stopped)) {
+        return;
+    }
+    for (const Actor& actor : actors) {
+        for (const Outcome& outcome : machine_.outcomes(actor.turn)) {
+            if (outcome.result == Result::stutters) {
+                add_successor(actor, outcome);
+            }
+            if (outcome.result != Result::spends) {
+                return;
+            }
+        }
+    }
+    const auto is_stuck = [&](const Group& group) {
+        return locals_[group.local].status != Status::parked || machine_.spin(group.local);
+    };
+    const auto waits_anew = [&](const Group& group) {
+        const Local& local = locals_[group.local];
+        return local.status != Status::ended &&
+               std::ranges::any_of(program_.roles[local.role].members, [&](ThreadId member) {
+                   return !program_.problem[{member, local.step}].known_wait;
+               });
+    };
+    if ((!actors.empty() || has_status(Status::parked)) &&
+        (program_.is_relaxed || std::ranges::any_of(state.groups, waits_anew)) &&
+        std::ranges::all_of(state.groups, is_stuck)) {
+        sight();
+    }
+}
+
+}  // namespace plait::search

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "search/persistent_set.hpp"
+#include "search/races/clocks.hpp"
+#include "search/races/next_races.hpp"
+#include "search/states/layers.hpp"
+#include "search/symmetry/id_symmetry.hpp"
+
+namespace plait::search {
+
+/// A goal that the search has come to.
+struct Sighting {
+    /// For a goal step, the move that gets there; otherwise only `from` counts.
+    Link link;
+    /// `none` for a goal step, which is another goal in each member of its role.
+    GoalId goal = none;
+    StepId step = none;
+    Few<Racer, 2> racers = {};
+};
+
+/// One thread's part of a search: it turns states into their successors and sightings.
+class alignas(64) Expander {
+public:
+    struct Origin {
+        StateId id = none;
+        std::uint64_t rank = 0;
+        /// As in the link to it.
+        std::uint32_t laps = 0;
+        /// Empty if clocks are not merged, or an access is selected.
+        Words clocks = {};
+    };
+
+    /// The caller takes these away.
+    struct Harvest {
+        /// By shard.
+        std::vector<Arrivals> successors;
+        std::uint64_t lowest_rank = no_rank;
+        /// An expander comes to each goal once.
+        std::vector<Sighting> sightings;
+    };
+
+    Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
+             const ClockLayout& clock_layout, std::size_t shards);
+
+    void send_start();
+    /// Throws TooLarge.
+    void expand(Words words, const Origin& from);
+    Harvest& harvest() { return harvest_; }
+    /// In instructions of the machine.
+    std::uint64_t work() const;
+    const std::set<Place>& doubtful_marks() const { return clocks_.doubtful_marks(); }
+    std::size_t bytes() const { return persistent_set_.bytes(); }
+
+    /// Free for other uses between calls of `expand`.
+    Machine& machine() { return machine_; }
+    Packer& packer() { return packer_; }
+    IdSymmetry& id_symmetry() { return id_symmetry_; }
+
+private:
+    void send(std::uint64_t rise, Words words, const Link& link);
+    Link link_of(const Actor& actor, const Outcome& outcome) const;
+    bool is_pointless(const Change& change) const;
+    bool follow_clocks(const Actor& actor, const Outcome& outcome);
+    void add_successor(const Actor& actor, const Outcome& outcome);
+    bool is_out_of_date(const Actor& actor);
+    void begin_unfolding();
+    void add_images();
+    void look_for_races();
+    void look_for_deadlock(const std::vector<Actor>& actors);
+
+    const Program& program_;
+    const Locals& locals_;
+    Pages& pages_;
+    IdSymmetry id_symmetry_;
+    std::vector<Member> swaps_;
+    Machine machine_;
+    Packer packer_;
+    Clocks clocks_;
+    PersistentSet persistent_set_;
+    NextRaces next_races_;
+    /// More laps than this on the way to a state suggest that rolled loops count without end.
+    std::uint32_t most_laps_;
+
+    Origin from_;
+    Harvest harvest_;
+    /// By goal; a role's first member stands for the others.
+    std::vector<bool> sighted_;
+    std::uint64_t work_ = 0;
+};
+
+}  // namespace plait::search

@@ -1,0 +1,165 @@
+#include "search/races/clocks.hpp"
+
+#include <numeric>
+
+namespace plait::search {
+
+namespace {
+
+/// How many words cost as much as an instruction of the machine.
+constexpr std::uint64_t words_per_work = 4;
+
+Word bit_of(std::uint32_t lane) {
+    return Word{1} << lane % 64;
+}
+
+}  // namespace
+
+Clocks::Clocks(const Program& program, const ClockLayout& layout, const Locals& locals)
+    : program_(program), layout_(layout), locals_(locals) {}
+
+void Clocks::start(LocalId main) {
+    words_.assign(first_clock_of(1) * layout_.words_per_clock, 0);
+    holders_.assign({{main, 1}});
+}
+
+void Clocks::copy(const State& state, Words clocks) {
+    words_.assign(clocks.begin(), clocks.end());
+    holders_ = state.groups;
+    work_ += clocks.size() / words_per_work;
+}
+
+std::size_t Clocks::add_holder(LocalId local) {
+    holders_.push_back({local, 1});
+    words_.resize(first_clock_of(holders_.size()) * layout_.words_per_clock);
+    return holders_.size() - 1;
+}
+
+/// A group's clocks hold for each of its threads.
+std::size_t Clocks::single_out(LocalId local) {
+    const std::size_t group = std::ranges::find(holders_, local, &Group::local) - holders_.begin();
+    if (holders_[group].count == 1) {
+        return group;
+    }
+    const std::size_t single = add_holder(local);
+    for (std::uint32_t own = 0; own < layout_.clocks_per_group; ++own) {
+        assign(first_clock_of(single) + own, first_clock_of(group) + own);
+    }
+    return single;
+}
+
+void Clocks::learn(std::size_t learner, std::size_t source) {
+    std::ranges::transform(clock(learner), clock(source), clock(learner).begin(), std::bit_and());
+}
+
+void Clocks::assign(std::size_t target, std::size_t source) {
+    std::ranges::copy(clock(source), clock(target).begin());
+}
+
+/// The thread knows of this access, but of earlier ones in the lane only if it did before.
+void Clocks::mark(std::uint32_t lane, std::size_t knower) {
+    const Word known = clock(knower)[lane / 64];
+    for (std::size_t word = lane / 64; word < words_.size(); word += layout_.words_per_clock) {
+        words_[word] |= bit_of(lane);
+    }
+    clock(knower)[lane / 64] = known;
+}
+
+void Clocks::check(Place mark, std::size_t knower) {
+    const Range lanes = layout_.lanes_of[mark];
+    for (std::uint32_t lane = lanes.first; lane != lanes.end; ++lane) {
+        if ((clock(knower)[lane / 64] & bit_of(lane)) != 0) {
+            doubtful_marks_.insert(mark);
+        }
+    }
+}
+
+bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions) {
+    const RoleId role = locals_[change.from].role;
+    const std::size_t holder = single_out(change.from);
+    const std::size_t knows = first_clock_of(holder);
+    auto birth = change.births.begin();
+    bool has_marked = false;
+    for (const std::uint32_t index : actions) {
+        const Instruction& action = program_.roles[role].code.instructions[index];
+        const std::size_t own = knows + action.amount;
+        switch (action.opcode) {
+            case Opcode::learn: learn(own, layout_.clock_of[action.target]); break;
+            case Opcode::teach: learn(layout_.clock_of[action.target], own); break;
+            case Opcode::lose: assign(layout_.clock_of[action.target], 0); break;
+            case Opcode::recall: learn(own, knows + action.target); break;
+            case Opcode::check: check(action.target, knows); break;
+            case Opcode::mark:
+                mark(layout_.lane_at[role][index], knows);
+                has_marked = true;
+                break;
+            case Opcode::create: {
+                const std::size_t child = first_clock_of(add_holder(birth++->second));
+                for (std::uint32_t each = 0; each < layout_.clocks_per_group; ++each) {
+                    assign(child + each, each == 0 ? knows : 0);
+                }
+                break;
+            }
+            default:
+                // The threads of a role are joined together.
+                for (std::size_t other = 0; other < holders_.size(); ++other) {
+                    if (locals_[holders_[other].local].role == program_.role_of[action.target]) {
+                        learn(knows, first_clock_of(other));
+                    }
+                }
+        }
+    }
+    holders_[holder].local = change.to;
+    work_ += 2 * actions.size();
+    return has_marked;
+}
+
+void Clocks::swap(Member member, IdSymmetry& symmetry) {
+    const ClockLayout::Renaming& renaming = layout_.renamings[member];
+    for (Group& holder : holders_) {
+        holder.local = symmetry.swapped(holder.local, member);
+    }
+    for (const auto& [first, second] : renaming.clocks) {
+        std::ranges::swap_ranges(clock(first), clock(second));
+    }
+    for (const auto& [first, second] : renaming.lanes) {
+        // No clock has a lane that the first lacks.
+        if (((words_[first / 64] & bit_of(first)) | (words_[second / 64] & bit_of(second))) == 0) {
+            continue;
+        }
+        for (std::size_t start = 0; start < words_.size(); start += layout_.words_per_clock) {
+            Word& one = words_[start + first / 64];
+            Word& other = words_[start + second / 64];
+            const Word differ = (one >> first % 64 ^ other >> second % 64) & 1;
+            one ^= differ << first % 64;
+            other ^= differ << second % 64;
+        }
+        work_ += holders_.size();
+    }
+}
+
+void Clocks::append_to(std::vector<Word>& words) {
+    const std::size_t size = layout_.words_per_clock * layout_.clocks_per_group;
+    const auto start_of = [this](std::size_t holder) {
+        return words_.data() + first_clock_of(holder) * layout_.words_per_clock;
+    };
+    words.insert(words.end(), words_.data(), start_of(0));
+    order_.resize(holders_.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::sort(order_, {}, [this](std::uint32_t holder) { return holders_[holder].local; });
+    LocalId latest = none;
+    for (const std::uint32_t holder : order_) {
+        const LocalId local = holders_[holder].local;
+        const Words own(start_of(holder), size);
+        if (local == latest) {
+            const std::span<Word> joined = std::span(words).last(size);
+            std::ranges::transform(joined, own, joined.begin(), std::bit_or());
+        } else if (!locals_.has_left(local)) {
+            words.insert(words.end(), own.begin(), own.end());
+            latest = local;
+        }
+    }
+    work_ += 2 * words_.size() / words_per_work;
+}
+
+}  // namespace plait::search

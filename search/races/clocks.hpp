@@ -1,0 +1,59 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "search/machine.hpp"
+#include "search/races/clock_layout.hpp"
+#include "search/symmetry/id_symmetry.hpp"
+
+namespace plait::search {
+
+/// Follows happens-before for all accesses at once, where the ghosts follow one in each execution.
+///
+/// Each thread and each carrier has a clock: the lanes in which it may not yet be after every
+/// access. Clocks go with a state, but do not tell states apart: where two ways meet, their bits
+/// are joined. So they cost no states and miss no race, but may suspect one that no way has.
+class Clocks {
+public:
+    Clocks(const Program& program, const ClockLayout& layout, const Locals& locals);
+
+    /// Each of these begins a successor's clocks.
+    void start(LocalId main);
+    void copy(const State& state, Words clocks);
+
+    /// A thread of a group of the copied state takes a turn. True if it has set a mark.
+    bool follow(const Change& change, std::span<const std::uint32_t> actions);
+    void swap(Member member, IdSymmetry& symmetry);
+    /// In the order of the successor's groups.
+    void append_to(std::vector<Word>& words);
+    /// Those with which an access has seemed to race.
+    const std::set<Place>& doubtful_marks() const { return doubtful_marks_; }
+    std::uint64_t work() const { return work_; }
+
+private:
+    std::span<Word> clock(std::size_t index) {
+        return {&words_[index * layout_.words_per_clock], layout_.words_per_clock};
+    }
+    std::size_t first_clock_of(std::size_t holder) const {
+        return layout_.first_own_clock + holder * layout_.clocks_per_group;
+    }
+    std::size_t add_holder(LocalId local);
+    std::size_t single_out(LocalId local);
+    void learn(std::size_t learner, std::size_t source);
+    void assign(std::size_t target, std::size_t source);
+    void mark(std::uint32_t lane, std::size_t knower);
+    void check(Place mark, std::size_t knower);
+
+    const Program& program_;
+    const ClockLayout& layout_;
+    const Locals& locals_;
+    std::vector<Word> words_;
+    /// Who has own clocks, in their order. Several may be in one local state.
+    std::vector<Group> holders_;
+    std::vector<std::uint32_t> order_;
+    std::set<Place> doubtful_marks_;
+    std::uint64_t work_ = 0;
+};
+
+}  // namespace plait::search

@@ -1,0 +1,160 @@
+#include "search/search.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+
+namespace plait::search {
+
+namespace {
+
+constexpr std::size_t most_bytes = std::size_t{1400} << 20;
+constexpr std::uint64_t work_per_microsecond = 150;
+/// A shard's round is short enough for its successors to stay in the cache.
+constexpr std::uint64_t most_round_work = 300 * work_per_microsecond;
+/// Less is not worth waking another core for.
+constexpr std::uint64_t least_parallel_work = 10 * work_per_microsecond;
+
+}  // namespace
+
+Search::Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
+               unsigned shards)
+    : program_(problem, reductions, relaxation),
+      locals_(program_),
+      pages_(program_),
+      families_(relaxation.swaps_ids ? find_families(program_, pages_) : Families{}),
+      clock_layout_(program_, families_) {
+    for (unsigned index = 0; index < shards; ++index) {
+        shards_.emplace_back(program_, locals_, pages_, families_, clock_layout_, shards);
+    }
+    shards_[0].expander.send_start();
+    next_rank_ = deliver();
+}
+
+std::uint64_t Search::work() const {
+    std::uint64_t work = 0;
+    for (const Shard& shard : shards_) {
+        work += shard.expander.work();
+    }
+    return work / work_per_microsecond;
+}
+
+std::uint64_t Search::states() const {
+    std::uint64_t states = 0;
+    for (const Shard& shard : shards_) {
+        states += shard.layers.taken();
+    }
+    return states;
+}
+
+double Search::depth() const {
+    std::uint64_t last_rank = 0;
+    for (const Role& role : program_.roles) {
+        last_rank += locals_.rank_of(role, count(role.code.blocks), 0) * role.members.size();
+    }
+    return static_cast<double>(rank_) / static_cast<double>(last_rank);
+}
+
+LockOrder Search::lock_order() {
+    LockOrder order;
+    for (Shard& shard : shards_) {
+        order.merge(shard.expander.machine().lock_order());
+    }
+    return order;
+}
+
+std::set<Place> Search::doubtful_marks() const {
+    std::set<Place> marks;
+    std::vector<Place> pending;
+    for (const Shard& shard : shards_) {
+        std::ranges::copy(shard.expander.doubtful_marks(), std::back_inserter(pending));
+    }
+    // A state stood for its images too.
+    while (!pending.empty()) {
+        const Place mark = pending.back();
+        pending.pop_back();
+        if (mark == none || !marks.insert(mark).second) {
+            continue;
+        }
+        for (const std::optional<Swap>& swap : families_.swaps) {
+            pending.push_back(swap ? swap->places[mark] : none);
+        }
+    }
+    return marks;
+}
+
+void Search::check_memory() const {
+    std::size_t bytes = locals_.bytes() + pages_.bytes() + program_.values.bytes();
+    for (const Shard& shard : shards_) {
+        bytes += shard.layers.bytes() + shard.expander.bytes();
+    }
+    if (bytes > most_bytes) {
+        throw TooLarge{};
+    }
+}
+
+std::uint64_t Search::deliver() {
+    std::uint64_t lowest = no_rank;
+    for (std::size_t sender = 0; sender < shards_.size(); ++sender) {
+        Expander::Harvest& harvest = shards_[sender].expander.harvest();
+        lowest = std::min({lowest, std::exchange(harvest.lowest_rank, no_rank),
+                           shards_[sender].layers.next_rank()});
+        for (std::size_t receiver = 0; receiver < shards_.size(); ++receiver) {
+            std::swap(harvest.successors[receiver], shards_[receiver].inbox[sender]);
+        }
+        for (const Sighting& sighting : std::exchange(harvest.sightings, {})) {
+            const RoleId role = sighting.goal == none ? locals_[sighting.link.local].role : none;
+            if (sighted_.emplace(sighting.goal, role, sighting.step).second) {
+                sightings_.push_back(sighting);
+            }
+        }
+    }
+    return lowest;
+}
+
+void Search::run_shard(std::size_t index) {
+    auto& [expander, layers, inbox] = shards_[index];
+    for (Arrivals& arrivals : inbox) {
+        layers.add(arrivals);
+    }
+    // Many layers are too small to share evenly, so a shard goes on to later ones. Those are kept
+    // until all before them are done, and each state is still expanded once.
+    constexpr unsigned layers_ahead = 6;
+    layers.turn_to(rank_, shards_.size() > 1 ? layers_ahead : 0);
+    for (const std::uint64_t end = expander.work() + most_round_work; expander.work() < end;) {
+        const auto [words, clocks, rank] = layers.take();
+        if (words.empty()) {
+            return;
+        }
+        const std::uint32_t number = layers.taken() - 1;
+        expander.expand(words, {static_cast<StateId>(number * shards_.size() + index), rank,
+                                layers.link_to(number).laps, clocks});
+    }
+}
+
+bool Search::advance(bool in_parallel) {
+    if (next_rank_ == no_rank) {
+        if (std::ranges::any_of(shards_, [](Shard& shard) {
+                return shard.expander.machine().has_read_forgotten();
+            })) {
+            throw TooLarge{};
+        }
+        return false;
+    }
+    check_memory();
+    rank_ = next_rank_;
+    const std::uint64_t before = work();
+    if (in_parallel && round_work_ * work_per_microsecond >= least_parallel_work) {
+        tbb::parallel_for(
+            std::size_t{0}, shards_.size(), [this](std::size_t index) { run_shard(index); },
+            tbb::static_partitioner());
+    } else {
+        for (std::size_t index = 0; index < shards_.size(); ++index) {
+            run_shard(index);
+        }
+    }
+    // Layers can be large and small by turns.
+    round_work_ = std::max(work() - before, round_work_ / 2);
+    next_rank_ = deliver();
+    return true;
+}
+
+}  // namespace plait::search

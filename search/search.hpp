@@ -1,0 +1,81 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <tuple>
+
+#include "search/expander.hpp"
+
+namespace plait::search {
+
+/// Visits the states of a problem, and notes each goal that it comes to once.
+///
+/// The states are split into shards by their hashes. In a round each shard takes in what the round
+/// before has sent it, and expands some states of its lowest layers. Shards share only the tables
+/// of local states, pages and wide values, so they can run side by side.
+class Search {
+public:
+    /// Throws TooLarge.
+    Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
+           unsigned shards);
+
+    /// Runs one round; false if no state is left. Throws TooLarge.
+    bool advance(bool in_parallel);
+    /// In about microseconds.
+    std::uint64_t work() const;
+    std::uint64_t states() const;
+    /// Whether only states in which race detection has selected an access are left.
+    bool is_down_to_races() const { return rank_ >= selecting_rank; }
+    /// How far the threads have come in the states that are next, from 0 to 1 or more.
+    double depth() const;
+    std::deque<Sighting>& sightings() { return sightings_; }
+    LockOrder lock_order();
+    /// The marks for which merged clocks have not ruled a race out.
+    std::set<Place> doubtful_marks() const;
+
+    const Program& program() const { return program_; }
+    const Locals& locals() const { return locals_; }
+    const Link& link_to(StateId state) const {
+        return shards_[state % shards_.size()].layers.link_to(state / shards_.size());
+    }
+    /// Free for other uses between rounds.
+    Machine& machine() { return shards_[0].expander.machine(); }
+    Packer& packer() { return shards_[0].expander.packer(); }
+    IdSymmetry& id_symmetry() { return shards_[0].expander.id_symmetry(); }
+
+private:
+    struct Shard {
+        Shard(Program& program, Locals& locals, Pages& pages, const Families& families,
+              const ClockLayout& clock_layout, std::size_t count)
+            : expander(program, locals, pages, families, clock_layout, count),
+              layers(program.is_relaxed),
+              inbox(count) {}
+
+        Expander expander;
+        Layers layers;
+        /// By sender.
+        std::vector<Arrivals> inbox;
+    };
+
+    /// Hands on what the last round has made, and returns the lowest rank that is left.
+    std::uint64_t deliver();
+    void run_shard(std::size_t index);
+    void check_memory() const;
+
+    Program program_;
+    Locals locals_;
+    Pages pages_;
+    Families families_;
+    ClockLayout clock_layout_;
+    std::deque<Shard> shards_;
+    std::uint64_t rank_ = 0;
+    std::uint64_t next_rank_ = 0;
+    /// Of the last round.
+    std::uint64_t round_work_ = 0;
+
+    std::deque<Sighting> sightings_;
+    /// A goal, or the role and step of one.
+    std::set<std::tuple<GoalId, RoleId, StepId>> sighted_;
+};
+
+}  // namespace plait::search

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "search/states/state.hpp"
+
+namespace plait::search {
+
+using StateId = std::uint32_t;
+
+/// A move, by numbers that mean the same whenever its state is loaded.
+struct Link {
+    /// `none` for the start of the program.
+    StateId from = none;
+    LocalId local = 0;
+    std::uint32_t outcome : 17 = 0;
+    std::uint32_t commits : 1 = 0;
+    /// How many rolled laps have been run again since the way here last changed layers.
+    std::uint32_t laps : 13 = 0;
+    /// No thread moves, but the state is unfolded: `local` is the member that is swapped with the
+    /// next, or `none` for the first link of the kind.
+    std::uint32_t unfolds : 1 = 0;
+};
+
+/// States on their way from one thread of the search to one shard.
+struct alignas(64) Arrivals {
+    struct Head {
+        std::uint64_t rank;
+        Link link;
+        std::uint32_t hash;
+        /// Of the state, and of the clocks after it.
+        std::uint32_t size;
+        std::uint32_t clock_size;
+    };
+
+    std::vector<Head> heads;
+    std::vector<Word> words;
+};
+
+inline constexpr std::uint64_t no_rank = ~std::uint64_t{0};
+/// What selecting an access adds to a state's rank.
+inline constexpr std::uint64_t selecting_rank = std::uint64_t{1} << 48;
+
+/// A shard of the states to expand, in layers by the sum of their threads' ranks. No move leads to
+/// an earlier layer, so a layer is of no use once it is done. What stays of a state is the move
+/// that first led to it.
+class alignas(64) Layers {
+public:
+    /// With `keeps_latest`, a state keeps the move from the highest layer instead. The way to it
+    /// then leaves rolled loops as early as it can, when the laps that it skips matter least.
+    explicit Layers(bool keeps_latest) : keeps_latest_(keeps_latest) {}
+
+    struct Taken {
+        Words state;
+        Words clocks;
+        std::uint64_t rank = 0;
+    };
+
+    /// Adds the states that are not known, and empties `arrivals`. A state whose clocks grow after
+    /// it has been taken is taken again.
+    void add(Arrivals& arrivals);
+    /// Of the lowest layer that has a state to take, or `no_rank`.
+    std::uint64_t next_rank() const;
+    /// Drops the layers below `rank`, to which no state can come any more, and opens that one and
+    /// up to `more` after it.
+    void turn_to(std::uint64_t rank, unsigned more);
+
+    /// The next state of an open layer. It stays valid until `add`, and is empty if there is none.
+    Taken take();
+
+    /// States are numbered as they are taken.
+    std::uint32_t taken() const { return static_cast<std::uint32_t>(trail_.size()); }
+    const Link& link_to(std::uint32_t state) const { return trail_[state]; }
+    std::size_t bytes() const { return pending_bytes_ + trail_.size() * sizeof(Link); }
+
+private:
+    struct Layer {
+        WordSet states;
+        std::vector<Link> links;
+        /// The states of a layer all have clocks, or none has.
+        std::vector<Word> clocks = {};
+        std::vector<std::size_t> clock_ends = {0};
+        std::uint32_t taken = 0;
+        std::set<std::uint32_t> to_retake = {};
+        std::size_t bytes = 0;
+
+        bool is_done() const { return taken == links.size() && to_retake.empty(); }
+        std::span<Word> clocks_of(std::uint32_t id);
+        void join_clocks(std::uint32_t id, Words more);
+    };
+
+    /// With the room that growing vectors and the table leave empty.
+    static std::size_t cost_of(const Arrivals::Head& head) {
+        return 14 * std::size_t{head.size + head.clock_size} + 64;
+    }
+
+    Layer& layer_at(std::uint64_t rank);
+
+    bool keeps_latest_;
+    std::map<std::uint64_t, Layer> layers_;
+    std::map<std::uint64_t, Layer>::iterator cursor_;
+    std::map<std::uint64_t, Layer>::iterator first_closed_;
+    std::vector<Layer> spare_;
+    std::uint64_t rank_ = 0;
+    std::deque<Link> trail_;
+    std::size_t pending_bytes_ = 0;
+};
+
+}  // namespace plait::search

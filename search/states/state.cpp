@@ -1,0 +1,205 @@
+#include "search/states/state.hpp"
+
+namespace plait::search {
+
+// The first word of a state has the number of groups and what is spent. Then comes a word for each
+// group, and one for each page.
+
+Locals::Locals(const Program& program) : program_(program) {
+    for (const Role& role : program.roles) {
+        bare_.emplace_back(role.code.blocks.size(), none);
+    }
+}
+
+LocalId Locals::intern(RoleId role, StepId step, Status status, Words registers, Words buffer) {
+    const Code& code = program_.roles[role].code;
+    const bool is_over = status >= Status::stopped;
+    step = is_over ? static_cast<StepId>(code.blocks.size()) : step;
+    const std::span<const LiveRegister> live = kept(role, step, status);
+    if (status == Status::running && live.empty() && buffer.empty()) {
+        const std::atomic_ref<LocalId> bare(bare_[role][step]);
+        if (bare.load(std::memory_order_acquire) == none) {
+            std::array<Word, header> words{};
+            bare.store(intern_words(words, role, step, status), std::memory_order_release);
+        }
+        return bare.load(std::memory_order_acquire);
+    }
+    Few<Word, 32> words(header + live.size() + buffer.size(), boost::container::default_init);
+    Word* next = words.data() + header;
+    for (const LiveRegister& each : live) {
+        *next++ = each.is_needed(registers.data()) ? registers[each.name] : 0;
+    }
+    std::ranges::copy(buffer, next);
+    return intern_words({words.data(), words.size()}, role, step, status);
+}
+
+LocalId Locals::moved(LocalId id, StepId step) {
+    Few<Word, 32> words(set_[id].begin(), set_[id].end());
+    return intern_words({words.data(), words.size()}, (*this)[id].role, step, (*this)[id].status);
+}
+
+std::uint32_t Locals::rank_of(const Role& role, StepId step, std::uint32_t buffered) const {
+    const bool is_over = step == role.code.blocks.size();
+    if (program_.swaps_ids) {
+        // A swap exchanges the arms of a branch on an address, but keeps slots.
+        return 1 + (is_over ? step : program_.problem[{role.members[0], step}].slot);
+    }
+    if (!role.repeats.empty()) {
+        const Repeat* repeat = role.repeat_at(step);
+        return 1 + (repeat != nullptr ? repeat->first : step);
+    }
+    const std::uint32_t passed =
+        is_over ? count(role.code.instructions) : role.code.blocks[step].instructions.first;
+    return 1 + step + passed - buffered;
+}
+
+LocalId Locals::intern_words(std::span<Word> words, RoleId role, StepId step, Status status) {
+    words[0] = Word{role} << 34 | Word{step} << 2 | static_cast<Word>(status);
+    return set_.insert(words, [&] { locals_.append(describe(words, role, step, status)); });
+}
+
+Local Locals::describe(Words words, RoleId role, StepId step, Status status) const {
+    const Role& of = program_.roles[role];
+    const bool is_over = status >= Status::stopped;
+    const std::span<const LiveRegister> live = kept(role, step, status);
+    const auto buffered = static_cast<std::uint32_t>((words.size() - header - live.size()) / 2);
+    const StepId floor = is_over ? none : of.floor[step];
+    const auto expiry = std::ranges::lower_bound(of.expiries, std::pair(floor, Place{0}));
+    const auto immunity = std::ranges::find(live, of.immunity, &LiveRegister::name);
+    const bool is_immune = immunity != live.end() && words[header + (immunity - live.begin())] != 0;
+    const bool may_race = step < of.creates_until || (step < of.races_until && !is_immune);
+    return {role,
+            step,
+            status,
+            buffered,
+            rank_of(of, step, buffered),
+            floor,
+            static_cast<std::uint32_t>(expiry - of.expiries.begin()),
+            status == Status::running && may_race};
+}
+
+void State::unpack(Words words) {
+    spent = static_cast<std::uint8_t>(words[0]);
+    groups.resize(words[0] >> 8);
+    auto word = words.begin() + 1;
+    for (Group& group : groups) {
+        group = {static_cast<LocalId>(*word >> 32), static_cast<std::uint32_t>(*word)};
+        ++word;
+    }
+    pages.assign(word, words.end());
+}
+
+void State::pack(std::vector<Word>& words) const {
+    words.assign(1, groups.size() << 8 | spent);
+    for (const Group& group : groups) {
+        words.push_back(Word{group.local} << 32 | group.count);
+    }
+    words.insert(words.end(), pages.begin(), pages.end());
+}
+
+Packer::Packer(const Program& program, const Locals& locals, Pages& pages)
+    : program_(program),
+      locals_(locals),
+      pages_(pages),
+      floors_(program.roles.size(), none),
+      contents_(pages.initial().size() * pages.page_size()) {}
+
+void Packer::add_thread(LocalId local) {
+    if (locals_.has_left(local)) {
+        return;
+    }
+    std::size_t index = size_;
+    while (index > 1 && words_[index - 1] >> 32 > local) {
+        --index;
+    }
+    if (index > 1 && words_[index - 1] >> 32 == local) {
+        ++words_[index - 1];
+        return;
+    }
+    for (std::size_t moved = size_++; moved > index; --moved) {
+        words_[moved] = words_[moved - 1];
+    }
+    words_[index] = Word{local} << 32 | 1;
+}
+
+bool Packer::is_live(Place place) {
+    if (!std::exchange(has_floors_, true)) {
+        for (std::size_t index = 1; index < size_; ++index) {
+            const Local& local = locals_[static_cast<LocalId>(words_[index] >> 32)];
+            floors_[local.role] = std::min(floors_[local.role], local.floor);
+        }
+    }
+    for (const Reach& reader : program_.readers[place]) {
+        if (floors_[reader.role] <= reader.last) {
+            return true;
+        }
+    }
+    return !program_.reductions.dead_cells;
+}
+
+Word& Packer::value_in(const State& state, Slot slot) {
+    if (const std::uint32_t page = pages_.page_of(slot);
+        std::ranges::find(open_pages_, page) == open_pages_.end()) {
+        open_pages_.push_back(page);
+        std::ranges::copy(pages_.contents(state.pages[page]),
+                          &contents_[slot - pages_.offset_of(slot)]);
+    }
+    return contents_[slot];
+}
+
+void Packer::add_memory(const State& state, const Change& change) {
+    for (const auto& [place, value] : change.writes) {
+        if (const Slot slot = pages_.slot_of(place); slot != none) {
+            value_in(state, slot) = is_live(place) ? value : program_.initial[place];
+        }
+    }
+    // A place dies when the last thread that can read it goes past its last read.
+    const Local& from = locals_[change.from];
+    for (std::uint32_t index = from.expired; index < locals_[change.to].expired; ++index) {
+        const Place place = program_.roles[from.role].expiries[index].second;
+        if (const Slot slot = pages_.slot_of(place); slot != none && !is_live(place)) {
+            value_in(state, slot) = program_.initial[place];
+        }
+    }
+    if (std::exchange(has_floors_, false)) {
+        for (std::size_t index = 1; index < size_; ++index) {
+            floors_[locals_[static_cast<LocalId>(words_[index] >> 32)].role] = none;
+        }
+    }
+    Word* const pages = words_.data() + size_;
+    for (const Word page : state.pages) {
+        words_[size_++] = page;
+    }
+    for (const std::size_t page : open_pages_) {
+        pages[page] = pages_.word_for({&contents_[page * pages_.page_size()], pages_.page_size()});
+    }
+    open_pages_.clear();
+}
+
+Words Packer::pack_start(LocalId main) {
+    words_.assign({Word{1} << 8, Word{main} << 32 | 1});
+    words_.insert(words_.end(), pages_.initial().begin(), pages_.initial().end());
+    return words_;
+}
+
+Words Packer::pack(const State& state, const Change& change) {
+    const std::size_t most = 2 + state.groups.size() + change.births.size() + state.pages.size();
+    if (words_.size() < most) {
+        words_.resize(most);
+    }
+    size_ = 1;
+    for (const Group& group : state.groups) {
+        if (const Word count = group.count - (group.local == change.from); count != 0) {
+            words_[size_++] = Word{group.local} << 32 | count;
+        }
+    }
+    add_thread(change.to);
+    for (const auto& [thread, local] : change.births) {
+        add_thread(local);
+    }
+    words_[0] = (size_ - 1) << 8 | change.spent;
+    add_memory(state, change);
+    return {words_.data(), size_};
+}
+
+}  // namespace plait::search

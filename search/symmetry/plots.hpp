@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "search/states/word_set.hpp"
+#include "search/types.hpp"
+
+namespace plait::search {
+
+/// A thread's number among those that may differ only in their ids.
+using Member = std::uint32_t;
+
+/// The address ranges that go with each member, such as its node in a queue. Swapping two members
+/// swaps their plots, and so changes every word that points into one.
+class Plots {
+public:
+    /// No narrower value can be taken for an address.
+    static constexpr Word lowest = Word{1} << 32;
+
+    struct Plot {
+        Word first;
+        Word size;
+        Member member;
+        /// Members of one family have the same kinds.
+        std::uint32_t kind;
+    };
+
+    /// False, and nothing is added, if a plot would overlap another.
+    bool add(std::vector<Plot> plots) {
+        std::vector<Plot> all = by_address_;
+        all.insert(all.end(), plots.begin(), plots.end());
+        std::ranges::sort(all, {}, &Plot::first);
+        const auto overlap = [](const Plot& low, const Plot& high) {
+            return high.first - low.first < low.size;
+        };
+        if (std::ranges::adjacent_find(all, overlap) != all.end()) {
+            return false;
+        }
+        by_address_ = std::move(all);
+        for (const Plot& plot : plots) {
+            firsts_.resize(std::max<std::size_t>(firsts_.size(), plot.member + 1));
+            firsts_[plot.member].push_back(plot.first);
+        }
+        return true;
+    }
+
+    /// Null if the word points into none.
+    const Plot* at(Word word) const {
+        if (word < lowest) {
+            return nullptr;
+        }
+        const auto next = std::ranges::upper_bound(by_address_, word, {}, &Plot::first);
+        return next != by_address_.begin() && word - next[-1].first < next[-1].size ? &next[-1]
+                                                                                    : nullptr;
+    }
+
+    /// The word after `member` has been swapped with the next.
+    Word swapped(Word word, Member member) const {
+        const Plot* plot = at(word);
+        if (plot == nullptr || plot->member - member > 1) {
+            return word;
+        }
+        return firsts_[2 * member + 1 - plot->member][plot->kind] + (word - plot->first);
+    }
+
+    /// Whether an operator that gave `result` gives the swapped result for swapped operands.
+    bool commutes(Operator op, Word left, Word right, Word result) const {
+        const Plot* first = at(left);
+        const Plot* second = at(right);
+        if (first == nullptr && second == nullptr) {
+            return at(result) == nullptr;
+        }
+        if (op == Operator::add) {
+            return (first == nullptr || second == nullptr) &&
+                   at(result) == (first != nullptr ? first : second);
+        }
+        return op == Operator::resize && result == left;
+    }
+
+private:
+    std::vector<Plot> by_address_;
+    /// By member and kind.
+    std::vector<std::vector<Word>> firsts_;
+};
+
+}  // namespace plait::search

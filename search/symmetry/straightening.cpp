@@ -1,0 +1,71 @@
+#include "search/symmetry/straightening.hpp"
+
+namespace plait::search {
+
+namespace {
+
+void swap_moves(IdSymmetry& symmetry, std::span<Link> links, Member member) {
+    for (Link& link : links) {
+        link.local = symmetry.swapped(link.local, member);
+    }
+}
+
+/// Takes the moves again as the search did, to learn which swaps it made.
+std::vector<Link> apply_swaps(Search& search, const std::vector<Link>& found) {
+    IdSymmetry& symmetry = search.id_symmetry();
+    Machine& machine = search.machine();
+    machine.load(search.packer().pack_start(machine.first_local()));
+    std::vector<Link> links;
+    bool is_unfolded = false;
+    for (const Link& link : found) {
+        std::vector<Member> swaps;
+        is_unfolded |= link.unfolds != 0;
+        if (link.unfolds == 0) {
+            links.push_back(link);
+        } else if (link.local != none) {
+            swaps.push_back(link.local);
+        }
+        if (!is_unfolded) {
+            const Turn turn = link.commits ? machine.commit(link.local) : machine.run(link.local);
+            const Change change = machine.change(link.local, machine.outcomes(turn)[link.outcome]);
+            machine.load(symmetry.fold(search.packer().pack(machine.state(), change), swaps));
+        }
+        for (const Member member : swaps) {
+            swap_moves(symmetry, links, member);
+        }
+    }
+    return links;
+}
+
+void hand_over(Search& search, std::vector<Link>& links, RoleId finder) {
+    IdSymmetry& symmetry = search.id_symmetry();
+    const std::vector<RoleId>& members = symmetry.families().members;
+    const auto member_of = [&](RoleId role) {
+        return static_cast<Member>(std::ranges::find(members, role) - members.begin());
+    };
+    const Member wanted = member_of(finder);
+    for (Member now = member_of(search.locals()[links.back().local].role); now != wanted;) {
+        swap_moves(symmetry, links, now < wanted ? now++ : --now);
+    }
+}
+
+}  // namespace
+
+std::vector<Link> straighten(Search& search, const Sighting& sighting, RoleId finder) {
+    std::vector<Link> links;
+    for (Link link = search.link_to(sighting.link.from); link.from != none;
+         link = search.link_to(link.from)) {
+        links.push_back(link);
+    }
+    std::ranges::reverse(links);
+    if (search.program().swaps_ids) {
+        links = apply_swaps(search, links);
+    }
+    if (sighting.goal == none) {
+        links.push_back(sighting.link);
+        hand_over(search, links, finder);
+    }
+    return links;
+}
+
+}  // namespace plait::search

@@ -1,0 +1,191 @@
+#include "search/witness/replay.hpp"
+
+#include <unordered_map>
+
+namespace plait::search {
+
+namespace {
+
+class Interpreter {
+public:
+    explicit Interpreter(const Problem& problem)
+        : problem_(problem),
+          threads_(problem.threads.size()),
+          locked_(problem.mutex_count),
+          arrivals_(problem.rounds().size()) {
+        threads_[0].is_created = true;
+    }
+
+    std::optional<Witness> run(const std::vector<Leg>& legs) {
+        for (const Leg& leg : legs) {
+            if (leg.commits) {
+                commit(leg.thread, leg.until);
+            } else if (!advance(leg)) {
+                return witness_.goals.empty() ? std::nullopt : std::optional(std::move(witness_));
+            }
+        }
+        return std::move(witness_);
+    }
+
+    std::uint64_t steps_taken() const { return steps_taken_; }
+
+private:
+    struct Buffered {
+        StepId step;
+        Few<std::pair<CellId, Bits>> writes;
+    };
+
+    struct Thread {
+        bool is_created = false;
+        bool has_ended = false;
+        StepId next = 0;
+        std::vector<Buffered> buffer;
+    };
+
+    Bits value_of(TermId root) {
+        const Terms& terms = problem_.terms;
+        const auto known = [&](TermId id) {
+            return terms.is_constant(id) ? terms[id].constant : values_.at(id);
+        };
+        terms.walk(
+            root,
+            [&](TermId id) {
+                return terms.is_constant(id) || terms[id].op == Operator::variable ||
+                       values_.contains(id);
+            },
+            [&](TermId id) {
+                std::array<Bits, 3> operands{};
+                std::ranges::transform(terms[id].children(), operands.begin(), known);
+                values_.emplace(id, runtime::evaluate(terms, terms[id], operands));
+            });
+        return known(root);
+    }
+
+    Bits read(const Thread& thread, CellId cell) const {
+        const auto stored = memory_.find(cell);
+        Bits value = stored != memory_.end() ? stored->second : problem_.cells[cell].initial;
+        for (const Buffered& entry : thread.buffer) {
+            for (const auto& [target, written] : entry.writes) {
+                value = target == cell ? written : value;
+            }
+        }
+        return value;
+    }
+
+    void store(const Buffered& entry) {
+        for (const auto& [cell, value] : entry.writes) {
+            memory_[cell] = value;
+        }
+    }
+
+    void commit(ThreadId thread, StepId last) {
+        std::vector<Buffered>& buffer = threads_[thread].buffer;
+        auto entry = buffer.begin();
+        for (; entry != buffer.end() && entry->step <= last; ++entry) {
+            store(*entry);
+            witness_.moves.push_back({{thread, entry->step}, true});
+        }
+        buffer.erase(buffer.begin(), entry);
+    }
+
+    bool advance(const Leg& leg) {
+        Thread& thread = threads_[leg.thread];
+        auto choice = leg.choices.begin();
+        while (thread.is_created && thread.next < leg.until) {
+            const StepRef at{leg.thread, thread.next};
+            const bool chooses = problem_[at].kind == StepKind::choice;
+            if (!execute(at, chooses && choice != leg.choices.end() ? *choice++ : 0)) {
+                return false;
+            }
+        }
+        return thread.next == leg.until;
+    }
+
+    bool synchronise(ThreadId thread, const Step& step) {
+        switch (step.kind) {
+            case StepKind::create: threads_[step.target].is_created = true; return true;
+            case StepKind::end: threads_[thread].has_ended = true; return true;
+            case StepKind::join:
+                // A thread that has begun is not run on, since it may be waiting for this one.
+                return (threads_[step.target].next != 0 || advance({step.target})) &&
+                       threads_[step.target].has_ended;
+            case StepKind::lock: return std::exchange(locked_[step.target], 1) == 0;
+            case StepKind::unlock: locked_[step.target] = 0; return true;
+            case StepKind::arrive: ++arrivals_[step.target]; return true;
+            case StepKind::leave:
+                return arrivals_[step.target] == problem_.rounds()[step.target].count;
+            default: return true;
+        }
+    }
+
+    bool execute(StepRef at, std::uint32_t choice) {
+        const Step& step = problem_[at];
+        Thread& thread = threads_[at.thread];
+        ++steps_taken_;
+        if (step.drains) {
+            commit(at.thread, none);
+        }
+        if (!synchronise(at.thread, step)) {
+            return false;
+        }
+        Move& move = witness_.moves.emplace_back(Move{at});
+        for (const Read& each : step.reads) {
+            move.values.push_back(values_[each.variable] = read(thread, each.cell));
+        }
+        if (step.kind == StepKind::choice) {
+            move.values.push_back(values_[step.parameters[0]] = choice);
+        } else if (step.kind == StepKind::branch) {
+            move.values.push_back(value_of(step.selector));
+        } else if (step.kind == StepKind::goal) {
+            witness_.goals.push_back(step.target);
+            return false;
+        }
+        Buffered entry{at.step, {}};
+        for (const Write& write : step.writes) {
+            if (value_of(write.condition) != 0) {
+                entry.writes.emplace_back(write.cell, value_of(write.value));
+            }
+        }
+        if (step.buffered) {
+            thread.buffer.push_back(std::move(entry));
+        } else {
+            store(entry);
+        }
+        thread.next = step.next.empty() ? none : transfer(at, move);
+        return value_of(step.enabled) != 0;
+    }
+
+    StepId transfer(StepRef at, const Move& move) {
+        const Few<Transfer>& next = problem_[at].next;
+        const Transfer& taken = *std::find_if(next.begin(), next.end() - 1, [&](const auto& each) {
+            return each.value == move.values[0];
+        });
+        const Step& target = problem_[{at.thread, taken.target}];
+        for (std::size_t index = 0; index < taken.arguments.size(); ++index) {
+            const Bits value = value_of(taken.arguments[index]);
+            values_[target.parameters[index]] = value;
+        }
+        return taken.target;
+    }
+
+    const Problem& problem_;
+    std::vector<Thread> threads_;
+    std::vector<std::uint8_t> locked_;
+    std::vector<std::uint32_t> arrivals_;
+    std::unordered_map<CellId, Bits> memory_;
+    std::unordered_map<TermId, Bits> values_;
+    Witness witness_;
+    std::uint64_t steps_taken_ = 0;
+};
+
+}  // namespace
+
+std::optional<Witness> replay(const Problem& problem, const std::vector<Leg>& legs,
+                              std::uint64_t& work) {
+    Interpreter interpreter(problem);
+    std::optional<Witness> witness = interpreter.run(legs);
+    work += 1 + interpreter.steps_taken() / 3;
+    return witness;
+}
+
+}  // namespace plait::search
