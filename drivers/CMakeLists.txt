@@ -52,8 +52,6 @@ add_library(plait_drivers STATIC
 target_link_libraries(plait_drivers
   PUBLIC plait_trace fmt::fmt
   PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
-# Optimising CLI11 takes longer than compiling the rest, and it runs once.
-set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 add_library(plait_build STATIC compile/build.cpp compile/compile_commands.cpp)
