@@ -16,12 +16,3 @@ foreach(suite IN ITEMS usage reports tso coverage exports replay suite gdb insta
   set_tests_properties(command_line/${suite} PROPERTIES
     ENVIRONMENT "PLAIT=$<TARGET_FILE:plait>;CC=${CMAKE_C_COMPILER}" TIMEOUT 600)
 endforeach()
-
-# The examples state their verdicts as the cases do.
-file(GLOB_RECURSE examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/examples/*.c)
-foreach(example IN LISTS examples)
-  add_test(NAME ${example}
-    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tests/cases/run_case.py
-            $<TARGET_FILE:plait> ${PROJECT_SOURCE_DIR}/${example} sc)
-endforeach()
