@@ -20,6 +20,7 @@ Program instrument(const Input& input) {
         prepare(lowered.module);
         Program program = print(lowered.module);
         program.warnings = std::move(lowered.warnings);
+        program.removed_assertions = std::move(lowered.removed_assertions);
         return program;
     });
     std::future<Program> result = task.get_future();

@@ -33,6 +33,14 @@ struct Input {
     bool coverage = false;
 };
 
+struct SourceLine {
+    /// Spelled as in a site.
+    std::string file;
+    unsigned line = 0;
+
+    auto operator<=>(const SourceLine&) const = default;
+};
+
 struct Program {
     /// C that includes only "plait/hooks.h".
     std::string source;
@@ -44,6 +52,9 @@ struct Program {
     std::string warnings;
     /// For each function that the program uses and whose result is a fixed stand-in, a sentence.
     std::vector<std::string> stand_ins;
+    /// Where NDEBUG has removed an `assert` or `assert_perror` from the user's files; sorted, and
+    /// each line once.
+    std::vector<SourceLine> removed_assertions;
 };
 
 /// The input does not compile or link; `what()` holds the diagnostics as Clang prints them.

@@ -1,13 +1,16 @@
 #include "frontend/parser.hpp"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/Basic/TargetInfo.h>
-#include <clang/Frontend/ASTUnit.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/ArgumentsAdjusters.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include <set>
 #include <utility>
 
 #include "frontend/limits.hpp"
@@ -16,6 +19,45 @@ namespace plait::frontend {
 namespace {
 
 namespace tooling = clang::tooling;
+
+/// Notes where the user's files expand an `assert` that NDEBUG has emptied. What counts is whether
+/// NDEBUG was defined when <assert.h> was last included, not where the macro is used.
+class RemovedAssertions : public clang::PPCallbacks {
+public:
+    RemovedAssertions(clang::Preprocessor& preprocessor, std::vector<SourceLine>& found)
+        : preprocessor_(preprocessor), found_(found) {}
+
+    void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
+        const clang::MacroInfo* macro = directive->getMacroInfo();
+        const auto is_parameter = [macro](const clang::Token& token) {
+            return llvm::is_contained(macro->params(), token.getIdentifierInfo());
+        };
+        if (llvm::is_contained({"assert", "assert_perror"}, name.getIdentifierInfo()->getName()) &&
+            preprocessor_.isMacroDefined("NDEBUG") &&
+            llvm::none_of(macro->tokens(), is_parameter)) {
+            emptied_.insert(macro);
+        }
+    }
+
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
+                      clang::SourceRange /*range*/,
+                      const clang::MacroArgs* /*arguments*/) override {
+        if (!emptied_.contains(definition.getMacroInfo())) {
+            return;
+        }
+        const clang::SourceManager& sources = preprocessor_.getSourceManager();
+        const clang::SourceLocation use = sources.getFileLoc(name.getLocation());
+        if (const clang::PresumedLoc position = sources.getPresumedLoc(use);
+            position.isValid() && !sources.isInSystemHeader(use)) {
+            found_.push_back({position.getFilename(), position.getLine()});
+        }
+    }
+
+private:
+    clang::Preprocessor& preprocessor_;
+    std::vector<SourceLine>& found_;
+    std::set<const clang::MacroInfo*> emptied_;
+};
 
 class BuildAst : public tooling::ToolAction {
 public:
@@ -27,16 +69,32 @@ public:
         invocation->getDependencyOutputOpts() = {};
         invocation->getDiagnosticOpts().DiagnosticSerializationFile.clear();
         invocation->getDiagnosticOpts().DiagnosticLogFile.clear();
-        const auto diagnostics = clang::CompilerInstance::createDiagnostics(
-            &invocation->getDiagnosticOpts(), consumer, false);
-        unit = clang::ASTUnit::LoadFromCompilerInvocation(
-            std::move(invocation), std::move(containers), diagnostics, files);
-        // The unit outlives the consumer.
-        diagnostics->setClient(new clang::IgnoringDiagConsumer, true);
-        return unit != nullptr;
+        compiler = std::make_shared<clang::CompilerInstance>(std::move(containers));
+        compiler->setInvocation(std::move(invocation));
+        compiler->createDiagnostics(consumer, false);
+        compiler->setFileManager(files);
+        const bool parsed = parse_input();
+        // The compiler outlives the consumer.
+        compiler->getDiagnostics().setClient(new clang::IgnoringDiagConsumer, true);
+        return parsed;
     }
 
-    std::shared_ptr<clang::ASTUnit> unit;
+    std::shared_ptr<clang::CompilerInstance> compiler;
+    std::vector<SourceLine> removed_assertions;
+
+private:
+    /// The action is never ended, since that would free the syntax tree.
+    bool parse_input() {
+        clang::SyntaxOnlyAction action;
+        if (!compiler->createTarget() ||
+            !action.BeginSourceFile(*compiler, compiler->getFrontendOpts().Inputs.front())) {
+            return false;
+        }
+        clang::Preprocessor& preprocessor = compiler->getPreprocessor();
+        preprocessor.addPPCallbacks(
+            std::make_unique<RemovedAssertions>(preprocessor, removed_assertions));
+        return !llvm::errorToBool(action.Execute());
+    }
 };
 
 std::vector<std::string> command_line(const SourceFile& file) {
@@ -96,13 +154,14 @@ ParsedFile parse(const SourceFile& file) {
     if (!invocation.run() || printer.getNumErrors() > 0) {
         return parsed;
     }
-    clang::ASTContext& context = action.unit->getASTContext();
+    clang::ASTContext& context = action.compiler->getASTContext();
     if (context.getTypeSize(context.VoidPtrTy) != 64 || context.getTargetInfo().isBigEndian()) {
         stream << file.path << ": error: plait checks only 64-bit little-endian programs; "
                << "remove the flag that selects another target\n";
         return parsed;
     }
-    parsed.context = {action.unit, &context};
+    parsed.context = {action.compiler, &context};
+    parsed.removed_assertions = std::move(action.removed_assertions);
     return parsed;
 }
 

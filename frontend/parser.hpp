@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "frontend/instrument.hpp"
 
@@ -17,6 +18,8 @@ struct ParsedFile {
     std::shared_ptr<clang::ASTContext> context;
     /// As Clang prints them.
     std::string diagnostics;
+    /// With file names as Clang saw them.
+    std::vector<SourceLine> removed_assertions;
 };
 
 ParsedFile parse(const SourceFile& file);

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,9 @@ public:
     [[nodiscard]] bool program_mentions(llvm::StringRef name) const;
 
     [[nodiscard]] const std::string& warnings() const { return warnings_; }
+    [[nodiscard]] const std::set<SourceLine>& removed_assertions() const {
+        return removed_assertions_;
+    }
 
 private:
     using Symbols = std::map<std::string, Definition>;
@@ -63,6 +67,7 @@ private:
     /// From a name to the model's file; a file's names leave it when the file is parsed.
     std::map<std::string, std::string> index_;
     std::string warnings_;
+    std::set<SourceLine> removed_assertions_;
 };
 
 /// The name that the system's linker would see: the asm label, if there is one.

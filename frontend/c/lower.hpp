@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "frontend/instrument.hpp"
 #include "frontend/ir/ir.hpp"
@@ -10,6 +11,7 @@ namespace plait::frontend {
 struct LoweredProgram {
     Module module;
     std::string warnings;
+    std::vector<SourceLine> removed_assertions;
 };
 
 /// Parses and links the input, and lowers what its entry function can reach.

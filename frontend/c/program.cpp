@@ -44,6 +44,7 @@ LoweredProgram lower(const Input& input) {
     ProgramLowering lowering(input, lowered.module);
     lowering.run();
     lowered.warnings = lowering.linker().warnings();
+    llvm::append_range(lowered.removed_assertions, lowering.linker().removed_assertions());
     return lowered;
 }
 

@@ -155,5 +155,23 @@ TEST_F(Instrument, ListsOnlyTheStandInsThatAreReached) {
     EXPECT_FALSE(instrument_files({header + "int main(void) { unused(); }"}).stand_ins.empty());
 }
 
+TEST_F(Instrument, ListsTheAssertionsThatNdebugRemoved) {
+    const Program program = instrument_files({R"(#define _GNU_SOURCE
+#include <assert.h>
+#define NDEBUG
+void kept(int x) { assert(x); }
+#include <assert.h>
+#undef NDEBUG
+#define CHECK(x) assert(x)
+int main(int count, char** words) {
+    CHECK(count); assert(words);
+    assert_perror(count);
+}
+#include <assert.h>
+void restored(int x) { assert(x); })"});
+    const std::string file = folder.path() / "file0.c";
+    EXPECT_EQ(program.removed_assertions, (std::vector<SourceLine>{{file, 9}, {file, 10}}));
+}
+
 }  // namespace
 }  // namespace plait::frontend
