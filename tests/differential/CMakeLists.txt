@@ -8,6 +8,7 @@ add_library(plait_oracle STATIC
   evaluation.cpp
   flat_code.cpp
   generator.cpp
+  handovers.cpp
   liveness.cpp
   machine.cpp
   memory.cpp
@@ -17,6 +18,7 @@ add_library(plait_oracle STATIC
   protocols.cpp
   shrinker.cpp
   state.cpp
+  store_buffering.cpp
   trial.cpp
   vocabulary.cpp)
 target_link_libraries(plait_oracle PUBLIC fmt::fmt PRIVATE Boost::headers)
@@ -41,5 +43,6 @@ add_test(NAME differential:crews
   COMMAND plait_differential --features crews,totals,readers,phases,laps,updates --seeds 1..40)
 add_test(NAME differential:litmus
   COMMAND plait_differential --model tso --features litmus --seeds 1..60)
+add_test(NAME differential:handovers COMMAND plait_differential --features handovers --seeds 1..60)
 # Under the sanitizers, each takes minutes.
 set_tests_properties(differential:all differential:small PROPERTIES TIMEOUT 900)

@@ -32,7 +32,7 @@ public:
                          Discipline::spin_lock, Discipline::semaphore, Discipline::none})) {}
 
     Program generate() {
-        // Helpers come after their callers, so the threads' places are taken first.
+        // Helpers come after their callers, so the threads' numbers are taken first.
         program_.functions.resize(1 + most_groups, {.is_thread = true});
         program_.functions.front().is_thread = false;
         program_.semaphore_start = 1;
@@ -68,7 +68,7 @@ private:
     }
 
     /// Counters are narrow now and then, and start just before they wrap.
-    Place counter(int number = 0) {
+    Lvalue counter(int number = 0) {
         if (!counters_.contains(number)) {
             const bool wraps = dice_.chance(10);
             const Shape shape = is_locked() || dice_.chance(30) ? Shape::integer : Shape::atomic;
@@ -78,11 +78,11 @@ private:
         return counters_[number];
     }
 
-    Place slot(Expression index) {
-        if (slots_ < 0) {
-            slots_ = words_.add_global({Shape::integer, pointee_bytes, size_}).global;
+    Lvalue element(Expression index) {
+        if (elements_ < 0) {
+            elements_ = words_.add_global({Shape::integer, pointee_bytes, size_}).global;
         }
-        return {slots_, std::move(index)};
+        return {elements_, std::move(index)};
     }
 
     Expression wrapped(Expression index) const {
@@ -104,7 +104,7 @@ private:
         if (discipline_ == Discipline::semaphore) {
             return Block{act(Action::take)} + body + Block{act(Action::post)};
         }
-        const Place lock = words_.place_for(Role::spin_lock);
+        const Lvalue lock = words_.global_for(Purpose::spin_lock);
         const Register seen = words_.scratch();
         const Statement grab = update(seen, lock, Operator::replace, constant(1), Order::acquire);
         return Block{repeat({grab}, read(seen))} + body +
@@ -116,25 +116,25 @@ private:
         return Block{act(Action::lock, which)} + body + Block{act(Action::unlock, which)};
     }
 
-    Statement look(Register target, const Place& place) {
-        return load(target, place, is_locked() ? Order::plain : words_.load_order());
+    Statement look(Register target, const Lvalue& lvalue) {
+        return load(target, lvalue, is_locked() ? Order::plain : words_.load_order());
     }
 
     /// Without the lock. Leaves the old value in `old`.
-    Block change(const Place& place, Operator op, const Expression& amount, Register old) {
+    Block change(const Lvalue& lvalue, Operator op, const Expression& amount, Register old) {
         if (discipline_ == Discipline::fetch && op != Operator::multiply) {
-            return {update(old, place, op, amount, words_.update_order())};
+            return {update(old, lvalue, op, amount, words_.update_order())};
         }
         const Expression changed = binary(op, read(old), amount);
         if (discipline_ == Discipline::fetch || discipline_ == Discipline::retry) {
-            const Statement attempt = words_.compare_exchange(place, old, changed);
-            return {look(old, place), repeat({attempt}, is_zero(attempt.target))};
+            const Statement attempt = words_.compare_exchange(lvalue, old, changed);
+            return {look(old, lvalue), repeat({attempt}, is_zero(attempt.target))};
         }
-        Statement write = store(place, changed, is_locked() ? Order::plain : words_.store_order());
+        Statement write = store(lvalue, changed, is_locked() ? Order::plain : words_.store_order());
         if (dice_.chance(12)) {
             write = when(binary(Operator::less, read(old), words_.small()), {write});
         }
-        return {look(old, place), write};
+        return {look(old, lvalue), write};
     }
 
     Block increment(Register old) {
@@ -171,24 +171,24 @@ private:
     Block ticket() {
         const Register mine = dice_.chance(50) ? words_.next_result() : words_.scratch();
         const Block block = increment(mine);
-        return block + Block{store(slot(wrapped(read(mine))), id_or_small(), slot_order())};
+        return block + Block{store(element(wrapped(read(mine))), id_or_small(), element_order())};
     }
 
-    Order slot_order() { return dice_.chance(50) ? Order::plain : words_.store_order(); }
+    Order element_order() { return dice_.chance(50) ? Order::plain : words_.store_order(); }
 
-    Block own_slot() {
-        Block block{store(slot(id()), id_or_small(), slot_order())};
+    Block own_element() {
+        Block block{store(element(id()), id_or_small(), element_order())};
         if (dice_.chance(60)) {
             const Expression whose = dice_.chance(70) ? wrapped(plus(id(), 1)) : constant(0);
             block.front().order = words_.store_order();
-            block.push_back(load(words_.next_result(), slot(whose), words_.load_order()));
+            block.push_back(load(words_.next_result(), element(whose), words_.load_order()));
         }
         return block;
     }
 
     /// Each leaves its mark, and acts if the mark is still there.
     Block claim() {
-        const Place owner = words_.shared_place();
+        const Lvalue owner = words_.shared_lvalue();
         const Expression mark = id_or_small();
         const Register seen = words_.scratch();
         const Statement put = dice_.chance(50)
@@ -210,15 +210,15 @@ private:
         const Register sum = words_.next_result();
         const Register seen = words_.scratch();
         const Register serial = dice_.chance(25) ? words_.scratch() : no_register;
-        const bool in_slots = identity_ != Identity::none && dice_.chance(65);
+        const bool in_elements = identity_ != Identity::none && dice_.chance(65);
         const bool meets_again = dice_.chance(65);
         const Order order = meets_again || words_.style.racy ? Order::plain : Order::relaxed;
-        Block round = in_slots ? Block{store(slot(id()), plus(read(sum), 1), order)}
-                               : increment(words_.scratch());
+        Block round = in_elements ? Block{store(element(id()), plus(read(sum), 1), order)}
+                                  : increment(words_.scratch());
         round.push_back(act(Action::barrier, {}, serial));
-        const Block use{
-            in_slots ? load(seen, slot(wrapped(plus(id(), 1))), order) : look(seen, counter()),
-            assign(sum, binary(Operator::add, read(sum), read(seen)))};
+        const Block use{in_elements ? load(seen, element(wrapped(plus(id(), 1))), order)
+                                    : look(seen, counter()),
+                        assign(sum, binary(Operator::add, read(sum), read(seen)))};
         round = round + (serial == no_register ? use : Block{when(read(serial), use)});
         return in_loop(round + perhaps(meets_again, act(Action::barrier)));
     }
@@ -249,7 +249,7 @@ private:
             case 4:
             case 5: return some_phrase(words_);
             case 6: return leader();
-            default: return own_slot();
+            default: return own_element();
         }
     }
 
@@ -286,11 +286,12 @@ private:
         Block body;
         Expression claim = constant(0);
         for (int loads = dice_.between(1, result_count); loads > 0; --loads) {
-            const Place place = slots_ >= 0 && dice_.chance(50) ? slot(constant(dice_.below(size_)))
-                                : counters_.empty()             ? words_.shared_place()
-                                                    : counter(dice_.below(counters_.size()));
+            const Lvalue lvalue = elements_ >= 0 && dice_.chance(50)
+                                      ? element(constant(dice_.below(size_)))
+                                  : counters_.empty() ? words_.shared_lvalue()
+                                                      : counter(dice_.below(counters_.size()));
             const Register seen = claims ? words_.scratch() : words_.next_result();
-            body.push_back(locks ? look(seen, place) : load(seen, place, words_.load_order()));
+            body.push_back(locks ? look(seen, lvalue) : load(seen, lvalue, words_.load_order()));
             claim = binary(Operator::either, claim,
                            binary(Operator::unequal, read(seen), constant(dice_.below(5))));
         }
@@ -333,7 +334,7 @@ private:
         Block body;
         Expression argument = identity == Identity::number ? read(i) : constant(0);
         if (identity == Identity::pointer) {
-            const Place ids = words_.add_global({Shape::integer, pointee_bytes, copies});
+            const Lvalue ids = words_.add_global({Shape::integer, pointee_bytes, copies});
             const Expression index = words_.slips() ? constant(0) : read(i);
             body.push_back(store({ids.global, index}, read(i)));
             argument = {Operator::address, static_cast<Value>(ids.global), {index}};
@@ -397,8 +398,8 @@ private:
     Discipline discipline_;
     /// How many threads run each function, from 1.
     std::vector<int> copies_;
-    std::map<int, Place> counters_;
-    int slots_ = -1;
+    std::map<int, Lvalue> counters_;
+    int elements_ = -1;
 };
 
 }  // namespace

@@ -68,8 +68,8 @@ private:
         statement.body.clear();
         statement.otherwise.clear();
         statement.target = rename(statement.target);
-        statement.place.pointer = rename(statement.place.pointer);
-        rename_registers(statement.place.index, rename);
+        statement.lvalue.pointer = rename(statement.lvalue.pointer);
+        rename_registers(statement.lvalue.index, rename);
         rename_registers(statement.value, rename);
         rename_registers(statement.selector, rename);
         if (statement.action == Action::compare_exchange) {
@@ -129,6 +129,15 @@ private:
         const std::size_t to_end = jump();
         land(to_second);
         second();
+        land(to_end);
+    }
+
+    void add_once(Statement once) {
+        once.target = thread_.registers++;
+        emit(once);
+        const std::size_t to_end = jump_unless(read(once.target));
+        add_call(once, once.link);
+        emit(act(Action::end_once));
         land(to_end);
     }
 
@@ -207,6 +216,7 @@ private:
                     flat.selector, [&] { add_call(flat, flat.other); },
                     [&] { add_call(flat, flat.link); });
                 return;
+            case Action::once: add_once(flat); return;
             case Action::count:
             case Action::repeat: add_loop(frame, flat, source.body); return;
             case Action::scope: add_scope(frame, flat, source.body); return;

@@ -21,7 +21,7 @@ struct FlatThread {
 };
 
 struct FlatCode {
-    /// Main first, then one for each place that creates a thread.
+    /// Main first, then one for each statement that creates a thread.
     std::vector<FlatThread> threads;
     std::vector<Register> observed;
 };

@@ -3,7 +3,9 @@
 #include <numeric>
 
 #include "tests/differential/crews.hpp"
+#include "tests/differential/handovers.hpp"
 #include "tests/differential/phrases.hpp"
+#include "tests/differential/store_buffering.hpp"
 #include "tests/differential/vocabulary.hpp"
 
 namespace plait::differential {
@@ -63,25 +65,25 @@ private:
     }
 
     /// Returns the globals that hold the results, unless the function returns them.
-    std::vector<Place> export_results(int worker, bool by_return) {
+    std::vector<Lvalue> export_results(int worker, bool by_return) {
         Block& body = program_.functions[worker].body;
-        std::vector<Place> places;
+        std::vector<Lvalue> lvalues;
         if (by_return) {
             body = body + return_of_results(body);
-            return places;
+            return lvalues;
         }
         for (const Register result : results_of(body)) {
-            places.push_back(words_.add_data());
-            body.push_back(store(places.back(), read(result)));
+            lvalues.push_back(words_.add_data());
+            body.push_back(store(lvalues.back(), read(result)));
         }
-        return places;
+        return lvalues;
     }
 
     Block perhaps_conditional(Block& creation, Block joining) {
         if (!words_.has(Feature::nesting) || dice_.chance(70)) {
             return joining;
         }
-        const Statement look = words_.some_load(words_.shared_place());
+        const Statement look = words_.some_load(words_.shared_lvalue());
         const Register wanted = words_.scratch();
         creation = {look, assign(wanted, words_.condition()), when(read(wanted), creation)};
         return {when(read(wanted), std::move(joining))};
@@ -110,13 +112,13 @@ private:
         for (int worker = 1; worker <= children; ++worker) {
             const bool twinned = words_.has(Feature::twins) && worker == children;
             const bool by_return = twinned || dice_.chance(40);
-            const std::vector<Place> places = export_results(worker, by_return);
+            const std::vector<Lvalue> lvalues = export_results(worker, by_return);
             for (int copy = twinned ? dice_.pick({2, 2, 3}) : 1; copy > 0; --copy) {
                 const int handle = 10 * worker + copy;
                 Block creation{create(handle, worker, constant(dice_.chance(50) ? 0 : copy))};
                 Block joining{join(handle, by_return ? words_.observe() : no_register)};
-                for (const Place& place : places) {
-                    joining.push_back(load(words_.observe(), place));
+                for (const Lvalue& lvalue : lvalues) {
+                    joining.push_back(load(words_.observe(), lvalue));
                 }
                 joining = perhaps_conditional(creation, joining);
                 body = body + creation + (dice_.chance(6) ? main_phrase(words_) : Block{});
@@ -145,6 +147,12 @@ private:
 }  // namespace
 
 Program generate(Dice& dice, const Style& style) {
+    if (style.has_handover()) {
+        return generate_handover(dice, style);
+    }
+    if (style.features.contains(Feature::drains)) {
+        return generate_store_buffering(dice, style);
+    }
     return style.has_crew() ? generate_crew(dice, style) : Generator(dice, style).generate();
 }
 

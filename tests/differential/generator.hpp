@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <set>
@@ -11,7 +12,6 @@
 namespace plait::differential {
 
 enum class Feature : std::uint8_t {
-    // Those of litmus tests.
     updates,
     fences,
     plain,
@@ -42,6 +42,13 @@ enum class Feature : std::uint8_t {
     weak,
     thread_locals,
     floats,
+    spinlocks,
+    once,
+
+    // Each of these asks for a whole program of one shape.
+    handovers,
+    rounds,
+    drains,
 
     // Each of these asks for identical threads that a loop makes.
     crews,
@@ -52,12 +59,18 @@ enum class Feature : std::uint8_t {
 };
 
 inline constexpr auto feature_names = std::to_array<std::string_view>(
-    {"updates",  "fences",  "plain",       "arithmetic", "wide",       "branches", "loops",
-     "returns",  "calls",   "spins",       "arrays",     "pointers",   "heap",     "locals",
-     "unions",   "mutexes", "rwlocks",     "semaphores", "conditions", "barriers", "nesting",
-     "unjoined", "twins",   "assumptions", "timeouts",   "relocks",    "weak",     "thread-locals",
-     "floats",   "crews",   "totals",      "readers",    "phases",     "laps"});
+    {"updates",    "fences",    "plain",   "arithmetic",    "wide",    "branches",
+     "loops",      "returns",   "calls",   "spins",         "arrays",  "pointers",
+     "heap",       "locals",    "unions",  "mutexes",       "rwlocks", "semaphores",
+     "conditions", "barriers",  "nesting", "unjoined",      "twins",   "assumptions",
+     "timeouts",   "relocks",   "weak",    "thread-locals", "floats",  "spinlocks",
+     "once",       "handovers", "rounds",  "drains",        "crews",   "totals",
+     "readers",    "phases",    "laps"});
 static_assert(feature_names.size() == static_cast<std::size_t>(Feature::laps) + 1);
+
+constexpr bool is_litmus(Feature feature) {
+    return feature == Feature::updates || feature == Feature::fences || feature == Feature::plain;
+}
 
 using Features = std::set<Feature>;
 
@@ -70,7 +83,14 @@ struct Style {
     /// Includes a ring of stores and loads, which shows whether a load can overtake a store.
     bool overtaking = false;
 
-    bool has_crew() const { return features.lower_bound(Feature::crews) != features.end(); }
+    bool has_any(std::initializer_list<Feature> wanted) const {
+        return std::ranges::find_first_of(features, wanted) != features.end();
+    }
+    bool has_crew() const {
+        return has_any(
+            {Feature::crews, Feature::totals, Feature::readers, Feature::phases, Feature::laps});
+    }
+    bool has_handover() const { return has_any({Feature::handovers, Feature::rounds}); }
 };
 
 /// Nothing is promised about the result: only the oracle knows what it does.

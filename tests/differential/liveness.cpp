@@ -21,9 +21,9 @@ RegisterSet live_before(const Statement& statement, RegisterSet live) {
         live.reset(statement.target);
     }
     add_reads(statement.value, live);
-    add_reads(statement.place.index, live);
-    if (statement.place.pointer != no_register) {
-        live.set(statement.place.pointer);
+    add_reads(statement.lvalue.index, live);
+    if (statement.lvalue.pointer != no_register) {
+        live.set(statement.lvalue.pointer);
     }
     if (statement.action == Action::compare_exchange) {
         live.set(statement.other);

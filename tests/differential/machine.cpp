@@ -12,8 +12,9 @@ constexpr int longest_private_run = 2000;
 /// In each thread, as plait documents.
 constexpr int most_spurious_wakeups = 2;
 
-bool drains_buffer(const Statement& statement) {
+bool drains_buffer(const State& state, const Statement& statement) {
     switch (statement.action) {
+        case Action::once: return state.once != Once::done;
         case Action::load:
         case Action::free:
         case Action::end_scope: return false;
@@ -25,7 +26,7 @@ bool drains_buffer(const Statement& statement) {
 
 bool tries_lock(Action action) {
     return action == Action::try_lock || action == Action::try_read_lock ||
-           action == Action::try_write_lock;
+           action == Action::try_write_lock || action == Action::try_spin_lock;
 }
 
 std::vector<int> threads_in(const State& state, Status status) {
@@ -100,8 +101,9 @@ void Machine::start(State& state, int thread, Value argument) {
 
 void Machine::run_private(State& state, int thread) {
     ThreadState& self = state.threads[thread];
-    for (int length = 0;
-         self.status == Status::running && next_of(state, thread).action < Action::load; ++length) {
+    for (int length = 0; self.status == Status::running &&
+                         domain_of(next_of(state, thread).action) == Domain::registers;
+         ++length) {
         if (length == longest_private_run) {
             throw Unusable{};
         }
@@ -155,8 +157,7 @@ void Machine::finish_step(State& state, int thread, Value result) {
 /// Whether the next step leaves the recursive mutex with its owner. Such a call is no fence.
 bool Machine::only_counts_relocks(const State& state, int thread) const {
     const Statement& statement = next_of(state, thread);
-    if (!program_.recursive || statement.action < Action::lock ||
-        statement.action > Action::unlock ||
+    if (!program_.recursive || domain_of(statement.action) != Domain::mutex ||
         mutex_of(state.threads[thread], statement) != last_mutex) {
         return false;
     }
@@ -173,7 +174,7 @@ bool Machine::can_step(const State& state, int thread) const {
         return true;
     }
     const Statement& statement = next_of(state, thread);
-    if (!self.buffer.empty() && drains_buffer(statement)) {
+    if (!self.buffer.empty() && drains_buffer(state, statement)) {
         return false;
     }
     switch (statement.action) {
@@ -181,6 +182,8 @@ bool Machine::can_step(const State& state, int thread) const {
         case Action::read_lock: return state.writer == nobody;
         case Action::write_lock: return rwlock_is_free(state);
         case Action::take: return state.permits > 0;
+        case Action::spin_lock: return !state.spinlock_taken;
+        case Action::once: return state.once != Once::running;
         case Action::join: {
             const ThreadState& child = state.threads[statement.link];
             if (child.status == Status::unborn || child.status == Status::joined) {
@@ -217,12 +220,12 @@ int Machine::alternatives(const State& state, int thread) const {
 
 Value Machine::access(State& state, int thread, const Statement& statement, bool fails) {
     ThreadState& self = state.threads[thread];
-    const Place& place = statement.place;
+    const Lvalue& lvalue = statement.lvalue;
     const Value operand = evaluate(program_, self, statement.value);
-    const Value pointer = place.pointer == no_register ? Memory::address_of(place.global, 0)
-                                                       : self.registers[place.pointer];
+    const Value pointer = lvalue.pointer == no_register ? Memory::address_of(lvalue.global, 0)
+                                                        : self.registers[lvalue.pointer];
     const Access where =
-        memory_.locate(state, pointer, evaluate(program_, self, place.index), place.span);
+        memory_.locate(state, pointer, evaluate(program_, self, lvalue.index), lvalue.span);
     const int bytes = memory_.bytes_of(where);
     if (statement.action == Action::store) {
         memory_.store(state, thread, where, truncate(operand, bytes), statement.order);
@@ -300,6 +303,25 @@ Value Machine::use_lock(State& state, int thread, const Statement& statement) co
     }
 }
 
+/// Returns whether it succeeded.
+Value Machine::use_spinlock(State& state, int thread, Action action) const {
+    ThreadState& self = state.threads[thread];
+    if (action == Action::spin_unlock) {
+        if (!std::exchange(self.holds_spinlock, false)) {
+            throw Violation{"lock-misuse"};
+        }
+        state.spinlock_taken = false;
+        state.spinlock_clock = self.clock;
+        return 1;
+    }
+    if (state.spinlock_taken) {
+        return 0;
+    }
+    state.spinlock_taken = self.holds_spinlock = true;
+    self.clock |= std::exchange(state.spinlock_clock, 0);
+    return 1;
+}
+
 void Machine::arrive(State& state, int thread, int serial) {
     state.threads[thread].status = Status::at_barrier;
     const std::vector<int> round = threads_in(state, Status::at_barrier);
@@ -345,6 +367,21 @@ bool Machine::step(State& state, int thread, int alternative) {
         case Action::end_scope:
             memory_.release(state, thread, evaluate(program_, self, statement.value),
                             statement.action == Action::free ? Life::heap : Life::local);
+            break;
+        case Action::spin_lock:
+        case Action::try_spin_lock:
+        case Action::spin_unlock:
+            result = use_spinlock(state, thread, statement.action);
+            has_effect = result != 0 && tries_locks_;
+            break;
+        case Action::once:
+            result = has_effect = state.once == Once::fresh;
+            state.once = has_effect ? Once::running : state.once;
+            self.clock |= state.once_clock;
+            break;
+        case Action::end_once:
+            state.once = Once::done;
+            state.once_clock = self.clock;
             break;
         case Action::post:
             ++state.permits;
@@ -392,7 +429,8 @@ bool Machine::step(State& state, int thread, int alternative) {
         default:
             result = use_lock(state, thread, statement);
             // plait documents that polling under a rwlock is no mere wait.
-            has_effect = result != 0 && (tries_locks_ || statement.action >= Action::read_lock);
+            has_effect =
+                result != 0 && (tries_locks_ || domain_of(statement.action) == Domain::rwlock);
     }
     finish_step(state, thread, result);
     return has_effect;
@@ -445,8 +483,10 @@ void Machine::note_arguable_kinds(const State& state) {
     }
     for (const int thread : threads_in(state, Status::running)) {
         const Statement& statement = next_of(state, thread);
-        if (statement.action == Action::lock &&
-            state.owners[mutex_of(state.threads[thread], statement)] == thread) {
+        const ThreadState& self = state.threads[thread];
+        if ((statement.action == Action::lock &&
+             state.owners[mutex_of(self, statement)] == thread) ||
+            (statement.action == Action::spin_lock && self.holds_spinlock)) {
             truth_.arguable.insert("lock-misuse");
         }
     }

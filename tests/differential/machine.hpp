@@ -45,6 +45,7 @@ private:
     bool step(State& state, int thread, int alternative);
     Value access(State& state, int thread, const Statement& statement, bool fails);
     Value use_lock(State& state, int thread, const Statement& statement) const;
+    Value use_spinlock(State& state, int thread, Action action) const;
     void arrive(State& state, int thread, int serial);
 
     const Program& program_;

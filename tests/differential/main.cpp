@@ -162,7 +162,7 @@ Features features_named(const std::vector<std::string>& names) {
         const auto feature = static_cast<Feature>(i);
         for (const std::string& name : names) {
             if (name == feature_names[i] || name == "all" ||
-                (name == "litmus" && feature <= Feature::plain)) {
+                (name == "litmus" && is_litmus(feature))) {
                 features.insert(feature);
             }
         }

@@ -12,11 +12,11 @@ constexpr std::size_t longest_buffer = 12;
 constexpr Value object_stride = 16;
 
 bool acquires(Order order) {
-    return order == Order::acquire || order >= Order::acq_rel;
+    return order == Order::acquire || order == Order::acq_rel || order == Order::seq_cst;
 }
 
 bool releases(Order order) {
-    return order >= Order::release;
+    return order == Order::release || order == Order::acq_rel || order == Order::seq_cst;
 }
 
 Clock released_by(const ThreadState& thread, Order order) {

@@ -14,17 +14,17 @@ using enum Order;
 
 constexpr Register a = 4;
 constexpr Register b = 5;
-const Place x{0};
-const Place y{1};
-const Place slot{2};
-const Place pointee{.pointer = 0};
+const Lvalue x{0};
+const Lvalue y{1};
+const Lvalue mailbox{2};
+const Lvalue pointee{.pointer = 0};
 
-Statement set(const Place& place, Value value = 1, Order order = relaxed) {
-    return store(place, constant(value), order);
+Statement set(const Lvalue& lvalue, Value value = 1, Order order = relaxed) {
+    return store(lvalue, constant(value), order);
 }
 
-Statement get(Register target, const Place& place, Order order = relaxed) {
-    return load(target, place, order);
+Statement get(Register target, const Lvalue& lvalue, Order order = relaxed) {
+    return load(target, lvalue, order);
 }
 
 /// The outcome has 10 * a + b for each thread.
@@ -148,10 +148,10 @@ TEST(Oracle, FindsMemoryErrors) {
     EXPECT_EQ(truth_of({{allocate, get(a, pointee)}}).violations, Kinds{"uninitialized-read"});
     EXPECT_EQ(truth_of({{allocate, free, set(pointee)}}).violations, Kinds{"use-after-free"});
     EXPECT_EQ(truth_of({{allocate, free, free}}).violations, Kinds{"double-free"});
-    EXPECT_EQ(
-        truth_of({{allocate, store(slot, read(0), release)}, {get(0, slot, acquire), set(pointee)}})
-            .violations,
-        Kinds{"invalid-access"});
+    EXPECT_EQ(truth_of({{allocate, store(mailbox, read(0), release)},
+                        {get(0, mailbox, acquire), set(pointee)}})
+                  .violations,
+              Kinds{"invalid-access"});
 }
 
 TEST(Oracle, TimedWaitsEndEitherWay) {

@@ -36,6 +36,8 @@ public:
                                           Kind{Feature::mutexes, &Phrases::mutex},
                                           Kind{Feature::rwlocks, &Phrases::rwlock},
                                           Kind{Feature::relocks, &Phrases::relock},
+                                          Kind{Feature::spinlocks, &Phrases::spinlock},
+                                          Kind{Feature::once, &Phrases::once},
                                           Kind{Feature::thread_locals, &Phrases::thread_local_sum},
                                           Kind{Feature::assumptions, &Phrases::claim}};
         std::vector<Kind> offered;
@@ -51,11 +53,11 @@ public:
     }
 
 private:
-    Block access() { return words_.some_access(words_.shared_place()); }
+    Block access() { return words_.some_access(words_.shared_lvalue()); }
 
     /// Usually, so that what follows depends on the schedule.
     Block look() {
-        return dice_.chance(80) ? Block{words_.some_load(words_.shared_place())} : Block{};
+        return dice_.chance(80) ? Block{words_.some_load(words_.shared_lvalue())} : Block{};
     }
 
     Block nested(bool holds_lock) {
@@ -67,8 +69,8 @@ private:
     Block nested() { return nested(context_.holds_lock); }
 
     Block fenced() {
-        return {words_.some_store(words_.shared_place()), words_.some_fence(),
-                words_.some_load(words_.shared_place())};
+        return {words_.some_store(words_.shared_lvalue()), words_.some_fence(),
+                words_.some_load(words_.shared_lvalue())};
     }
 
     Block branch() {
@@ -109,7 +111,7 @@ private:
         return block;
     }
 
-    /// Callees come after their callers, so the helper's place is taken before its body is made.
+    /// Callees come after their callers, so the helper's number is taken before its body is made.
     int helper() {
         std::vector<Function>& functions = words_.program.functions;
         const std::size_t number = functions.size();
@@ -135,7 +137,7 @@ private:
         return block;
     }
 
-    Block critical_section(const Place& guarded) {
+    Block critical_section(const Lvalue& guarded) {
         Block body = dice_.chance(75) ? words_.guarded_access(guarded) : Block{};
         if (dice_.chance(body.empty() ? 85 : 35)) {
             body = body + nested(true);
@@ -148,17 +150,18 @@ private:
         if (dice_.chance(60)) {
             return {};
         }
-        return {store(dice_.chance(25) ? words_.place_for(Role::spin_locked) : words_.add_data(),
-                      std::move(value))};
+        return {
+            store(dice_.chance(25) ? words_.global_for(Purpose::spin_locked) : words_.add_data(),
+                  std::move(value))};
     }
 
     Block retry_loop() {
-        const Place place = words_.shared_place();
+        const Lvalue lvalue = words_.shared_lvalue();
         const Register seen = words_.scratch();
         const Operator op = dice_.pick({Operator::add, Operator::add, Operator::bit_xor});
         Statement attempt =
-            words_.compare_exchange(place, seen, binary(op, read(seen), words_.small()));
-        const Statement first_look = load(seen, place, words_.load_order());
+            words_.compare_exchange(lvalue, seen, binary(op, read(seen), words_.small()));
+        const Statement first_look = load(seen, lvalue, words_.load_order());
         const Block preparation = draft(read(seen));
         // Under TSO, each spurious failure would buffer one more racing store, up to plait's bound.
         attempt.gives_up &= preparation.empty() || !words_.style.racy;
@@ -169,8 +172,8 @@ private:
         return block + Block{assign(words_.next_result(), read(seen))};
     }
 
-    Block spin_lock() {
-        const Place lock = words_.place_for(Role::spin_lock);
+    Block test_and_set_lock() {
+        const Lvalue lock = words_.global_for(Purpose::spin_lock);
         const Register seen = words_.scratch();
         Block attempt;
         if (dice_.chance(25)) {
@@ -186,7 +189,7 @@ private:
             attempt.back().gives_up = false;
         }
         Block block{repeat(attempt, read(seen))};
-        block = block + critical_section(words_.place_for(Role::spin_locked));
+        block = block + critical_section(words_.global_for(Purpose::spin_locked));
         if (!words_.slips()) {
             block.push_back(store(lock, constant(0), words_.store_order()));
         }
@@ -195,16 +198,16 @@ private:
 
     /// Whether this ever ends is up to the other threads.
     Block hopeful_wait() {
-        Block body{words_.some_load(words_.shared_place())};
+        Block body{words_.some_load(words_.shared_lvalue())};
         const Expression first = words_.last_result();
         body = body + draft(first);
         if (dice_.chance(25)) {
-            body.push_back(store(words_.shared_place(), words_.small(), Order::seq_cst));
+            body.push_back(store(words_.shared_lvalue(), words_.small(), Order::seq_cst));
         }
         if (dice_.chance(50)) {
             return {repeat(body, binary(Operator::equal, first, constant(dice_.below(3))))};
         }
-        body.push_back(words_.some_load(words_.shared_place()));
+        body.push_back(words_.some_load(words_.shared_lvalue()));
         const Operator op = dice_.pick({Operator::unequal, Operator::less});
         return {repeat(body, binary(op, first, words_.last_result()))};
     }
@@ -213,20 +216,20 @@ private:
         if (dice_.chance(35)) {
             return retry_loop();
         }
-        return dice_.chance(60) && !context_.holds_lock ? spin_lock() : hopeful_wait();
+        return dice_.chance(60) && !context_.holds_lock ? test_and_set_lock() : hopeful_wait();
     }
 
     Block if_not_null(Register pointer, Block body) {
         return words_.slips() ? body : Block{when(read(pointer), std::move(body))};
     }
 
-    Place pointee(Register pointer) {
+    Lvalue pointee(Register pointer) {
         return {.index = words_.index(block_length), .pointer = pointer};
     }
 
     Block pointer() {
-        const Place slot = words_.place_for(Role::target_slot);
-        const Place target = words_.place_for(Role::targets, words_.index(2));
+        const Lvalue mailbox = words_.global_for(Purpose::target_pointer);
+        const Lvalue target = words_.global_for(Purpose::targets, words_.index(2));
         const Expression address{
             Operator::address, static_cast<Value>(target.global), {target.index}};
         Block block;
@@ -234,10 +237,10 @@ private:
             case 0: return words_.some_access(target);
             case 1:
             case 2:
-                return {store(slot, dice_.chance(85) ? address : Expression{Operator::null},
+                return {store(mailbox, dice_.chance(85) ? address : Expression{Operator::null},
                               words_.store_order())};
-            case 3: block = {words_.compare_exchange(slot, found_pointer, address)}; break;
-            default: block = {load(found_pointer, slot, words_.load_order())};
+            case 3: block = {words_.compare_exchange(mailbox, found_pointer, address)}; break;
+            default: block = {load(found_pointer, mailbox, words_.load_order())};
         }
         block = block + if_not_null(found_pointer, words_.some_access(pointee(found_pointer)));
         if (dice_.chance(25)) {
@@ -248,7 +251,7 @@ private:
     }
 
     Block heap() {
-        const Place slot = words_.place_for(Role::heap_slot);
+        const Lvalue mailbox = words_.global_for(Purpose::heap_pointer);
         const bool offers = dice_.chance(55);
         Block block;
         if (offers) {
@@ -263,8 +266,8 @@ private:
         // Who only looks at the block does not own it.
         const bool looks = !offers && dice_.chance(35);
         const Order order = words_.slips() ? words_.update_order() : Order::acq_rel;
-        block.push_back(looks ? load(found_pointer, slot, words_.load_order())
-                              : update(found_pointer, slot, Operator::replace,
+        block.push_back(looks ? load(found_pointer, mailbox, words_.load_order())
+                              : update(found_pointer, mailbox, Operator::replace,
                                        offers ? read(own_pointer) : Expression{Operator::null},
                                        order));
         Block use = looks ? words_.some_access(pointee(found_pointer))
@@ -304,8 +307,8 @@ private:
                        binary(Operator::remainder, words_.last_result(), constant(mutex_count))));
             which = read(block.back().target);
         }
-        const Place guarded =
-            words_.place_for(Role::mutex_guarded, words_.slips() ? constant(0) : which);
+        const Lvalue guarded =
+            words_.global_for(Purpose::mutex_guarded, words_.slips() ? constant(0) : which);
         return block + locked(Action::lock, Action::try_lock, Action::unlock, which,
                               critical_section(guarded));
     }
@@ -313,7 +316,7 @@ private:
     /// With an access after the inner unlock, which must not have let anyone in.
     Block relock() {
         const Expression which = constant(last_mutex);
-        const Place guarded = words_.place_for(Role::mutex_guarded, which);
+        const Lvalue guarded = words_.global_for(Purpose::mutex_guarded, which);
         const auto section = [&](Block body) {
             return locked(Action::lock, Action::try_lock, Action::unlock, which, std::move(body));
         };
@@ -323,6 +326,20 @@ private:
         }
         body = section(body);
         return section(body + words_.guarded_access(guarded));
+    }
+
+    Block spinlock() {
+        return locked(Action::spin_lock, Action::try_spin_lock, Action::spin_unlock, {},
+                      critical_section(words_.global_for(Purpose::spinlock_guarded)));
+    }
+
+    Block once() {
+        const Lvalue guarded = words_.global_for(Purpose::once_guarded);
+        Block routine = words_.guarded_access(guarded);
+        routine = routine + (dice_.chance(30) ? access() : Block{});
+        return Block{words_.once(routine)} + (words_.slips()
+                                                  ? words_.guarded_access(guarded)
+                                                  : Block{load(words_.next_result(), guarded)});
     }
 
     Block thread_local_sum() {
@@ -335,7 +352,7 @@ private:
     }
 
     Block rwlock() {
-        const Place guarded = words_.place_for(Role::rwlock_guarded);
+        const Lvalue guarded = words_.global_for(Purpose::rwlock_guarded);
         if (dice_.chance(50)) {
             return locked(Action::write_lock, Action::try_write_lock, Action::unlock_rwlock, {},
                           critical_section(guarded));
@@ -374,9 +391,9 @@ Block main_phrase(Vocabulary& words) {
     return phrase;
 }
 
-Block await_nonzero(Vocabulary& words, const Place& place) {
+Block await_nonzero(Vocabulary& words, const Lvalue& lvalue) {
     const Register seen = words.scratch();
-    const Block poll{load(seen, place, words.load_order())};
+    const Block poll{load(seen, lvalue, words.load_order())};
     if (words.dice.chance(50)) {
         return {repeat(poll, is_zero(seen))};
     }

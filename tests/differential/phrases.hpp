@@ -12,8 +12,8 @@ Block some_phrase(Vocabulary& words);
 /// One that does not return, since main has to reach its end, where the outcome is.
 Block main_phrase(Vocabulary& words);
 
-/// Waits until `place` is not 0.
-Block await_nonzero(Vocabulary& words, const Place& place);
+/// Waits until `lvalue` is not 0.
+Block await_nonzero(Vocabulary& words, const Lvalue& lvalue);
 
 /// For some of `threads`: a store, perhaps a phrase, and a load of the next thread's variable.
 std::vector<Block> overtaking_ring(Vocabulary& words, int threads);

@@ -25,6 +25,12 @@ std::string_view symbol_of(Operator op) {
     return symbols.at(static_cast<int>(op) - static_cast<int>(Operator::add));
 }
 
+/// Whether C gives the result another type than that of the operands.
+bool gives_int(Operator op) {
+    return op == Operator::equal || op == Operator::unequal || op == Operator::less ||
+           op == Operator::signed_less || op == Operator::both || op == Operator::either;
+}
+
 std::string_view update_name(Operator op, bool c11) {
     switch (op) {
         case Operator::add: return "fetch_add";
@@ -62,6 +68,9 @@ const std::map<Action, std::string_view>& call_patterns() {
         {Action::try_read_lock, "{1}pthread_rwlock_tryrdlock(&shared_lock$) == 0;"},
         {Action::try_write_lock, "{1}pthread_rwlock_trywrlock(&shared_lock$) == 0;"},
         {Action::unlock_rwlock, "pthread_rwlock_unlock(&shared_lock$);"},
+        {Action::spin_lock, "pthread_spin_lock(&spinlock$);"},
+        {Action::try_spin_lock, "{1}pthread_spin_trylock(&spinlock$) == 0;"},
+        {Action::spin_unlock, "pthread_spin_unlock(&spinlock$);"},
         {Action::post, "sem_post(&permits$);"},
         {Action::take, "sem_wait(&permits$);"},
         {Action::try_take, "{1}sem_trywait(&permits$) == 0;"},
@@ -111,6 +120,8 @@ public:
                   "static pthread_rwlock_t shared_lock$ = PTHREAD_RWLOCK_INITIALIZER;"},
                  {"&deadline$", "static const struct timespec deadline$ = {1, 0};"},
                  {"own$", "static _Thread_local word$ own$;"},
+                 {"&spinlock$", "static pthread_spinlock_t spinlock$;"},
+                 {"&once$", "static pthread_once_t once$ = PTHREAD_ONCE_INIT;"},
                  {"&permits$", "static sem_t permits$;"},
                  {"&changed$", "static pthread_cond_t changed$ = PTHREAD_COND_INITIALIZER;"},
                  {"&meeting$", "static pthread_barrier_t meeting$;"}}) {
@@ -158,10 +169,10 @@ private:
 
     std::string operand(const Expression& expression) {
         std::string inner = text(expression);
-        if (expression.op < Operator::add) {
+        if (!is_binary(expression.op)) {
             return inner;
         }
-        return fmt::format("{}({})", expression.op >= Operator::equal ? "(word$)" : "", inner);
+        return fmt::format("{}({})", gives_int(expression.op) ? "(word$)" : "", inner);
     }
 
     std::string text(const Expression& expression) {
@@ -171,7 +182,7 @@ private:
             case Operator::null: return "NULL";
             case Operator::address:
                 return "&" +
-                       text(Place{static_cast<int>(expression.value), expression.operands[0]});
+                       text(Lvalue{static_cast<int>(expression.value), expression.operands[0]});
             case Operator::blend:
                 return fmt::format("(word$)((uint16_t){} * 1.5 + (uint16_t){})",
                                    operand(expression.operands[0]),
@@ -185,17 +196,17 @@ private:
                            symbol_of(expression.op), operand(expression.operands[1]));
     }
 
-    std::string text(const Place& place) {
-        if (place.pointer != no_register) {
-            return fmt::format("{}[{}]", name(place.pointer), text(place.index));
+    std::string text(const Lvalue& lvalue) {
+        if (lvalue.pointer != no_register) {
+            return fmt::format("{}[{}]", name(lvalue.pointer), text(lvalue.index));
         }
-        globals_.insert(place.global);
-        const Global& global = program_.globals[place.global];
+        globals_.insert(lvalue.global);
+        const Global& global = program_.globals[lvalue.global];
         if (global.shape == Shape::overlay) {
-            return fmt::format("g{}$.by{}[{}]", place.global, place.span, text(place.index));
+            return fmt::format("g{}$.by{}[{}]", lvalue.global, lvalue.span, text(lvalue.index));
         }
-        return global.length == 1 ? fmt::format("g{}$", place.global)
-                                  : fmt::format("g{}$[{}]", place.global, text(place.index));
+        return global.length == 1 ? fmt::format("g{}$", lvalue.global)
+                                  : fmt::format("g{}$[{}]", lvalue.global, text(lvalue.index));
     }
 
     std::string into(Register target) { return target == no_register ? "" : name(target) + " = "; }
@@ -215,21 +226,21 @@ private:
     }
 
     void print_compare_exchange(const Statement& statement, bool c11) {
-        const Place& place = statement.place;
+        const Lvalue& lvalue = statement.lvalue;
         const bool weak = statement.gives_up;
         const auto call = [&](const std::string& expected) {
             return fmt::format("{}{}(&{}, &{}, {}, {}{}, {});", into(statement.target),
                                !c11   ? "__atomic_compare_exchange_n"
                                : weak ? "atomic_compare_exchange_weak_explicit"
                                       : "atomic_compare_exchange_strong_explicit",
-                               text(place), expected, text(statement.value),
+                               text(lvalue), expected, text(statement.value),
                                c11    ? ""
                                : weak ? "1, "
                                       : "0, ",
                                name_of(statement.order), name_of(statement.failure_order));
         };
-        const int bytes = place.pointer == no_register
-                              ? program_.globals[place.global].bytes * place.span
+        const int bytes = lvalue.pointer == no_register
+                              ? program_.globals[lvalue.global].bytes * lvalue.span
                               : pointee_bytes;
         const std::string expected = name(statement.other);
         if (statement.other < pointer_registers || bytes == program_.word_bytes) {
@@ -241,22 +252,22 @@ private:
     }
 
     void print_access(const Statement& statement) {
-        const bool c11 = statement.place.pointer == no_register &&
-                         program_.globals[statement.place.global].shape == Shape::atomic;
+        const bool c11 = statement.lvalue.pointer == no_register &&
+                         program_.globals[statement.lvalue.global].shape == Shape::atomic;
         const bool loads = statement.action == Action::load;
-        const std::string place = text(statement.place);
+        const std::string lvalue = text(statement.lvalue);
         const std::string value = text(statement.value);
         if (statement.action == Action::compare_exchange) {
             print_compare_exchange(statement, c11);
         } else if (statement.order == Order::plain) {
-            line("{}{};", loads ? into(statement.target) : place + " = ", loads ? place : value);
+            line("{}{};", loads ? into(statement.target) : lvalue + " = ", loads ? lvalue : value);
         } else {
             const std::string operation =
                 statement.action == Action::update
                     ? std::string(update_name(statement.op, c11))
                     : fmt::format("{}{}", loads ? "load" : "store", c11 ? "" : "_n");
             line("{}{}atomic_{}{}(&{}, {}{});", into(statement.target), c11 ? "" : "__", operation,
-                 c11 ? "_explicit" : "", place, loads ? "" : value + ", ",
+                 c11 ? "_explicit" : "", lvalue, loads ? "" : value + ", ",
                  name_of(statement.order));
         }
     }
@@ -325,6 +336,10 @@ private:
                                        function_name(statement.link)),
                      value);
                 break;
+            case Action::once:
+                routines_.insert(statement.link);
+                line("pthread_once(&once$, once_{});", function_name(statement.link));
+                break;
             case Action::allocate:
                 line("{}malloc({});", target, block_length * pointee_bytes);
                 break;
@@ -351,19 +366,22 @@ private:
     }
 
     void print_set_up() {
-        const auto anyone_uses = [&](Action first, Action last) {
+        const auto anyone_uses = [&](Domain domain) {
             bool used = false;
             for (const Function& function : program_.functions) {
                 for_each_statement(function.body, [&](const Statement& statement) {
-                    used |= first <= statement.action && statement.action <= last;
+                    used |= domain_of(statement.action) == domain;
                 });
             }
             return used;
         };
-        if (anyone_uses(Action::post, Action::try_take)) {
+        if (anyone_uses(Domain::spinlock)) {
+            line("    pthread_spin_init(&spinlock$, PTHREAD_PROCESS_PRIVATE);");
+        }
+        if (anyone_uses(Domain::semaphore)) {
             line("    sem_init(&permits$, 0, {});", program_.semaphore_start);
         }
-        if (anyone_uses(Action::barrier, Action::barrier)) {
+        if (anyone_uses(Domain::barrier)) {
             line("    pthread_barrier_init(&meeting$, NULL, {});", program_.barrier_count);
         }
     }
@@ -417,7 +435,11 @@ private:
         for (const auto& [local, length] : std::exchange(handles_, {})) {
             text += fmt::format("    pthread_t t{}{};\n", local, length);
         }
-        return text + std::exchange(body_, {}) + "}\n";
+        text += std::exchange(body_, {}) + "}\n";
+        if (routines_.contains(number)) {
+            text += fmt::format("\nstatic void once_f{0}$(void)\n{{\n    f{0}$(0);\n}}\n", number);
+        }
+        return text;
     }
 
     const Program& program_;
@@ -427,6 +449,8 @@ private:
     /// Only what is mentioned gets declared.
     std::set<int> functions_;
     std::set<int> globals_;
+    /// The functions that `pthread_once` is given.
+    std::set<int> routines_;
 
     // Of the function being printed.
     std::set<Register> registers_;

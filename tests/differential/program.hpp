@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -50,6 +51,11 @@ enum class Operator : std::uint8_t {
     replace,  // only in an update, which is then an exchange
 };
 
+constexpr bool is_binary(Operator op) {
+    return op != Operator::constant && op != Operator::read && op != Operator::null &&
+           op != Operator::address;
+}
+
 /// Touches no memory. Arithmetic is unsigned, and wraps at the program's word.
 struct Expression {
     Operator op = Operator::constant;
@@ -93,7 +99,7 @@ struct Global {
 };
 
 /// An element of a global, or else of what a register points to.
-struct Place {
+struct Lvalue {
     int global = -1;
     Expression index = {};
     /// How many elements of an overlay the access spans. The index counts in such units.
@@ -134,6 +140,9 @@ enum class Action : std::uint8_t {
     try_read_lock,
     try_write_lock,
     unlock_rwlock,
+    spin_lock,
+    try_spin_lock,
+    spin_unlock,
     post,
     take,
     try_take,
@@ -141,11 +150,76 @@ enum class Action : std::uint8_t {
     signal,
     broadcast,
     barrier,    // target: whether this is the serial thread
+    once,       // link: the routine; in flat code, target: whether this thread is to run it
+    end_once,   // only in flat code
     create,     // link: the handle, or an array of them with `selector` as index; other: function
     join,       // link and selector: the handle
     end_scope,  // only in flat code
     exit,       // only in flat code
 };
+
+/// What an action works on.
+enum class Domain : std::uint8_t {
+    registers,
+    memory,
+    mutex,
+    rwlock,
+    spinlock,
+    semaphore,
+    condition,
+    barrier,
+    once,
+    threads,
+};
+
+constexpr Domain domain_of(Action action) {
+    switch (action) {
+        case Action::assign:
+        case Action::require:
+        case Action::assume:
+        case Action::branch:
+        case Action::count:
+        case Action::repeat:
+        case Action::leave_loop:
+        case Action::next_round:
+        case Action::give_back:
+        case Action::call:
+        case Action::allocate:
+        case Action::scope:
+        case Action::jump_unless: return Domain::registers;
+        case Action::load:
+        case Action::store:
+        case Action::update:
+        case Action::compare_exchange:
+        case Action::fence:
+        case Action::free:
+        case Action::end_scope: return Domain::memory;
+        case Action::lock:
+        case Action::try_lock:
+        case Action::unlock: return Domain::mutex;
+        case Action::read_lock:
+        case Action::write_lock:
+        case Action::try_read_lock:
+        case Action::try_write_lock:
+        case Action::unlock_rwlock: return Domain::rwlock;
+        case Action::spin_lock:
+        case Action::try_spin_lock:
+        case Action::spin_unlock: return Domain::spinlock;
+        case Action::post:
+        case Action::take:
+        case Action::try_take: return Domain::semaphore;
+        case Action::wait:
+        case Action::signal:
+        case Action::broadcast: return Domain::condition;
+        case Action::barrier: return Domain::barrier;
+        case Action::once:
+        case Action::end_once: return Domain::once;
+        case Action::create:
+        case Action::join:
+        case Action::exit: return Domain::threads;
+    }
+    throw std::logic_error("not an action");
+}
 
 struct Statement;
 using Block = std::vector<Statement>;
@@ -154,7 +228,7 @@ using Block = std::vector<Statement>;
 struct Statement {
     Action action = Action::assign;
     Register target = no_register;
-    Place place = {};
+    Lvalue lvalue = {};
     Expression value = {};
     Expression selector = {};
     Order order = Order::plain;
@@ -177,7 +251,7 @@ struct Function {
     bool takes_pointer = false;
 };
 
-/// Has `mutex_count` mutexes, and one rwlock, semaphore, condition variable and barrier.
+/// Has `mutex_count` mutexes, and one of each other kind of synchronisation object.
 struct Program {
     int word_bytes = 4;
     std::vector<Global> globals = {};
@@ -218,21 +292,22 @@ inline Statement assign(Register target, Expression value) {
     return {.target = target, .value = std::move(value)};
 }
 
-inline Statement load(Register target, Place place, Order order = Order::plain) {
-    return {.action = Action::load, .target = target, .place = std::move(place), .order = order};
+inline Statement load(Register target, Lvalue lvalue, Order order = Order::plain) {
+    return {.action = Action::load, .target = target, .lvalue = std::move(lvalue), .order = order};
 }
 
-inline Statement store(Place place, Expression value, Order order = Order::plain) {
+inline Statement store(Lvalue lvalue, Expression value, Order order = Order::plain) {
     return {.action = Action::store,
-            .place = std::move(place),
+            .lvalue = std::move(lvalue),
             .value = std::move(value),
             .order = order};
 }
 
-inline Statement update(Register target, Place place, Operator op, Expression value, Order order) {
+inline Statement update(Register target, Lvalue lvalue, Operator op, Expression value,
+                        Order order) {
     return {.action = Action::update,
             .target = target,
-            .place = std::move(place),
+            .lvalue = std::move(lvalue),
             .value = std::move(value),
             .order = order,
             .op = op};

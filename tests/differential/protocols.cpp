@@ -8,8 +8,8 @@ using Parts = std::vector<Block>;
 /// Plain data behind an atomic flag, with release sequences and fences.
 Parts publication(Vocabulary& words, int threads) {
     Dice& dice = words.dice;
-    const Place data = words.add_data();
-    const Place flag = words.add_global({});
+    const Lvalue data = words.add_data();
+    const Lvalue flag = words.add_global({});
     Block writer = words.guarded_access(data);
     writer = writer + perhaps(dice.chance(40), words.some_fence());
     writer.push_back(dice.chance(75) ? store(flag, constant(1), words.store_order())
@@ -40,12 +40,16 @@ Parts publication(Vocabulary& words, int threads) {
 }
 
 Parts polling(Vocabulary& words, int threads) {
-    const Place flag = words.add_data();
+    const Lvalue flag = words.add_data();
     const bool by_mutex = words.has(Feature::mutexes);
     Parts parts{{store(flag, constant(1), words.store_order())}, await_nonzero(words, flag)};
-    if (by_mutex || words.has(Feature::rwlocks)) {
+    const bool by_spinlock = words.has(Feature::spinlocks);
+    if (by_mutex || by_spinlock || words.has(Feature::rwlocks)) {
         const Register seen = words.scratch();
         const auto section = [&](Action lock, const Statement& body) {
+            if (by_spinlock) {
+                return Block{act(Action::spin_lock), body, act(Action::spin_unlock)};
+            }
             return by_mutex ? with_mutex({body})
                             : Block{act(lock), body, act(Action::unlock_rwlock)};
         };
@@ -64,39 +68,39 @@ Parts polling(Vocabulary& words, int threads) {
 
 /// One thread shows a local array to another, and withdraws it before it dies.
 Parts lending(Vocabulary& words) {
-    const Place slot = words.add_global({Shape::pointer, sizeof(void*)});
+    const Lvalue mailbox = words.add_global({Shape::pointer, sizeof(void*)});
     const auto element = [](Register pointer, Expression index) {
-        return Place{.index = std::move(index), .pointer = pointer};
+        return Lvalue{.index = std::move(index), .pointer = pointer};
     };
     Statement scope = act(Action::scope, {}, 0);
     for (int i = 0; i < block_length; ++i) {
         scope.body =
             scope.body + perhaps(!words.slips(), store(element(0, constant(i)), constant(0)));
     }
-    scope.body = scope.body + with_mutex({store(slot, read(0))});
+    scope.body = scope.body + with_mutex({store(mailbox, read(0))});
     if (words.dice.chance(50)) {
-        scope.body = scope.body + words.some_access(words.shared_place());
+        scope.body = scope.body + words.some_access(words.shared_lvalue());
     }
     if (words.slips()) {
         scope.body.push_back(when(words.condition(), {act(Action::give_back)}));
     }
-    scope.body = scope.body + with_mutex({store(slot, {Operator::null})});
+    scope.body = scope.body + with_mutex({store(mailbox, {Operator::null})});
     scope.body.push_back(load(words.next_result(), element(0, constant(0))));
 
-    const Block fetch{load(1, slot)};
+    const Block fetch{load(1, mailbox)};
     const Block use{when(read(1), words.guarded_access(element(1, words.index(block_length))))};
     return {{scope}, words.slips() ? with_mutex(fetch) + use : with_mutex(fetch + use)};
 }
 
 Parts counting(Vocabulary& words, int threads) {
     Dice& dice = words.dice;
-    const Place data = words.add_data();
+    const Lvalue data = words.add_data();
     const bool as_lock = dice.chance(40);
     words.program.semaphore_start = as_lock ? dice.pick({1, 1, 2}) : 0;
     Parts parts;
     for (int count = dice.between(2, threads); count > 0; --count) {
         Block use =
-            dice.chance(65) ? words.guarded_access(data) : words.some_access(words.shared_place());
+            dice.chance(65) ? words.guarded_access(data) : words.some_access(words.shared_lvalue());
         const bool gives = !as_lock && (parts.empty() || dice.chance(25));
         use = use + perhaps((as_lock || gives || count > 1) && !words.slips(), act(Action::post));
         if (gives) {
@@ -113,7 +117,7 @@ Parts counting(Vocabulary& words, int threads) {
 
 Parts signalling(Vocabulary& words, int threads) {
     Dice& dice = words.dice;
-    const Place items = words.add_data();
+    const Lvalue items = words.add_data();
     const int waiters = dice.between(1, std::min(2, threads - 1));
     const bool consumes = dice.chance(50);
     const Block wake{act(dice.chance(60) ? Action::signal : Action::broadcast)};
@@ -147,8 +151,8 @@ Parts meeting(Vocabulary& words, int threads) {
     const int rounds = dice.pick({1, 1, 2});
     const bool serial_matters = dice.chance(40);
     words.program.barrier_count = members > 2 && dice.chance(15) ? members - 1 : members;
-    const Place cells = words.add_global({Shape::integer, 4, members});
-    const Place serial_only = words.add_data();
+    const Lvalue cells = words.add_global({Shape::integer, 4, members});
+    const Lvalue serial_only = words.add_data();
     Parts parts;
     for (int member = 0; member < members; ++member) {
         Block part =
@@ -158,10 +162,10 @@ Parts meeting(Vocabulary& words, int threads) {
             round.push_back(when(read(round.front().target), words.guarded_access(serial_only)));
         }
         if (rounds > 1 && dice.chance(40)) {
-            round = round + words.some_access(words.shared_place());
+            round = round + words.some_access(words.shared_lvalue());
         }
         if (words.slips()) {
-            round = {words.some_load(words.shared_place()), when(words.condition(), round)};
+            round = {words.some_load(words.shared_lvalue()), when(words.condition(), round)};
         }
         const Statement loop = count(words.scratch(), constant(rounds), round);
         part = part + (rounds == 1 ? round : dice.chance(50) ? round + round : Block{loop});
@@ -175,19 +179,19 @@ Parts meeting(Vocabulary& words, int threads) {
 
 std::vector<Block> overtaking_ring(Vocabulary& words, int threads) {
     Dice& dice = words.dice;
-    std::vector<Place> places(threads > 2 && dice.chance(25) ? 3 : 2);
-    for (Place& place : places) {
-        place = dice.chance(60) ? words.shared_place() : words.add_data();
+    std::vector<Lvalue> lvalues(threads > 2 && dice.chance(25) ? 3 : 2);
+    for (Lvalue& lvalue : lvalues) {
+        lvalue = dice.chance(60) ? words.shared_lvalue() : words.add_data();
     }
     Parts parts;
-    for (std::size_t i = 0; i < places.size(); ++i) {
-        Block part{words.some_store(places[i])};
+    for (std::size_t i = 0; i < lvalues.size(); ++i) {
+        Block part{words.some_store(lvalues[i])};
         if (part.front().order == Order::seq_cst && dice.chance(75)) {
             part.front().order = Order::release;
         }
-        part = part + perhaps(dice.chance(15), words.some_load(places[i]));
+        part = part + perhaps(dice.chance(15), words.some_load(lvalues[i]));
         part = part + (dice.chance(35) ? some_phrase(words) : Block{});
-        part.push_back(words.some_load(places[(i + 1) % places.size()]));
+        part.push_back(words.some_load(lvalues[(i + 1) % lvalues.size()]));
         parts.push_back(part);
     }
     return parts;

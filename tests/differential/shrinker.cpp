@@ -9,8 +9,10 @@ namespace plait::differential {
 namespace {
 
 bool closes(const Statement& first, const Statement& second) {
-    const bool unlocks = second.action == Action::unlock || second.action == Action::unlock_rwlock;
-    return (unlocks && Action::lock <= first.action && first.action <= Action::try_write_lock) ||
+    const bool unlocks = second.action == Action::unlock ||
+                         second.action == Action::unlock_rwlock ||
+                         second.action == Action::spin_unlock;
+    return (unlocks && domain_of(first.action) == domain_of(second.action)) ||
            (first.action == Action::create && second.action == Action::join &&
             first.link == second.link);
 }
@@ -119,13 +121,13 @@ private:
                 shrink(block[i].body);
                 shrink(block[i].otherwise);
                 shrink(block[i].value);
-                shrink(block[i].place.index);
+                shrink(block[i].lvalue.index);
             }
         }
     }
 
     void shrink(Expression& expression) {
-        if (expression.op < Operator::add) {
+        if (!is_binary(expression.op)) {
             return;
         }
         for (const Expression& operand : std::vector(expression.operands)) {

@@ -17,7 +17,8 @@ void State::forget(Clock bit) {
     for (Clock& clock : mutex_clocks) {
         clock &= ~bit;
     }
-    for (Clock* clock : {&writer_clock, &reader_clock, &semaphore_clock}) {
+    for (Clock* clock :
+         {&writer_clock, &reader_clock, &semaphore_clock, &spinlock_clock, &once_clock}) {
         *clock &= ~bit;
     }
 }
@@ -45,11 +46,12 @@ std::string_view State::key(const FlatCode& flat, KeySpace& space) const {
     for (std::size_t number = 0; number < threads.size(); ++number) {
         const ThreadState& thread = threads[number];
         put(thread.status, thread.position, thread.allocations, thread.read_locks,
-            thread.spurious_wakeups, thread.buffer.size());
+            thread.holds_spinlock, thread.spurious_wakeups, thread.buffer.size());
         put_clocks(thread.clock, thread.fenced, thread.pending);
         if (thread.status == Status::ended) {
             put(thread.registers.front());
-        } else if (Status::running <= thread.status && thread.status < Status::stopped) {
+        } else if (thread.status == Status::running || thread.status == Status::sleeping ||
+                   thread.status == Status::at_barrier) {
             for (const Register live : flat.threads[number].live[thread.position]) {
                 put(thread.registers[live]);
             }
@@ -68,8 +70,8 @@ std::string_view State::key(const FlatCode& flat, KeySpace& space) const {
         put(owners[mutex] - nobody);
         put_clocks(mutex_clocks[mutex]);
     }
-    put(relocks, writer - nobody, permits);
-    put_clocks(writer_clock, reader_clock, semaphore_clock);
+    put(relocks, writer - nobody, permits, spinlock_taken, once);
+    put_clocks(writer_clock, reader_clock, semaphore_clock, spinlock_clock, once_clock);
     for (const auto& [origin, clock] : sequences) {
         if (clock != 0) {
             put(origin.first, origin.second, clock);

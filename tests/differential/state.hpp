@@ -23,11 +23,14 @@ struct BufferedStore {
 
 enum class Status : std::uint8_t { unborn, running, sleeping, at_barrier, stopped, ended, joined };
 
+enum class Once : std::uint8_t { fresh, running, done };
+
 struct ThreadState {
     Status status = Status::unborn;
     int position = 0;
     int allocations = 0;
     int read_locks = 0;
+    bool holds_spinlock = false;
     int spurious_wakeups = 0;
     /// An ended thread keeps only its result.
     std::vector<Value> registers;
@@ -59,6 +62,8 @@ struct State {
     int relocks = 0;
     int writer = nobody;
     int permits = 0;
+    bool spinlock_taken = false;
+    Once once = Once::fresh;
 
     /// The accesses that have happened.
     Clock accessed = 0;
@@ -68,6 +73,8 @@ struct State {
     Clock writer_clock = 0;
     Clock reader_clock = 0;
     Clock semaphore_clock = 0;
+    Clock spinlock_clock = 0;
+    Clock once_clock = 0;
 
     /// Makes a newer access take the place of the one that `bit` stood for.
     void forget(Clock bit);

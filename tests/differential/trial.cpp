@@ -18,9 +18,9 @@ Features draw_features(Dice& dice, const Features& allowed) {
     const int wanted = dice.between(1, 5);
     Features drawn;
     for (const Feature feature : allowed) {
-        const bool is_litmus = feature <= Feature::plain;
         const int weight = common.contains(feature) ? 2 * wanted : wanted;
-        if (is_litmus ? dice.chance(45) : !litmus_only && dice.below(allowed.size()) < weight) {
+        if (is_litmus(feature) ? dice.chance(45)
+                               : !litmus_only && dice.below(allowed.size()) < weight) {
             drawn.insert(feature);
         }
     }
@@ -86,11 +86,12 @@ void observe_less(Pair& trials, std::size_t most_outcomes) {
 /// until one is close enough to what it set out to find.
 std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
     Style style{draw_features(dice, scope.features)};
-    const bool wants_violation = dice.chance(25);
+    const bool hands_over = style.has_handover();
+    const bool wants_violation = dice.chance(hands_over ? 70 : 25);
     // A total that no schedule changes is just what some reductions are for.
-    const int wanted_outcomes = style.has_crew() ? dice.between(1, 3) : 3;
+    const int wanted_outcomes = hands_over ? 1 : style.has_crew() ? dice.between(1, 3) : 3;
     // Races are the easiest violations to make, and would crowd out the others.
-    const bool races = dice.chance(wants_violation ? 45 : 60) && scope.races;
+    const bool races = (hands_over || dice.chance(wants_violation ? 45 : 60)) && scope.races;
     style.racy = !races;
     style.overtaking = dice.chance(40);
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
@@ -100,7 +101,10 @@ std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
         if (!sc) {
             continue;
         }
-        const int shortfall = (sc->violations.empty() == wants_violation ? 4 : 0) +
+        // A deadlock would be a right answer even from a checker that misses the race.
+        const bool hides_race =
+            hands_over && sc->violations.size() > sc->violations.count("data-race");
+        const int shortfall = (sc->violations.empty() == wants_violation || hides_race ? 4 : 0) +
                               std::max(0, wanted_outcomes - static_cast<int>(sc->outcomes.size()));
         if (shortfall > attempt / 3) {
             continue;

@@ -46,42 +46,42 @@ Vocabulary::Vocabulary(Dice& source, const Style& chosen)
     }
 }
 
-Place Vocabulary::add_global(const Global& global) {
+Lvalue Vocabulary::add_global(const Global& global) {
     program.globals.push_back(global);
     return {static_cast<int>(program.globals.size()) - 1};
 }
 
-Place Vocabulary::place_for(Role role, Expression index) {
-    if (!roles_.contains(role)) {
+Lvalue Vocabulary::global_for(Purpose purpose, Expression index) {
+    if (!by_purpose_.contains(purpose)) {
         Global global{Shape::integer};
-        switch (role) {
-            case Role::array:
+        switch (purpose) {
+            case Purpose::array:
                 global = {dice.pick({Shape::atomic, Shape::integer}), 4, array_length};
                 break;
-            case Role::overlay:
+            case Purpose::overlay:
                 global = {Shape::overlay, program.word_bytes / overlay_length, overlay_length};
                 break;
-            case Role::targets: global = {Shape::integer, pointee_bytes, array_length}; break;
-            case Role::target_slot:
-            case Role::heap_slot: global = {Shape::pointer, sizeof(void*)}; break;
-            case Role::spin_lock: global.shape = Shape::atomic; break;
-            case Role::mutex_guarded: global.length = mutex_count; break;
+            case Purpose::targets: global = {Shape::integer, pointee_bytes, array_length}; break;
+            case Purpose::target_pointer:
+            case Purpose::heap_pointer: global = {Shape::pointer, sizeof(void*)}; break;
+            case Purpose::spin_lock: global.shape = Shape::atomic; break;
+            case Purpose::mutex_guarded: global.length = mutex_count; break;
             default: break;
         }
-        roles_[role] = add_global(global);
+        by_purpose_[purpose] = add_global(global);
     }
-    return {roles_[role].global, std::move(index)};
+    return {by_purpose_[purpose].global, std::move(index)};
 }
 
-Place Vocabulary::shared_place() {
+Lvalue Vocabulary::shared_lvalue() {
     if (has(Feature::arrays) && dice.chance(50)) {
-        return place_for(Role::array, index(array_length));
+        return global_for(Purpose::array, index(array_length));
     }
     if (has(Feature::unions) && dice.chance(60)) {
         const int span = dice.pick({1, 2, overlay_length});
-        Place place = place_for(Role::overlay, constant(dice.below(overlay_length / span)));
-        place.span = span;
-        return place;
+        Lvalue lvalue = global_for(Purpose::overlay, constant(dice.below(overlay_length / span)));
+        lvalue.span = span;
+        return lvalue;
     }
     last_scalar_ += dice.chance(70) ? 1 : dice.below(scalars_.size());
     return scalars_[last_scalar_ % scalars_.size()];
@@ -145,7 +145,7 @@ Expression Vocabulary::condition() {
     }
     const Operator op = dice.pick({Operator::equal, Operator::equal, Operator::unequal,
                                    Operator::unequal, Operator::less, Operator::signed_less});
-    const int least = op >= Operator::less ? 1 : 0;
+    const int least = op == Operator::less || op == Operator::signed_less ? 1 : 0;
     Expression right =
         dice.chance(15) ? some_register() : constant(least + dice.pick({0, 0, 1, 2}));
     Expression test = binary(op, std::move(left), std::move(right));
@@ -185,68 +185,92 @@ Statement Vocabulary::some_fence() {
                             Order::seq_cst, Order::seq_cst, Order::seq_cst}));
 }
 
-Order Vocabulary::perhaps_plain(const Place& place, Order order) {
+Order Vocabulary::perhaps_plain(const Lvalue& lvalue, Order order) {
     const bool may_be_plain =
         has(Feature::plain) &&
-        (place.pointer != no_register || program.globals[place.global].shape != Shape::atomic);
+        (lvalue.pointer != no_register || program.globals[lvalue.global].shape != Shape::atomic);
     return may_be_plain && dice.chance(style.racy ? 60 : 12) ? Order::plain : order;
 }
 
-Statement Vocabulary::some_load(const Place& place) {
-    const Order order = perhaps_plain(place, load_order());
-    return load(next_result(), place, order);
+Statement Vocabulary::some_load(const Lvalue& lvalue) {
+    const Order order = perhaps_plain(lvalue, load_order());
+    return load(next_result(), lvalue, order);
 }
 
-Statement Vocabulary::some_store(const Place& place) {
-    const Order order = perhaps_plain(place, store_order());
-    return store(place, value(), order);
+Statement Vocabulary::some_store(const Lvalue& lvalue) {
+    const Order order = perhaps_plain(lvalue, store_order());
+    return store(lvalue, value(), order);
 }
 
-Statement Vocabulary::compare_exchange(const Place& place, Register expected, Expression desired) {
+Statement Vocabulary::compare_exchange(const Lvalue& lvalue, Register expected,
+                                       Expression desired) {
     Statement statement =
-        update(scratch(), place, Operator::replace, std::move(desired), update_order());
+        update(scratch(), lvalue, Operator::replace, std::move(desired), update_order());
     statement.action = Action::compare_exchange;
     statement.other = expected;
     statement.gives_up = has(Feature::weak) && dice.chance(75);
     if (statement.order != Order::relaxed && statement.order != Order::release && dice.chance(50)) {
-        statement.failure_order = std::min(statement.order, Order::acquire);
+        statement.failure_order = Order::acquire;
     }
     return statement;
 }
 
-Block Vocabulary::some_access(const Place& place) {
+Block Vocabulary::some_access(const Lvalue& lvalue) {
     if (!(has(Feature::updates) || has(Feature::weak)) || dice.chance(55)) {
-        return {dice.chance(50) ? some_load(place) : some_store(place)};
+        return {dice.chance(50) ? some_load(lvalue) : some_store(lvalue)};
     }
     Expression operand = value();
     if (dice.chance(has(Feature::weak) ? 70 : 35)) {
         Expression guess = dice.chance(30) ? last_result() : constant(dice.pick({0, 0, 1, 2}));
         const Register expected = next_result();
         return {assign(expected, std::move(guess)),
-                compare_exchange(place, expected, std::move(operand))};
+                compare_exchange(lvalue, expected, std::move(operand))};
     }
     const Operator op = dice.pick({Operator::replace, Operator::replace, Operator::add,
                                    Operator::add, Operator::add, Operator::subtract,
                                    Operator::bit_and, Operator::bit_or, Operator::bit_xor});
     const Register target = dice.chance(70) ? next_result() : no_register;
-    return {update(target, place, op, std::move(operand), update_order())};
+    return {update(target, lvalue, op, std::move(operand), update_order())};
 }
 
-Block Vocabulary::guarded_access(const Place& place) {
+Block Vocabulary::guarded_access(const Lvalue& lvalue) {
     if (dice.chance(25)) {
-        return {store(place, small())};
+        return {store(lvalue, small())};
     }
-    Block block{load(next_result(), place)};
+    Block block{load(next_result(), lvalue)};
     if (dice.chance(65)) {
-        block.push_back(store(place, binary(Operator::add, last_result(), small())));
+        block.push_back(store(lvalue, binary(Operator::add, last_result(), small())));
     }
     return block;
 }
 
 Statement Vocabulary::attempt(Action action, Expression which, Register target) {
     Statement statement = act(action, std::move(which), target);
-    statement.gives_up = has(Feature::timeouts) && dice.chance(70);
+    statement.gives_up =
+        action != Action::try_spin_lock && has(Feature::timeouts) && dice.chance(70);
     return statement;
+}
+
+int Vocabulary::add_function(Function function) {
+    program.functions.push_back(std::move(function));
+    return static_cast<int>(program.functions.size()) - 1;
+}
+
+Statement Vocabulary::once(Block routine) {
+    return {.action = Action::once, .link = add_function({.body = std::move(routine)})};
+}
+
+Program Vocabulary::in_threads(const std::vector<Block>& bodies) {
+    Block creations;
+    Block joins;
+    for (int number = 1; const Block& body : bodies) {
+        const Block ending = return_of_results(body);
+        program.functions[number] = {.is_thread = true, .body = body + ending};
+        creations.push_back(create(number, number));
+        joins.push_back(join(number++, ending.empty() ? no_register : observe()));
+    }
+    program.functions.front().body = creations + joins;
+    return program;
 }
 
 /// Some variables stay unobserved, so that a checker has something to slice away.
