@@ -16,6 +16,9 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 CATCHES = HERE / "catches.json"
 CASE_SKIPPED = 77
+# A source file in these is compiled by itself and linked ahead of its library, which is quicker
+# than building the library again; see link_mutant.cmake. Any other file is changed where it lies.
+LINKED_AHEAD = ("encoder/", "search/", "solver/")
 
 
 def pattern_of(mutant):
@@ -34,8 +37,9 @@ def is_stale(name, mutant):
 class Copy:
     """The project's files in another folder, and their build."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, definitions):
         self.folder = folder
+        self.originals = {}
         listing = subprocess.check_output(
             ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], cwd=ROOT)
         for name in listing.decode().rstrip("\0").split("\0"):
@@ -45,7 +49,7 @@ class Copy:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_bytes(source.read_bytes())
         self.mutate(None)
-        self.require("cmake", "--preset", "release",
+        self.require("cmake", "--preset", "release", *(f"-D{each}" for each in definitions),
                      f"-DCMAKE_PROJECT_INCLUDE={folder}/tests/mutation/link_mutant.cmake")
 
     def run(self, *words):
@@ -60,11 +64,17 @@ class Copy:
         self.require("ninja", "-C", "build", "-j1", program)
 
     def mutate(self, mutant):
-        text = ""
+        """Takes out the last mutant too."""
+        texts = {self.folder / "mutant.cpp": "", **self.originals}
         if mutant:
-            original = (self.folder / mutant["file"]).read_text()
-            text = pattern_of(mutant).sub(lambda _: mutant["new"], original)
-        (self.folder / "mutant.cpp").write_text(text)
+            file = self.folder / mutant["file"]
+            original = self.originals.setdefault(file, file.read_text())
+            if mutant["file"].startswith(LINKED_AHEAD) and file.suffix == ".cpp":
+                file = self.folder / "mutant.cpp"
+            texts[file] = pattern_of(mutant).sub(lambda _: mutant["new"], original)
+        for file, text in texts.items():
+            if not file.exists() or file.read_text() != text:
+                file.write_text(text)
 
     def try_seeds(self, mutant, seeds):
         self.build("plait_differential")
@@ -108,6 +118,8 @@ def main():
     parser.add_argument("names", nargs="*", help="the mutants to hunt; all by default")
     parser.add_argument("--seeds", type=int, default=200, help="most programs for each mutant")
     parser.add_argument("--folder", type=Path, default=ROOT / "build-mutation", help="of the copy")
+    parser.add_argument("-D", dest="definitions", action="append", default=[],
+                        metavar="NAME=VALUE", help="for CMake, when it configures the copy")
     parser.add_argument("--check-table", action="store_true",
                         help="only check that each substitution matches its file once")
     arguments = parser.parse_args()
@@ -120,7 +132,7 @@ def main():
     if arguments.check_table:
         return
 
-    copy = Copy(arguments.folder.resolve())
+    copy = Copy(arguments.folder.resolve(), arguments.definitions)
     catches = json.loads(CATCHES.read_text())
     for name, mutant in mutants.items():
         catches[name] = copy.hunt(mutant, catches.get(name), arguments.seeds)
