@@ -6,10 +6,11 @@ find_path(PLAIT_CLANG_RESOURCES include/stddef.h
 # Everything that needs no Clang header: the IR, its passes, and the printer.
 add_library(plait_frontend_ir STATIC
   assembly/assembly.cpp
-  c/bit_builtins.cpp
-  c/library_names.cpp
-  c/scopes.cpp
-  c/startup.cpp
+  common/atomic_updates.cpp
+  common/bit_builtins.cpp
+  common/library_names.cpp
+  common/memory_orders.cpp
+  common/startup.cpp
   ir/builder.cpp
   ir/call_graph.cpp
   ir/constants.cpp
@@ -32,16 +33,33 @@ target_include_directories(plait_frontend_ir SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS}
 target_link_libraries(plait_frontend_ir PRIVATE LLVM fmt::fmt)
 
 add_library(plait_frontend STATIC
-  c/atomics.cpp
-  c/calls.cpp
   c/debug_types.cpp
-  c/expressions.cpp
+  c/function/accesses.cpp
+  c/function/aggregates.cpp
+  c/function/allocas.cpp
+  c/function/arithmetic.cpp
+  c/function/atomic_accesses.cpp
+  c/function/atomics.cpp
+  c/function/builtins.cpp
+  c/function/calls.cpp
+  c/function/conditions.cpp
+  c/function/current_function.cpp
+  c/function/declarations.cpp
+  c/function/function.cpp
+  c/function/initialisers.cpp
+  c/function/inline_assembly.cpp
+  c/function/invoker.cpp
+  c/function/lvalues.cpp
+  c/function/scalars.cpp
+  c/function/scopes.cpp
+  c/function/sizes.cpp
+  c/function/statements.cpp
+  c/function/survey.cpp
+  c/function/unused_values.cpp
+  c/function/variadics.cpp
   c/linker.cpp
-  c/objects.cpp
   c/probes.cpp
   c/program.cpp
-  c/statements.cpp
-  c/survey.cpp
   c/types.cpp
   instrument.cpp
   native_build.cpp

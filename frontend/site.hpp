@@ -37,7 +37,7 @@ struct Shape {
     bool is_array = false;
 };
 
-/// A place in the source at which instrumented code calls the runtime.
+/// A position in the source at which instrumented code calls the runtime.
 struct Site {
     SiteKind kind = SiteKind::other;
     ValueFormat format = ValueFormat::unsigned_integer;

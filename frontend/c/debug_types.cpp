@@ -92,25 +92,25 @@ std::string DebugTypes::pointer_to(QualType type, const ASTContext& context) {
 
 std::string DebugTypes::record(const RecordDecl* declaration, bool by_value) {
     const RecordDecl* definition = declaration->getDefinition();
-    std::string place;
+    std::string position;
     if (definition != nullptr) {
         const ASTContext& context = definition->getASTContext();
-        place = fmt::format("{} {}",
-                            definition->getLocation().printToString(context.getSourceManager()),
-                            context.getASTRecordLayout(definition).getSize().getQuantity());
+        position = fmt::format("{} {}",
+                               definition->getLocation().printToString(context.getSourceManager()),
+                               context.getASTRecordLayout(definition).getSize().getQuantity());
     }
     // Different types of one name are numbered.
     std::string name = name_of(declaration);
     for (unsigned number = 2;; ++number) {
         const Tag& other = tags_.try_emplace(name, Tag{declaration->isUnion()}).first->second;
         if (other.is_union == declaration->isUnion() &&
-            (place.empty() || other.place.empty() || other.place == place)) {
+            (position.empty() || other.position.empty() || other.position == position)) {
             break;
         }
         name = fmt::format("{}_{}", name_of(declaration), number);
     }
     if (Tag& tag = tags_.at(name); definition != nullptr && !tag.printed) {
-        tag.place = place;
+        tag.position = position;
         tag.printed = by_value;
         if (by_value) {
             const std::string body = members(definition);

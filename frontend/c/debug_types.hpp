@@ -22,7 +22,7 @@ private:
     struct Tag {
         bool is_union = false;
         /// Where it is defined; empty while it is incomplete.
-        std::string place = {};
+        std::string position = {};
         bool printed = false;
     };
 

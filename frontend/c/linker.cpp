@@ -6,7 +6,7 @@
 #include <fstream>
 #include <set>
 
-#include "frontend/c/library_names.hpp"
+#include "frontend/common/library_names.hpp"
 #include "frontend/parser.hpp"
 
 namespace plait::frontend {

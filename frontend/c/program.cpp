@@ -4,11 +4,12 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 
-#include "frontend/c/function.hpp"
+#include "frontend/c/function/function.hpp"
 #include "frontend/c/lower.hpp"
 #include "frontend/c/probes.hpp"
-#include "frontend/c/startup.hpp"
 #include "frontend/c/types.hpp"
+#include "frontend/common/library_names.hpp"
+#include "frontend/common/startup.hpp"
 
 namespace plait::frontend {
 
@@ -154,11 +155,12 @@ Origin ProgramLowering::origin(const clang::Decl* owner, clang::SourceLocation l
     site.kind = kind;
     site.in_library = unit.is_library;
     site.text = llvm::json::isUTF8(text) ? std::move(text) : llvm::json::fixUTF8(text);
-    if (const clang::PresumedLoc place = sources.getPresumedLoc(sources.getExpansionLoc(location));
-        place.isValid()) {
-        site.file = (unit.directory / place.getFilename()).string();
-        site.line = place.getLine();
-        site.column = place.getColumn();
+    if (const clang::PresumedLoc position =
+            sources.getPresumedLoc(sources.getExpansionLoc(location));
+        position.isValid()) {
+        site.file = (unit.directory / position.getFilename()).string();
+        site.line = position.getLine();
+        site.column = position.getColumn();
     }
     const auto* function = dyn_cast<FunctionDecl>(owner);
     if (function == nullptr) {
@@ -173,7 +175,7 @@ FunctionId ProgramLowering::function(const FunctionDecl* definition) {
     if (is_new) {
         const FunctionId id = entry->second = module_.add_function(
             definition->getNameAsString(), origin(definition, definition->getLocation()));
-        pending_.emplace_back([=, this] { FunctionLowering(*this, definition, id).lower_body(); });
+        pending_.emplace_back([=, this] { lower_function(*this, definition, id); });
     }
     return entry->second;
 }
@@ -213,8 +215,7 @@ Value ProgramLowering::function_address(const FunctionDecl* reference, Origin us
     const auto [entry, is_new] = undefined_functions_.try_emplace(name);
     if (is_new) {
         const FunctionId id = entry->second = module_.add_function(name, use);
-        pending_.emplace_back(
-            [=, this] { FunctionLowering(*this, reference, id).lower_stand_in(); });
+        pending_.emplace_back([=, this] { lower_stand_in(*this, reference, id); });
     }
     return module_.address_of(entry->second);
 }

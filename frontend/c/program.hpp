@@ -13,7 +13,7 @@
 
 namespace plait::frontend {
 
-/// Numbers functions and globals as they are first referred to, and lowers each in its turn.
+/// Numbers functions and globals as they are first referred to, and lowers them in that order.
 class ProgramLowering {
 public:
     ProgramLowering(const Input& input, Module& module);
@@ -34,7 +34,7 @@ public:
     /// out.
     std::shared_ptr<const Shape> shape_of(clang::QualType type, const clang::ASTContext& context);
 
-    /// A place in the file, and within the function, of `owner`.
+    /// A position in the file, and within the function, of `owner`.
     Origin origin(const clang::Decl* owner, clang::SourceLocation location,
                   SiteKind kind = SiteKind::other, std::string text = {});
 

@@ -60,7 +60,7 @@ void Builder::jump(BlockId target) {
 
 void Builder::branch(Value condition, BlockId if_set, BlockId if_clear) {
     Terminator end{.kind = Kind::branch, .targets = {if_set, if_clear}, .value = condition};
-    // Further branches at the place of a condition are the lowering's own.
+    // Further branches at the origin of a condition are the lowering's own.
     if (module_.origins[origin_].kind == SiteKind::branch &&
         std::exchange(latest_condition_, origin_) != origin_ && !condition.is_constant() &&
         wants_probes()) {
@@ -129,11 +129,11 @@ Value Builder::read(Value variable) {
 
 void Builder::append(Instruction instruction) {
     if (instruction.op != Op::probe && ++module_.operations > limits::operations) {
-        const Site& place = module_.origins[origin_];
+        const Site& site = module_.origins[origin_];
         throw CompileError(fmt::format(
             "{}:{}: error: the code that the test can reach exceeds {} operations here, in '{}'; "
             "make the test smaller\n",
-            place.file, place.line, limits::operations, function_.name));
+            site.file, site.line, limits::operations, function_.name));
     }
     instruction.origin = origin_;
     function_.blocks[block_].instructions.push_back(std::move(instruction));
@@ -158,7 +158,7 @@ Value Builder::parameter(unsigned width) {
 
 Value Builder::binary(plait_operator op, Value left, Value right) {
     return emit({.op = Op::binary, .operands = {left, right}, .code = op},
-                is_comparison(op) ? 1 : left.width);
+                class_of(op) == OperatorClass::comparison ? 1 : left.width);
 }
 
 Value Builder::binary(plait_operator op, Value left, Bits right) {
@@ -166,7 +166,7 @@ Value Builder::binary(plait_operator op, Value left, Bits right) {
 }
 
 Value Builder::checked_binary(plait_operator op, Value left, Value right) {
-    if (op >= PLAIT_UDIV && op <= PLAIT_SREM) {
+    if (class_of(op) == OperatorClass::division) {
         fail_if(binary(PLAIT_EQ, right, 0), PLAIT_FAIL_CRASH, "division by zero");
     }
     if (op == PLAIT_SDIV || op == PLAIT_SREM) {
@@ -174,7 +174,7 @@ Value Builder::checked_binary(plait_operator op, Value left, Value right) {
         fail_if(binary(PLAIT_AND, is_least, binary(PLAIT_EQ, right, ~Bits{0})), PLAIT_FAIL_CRASH,
                 "division overflows: the least value of its type is divided by -1");
     }
-    if (op >= PLAIT_SHL && op <= PLAIT_ASHR) {
+    if (class_of(op) == OperatorClass::shift) {
         const Value count = right.width < 32 ? resize(right, 32) : right;
         fail_if(binary(PLAIT_ULE, constant(count.width, left.width), count), PLAIT_FAIL_CRASH,
                 "shift count is negative or not below " + std::to_string(left.width));
@@ -277,6 +277,13 @@ void Builder::fill_bytes(Value target, Value byte, Value size) {
 
 Value Builder::call(FunctionId callee, std::vector<Value> arguments, unsigned width) {
     return emit({.op = Op::call, .operands = std::move(arguments), .code = callee}, width);
+}
+
+Value Builder::call_native(const std::string& name, std::vector<Value> arguments, unsigned width) {
+    return emit({.op = Op::call_native,
+                 .operands = std::move(arguments),
+                 .code = module_.intern_native(name)},
+                width);
 }
 
 Value Builder::begin_local_at(Position position, std::uint64_t size, unsigned alignment) {

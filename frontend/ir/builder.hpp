@@ -28,7 +28,7 @@ public:
     Module& module() { return module_; }
     Function& function() { return function_; }
 
-    /// The place that new instructions come from.
+    /// Where new instructions come from.
     [[nodiscard]] Origin origin() const { return origin_; }
     void set_origin(Origin origin) { origin_ = origin; }
 
@@ -82,6 +82,8 @@ public:
     void copy_bytes(Value target, Value source, Value size);
     void fill_bytes(Value target, Value byte, Value size);
     Value call(FunctionId callee, std::vector<Value> arguments, unsigned width = 0);
+    /// `name` is without `__plait_native_`.
+    Value call_native(const std::string& name, std::vector<Value> arguments, unsigned width = 0);
 
     /// Begins a local of a fixed size at an earlier position, which must dominate its uses.
     Value begin_local_at(Position position, std::uint64_t size, unsigned alignment);

@@ -53,10 +53,10 @@ private:
                 known_at_[block].push_back(known_[variable]);
             }
         }
-        for (std::size_t slot = 0; slot < live_[block].size(); ++slot) {
-            Value& known = known_at_[block][slot];
-            if (!known.is_variable() && known != known_[live_[block][slot]]) {
-                known = function_.value_of(live_[block][slot]);
+        for (std::size_t index = 0; index < live_[block].size(); ++index) {
+            Value& known = known_at_[block][index];
+            if (!known.is_variable() && known != known_[live_[block][index]]) {
+                known = function_.value_of(live_[block][index]);
                 pending_.insert(block);
             }
         }
@@ -69,8 +69,8 @@ private:
     }
 
     void rewrite(BlockId id, Block& block) {
-        for (std::size_t slot = 0; slot < live_[id].size(); ++slot) {
-            known_[live_[id][slot]] = known_at_[id][slot];
+        for (std::size_t index = 0; index < live_[id].size(); ++index) {
+            known_[live_[id][index]] = known_at_[id][index];
         }
         for (Instruction& instruction : block.instructions) {
             for (Value& operand : instruction.operands) {

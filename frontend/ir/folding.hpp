@@ -6,10 +6,6 @@
 
 namespace plait::frontend {
 
-constexpr bool is_comparison(unsigned op) {
-    return op >= PLAIT_EQ;
-}
-
 /// The `width`-bit result of `instruction`, if that is a constant or one of its operands.
 std::optional<Value> fold(const Instruction& instruction, unsigned width);
 

@@ -1,45 +1,51 @@
 #include "frontend/ir/graph.hpp"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SCCIterator.h>
+
 #include <algorithm>
 #include <iterator>
 #include <unordered_map>
-#include <utility>
 
 namespace plait::frontend {
 namespace {
 
-using Edges = std::vector<std::vector<unsigned>>;
-
-/// Appends what `root` reaches through nodes not yet seen.
-void append_postorder(const Edges& edges, unsigned root, std::vector<bool>& seen,
-                      std::vector<unsigned>& order) {
-    if (seen[root]) {
-        return;
-    }
-    seen[root] = true;
-    std::vector<std::pair<unsigned, std::size_t>> path{{root, edges[root].size()}};
-    while (!path.empty()) {
-        auto& [node, remaining] = path.back();
-        if (remaining == 0) {
-            order.push_back(node);
-            path.pop_back();
-        } else if (const unsigned next = edges[node][--remaining]; !seen[next]) {
-            seen[next] = true;
-            path.emplace_back(next, edges[next].size());
-        }
-    }
-}
+/// The form in which LLVM's graph algorithms walk a graph.
+struct SearchNode {
+    unsigned id = none;
+    std::vector<const SearchNode*> successors;
+};
 
 }  // namespace
+}  // namespace plait::frontend
+
+template <>
+struct llvm::GraphTraits<const plait::frontend::SearchNode*> {
+    using NodeRef = const plait::frontend::SearchNode*;
+    using ChildIteratorType = std::vector<NodeRef>::const_reverse_iterator;
+
+    // NOLINTNEXTLINE(readability-identifier-naming): LLVM looks this name up.
+    static NodeRef getEntryNode(NodeRef node) { return node; }
+    /// Backwards, so that reverse postorder has a node's first successor first.
+    static ChildIteratorType child_begin(NodeRef node) { return node->successors.rbegin(); }
+    static ChildIteratorType child_end(NodeRef node) { return node->successors.rend(); }
+};
+
+namespace plait::frontend {
 
 std::vector<BlockId> reverse_postorder(const Function& function) {
-    Edges edges;
-    for (const Block& block : function.blocks) {
-        edges.push_back(block.terminator.targets);
+    std::vector<SearchNode> graph(function.blocks.size());
+    for (BlockId block = 0; block < graph.size(); ++block) {
+        graph[block].id = block;
+        for (const BlockId target : function.blocks[block].terminator.targets) {
+            graph[block].successors.push_back(&graph[target]);
+        }
     }
-    std::vector<bool> seen(edges.size());
     std::vector<BlockId> order;
-    append_postorder(edges, 0, seen, order);
+    const SearchNode* entry = graph.data();
+    for (const SearchNode* node : llvm::post_order(entry)) {
+        order.push_back(node->id);
+    }
     std::ranges::reverse(order);
     return order;
 }
@@ -127,38 +133,27 @@ std::vector<std::vector<unsigned>> cyclic_components(
     for (const unsigned node : nodes) {
         index.emplace(node, index.size());
     }
-    Edges forward(nodes.size());
-    Edges backward(nodes.size());
+    // The search needs one entry, so a last node leads to all the others.
+    std::vector<SearchNode> graph(nodes.size() + 1);
     for (unsigned from = 0; from < nodes.size(); ++from) {
+        graph[from].id = nodes[from];
+        graph.back().successors.push_back(&graph[from]);
         for (const unsigned successor : successors(nodes[from])) {
             if (const auto to = index.find(successor); to != index.end()) {
-                forward[from].push_back(to->second);
-                backward[to->second].push_back(from);
+                graph[from].successors.push_back(&graph[to->second]);
             }
         }
     }
-
-    // Kosaraju: in reverse finishing order, what reaches a node and is unclaimed is its component.
-    std::vector<bool> seen(nodes.size());
-    std::vector<unsigned> order;
-    for (unsigned node = 0; node < nodes.size(); ++node) {
-        append_postorder(forward, node, seen, order);
-    }
-    std::ranges::reverse(order);
-    seen.assign(nodes.size(), false);
     std::vector<std::vector<unsigned>> components;
-    for (const unsigned root : order) {
-        std::vector<unsigned> members;
-        append_postorder(backward, root, seen, members);
-        if (members.size() > 1 ||
-            (!members.empty() && std::ranges::count(forward[root], root) > 0)) {
-            for (unsigned& member : members) {
-                member = nodes[member];
-            }
+    const SearchNode* entry = &graph.back();
+    for (auto component = llvm::scc_begin(entry); !component.isAtEnd(); ++component) {
+        if (component.hasCycle()) {
+            std::vector<unsigned>& members = components.emplace_back(component->size());
+            std::ranges::transform(*component, members.begin(), &SearchNode::id);
             std::ranges::sort(members);
-            components.push_back(std::move(members));
         }
     }
+    std::ranges::reverse(components);
     return components;
 }
 

@@ -69,7 +69,6 @@ enum class Op : std::uint8_t {
     apply,                 // code: an index into Module::pure_functions
     thread_local_address,  // code: the global
     show,                  // a register's new value, for a debugger; code: its declaration
-    // The rest have effects, and stay even if their result is unused.
     load,
     store,
     update,            // code: a plait_update
@@ -87,6 +86,71 @@ enum class Op : std::uint8_t {
     probe,          // code: the probe; no pass lets it change what becomes of other code
 };
 
+enum class OpClass : std::uint8_t {
+    /// Computes from its operands alone.
+    arithmetic,
+    /// Has no effect either.
+    other_value,
+    call,
+    other_effect,
+};
+
+constexpr OpClass class_of(Op op) {
+    switch (op) {
+        case Op::binary:
+        case Op::zero_resize:
+        case Op::sign_resize: return OpClass::arithmetic;
+        case Op::copy:
+        case Op::parameter:
+        case Op::apply:
+        case Op::thread_local_address:
+        case Op::show: return OpClass::other_value;
+        case Op::call:
+        case Op::call_indirect:
+        case Op::call_native: return OpClass::call;
+        case Op::load:
+        case Op::store:
+        case Op::update:
+        case Op::compare_exchange:
+        case Op::fence:
+        case Op::load_bits:
+        case Op::store_bits:
+        case Op::copy_bytes:
+        case Op::fill_bytes:
+        case Op::local_begin:
+        case Op::local_end:
+        case Op::probe: break;
+    }
+    return OpClass::other_effect;
+}
+
+enum class OperatorClass : std::uint8_t { total, division, shift, comparison };
+
+constexpr OperatorClass class_of(plait_operator op) {
+    switch (op) {
+        case PLAIT_UDIV:
+        case PLAIT_SDIV:
+        case PLAIT_UREM:
+        case PLAIT_SREM: return OperatorClass::division;
+        case PLAIT_SHL:
+        case PLAIT_LSHR:
+        case PLAIT_ASHR: return OperatorClass::shift;
+        case PLAIT_EQ:
+        case PLAIT_NE:
+        case PLAIT_ULT:
+        case PLAIT_ULE:
+        case PLAIT_SLT:
+        case PLAIT_SLE: return OperatorClass::comparison;
+        case PLAIT_ADD:
+        case PLAIT_SUB:
+        case PLAIT_MUL:
+        case PLAIT_AND:
+        case PLAIT_OR:
+        case PLAIT_XOR: break;
+    }
+    return OperatorClass::total;
+}
+
 struct Instruction {
     Op op = Op::copy;
     std::vector<Value> operands = {};
@@ -99,7 +163,10 @@ struct Instruction {
     Origin origin = 0;
     bool recursive = false;
 
-    [[nodiscard]] bool has_effect() const { return op >= Op::load; }
+    /// Then it stays even if its result is unused.
+    [[nodiscard]] bool has_effect() const {
+        return class_of(op) == OpClass::call || class_of(op) == OpClass::other_effect;
+    }
 };
 
 struct Terminator {
@@ -239,7 +306,7 @@ struct Module {
     std::string type_definitions;
 
     Origin add_origin(Site site);
-    /// The place of `origin`, with another meaning.
+    /// The source position of `origin`, with another meaning.
     Origin derive_origin(Origin origin, SiteKind kind, std::string text);
     ProbeId add_probe(ProbeKind kind, Origin origin);
     FunctionId add_function(std::string name, Origin origin);

@@ -9,15 +9,15 @@ namespace plait::frontend {
 namespace {
 
 /// Restates the local at `address` before each block's first call, once its loop has been left.
-void restate_local(Function& function, Value address, BlockId birthplace, unsigned native) {
+void restate_local(Function& function, Value address, BlockId first_block, unsigned native) {
     const auto ends = [&](const Instruction& step) {
         return step.op == Op::local_end && step.operands[0] == address;
     };
     const auto calls = [](const Instruction& step) {
         return step.op == Op::call || step.op == Op::call_indirect;
     };
-    std::set<BlockId> seen{birthplace};
-    for (std::vector<BlockId> pending{birthplace}; !pending.empty();) {
+    std::set<BlockId> seen{first_block};
+    for (std::vector<BlockId> pending{first_block}; !pending.empty();) {
         const BlockId id = pending.back();
         pending.pop_back();
         std::vector<Instruction>& code = function.blocks[id].instructions;
@@ -28,7 +28,7 @@ void restate_local(Function& function, Value address, BlockId birthplace, unsign
             }
         }
         if (const auto call = std::find_if(code.begin(), end, calls);
-            call != end && !function.contains(function.blocks[birthplace].loop, id)) {
+            call != end && !function.contains(function.blocks[first_block].loop, id)) {
             code.insert(call, {.op = Op::call_native,
                                .operands = {address},
                                .code = native,

@@ -5,9 +5,9 @@
 //                                             if (cas(x, &old, f(old))) break;
 //                                         }
 //
-// On the left each failure changes `old`, so the loop is unrolled once for each rival's success.
-// But a first attempt that changes nothing else is as good as a later load. On the right it is a
-// stutter, since the latch of the first iteration compares neither `first` nor `old`.
+// On the left each failure changes `old`, so the loop is unrolled once for each other thread's
+// success. But a first attempt that changes nothing else is as good as a later load. On the right
+// it is a stutter, since the latch of the first iteration compares neither `first` nor `old`.
 #include <algorithm>
 #include <iterator>
 #include <optional>
@@ -21,7 +21,15 @@ namespace plait::frontend {
 namespace {
 
 bool acquires(plait_order order) {
-    return order == PLAIT_ACQUIRE || order >= PLAIT_ACQ_REL;
+    switch (order) {
+        case PLAIT_ACQUIRE:
+        case PLAIT_ACQ_REL:
+        case PLAIT_SEQ_CST: return true;
+        case PLAIT_PLAIN:
+        case PLAIT_RELAXED:
+        case PLAIT_RELEASE: break;
+    }
+    return false;
 }
 
 class FirstReads {
@@ -122,7 +130,7 @@ private:
         const Instruction* one = definitions_[left.id].instruction;
         const Instruction* other = definitions_[right.id].instruction;
         return one != nullptr && other != nullptr && one->op == other->op &&
-               one->op >= Op::binary && one->op <= Op::sign_resize && one->code == other->code &&
+               class_of(one->op) == OpClass::arithmetic && one->code == other->code &&
                left.width == right.width &&
                std::ranges::equal(one->operands, other->operands,
                                   [&](const Value& first, const Value& second) {

@@ -76,15 +76,15 @@ private:
 
     void place_phis(BlockId block) {
         std::vector<Phi>& phis = function_.blocks[block].phis;
-        for (std::size_t slot = 0; slot < phis.size(); ++slot) {
-            const VariableId original = live_[block][slot];
+        for (std::size_t index = 0; index < phis.size(); ++index) {
+            const VariableId original = live_[block][index];
             if (block == 0) {
                 current_[original] = constant(originals_[original].width, 0);
-            } else if (const auto sole = sole_value(phis[slot], block);
+            } else if (const auto sole = sole_value(phis[index], block);
                        sole && !function_.is_header(block)) {
                 current_[original] = *sole;
             } else {
-                phis[slot].result = define(original, block);
+                phis[index].result = define(original, block);
             }
         }
         std::erase_if(phis, [](const Phi& phi) { return phi.result == none; });
@@ -136,8 +136,8 @@ private:
             }
             const auto edge =
                 std::ranges::find(next.predecessors, block) - next.predecessors.begin();
-            for (std::size_t slot = 0; slot < live_[target].size(); ++slot) {
-                next.phis[slot].incoming[edge] = current_[live_[target][slot]];
+            for (std::size_t index = 0; index < live_[target].size(); ++index) {
+                next.phis[index].incoming[edge] = current_[live_[target][index]];
             }
         }
     }
@@ -221,7 +221,7 @@ void remove_dead_code(Function& function) {
                    !needed[instruction.result];
         });
         for (Instruction& instruction : block.instructions) {
-            if (instruction.op >= Op::call && instruction.result != none &&
+            if (class_of(instruction.op) == OpClass::call && instruction.result != none &&
                 !needed[instruction.result]) {
                 instruction.result = none;
             }

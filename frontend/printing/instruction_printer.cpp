@@ -1,7 +1,7 @@
 #include "frontend/printing/instruction_printer.hpp"
 
 #include <algorithm>
-#include <array>
+#include <stdexcept>
 
 namespace plait::frontend {
 namespace {
@@ -11,26 +11,30 @@ struct Spelling {
     bool is_signed = false;
 };
 
-/// By `plait_operator`.
-constexpr std::array<Spelling, PLAIT_SLE + 1> spellings{{{"+"},
-                                                         {"-"},
-                                                         {"*"},
-                                                         {"/"},
-                                                         {"/", true},
-                                                         {"%"},
-                                                         {"%", true},
-                                                         {"&"},
-                                                         {"|"},
-                                                         {"^"},
-                                                         {"<<"},
-                                                         {">>"},
-                                                         {">>", true},
-                                                         {"=="},
-                                                         {"!="},
-                                                         {"<"},
-                                                         {"<="},
-                                                         {"<", true},
-                                                         {"<=", true}}};
+Spelling spelling_of(plait_operator op) {
+    switch (op) {
+        case PLAIT_ADD: return {"+"};
+        case PLAIT_SUB: return {"-"};
+        case PLAIT_MUL: return {"*"};
+        case PLAIT_UDIV: return {"/"};
+        case PLAIT_SDIV: return {"/", true};
+        case PLAIT_UREM: return {"%"};
+        case PLAIT_SREM: return {"%", true};
+        case PLAIT_AND: return {"&"};
+        case PLAIT_OR: return {"|"};
+        case PLAIT_XOR: return {"^"};
+        case PLAIT_SHL: return {"<<"};
+        case PLAIT_LSHR: return {">>"};
+        case PLAIT_ASHR: return {">>", true};
+        case PLAIT_EQ: return {"=="};
+        case PLAIT_NE: return {"!="};
+        case PLAIT_ULT: return {"<"};
+        case PLAIT_ULE: return {"<="};
+        case PLAIT_SLT: return {"<", true};
+        case PLAIT_SLE: return {"<=", true};
+    }
+    throw std::logic_error("an operator has no spelling");
+}
 
 }  // namespace
 
@@ -154,10 +158,11 @@ void InstructionPrinter::set_result(VariableId result, const std::string& its_bi
 }
 
 /// Caller and callee may disagree about a type, so the value is cut to the width expected here.
-void InstructionPrinter::take(VariableId result, const std::string& slot) {
+void InstructionPrinter::take(VariableId result, const std::string& pointer) {
     const unsigned width = function_.variables[result].width;
-    set_result(result,
-               truncated(fmt::format("_get{}({}, {})", wrapper_suffix(width), slot, width), width));
+    set_result(
+        result,
+        truncated(fmt::format("_get{}({}, {})", wrapper_suffix(width), pointer, width), width));
 }
 
 unsigned InstructionPrinter::put_arguments(const std::vector<Value>& operands, std::size_t first) {
@@ -171,11 +176,12 @@ unsigned InstructionPrinter::put_arguments(const std::vector<Value>& operands, s
 void InstructionPrinter::print_binary(const Instruction& instruction) {
     const Value& left = instruction.operands[0];
     const Value& right = instruction.operands[1];
-    const auto [symbol, is_signed] = spellings.at(instruction.code);
+    const auto op = static_cast<plait_operator>(instruction.code);
+    const auto [symbol, is_signed] = spelling_of(op);
     std::string result =
         fmt::format("{} {} {}", is_signed ? as_signed(left) : bits(left), symbol,
-                    is_signed && instruction.code != PLAIT_ASHR ? as_signed(right) : bits(right));
-    if (instruction.code < PLAIT_EQ) {
+                    is_signed && op != PLAIT_ASHR ? as_signed(right) : bits(right));
+    if (class_of(op) != OperatorClass::comparison) {
         result = truncated(result, left.width);
     }
     set_result(instruction.result, result,

@@ -30,7 +30,7 @@ private:
     [[nodiscard]] std::string pairs(const std::vector<Value>& values) const;
     void set_result(VariableId result, const std::string& its_bits,
                     const std::string& its_term = "_t");
-    void take(VariableId result, const std::string& slot);
+    void take(VariableId result, const std::string& pointer);
     unsigned put_arguments(const std::vector<Value>& operands, std::size_t first = 0);
     void print_binary(const Instruction& instruction);
     void print_access(const Instruction& instruction);

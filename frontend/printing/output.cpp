@@ -28,14 +28,14 @@ void Output::write_break() {
 }
 
 void Output::move_to(Origin origin) {
-    const Site& from = module_.origins[place_];
+    const Site& from = module_.origins[position_];
     const Site& to = module_.origins[origin];
     if (to.line == 0 || (to.line == from.line && to.file == from.file)) {
         return;
     }
     source_ += fmt::format("\n#line {}{}\n", to.line,
                            to.file == from.file ? "" : " " + string_literal(to.file));
-    place_ = origin;
+    position_ = origin;
 }
 
 plait_site Output::new_site(Origin origin) {

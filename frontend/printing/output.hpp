@@ -46,7 +46,7 @@ private:
     /// The source without its `#line` directives.
     std::string code_;
     SiteTable sites_ = SiteTable(1);
-    Origin place_ = 0;
+    Origin position_ = 0;
 };
 
 /// A C string literal with exactly these bytes.

@@ -16,7 +16,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(differential Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential.py
   --build ${PROJECT_BINARY_DIR} --cc ${CMAKE_C_COMPILER})
 
-file(GLOB programs CONFIGURE_DEPENDS programs/*.c)
+file(GLOB programs CONFIGURE_DEPENDS c/programs/*.c)
 foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
   add_test(NAME differential/${name} COMMAND ${differential} ${program})

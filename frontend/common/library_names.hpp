@@ -23,6 +23,9 @@ bool is_math_function(std::string_view name);
 /// A program may replace these for the C library too, and not only for itself.
 bool is_allocator(std::string_view name);
 
+/// The message, if calling a function of this name is an assertion failure.
+std::optional<std::string> failure_message(const std::string& name);
+
 /// The refusal for a call of a function that nothing defines.
 std::string undefined_function_refusal(const std::string& name);
 

@@ -1,4 +1,4 @@
-#include "frontend/c/scopes.hpp"
+#include "frontend/c/function/scopes.hpp"
 
 #include <utility>
 
@@ -15,7 +15,7 @@ Scopes::Id Scopes::open(Kind kind) {
 }
 
 void Scopes::end(Id scope, bool ends_objects) {
-    const Origin place = builder_.origin();
+    const Origin origin = builder_.origin();
     // A copy, because lowering the cleanup may open scopes.
     if (const std::function<void()> cleanup = scopes_[scope].cleanup) {
         cleanup();
@@ -24,10 +24,10 @@ void Scopes::end(Id scope, bool ends_objects) {
     const std::vector<Object>& objects = scopes_[scope].objects;
     for (auto object = objects.rbegin(); ends_objects && object != objects.rend(); ++object) {
         builder_.set_origin(
-            module.derive_origin(place, SiteKind::object, module.origins[object->origin].text));
+            module.derive_origin(origin, SiteKind::object, module.origins[object->origin].text));
         builder_.emit({.op = Op::local_end, .operands = {object->address}});
     }
-    builder_.set_origin(place);
+    builder_.set_origin(origin);
 }
 
 void Scopes::unwind(Id scope, bool ends_objects) {
@@ -81,7 +81,7 @@ Scopes::Target Scopes::new_target() {
     return destinations_.size() - 1;
 }
 
-void Scopes::place(Target target, bool is_landmark) {
+void Scopes::arrive_at(Target target, bool is_landmark) {
     destinations_[target].scope = current_;
     if (is_landmark) {
         builder_.fall_into_landmark(destinations_[target].block);

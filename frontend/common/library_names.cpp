@@ -1,4 +1,4 @@
-#include "frontend/c/library_names.hpp"
+#include "frontend/common/library_names.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -47,6 +47,13 @@ bool is_math_function(std::string_view name) {
 
 bool is_allocator(std::string_view name) {
     return llvm::is_contained({"malloc", "calloc", "realloc", "free"}, name);
+}
+
+std::optional<std::string> failure_message(const std::string& name) {
+    if (name == "reach_error" || name == "__VERIFIER_error") {
+        return name + "() was called";
+    }
+    return std::nullopt;
 }
 
 std::string undefined_function_refusal(const std::string& name) {

@@ -1,4 +1,4 @@
-#include "frontend/c/survey.hpp"
+#include "frontend/c/function/survey.hpp"
 
 #include <algorithm>
 

@@ -1,121 +1,49 @@
-#include "frontend/c/function.hpp"
+#include "frontend/c/function/statements.hpp"
+
 #include "frontend/c/probes.hpp"
 
 namespace plait::frontend {
 
 using clang::dyn_cast;
+using clang::Expr;
 using clang::isa;
+using clang::QualType;
+using clang::Stmt;
 
-FunctionLowering::FunctionLowering(ProgramLowering& program, const clang::FunctionDecl* declaration,
-                                   FunctionId id)
-    : program_(program),
-      declaration_(declaration),
-      context_(declaration->getASTContext()),
-      layout_(context_),
-      survey_(declaration->getBody(), layout_),
-      builder_(program.module(), id),
-      scopes_(builder_) {}
-
-void FunctionLowering::move_to(clang::SourceLocation location, SiteKind kind, std::string text) {
-    builder_.set_origin(program_.origin(declaration_,
-                                        location.isValid() ? location : declaration_->getLocation(),
-                                        kind, std::move(text)));
-}
-
-Value FunctionLowering::refuse(const Stmt* where, const std::string& reason) {
-    const auto* expression = dyn_cast<Expr>(where);
-    move_to(expression != nullptr ? expression->getExprLoc() : where->getBeginLoc());
-    builder_.refuse(reason);
-    return constant(expression != nullptr ? layout_.width(expression->getType()) : 1, 0);
-}
-
-Value FunctionLowering::refuse_construct(const Stmt* where) {
-    const auto* expression = dyn_cast<Expr>(where);
-    const std::string what = expression == nullptr
-                                 ? "this kind of statement"
-                                 : "the expression `" + spelling(expression, context_) + "`";
-    return refuse(where, what +
-                             " is not modelled; write it in standard C, with integers of up to 128 "
-                             "bits, pointers and real numbers");
-}
-
-void FunctionLowering::lower_body() {
-    const auto* body = clang::dyn_cast_or_null<clang::CompoundStmt>(declaration_->getBody());
-    if (body == nullptr) {
-        builder_.refuse(
-            "'" + declaration_->getNameAsString() +
-            "' is chosen at load time, which is not modelled; call one version directly");
-        return;
-    }
-    for (const auto* annotation : declaration_->specific_attrs<clang::AnnotateAttr>()) {
-        if (llvm::StringRef text = annotation->getAnnotation();
-            text.consume_front("plait.stand_in:")) {
-            builder_.function().stand_ins.push_back(text.str());
-        }
-    }
-    builder_.probe(ProbeKind::function);
-    receive_parameters();
-    // Other threads may still use the entry function's locals until the program has exited.
-    const bool ends_objects = !program_.is_entry(declaration_);
-    if (survey_.uses_alloca()) {
-        move_to(body->getBeginLoc(), SiteKind::object, "the blocks of alloca");
-        alloca_list_ = scopes_.allocate(Scopes::Lifetime::block, 8, 8);
-        builder_.store(alloca_list_, word(0));
-    }
+void Statements::body(const clang::CompoundStmt* body, Value result) {
+    result_ = result;
     return_target_ = scopes_.new_target();
     const Scopes::Id scope = open_block(body);
     for (const Stmt* child : body->body()) {
         statement(child);
     }
-    move_to(body->getEndLoc());
-    scopes_.jump(return_target_, ends_objects);
+    function_.move_to(body->getEndLoc());
+    scopes_.jump(return_target_, function_.ends_its_objects());
     scopes_.forget(scope);
-
-    scopes_.place(return_target_);
-    if (survey_.uses_alloca() && ends_objects) {
-        call_model("__plait_alloca_release", {alloca_list_}, 0);
-    }
-    scopes_.unwind(Scopes::outermost, ends_objects);
-    builder_.give_back(is_scalar(declaration_->getReturnType()) ? result_ : word(0));
-    scopes_.finish();
+    scopes_.arrive_at(return_target_);
 }
 
-void FunctionLowering::receive_parameters() {
-    const QualType result_type = declaration_->getReturnType();
-    if (is_aggregate(result_type)) {
-        result_ = builder_.parameter(address_width);
-    } else {
-        result_ = builder_.variable(layout_.width(result_type));
-        builder_.assign(result_, constant(result_.width, 0));
-    }
-    for (const clang::ParmVarDecl* parameter : declaration_->parameters()) {
-        const QualType type = parameter->getType();
-        if (const std::optional<QualType> member = transparent_member(type)) {
-            const Value value = builder_.parameter(layout_.width(*member));
-            Place local = create_variable(parameter);
-            local.type = *member;
-            store(local, value);
+void Statements::statement_expression(const clang::StmtExpr* expression,
+                                      const std::function<void(const Expr*)>& take_result) {
+    const clang::CompoundStmt* body = expression->getSubStmt();
+    const Scopes::Id scope = open_block(body);
+    for (const Stmt* child : body->body()) {
+        if (child != body->getStmtExprResult() || expression->getType()->isVoidType()) {
+            statement(child);
             continue;
         }
-        if (is_aggregate(type)) {
-            // The caller has made the copy.
-            locals_[parameter] = {.type = type, .location = builder_.parameter(address_width)};
-            continue;
+        while (!isa<Expr>(child)) {
+            if (const auto* label = dyn_cast<clang::LabelStmt>(child)) {
+                scopes_.arrive_at(label_target(label->getDecl()), true);
+            }
+            child = *child->child_begin();
         }
-        const QualType passed =
-            parameter->isKNRPromoted() && is_floating(type) ? context_.DoubleTy : type;
-        const Value value = convert({builder_.parameter(layout_.width(passed)), passed}, type);
-        Place local = create_variable(parameter);
-        local.type = plain(type);
-        store(local, value);
-        full_expression([&] { capture_sizes(parameter->getOriginalType()); });
+        function_.full_expression([&] { take_result(clang::cast<Expr>(child)); });
     }
-    if (declaration_->isVariadic()) {
-        variadic_arguments_ = builder_.parameter(address_width);
-    }
+    scopes_.close(scope);
 }
 
-Scopes::Id FunctionLowering::open_block(const Stmt* statement) {
+Scopes::Id Statements::open_block(const Stmt* statement) {
     if (survey_.is_jumped_into(statement)) {
         return scopes_.open(Scopes::Kind::entered_block);
     }
@@ -123,17 +51,11 @@ Scopes::Id FunctionLowering::open_block(const Stmt* statement) {
                                                       : Scopes::Kind::block);
 }
 
-void FunctionLowering::full_expression(const std::function<void()>& lower) {
-    const Scopes::Id scope = scopes_.open(Scopes::Kind::full_expression);
-    lower();
-    scopes_.close(scope);
-}
-
-void FunctionLowering::full_condition(const Expr* expression, BlockId if_true, BlockId if_false) {
+void Statements::full_condition(const Expr* expression, BlockId if_true, BlockId if_false) {
     const Scopes::Id scope = scopes_.open(Scopes::Kind::full_expression);
     const BlockId true_edge = builder_.new_block();
     const BlockId false_edge = builder_.new_block();
-    condition(expression, true_edge, false_edge);
+    conditions_.branch(expression, true_edge, false_edge);
     for (const auto& [edge, target] :
          {std::pair{true_edge, if_true}, std::pair{false_edge, if_false}}) {
         builder_.enter(edge);
@@ -143,16 +65,16 @@ void FunctionLowering::full_condition(const Expr* expression, BlockId if_true, B
     scopes_.forget(scope);
 }
 
-void FunctionLowering::statement(const Stmt* statement) {
-    move_to(statement->getBeginLoc());
+void Statements::statement(const Stmt* statement) {
+    function_.move_to(statement->getBeginLoc());
     if (does_work(statement)) {
         builder_.probe(ProbeKind::statement);
     }
     if (const auto* expression = dyn_cast<Expr>(statement)) {
-        full_expression([&] { discard(expression); });
+        function_.full_expression([&] { evaluator_.discard(expression); });
     } else if (const auto* declarations = dyn_cast<clang::DeclStmt>(statement)) {
         for (const clang::Decl* declaration : declarations->decls()) {
-            declare(declaration);
+            declarations_.declare(declaration);
         }
     } else if (isa<clang::CompoundStmt>(statement)) {
         block(statement);
@@ -170,7 +92,7 @@ void FunctionLowering::statement(const Stmt* statement) {
         builder_.fall_into(cases_.at(arm));
         this->statement(arm->getSubStmt());
     } else if (const auto* label = dyn_cast<clang::LabelStmt>(statement)) {
-        scopes_.place(label_target(label->getDecl()), true);
+        scopes_.arrive_at(label_target(label->getDecl()), true);
         this->statement(label->getSubStmt());
     } else if (const auto* attributed = dyn_cast<clang::AttributedStmt>(statement)) {
         this->statement(attributed->getSubStmt());
@@ -185,26 +107,26 @@ void FunctionLowering::statement(const Stmt* statement) {
     } else if (const auto* exit = dyn_cast<clang::ReturnStmt>(statement)) {
         return_statement(exit);
     } else if (const auto* code = dyn_cast<clang::GCCAsmStmt>(statement)) {
-        full_expression([&] { assembly(code); });
+        function_.full_expression([&] { assembly_.lower(code); });
     } else if (!isa<clang::NullStmt>(statement)) {
-        refuse_construct(statement);
+        function_.refuse_construct(statement);
     }
 }
 
-void FunctionLowering::block(const Stmt* statement) {
+void Statements::block(const Stmt* statement) {
     const Scopes::Id scope = open_block(statement);
     if (const auto* compound = dyn_cast<clang::CompoundStmt>(statement)) {
         for (const Stmt* child : compound->body()) {
             this->statement(child);
         }
-        move_to(compound->getRBracLoc());
+        function_.move_to(compound->getRBracLoc());
     } else {
         this->statement(statement);
     }
     scopes_.close(scope);
 }
 
-void FunctionLowering::if_statement(const clang::IfStmt* statement) {
+void Statements::if_statement(const clang::IfStmt* statement) {
     const Scopes::Id scope = open_block(statement);
     const BlockId then_block = builder_.new_block();
     const BlockId else_block = builder_.new_block();
@@ -228,8 +150,8 @@ void FunctionLowering::if_statement(const clang::IfStmt* statement) {
     scopes_.close(scope);
 }
 
-void FunctionLowering::loop(const Stmt* statement, const Expr* test_before, const Stmt* body,
-                            const Expr* step, const Expr* test_after) {
+void Statements::loop(const Stmt* statement, const Expr* test_before, const Stmt* body,
+                      const Expr* step, const Expr* test_after) {
     const Scopes::Id scope = open_block(statement);
     if (const auto* for_loop = dyn_cast<clang::ForStmt>(statement);
         for_loop != nullptr && for_loop->getInit() != nullptr) {
@@ -246,27 +168,27 @@ void FunctionLowering::loop(const Stmt* statement, const Expr* test_before, cons
     };
     break_targets_.push_back(scopes_.new_target());
     continue_targets_.push_back(scopes_.new_target());
-    move_to(statement->getBeginLoc());
+    function_.move_to(statement->getBeginLoc());
     builder_.fall_into_landmark(head);
     test(test_before);
     block(body);
-    scopes_.place(continue_targets_.back());
+    scopes_.arrive_at(continue_targets_.back());
     if (step != nullptr) {
         this->statement(step);
     }
     test(test_after);
     builder_.jump(head);
     builder_.enter(done);
-    scopes_.place(break_targets_.back());
+    scopes_.arrive_at(break_targets_.back());
     break_targets_.pop_back();
     continue_targets_.pop_back();
     scopes_.close(scope);
 }
 
-void FunctionLowering::switch_statement(const clang::SwitchStmt* statement) {
+void Statements::switch_statement(const clang::SwitchStmt* statement) {
     const Scopes::Id scope = open_block(statement);
     Value selector;
-    full_expression([&] { selector = scalar(statement->getCond()); });
+    function_.full_expression([&] { selector = evaluator_.scalar(statement->getCond()); });
     const auto number = [&](const Expr* expression) {
         const llvm::APSInt value = expression->EvaluateKnownConstInt(context_);
         return to_constant(value, selector.width, value.isSigned());
@@ -285,9 +207,9 @@ void FunctionLowering::switch_statement(const clang::SwitchStmt* statement) {
             otherwise = start;
             continue;
         }
-        move_to(statement->getCond()->getExprLoc(), SiteKind::branch,
-                spelling(statement->getCond(), context_) + " is case " +
-                    spelling(numbered->getLHS(), context_));
+        function_.move_to(statement->getCond()->getExprLoc(), SiteKind::branch,
+                          spelling(statement->getCond(), context_) + " is case " +
+                              spelling(numbered->getLHS(), context_));
         const Value low = number(numbered->getLHS());
         Value matches = builder_.binary(PLAIT_EQ, selector, low);
         if (numbered->caseStmtIsGNURange()) {
@@ -303,32 +225,34 @@ void FunctionLowering::switch_statement(const clang::SwitchStmt* statement) {
     break_targets_.push_back(scopes_.new_target());
     block(statement->getBody());
     builder_.fall_into(done);
-    scopes_.place(break_targets_.back());
+    scopes_.arrive_at(break_targets_.back());
     break_targets_.pop_back();
     scopes_.close(scope);
 }
 
-void FunctionLowering::return_statement(const clang::ReturnStmt* statement) {
+void Statements::return_statement(const clang::ReturnStmt* statement) {
     const QualType type = declaration_->getReturnType();
     if (const Expr* value = statement->getRetValue()) {
-        full_expression([&] {
+        function_.full_expression([&] {
             if (is_aggregate(type)) {
-                aggregate_into({.type = plain(type), .location = result_, .source = value}, value);
+                evaluator_.aggregate_into(
+                    {.type = plain(type), .location = result_, .source = value}, value);
             } else if (is_scalar(type)) {
-                builder_.assign(result_, scalar(value));
+                builder_.assign(result_, evaluator_.scalar(value));
             } else {
-                discard(value);
+                evaluator_.discard(value);
             }
         });
     }
-    move_to(statement->getBeginLoc());
-    scopes_.jump(return_target_, !program_.is_entry(declaration_));
+    function_.move_to(statement->getBeginLoc());
+    scopes_.jump(return_target_, function_.ends_its_objects());
 }
 
-void FunctionLowering::computed_goto(const clang::IndirectGotoStmt* statement) {
+void Statements::computed_goto(const clang::IndirectGotoStmt* statement) {
     Value target;
-    full_expression([&] { target = scalar(statement->getTarget()); });
-    move_to(statement->getBeginLoc(), SiteKind::branch, spelling(statement->getTarget(), context_));
+    function_.full_expression([&] { target = evaluator_.scalar(statement->getTarget()); });
+    function_.move_to(statement->getBeginLoc(), SiteKind::branch,
+                      spelling(statement->getTarget(), context_));
     for (const clang::LabelDecl* label : survey_.addressed_labels()) {
         builder_.choose(builder_.binary(PLAIT_EQ, target, program_.label_number(label)),
                         [&] { scopes_.jump(label_target(label)); });
@@ -336,32 +260,12 @@ void FunctionLowering::computed_goto(const clang::IndirectGotoStmt* statement) {
     builder_.fail(PLAIT_FAIL_CRASH, "a computed goto's target is no label of this function");
 }
 
-Scopes::Target FunctionLowering::label_target(const clang::LabelDecl* label) {
+Scopes::Target Statements::label_target(const clang::LabelDecl* label) {
     const auto [entry, is_new] = labels_.try_emplace(label);
     if (is_new) {
         entry->second = scopes_.new_target();
     }
     return entry->second;
-}
-
-void FunctionLowering::statement_expression(const clang::StmtExpr* expression,
-                                            const std::function<void(const Expr*)>& take_result) {
-    const clang::CompoundStmt* body = expression->getSubStmt();
-    const Scopes::Id scope = open_block(body);
-    for (const Stmt* child : body->body()) {
-        if (child != body->getStmtExprResult() || expression->getType()->isVoidType()) {
-            statement(child);
-            continue;
-        }
-        while (!isa<Expr>(child)) {
-            if (const auto* label = dyn_cast<clang::LabelStmt>(child)) {
-                scopes_.place(label_target(label->getDecl()), true);
-            }
-            child = *child->child_begin();
-        }
-        full_expression([&] { take_result(clang::cast<Expr>(child)); });
-    }
-    scopes_.close(scope);
 }
 
 }  // namespace plait::frontend

@@ -1,4 +1,4 @@
-#include "frontend/c/bit_builtins.hpp"
+#include "frontend/common/bit_builtins.hpp"
 
 #include <algorithm>
 #include <map>

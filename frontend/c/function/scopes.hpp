@@ -43,7 +43,7 @@ public:
 
     Target new_target();
     /// Continues at `target`, which belongs to the current scope.
-    void place(Target target, bool is_landmark = false);
+    void arrive_at(Target target, bool is_landmark = false);
     void jump(Target target, bool ends_objects = true);
     /// Fills in the jumps. Only now are all labels and compound literals known.
     void finish();

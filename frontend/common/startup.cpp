@@ -1,4 +1,4 @@
-#include "frontend/c/startup.hpp"
+#include "frontend/common/startup.hpp"
 
 #include <utility>
 
@@ -8,9 +8,9 @@ namespace plait::frontend {
 namespace {
 
 /// A null-terminated array of strings.
-Value add_string_array(Module& module, Origin place, const std::string& name,
+Value add_string_array(Module& module, Origin entry, const std::string& name,
                        const std::vector<std::string>& strings) {
-    const Origin origin = module.derive_origin(place, SiteKind::object, name);
+    const Origin origin = module.derive_origin(entry, SiteKind::object, name);
     Global array{.origin = origin, .size = 8 * (strings.size() + 1), .alignment = 8};
     for (std::size_t i = 0; i < strings.size(); ++i) {
         const GlobalId string = module.add_global(
@@ -33,8 +33,8 @@ Value call_unseen(Builder& builder, FunctionId callee, std::vector<Value> argume
 }  // namespace
 
 void build_start(Module& module, const Startup& startup) {
-    const Origin place = module.functions[startup.entry].origin;
-    module.start = module.add_function("start", place);
+    const Origin entry = module.functions[startup.entry].origin;
+    module.start = module.add_function("start", entry);
     Builder builder(module, module.start);
     if (startup.refusal) {
         builder.set_origin(*startup.refusal);
@@ -43,8 +43,8 @@ void build_start(Module& module, const Startup& startup) {
     std::vector<std::string> words{"program"};
     words.insert(words.end(), startup.arguments.begin(), startup.arguments.end());
     const std::vector<Value> arguments{constant(32, words.size()),
-                                       add_string_array(module, place, "argv", words),
-                                       add_string_array(module, place, "envp", {})};
+                                       add_string_array(module, entry, "argv", words),
+                                       add_string_array(module, entry, "envp", {})};
     for (const FunctionId constructor : startup.constructors) {
         call_unseen(builder, constructor, arguments);
     }

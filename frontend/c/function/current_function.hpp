@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "frontend/c/clang_ast.hpp"
+#include "frontend/c/function/scopes.hpp"
+#include "frontend/c/function/survey.hpp"
+#include "frontend/c/program.hpp"
+#include "frontend/c/types.hpp"
+#include "frontend/ir/builder.hpp"
+
+namespace plait::frontend {
+
+/// The function that is being lowered: its source, and where its next instruction goes.
+class CurrentFunction {
+public:
+    CurrentFunction(ProgramLowering& program, const clang::FunctionDecl* declaration,
+                    FunctionId id);
+
+    ProgramLowering& program() { return program_; }
+    [[nodiscard]] const clang::FunctionDecl* declaration() const { return declaration_; }
+    [[nodiscard]] const clang::ASTContext& context() const { return context_; }
+    [[nodiscard]] const Layout& layout() const { return layout_; }
+    [[nodiscard]] const Survey& survey() const { return survey_; }
+    Builder& builder() { return builder_; }
+    Scopes& scopes() { return scopes_; }
+
+    [[nodiscard]] bool is_in_library() const {
+        return program_.linker().unit_of(context_).is_library;
+    }
+    /// Other threads may still use the entry function's locals until the program has exited.
+    [[nodiscard]] bool ends_its_objects() const { return !program_.is_entry(declaration_); }
+
+    /// Sets the origin of the next instructions.
+    void move_to(clang::SourceLocation location, SiteKind kind = SiteKind::other,
+                 std::string text = {});
+    /// Refuses when a run gets here, and returns a stand-in for the value.
+    Value refuse(const clang::Stmt* where, const std::string& reason);
+    Value refuse_construct(const clang::Stmt* where);
+    /// Ends the temporaries that `lower` makes.
+    void full_expression(const std::function<void()>& lower);
+
+private:
+    ProgramLowering& program_;
+    const clang::FunctionDecl* declaration_;
+    const clang::ASTContext& context_;
+    Layout layout_;
+    Survey survey_;
+    Builder builder_;
+    Scopes scopes_;
+};
+
+}  // namespace plait::frontend

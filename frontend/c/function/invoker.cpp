@@ -1,0 +1,140 @@
+#include "frontend/c/function/invoker.hpp"
+
+#include "frontend/common/library_names.hpp"
+
+namespace plait::frontend {
+
+using clang::dyn_cast;
+using clang::dyn_cast_or_null;
+using clang::QualType;
+using llvm::is_contained;
+using llvm::StringRef;
+
+Value Invoker::invoke(const Call& call) {
+    if (call.callee == nullptr) {
+        return invoke_instrumented(call, nullptr);
+    }
+    const Value no_result = constant(layout_.width(call.result_type), 0);
+    if (const std::optional<std::string> message = failure_message(call.name)) {
+        builder_.fail(PLAIT_FAIL_ASSERTION, *message);
+        return no_result;
+    }
+    Linker& linker = program_.linker();
+    const std::vector<Operand>& in = call.arguments;
+    const bool is_library_call = call.callee->getName().starts_with("__builtin_") ||
+                                 linker.resolve_in_program(call.callee, call.name) == nullptr;
+    if (is_library_call && (call.name == "abort" || call.name == "__assert_fail")) {
+        builder_.fail(PLAIT_FAIL_ASSERTION,
+                      call.name == "abort" ? "abort() was called" : "assertion failed");
+        return no_result;
+    }
+    if (is_library_call && in.size() == 3 &&
+        is_contained({"memcpy", "memcpy_inline", "memmove", "memset", "memset_inline"},
+                     call.name)) {
+        const Value target = builder_.resize(in[0].value, address_width);
+        const Value size = builder_.resize(in[2].value, address_width);
+        if (call.name.starts_with("memset")) {
+            builder_.fill_bytes(target, in[1].value, size);
+        } else {
+            builder_.copy_bytes(target, builder_.resize(in[1].value, address_width), size);
+        }
+        return builder_.resize(target, no_result.width);
+    }
+    const auto* definition =
+        dyn_cast_or_null<clang::FunctionDecl>(linker.resolve(call.callee, call.name));
+    return definition != nullptr ? invoke_instrumented(call, definition) : invoke_undefined(call);
+}
+
+Value Invoker::call_model(const std::string& name, std::vector<Value> arguments, unsigned width) {
+    const auto* model = dyn_cast_or_null<clang::FunctionDecl>(program_.linker().find_model(name));
+    if (model == nullptr) {
+        builder_.refuse("plait's library has no model of '" + name + "'; reinstall plait");
+        return word(0);
+    }
+    builder_.set_origin(builder_.module().derive_origin(builder_.origin(), SiteKind::call, name));
+    return builder_.call(program_.function(model), std::move(arguments), width);
+}
+
+Value Invoker::invoke_instrumented(const Call& call, const clang::FunctionDecl* definition) {
+    Instruction instruction{.op = Op::call_indirect};
+    const clang::FunctionType* type = call.type;
+    if (definition != nullptr) {
+        instruction = {.op = Op::call, .code = program_.function(definition)};
+        type = definition->getType()->castAs<clang::FunctionType>();
+    } else {
+        instruction.operands.push_back(call.pointer);
+    }
+    if (call.result_address) {
+        instruction.operands.push_back(*call.result_address);
+    }
+    const auto* prototype = dyn_cast<clang::FunctionProtoType>(type);
+    const llvm::ArrayRef<Operand> arguments = call.arguments;
+    const bool is_variadic = prototype != nullptr && prototype->isVariadic() &&
+                             prototype->getNumParams() <= arguments.size();
+    const std::size_t fixed = is_variadic ? prototype->getNumParams() : arguments.size();
+    for (std::size_t i = 0; i < fixed; ++i) {
+        // A definition may take more bits than its caller's declaration says, as `syscall` does.
+        const unsigned width = arguments[i].value.width;
+        const bool widens =
+            prototype != nullptr && definition != nullptr && i < prototype->getNumParams() &&
+            width < address_width &&
+            Layout(definition->getASTContext()).width(prototype->getParamType(i)) > width;
+        instruction.operands.push_back(builder_.resize(
+            arguments[i].value, widens ? address_width : width, is_signed(arguments[i].type)));
+    }
+    if (is_variadic) {
+        instruction.operands.push_back(variadics_.pack(arguments.drop_front(fixed)));
+    }
+    const unsigned width = layout_.width(call.result_type);
+    return builder_.emit(std::move(instruction), width);
+}
+
+Value Invoker::invoke_undefined(const Call& call) {
+    const unsigned width = layout_.width(call.result_type);
+    StringRef name = call.name;
+    if (function_.is_in_library() && name.consume_front("__plait_")) {
+        if (name == "run_destructors") {
+            return builder_.call(program_.destructor_runner(), {}, width);
+        }
+        if (name == "end_thread_locals") {
+            return builder_.call(program_.thread_local_ender(), {}, width);
+        }
+        if (name.consume_front("program_mentions_")) {
+            return constant(width, program_.linker().program_mentions(name) ? 1 : 0);
+        }
+        if (name.consume_front("pure_")) {
+            return invoke_pure(call, name.str());
+        }
+        std::vector<Value> arguments(call.arguments.size());
+        llvm::transform(call.arguments, arguments.begin(), std::mem_fn(&Operand::value));
+        return builder_.call_native(name.str(), std::move(arguments), width);
+    }
+    const auto is_real = [](const Operand& operand) { return is_floating(operand.type); };
+    if (is_contained(program_.input().pure_functions, call.name) ||
+        (is_math_function(call.name) && llvm::any_of(call.arguments, is_real))) {
+        return invoke_pure(call, symbol_name(call.callee, call.name));
+    }
+    builder_.refuse(call.callee->getName().starts_with("__builtin_")
+                        ? "'" + call.callee->getNameAsString() +
+                              "' is not modelled; write it in standard C"
+                        : undefined_function_refusal(call.name));
+    return constant(width, 0);
+}
+
+Value Invoker::invoke_pure(const Call& call, const std::string& symbol) {
+    const auto is_number = [](QualType type) { return is_scalar(type) && !is_pointer(type); };
+    const unsigned width = layout_.width(call.result_type);
+    if (!is_number(call.result_type) || call.callee->isVariadic() ||
+        !llvm::all_of(call.arguments,
+                      [&](const Operand& operand) { return is_number(operand.type); })) {
+        builder_.refuse("'" + call.name +
+                        "' cannot be treated as pure, which takes fixed numeric parameters and a "
+                        "numeric result; add its source file");
+        return constant(width, 0);
+    }
+    return builder_.resize(
+        arithmetic_.apply(symbol, true, call.arguments, layout_.native_type(call.result_type)),
+        width);
+}
+
+}  // namespace plait::frontend

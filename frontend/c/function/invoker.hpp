@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/c/function/arithmetic.hpp"
+#include "frontend/c/function/current_function.hpp"
+#include "frontend/c/function/variadics.hpp"
+
+namespace plait::frontend {
+
+struct Call {
+    /// Null for a call through `pointer`.
+    const clang::FunctionDecl* callee = nullptr;
+    std::string name = {};
+    Value pointer = {};
+    const clang::FunctionType* type = nullptr;
+    std::vector<Operand> arguments = {};
+    clang::QualType result_type = {};
+    /// Where an aggregate result goes.
+    std::optional<Value> result_address = {};
+};
+
+/// Makes a call whose arguments have been evaluated: of the user's code, a model, a primitive of
+/// the runtime or a pure function. An aggregate result's address is a first argument.
+class Invoker {
+public:
+    Invoker(CurrentFunction& function, Arithmetic& arithmetic, Variadics& variadics)
+        : function_(function), arithmetic_(arithmetic), variadics_(variadics) {}
+
+    Value invoke(const Call& call);
+    Value call_model(const std::string& name, std::vector<Value> arguments, unsigned width);
+
+private:
+    Value invoke_instrumented(const Call& call, const clang::FunctionDecl* definition);
+    Value invoke_undefined(const Call& call);
+    Value invoke_pure(const Call& call, const std::string& symbol);
+
+    CurrentFunction& function_;
+    Arithmetic& arithmetic_;
+    Variadics& variadics_;
+    ProgramLowering& program_ = function_.program();
+    const Layout& layout_ = function_.layout();
+    Builder& builder_ = function_.builder();
+};
+
+}  // namespace plait::frontend
