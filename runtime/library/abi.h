@@ -1,25 +1,47 @@
 /* The types and numbers of x86-64 glibc that the models share with the user's program. A model's
  * structure may be smaller than glibc's, and gives its own meaning to the bytes that no static
- * initialiser sets. */
+ * initialiser sets. A synchronisation object has a field in its last word, so that initialising one
+ * in too small a block is out of bounds. */
 #pragma once
 
 #include "primitives.h"
 
 enum {
     PLAIT_EPERM = 1,
+    PLAIT_ENOENT = 2,
+    PLAIT_ESRCH = 3,
+    PLAIT_EBADF = 9,
     PLAIT_EAGAIN = 11,
     PLAIT_ENOMEM = 12,
+    PLAIT_EFAULT = 14,
     PLAIT_EBUSY = 16,
     PLAIT_EINVAL = 22,
+    PLAIT_ENOTTY = 25,
     PLAIT_ERANGE = 34,
     PLAIT_EDEADLK = 35,
+    PLAIT_ENOSYS = 38,
     PLAIT_ENOTSUP = 95,
-    PLAIT_ETIMEDOUT = 110
+    PLAIT_ETIMEDOUT = 110,
+    PLAIT_EHWPOISON = 133 /* the highest */
 };
 
 enum { PLAIT_PAGE_SIZE = 4096, PLAIT_MALLOC_ALIGNMENT = 16, PLAIT_EOF = -1 };
 
-enum { PLAIT_CLOCK_REALTIME, PLAIT_CLOCK_MONOTONIC, PLAIT_CLOCK_TAI = 11 };
+enum { PLAIT_IONBF = 2, PLAIT_FIRST_LINE_SIZE = 120 };
+
+enum {
+    PLAIT_CLOCK_REALTIME,
+    PLAIT_CLOCK_MONOTONIC,
+    PLAIT_CLOCK_PROCESS_CPUTIME_ID,
+    PLAIT_CLOCK_THREAD_CPUTIME_ID,
+    PLAIT_CLOCK_MONOTONIC_RAW,
+    PLAIT_CLOCK_REALTIME_COARSE,
+    PLAIT_CLOCK_MONOTONIC_COARSE,
+    PLAIT_CLOCK_BOOTTIME,
+    PLAIT_CLOCK_REALTIME_ALARM,
+    PLAIT_CLOCK_BOOTTIME_ALARM,
+    PLAIT_CLOCK_TAI = 11
+};
 
 struct plait_timespec {
     long seconds;
@@ -28,11 +50,30 @@ struct plait_timespec {
 
 enum { PLAIT_JOINABLE, PLAIT_DETACHED, PLAIT_STACK_MIN = 16384 };
 
+enum {
+    PLAIT_SCHED_OTHER,
+    PLAIT_SCHED_FIFO,
+    PLAIT_SCHED_RR,
+    PLAIT_SCHED_BATCH,
+    PLAIT_SCHED_IDLE = 5,
+    PLAIT_SCHED_RESET_ON_FORK = 0x40000000,
+    PLAIT_HIGHEST_PRIORITY = 99
+};
+
 struct plait_thread_attributes {
-    int detach_state;
-    int inherit_scheduling;
-    int policy;
+    union {
+        struct {
+            short detach_state;
+            _Bool has_invalid_priority;
+            _Bool has_no_processor;
+        };
+        /* All that pthread_create needs, in one load. */
+        int start;
+    };
+    short inherit_scheduling;
+    short policy;
     int priority;
+    int unused;
     size_t stack_size;
     size_t guard_size;
 };
@@ -46,26 +87,31 @@ enum plait_mutex_kind {
 };
 
 struct plait_mutex {
-    int unused;
+    int padding[4];
+    int kind;
+    int more_padding[4];
     /* How often the holder of a recursive mutex has locked it again. */
     unsigned relocks;
-    int padding[2];
-    int kind;
 };
+
+enum { PLAIT_PRIO_INHERIT = 1, PLAIT_PRIO_PROTECT };
 
 struct plait_mutex_attributes {
     unsigned char kind;
     unsigned char shared;
     unsigned char protocol;
+    unsigned char unused;
 };
 
 struct plait_condition {
+    int padding[11];
     int destroyed;
 };
 
 struct plait_condition_attributes {
     unsigned char clock;
     unsigned char shared;
+    unsigned char unused;
 };
 
 enum { PLAIT_PREFER_WRITER_NONRECURSIVE = 2 };
@@ -77,17 +123,25 @@ struct plait_rwlock {
 
 struct plait_rwlock_attributes {
     int preference;
-    int shared;
+    short shared;
+    short unused;
 };
 
 struct plait_semaphore {
+    int padding[7];
     int ready;
 };
 
-enum { PLAIT_BARRIER_SERIAL_THREAD = -1 };
+enum { PLAIT_BARRIER_SERIAL_THREAD = -1, PLAIT_BARRIER_COUNT_LIMIT = 0x7fffffff };
 
 struct plait_barrier {
+    int padding[7];
     unsigned count;
+};
+
+struct plait_barrier_attributes {
+    short shared;
+    short unused;
 };
 
 enum { PLAIT_DESTRUCTOR_ITERATIONS = 4 };
@@ -97,7 +151,8 @@ enum {
     PLAIT_THRD_BUSY,
     PLAIT_THRD_ERROR,
     PLAIT_THRD_TIMEDOUT = 4,
-    PLAIT_MTX_RECURSIVE = 1
+    PLAIT_MTX_RECURSIVE = 1,
+    PLAIT_MTX_TIMED = 2
 };
 
 enum { PLAIT_SYS_SCHED_YIELD = 24, PLAIT_SYS_GETTID = 186, PLAIT_SYS_FUTEX = 202 };
@@ -113,8 +168,14 @@ enum {
 
 enum {
     PLAIT_PROT_READ_WRITE = 3,
-    PLAIT_MAP_FIXED = 0x10,
+    PLAIT_MAP_SHARED = 1,
+    PLAIT_MAP_PRIVATE = 2,
+    PLAIT_MAP_TYPE = 0xf,
     PLAIT_MAP_ANONYMOUS = 0x20,
+    PLAIT_MAP_LOCKED = 0x2000,
+    PLAIT_MAP_NORESERVE = 0x4000,
+    PLAIT_MAP_POPULATE = 0x8000,
+    PLAIT_MAP_STACK = 0x20000,
     PLAIT_MADV_WILLNEED = 3,
     PLAIT_MADV_HUGEPAGE = 14,
     PLAIT_MADV_NOHUGEPAGE = 15

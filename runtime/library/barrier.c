@@ -9,10 +9,13 @@ static unsigned checked_count(const struct plait_barrier* barrier) {
     return count;
 }
 
-int pthread_barrier_init(struct plait_barrier* barrier, const void* attributes, unsigned count) {
-    (void)attributes;
+int pthread_barrier_init(struct plait_barrier* barrier,
+                         const struct plait_barrier_attributes* attributes, unsigned count) {
     if (count == 0) {
         __plait_violation(PLAIT_BARRIER_MISUSE, "a barrier is initialised with a count of 0");
+    }
+    if (count >= PLAIT_BARRIER_COUNT_LIMIT || (attributes && attributes->shared > 1)) {
+        return PLAIT_EINVAL;
     }
     barrier->count = count;
     return 0;

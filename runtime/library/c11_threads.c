@@ -18,7 +18,9 @@ int thrd_create(thread_handle* handle, int (*routine)(void*), void* argument) {
 }
 
 int thrd_join(thread_handle handle, int* result) {
-    pthread_join(handle, NULL);
+    if (pthread_join(handle, NULL) != 0) {
+        return PLAIT_THRD_ERROR;
+    }
     if (result) {
         *result = (int)__plait_cell_load(THREAD_CELL(handle - 1, RESULT_CELL), __ATOMIC_RELAXED);
     }
@@ -43,8 +45,8 @@ int thrd_equal(thread_handle left, thread_handle right) {
 
 int mtx_init(struct plait_mutex* mutex, int type) {
     pthread_mutex_init(mutex, NULL);
-    mutex->kind =
-        (int)__plait_select(type & PLAIT_MTX_RECURSIVE, PLAIT_MUTEX_RECURSIVE, PLAIT_MUTEX_NORMAL);
+    mutex->kind = (int)__plait_select((type & ~PLAIT_MTX_TIMED) == PLAIT_MTX_RECURSIVE,
+                                      PLAIT_MUTEX_RECURSIVE, PLAIT_MUTEX_NORMAL);
     return PLAIT_THRD_SUCCESS;
 }
 

@@ -19,7 +19,7 @@ static void read_time(struct plait_timespec* time, long start) {
 }
 
 CLOCK int clock_gettime(int clock, struct plait_timespec* time) {
-    if ((unsigned)clock > PLAIT_CLOCK_TAI) {
+    if (!is_clock(clock)) {
         return fail_with(PLAIT_EINVAL);
     }
     read_time(time, REALTIME_START);
@@ -27,7 +27,7 @@ CLOCK int clock_gettime(int clock, struct plait_timespec* time) {
 }
 
 CLOCK int clock_getres(int clock, struct plait_timespec* resolution) {
-    if ((unsigned)clock > PLAIT_CLOCK_TAI) {
+    if (!is_clock(clock)) {
         return fail_with(PLAIT_EINVAL);
     }
     if (resolution) {

@@ -12,7 +12,9 @@ static void check(const struct plait_condition* condition) {
 /* No attribute matters: there is one process, and a timeout may come at any moment. */
 int pthread_cond_init(struct plait_condition* condition,
                       const struct plait_condition_attributes* attributes) {
-    (void)attributes;
+    if (attributes && !is_deadline_clock(attributes->clock)) {
+        return PLAIT_EINVAL;
+    }
     condition->destroyed = 0;
     if (__plait_cell_load(condition, __ATOMIC_RELAXED)) {
         __plait_violation(PLAIT_LOCK_MISUSE,

@@ -32,3 +32,7 @@ static inline int size_of_modifier(const char* format) {
     }
     return skip_modifier(format) == format ? sizeof(int) : sizeof(long);
 }
+
+static inline _Bool means_long_double(const char* format) {
+    return is_one_of(format[0], "Lq") || (format[0] == 'l' && format[1] == 'l');
+}

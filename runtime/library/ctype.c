@@ -1,54 +1,29 @@
-/* The "C" locale. The functions have no branches; the table is for glibc's macros. */
+/* The "C" locale. The functions have no branches, and answer with their bit of the table that
+ * glibc's macros use. */
 #include "abi.h"
 #include "text.h"
 
-int isupper(int byte) {
-    return in_range(byte, 'A', 'Z');
-}
-
-int islower(int byte) {
-    return in_range(byte, 'a', 'z');
-}
-
-int isdigit(int byte) {
-    return is_digit(byte);
-}
-
-int isalpha(int byte) {
+static int is_letter(int byte) {
     return in_range(lower_case(byte), 'a', 'z');
 }
 
-int isalnum(int byte) {
-    return isalpha(byte) | is_digit(byte);
-}
+#define CLASS(name, bit, test) \
+    int name(int byte) {       \
+        return (test) * (bit); \
+    }
 
-int isxdigit(int byte) {
-    return is_digit(byte) | in_range(lower_case(byte), 'a', 'f');
-}
-
-int isgraph(int byte) {
-    return in_range(byte, '!', '~');
-}
-
-int isprint(int byte) {
-    return in_range(byte, ' ', '~');
-}
-
-int ispunct(int byte) {
-    return isgraph(byte) > isalnum(byte);
-}
-
-int isspace(int byte) {
-    return is_space(byte);
-}
-
-int isblank(int byte) {
-    return (byte == ' ') | (byte == '\t');
-}
-
-int iscntrl(int byte) {
-    return in_range(byte, 0, 31) | (byte == 127);
-}
+CLASS(isupper, PLAIT_UPPER, in_range(byte, 'A', 'Z'))
+CLASS(islower, PLAIT_LOWER, in_range(byte, 'a', 'z'))
+CLASS(isdigit, PLAIT_DIGIT, is_digit(byte))
+CLASS(isalpha, PLAIT_ALPHA, is_letter(byte))
+CLASS(isalnum, PLAIT_ALNUM, is_letter(byte) | is_digit(byte))
+CLASS(isxdigit, PLAIT_XDIGIT, is_digit(byte) | in_range(lower_case(byte), 'a', 'f'))
+CLASS(isgraph, PLAIT_GRAPH, in_range(byte, '!', '~'))
+CLASS(isprint, PLAIT_PRINT, in_range(byte, ' ', '~'))
+CLASS(ispunct, PLAIT_PUNCT, in_range(byte, '!', '~') > (is_letter(byte) | is_digit(byte)))
+CLASS(isspace, PLAIT_SPACE, is_space(byte))
+CLASS(isblank, PLAIT_BLANK, (byte == ' ') | (byte == '\t'))
+CLASS(iscntrl, PLAIT_CNTRL, in_range(byte, 0, 31) | (byte == 127))
 
 int isascii(int byte) {
     return in_range(byte, 0, 127);
@@ -58,12 +33,17 @@ int toascii(int byte) {
     return byte & 127;
 }
 
+/* A negative char other than EOF stands for its unsigned value. */
+static int unsigned_value(int byte) {
+    return byte + in_range(byte, -128, -2) * 256;
+}
+
 int tolower(int byte) {
-    return lower_case(byte);
+    return lower_case(unsigned_value(byte));
 }
 
 int toupper(int byte) {
-    return byte - islower(byte) * ('a' - 'A');
+    return unsigned_value(byte) - in_range(byte, 'a', 'z') * ('a' - 'A');
 }
 
 enum {

@@ -13,24 +13,43 @@ ERROR_TEXT char* strerror(int error) {
     switch (error) {
         case 0: return "Success";
         case PLAIT_EPERM: return "Operation not permitted";
+        case PLAIT_ENOENT: return "No such file or directory";
+        case PLAIT_ESRCH: return "No such process";
+        case PLAIT_EBADF: return "Bad file descriptor";
         case PLAIT_EAGAIN: return "Resource temporarily unavailable";
         case PLAIT_ENOMEM: return "Cannot allocate memory";
+        case PLAIT_EFAULT: return "Bad address";
         case PLAIT_EBUSY: return "Device or resource busy";
         case PLAIT_EINVAL: return "Invalid argument";
+        case PLAIT_ENOTTY: return "Inappropriate ioctl for device";
         case PLAIT_ERANGE: return "Numerical result out of range";
         case PLAIT_EDEADLK: return "Resource deadlock avoided";
+        case PLAIT_ENOSYS: return "Function not implemented";
         case PLAIT_ENOTSUP: return "Operation not supported";
         case PLAIT_ETIMEDOUT: return "Connection timed out";
         default: return "Unknown error";
     }
 }
 
-/* GNU's version, which may leave the buffer unused. */
-char* strerror_r(int error) {
-    return strerror(error);
+/* Linux leaves two numbers out. */
+static _Bool is_error_number(int error) {
+    return ((unsigned)error <= PLAIT_EHWPOISON) & (error != 41) & (error != 58);
+}
+
+/* GNU's version, which needs the buffer only for a number that it does not know. */
+char* strerror_r(int error, char* buffer, size_t size) {
+    if (is_error_number(error)) {
+        return strerror(error);
+    }
+    snprintf(buffer, size, "Unknown error %d", error);
+    return buffer;
 }
 
 int __xpg_strerror_r(int error, char* buffer, size_t size) {
+    if (!is_error_number(error)) {
+        snprintf(buffer, size, "Unknown error %d", error);
+        return PLAIT_EINVAL;
+    }
     return ERROR_IF((size_t)snprintf(buffer, size, "%s", strerror(error)) >= size, PLAIT_ERANGE);
 }
 

@@ -120,7 +120,7 @@ int __plait_format(char* buffer, size_t capacity, const char* format, __builtin_
             precision = take_count(format + 1, arguments);
             format = skip_count(format + 1);
         }
-        _Bool is_long_double = *format == 'L';
+        _Bool is_long_double = means_long_double(format);
         int size = size_of_modifier(format);
         format = skip_modifier(format);
         letter = *format;

@@ -8,6 +8,8 @@ int optopt = '?';
 
 /* The next letter of a group such as -abc, or null between words. */
 static char* group;
+/* Every call copies it to `optopt`. */
+static int last_bad_letter;
 
 static _Bool is_option(const char* word) {
     return word[0] == '-' && word[1] != 0;
@@ -48,6 +50,7 @@ static int next_option(int count, char* const* words, const char* letters, _Bool
         may_reorder = 0;
     }
     optarg = NULL;
+    optopt = last_bad_letter;
     if (optind == 0) {
         optind = 1;
         group = NULL;
@@ -66,12 +69,12 @@ static int next_option(int count, char* const* words, const char* letters, _Bool
         optind++;
     }
     if (!*known) {
-        optopt = (unsigned char)letter;
+        optopt = last_bad_letter = (unsigned char)letter;
         return '?';
     }
     if (takes_value && !optarg && known[2] != ':') {
         if (optind >= count) {
-            optopt = (unsigned char)letter;
+            optopt = last_bad_letter = (unsigned char)letter;
             return *letters == ':' ? ':' : '?';
         }
         optarg = words[optind++];

@@ -1,39 +1,50 @@
-/* Thread-specific data, for POSIX and C11. Keys start at 1 and are never reused, so that a key
- * which was deleted or never created is caught. */
+/* Thread-specific data, for POSIX and C11. As in glibc, a new key gets the lowest free number,
+ * from 0 up. A number's generation counts its creations and deletions, and so is odd while there is
+ * such a key. Values and destructors carry their generation, so that a later key has none of them.
+ */
 #include "thread.h"
 
 enum { KEY_LIMIT = 128 };
 
+/* Above a value, and in the top bits that a function's address leaves free. */
+enum { VALUE_BITS = 64, ADDRESS_BITS = 48 };
+
 typedef void destructor_function(void*);
 
 /* The shared tables are relaxed atomics: they neither race nor order threads. */
-static unsigned keys_created;
-static _Bool is_live[KEY_LIMIT + 1];
-static destructor_function* destructors[KEY_LIMIT + 1];
+static unsigned short generations[KEY_LIMIT];
+static unsigned long destructors[KEY_LIMIT];
 
 static _Thread_local struct {
-    unsigned highest_key;
-    void* values[KEY_LIMIT + 1];
+    /* One more than the highest key that the thread has set. */
+    unsigned used_keys;
+    plait_word values[KEY_LIMIT];
 } own;
 
-static void check(unsigned key) {
-    if (key > KEY_LIMIT || !__atomic_load_n(&is_live[key], __ATOMIC_RELAXED)) {
+static unsigned short live_generation(unsigned key) {
+    unsigned short generation =
+        key < KEY_LIMIT ? __atomic_load_n(&generations[key], __ATOMIC_RELAXED) : 0;
+    if (generation % 2 == 0) {
         __plait_violation(PLAIT_LOCK_MISUSE, "use of a key that is deleted or was never created");
     }
+    return generation;
 }
 
-/* Returns whether it called a destructor, which may have set a value again. */
+/* Returns whether it called a destructor, which may have set a value again. A value is cleared even
+ * if it has no destructor, which the destructors of later keys can see. */
 static _Bool destroy_values(void) {
     _Bool called = 0;
-    for (unsigned key = 1; key <= own.highest_key; key++) {
-        void* value = own.values[key];
+    for (unsigned key = 0; key < own.used_keys; key++) {
+        plait_word entry = own.values[key];
+        void* value = (void*)(unsigned long)entry;
         if (!value) {
             continue;
         }
-        destructor_function* destructor = __atomic_load_n(&destructors[key], __ATOMIC_RELAXED);
-        if (destructor) {
-            own.values[key] = NULL;
-            destructor(value);
+        unsigned long destructor = __atomic_load_n(&destructors[key], __ATOMIC_RELAXED);
+        unsigned long address = destructor & ((1UL << ADDRESS_BITS) - 1);
+        own.values[key] = 0;
+        if ((address != 0) & (destructor >> ADDRESS_BITS == entry >> VALUE_BITS)) {
+            ((destructor_function*)address)(value);
             called = 1;
         }
     }
@@ -49,33 +60,38 @@ static void run_destructors(void) {
 }
 
 int pthread_key_create(unsigned* result, destructor_function* destructor) {
-    unsigned key = __atomic_add_fetch(&keys_created, 1, __ATOMIC_RELAXED);
-    if (key > KEY_LIMIT) {
-        __plait_refusal("a program can create at most 128 keys: check a smaller test");
+    for (unsigned key = 0; key < KEY_LIMIT; key++) {
+        unsigned short generation = __atomic_fetch_or(&generations[key], 1, __ATOMIC_RELAXED);
+        if (generation % 2 == 0) {
+            __atomic_store_n(&destructors[key],
+                             (generation + 1UL) << ADDRESS_BITS | (unsigned long)destructor,
+                             __ATOMIC_RELAXED);
+            *result = key;
+            return 0;
+        }
     }
-    __atomic_store_n(&destructors[key], destructor, __ATOMIC_RELAXED);
-    __atomic_store_n(&is_live[key], 1, __ATOMIC_RELAXED);
-    *result = key;
-    return 0;
+    __plait_refusal("a program can have at most 128 keys at a time: check a smaller test");
 }
 
+/* The destructor goes first, since another thread may take the number as soon as it is free. */
 int pthread_key_delete(unsigned key) {
-    check(key);
-    __atomic_store_n(&is_live[key], 0, __ATOMIC_RELAXED);
-    __atomic_store_n(&destructors[key], NULL, __ATOMIC_RELAXED);
+    unsigned short generation = live_generation(key);
+    __atomic_store_n(&destructors[key], 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&generations[key], generation + 1, __ATOMIC_RELAXED);
     return 0;
 }
 
 void* pthread_getspecific(unsigned key) {
-    check(key);
-    return own.values[key];
+    unsigned short generation = live_generation(key);
+    plait_word entry = own.values[key];
+    return (void*)__plait_select(entry >> VALUE_BITS == generation, (unsigned long)entry, 0);
 }
 
 int pthread_setspecific(unsigned key, void* value) {
-    check(key);
-    own.values[key] = value;
-    unsigned highest = own.highest_key;
-    own.highest_key = __plait_select(key > highest, key, highest);
+    plait_word generation = live_generation(key);
+    own.values[key] = generation << VALUE_BITS | (unsigned long)value;
+    unsigned used = own.used_keys;
+    own.used_keys = __plait_select(key < used, used, key + 1);
     __plait_cell_store(THREAD_CELL(__plait_self(), DESTRUCTOR_CELL), (unsigned long)run_destructors,
                        PLAIT_UNFENCED);
     return 0;

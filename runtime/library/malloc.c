@@ -70,8 +70,12 @@ void* aligned_alloc(size_t alignment, size_t size) {
     return allocate_if_valid(alignment, size);
 }
 
+/* It rounds the alignment up to a power of two. */
 void* memalign(size_t alignment, size_t size) {
-    return allocate_if_valid(alignment, size);
+    if (alignment <= PLAIT_MALLOC_ALIGNMENT) {
+        return checked(allocate_aligned(alignment, size));
+    }
+    return allocate_if_valid(2UL << (63 - __builtin_clzl(alignment - 1)), size);
 }
 
 void* valloc(size_t size) {
@@ -82,7 +86,7 @@ int posix_memalign(void** result, size_t alignment, size_t size) {
     if (!is_power_of_two(alignment) || alignment < sizeof(void*)) {
         return PLAIT_EINVAL;
     }
-    void* block = allocate_aligned(alignment, size);
+    void* block = checked(allocate_aligned(alignment, size));
     if (!block) {
         return PLAIT_ENOMEM;
     }

@@ -1,6 +1,9 @@
 /* An anonymous mapping is a heap block, whose hidden cell holds its length. */
 #include "model.h"
 
+/* The flags that change nothing that a program can see. */
+enum { HINTS = PLAIT_MAP_LOCKED | PLAIT_MAP_NORESERVE | PLAIT_MAP_POPULATE | PLAIT_MAP_STACK };
+
 static size_t whole_pages(size_t length) {
     return (length + PLAIT_PAGE_SIZE - 1) & -(size_t)PLAIT_PAGE_SIZE;
 }
@@ -17,14 +20,17 @@ static void* map_failed(int error) {
 void* mmap(void* hint, size_t length, int protection, int flags, int descriptor, long offset) {
     (void)hint;
     (void)descriptor;
-    (void)offset;
-    if ((flags & (PLAIT_MAP_ANONYMOUS | PLAIT_MAP_FIXED)) != PLAIT_MAP_ANONYMOUS ||
+    if (offset % PLAIT_PAGE_SIZE != 0) {
+        return map_failed(PLAIT_EINVAL);
+    }
+    if ((flags & ~(PLAIT_MAP_TYPE | HINTS)) != PLAIT_MAP_ANONYMOUS ||
         (protection & PLAIT_PROT_READ_WRITE) != PLAIT_PROT_READ_WRITE) {
         __plait_refusal(
-            "mmap is modelled only for anonymous, readable and writable memory at an address of "
-            "its own choice: define mmap in the test");
+            "mmap is modelled only for ordinary pages of anonymous, readable and writable memory "
+            "at an address of its own choice: define mmap in the test");
     }
-    if (length == 0) {
+    int type = flags & PLAIT_MAP_TYPE;
+    if (length == 0 || (type != PLAIT_MAP_SHARED && type != PLAIT_MAP_PRIVATE)) {
         return map_failed(PLAIT_EINVAL);
     }
     size_t size = whole_pages(length);
@@ -53,11 +59,10 @@ int munmap(void* mapping, size_t length) {
 }
 
 int madvise(void* memory, size_t length, int advice) {
-    (void)memory;
     (void)length;
     if ((unsigned)advice > PLAIT_MADV_WILLNEED && advice != PLAIT_MADV_HUGEPAGE &&
         advice != PLAIT_MADV_NOHUGEPAGE) {
         __plait_refusal("madvise is modelled only for hints: define madvise in the test");
     }
-    return 0;
+    return (unsigned long)memory % PLAIT_PAGE_SIZE == 0 ? 0 : fail_with(PLAIT_EINVAL);
 }

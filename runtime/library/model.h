@@ -12,12 +12,6 @@
         __plait_refusal(#name " is not modelled: " reason); \
     }
 
-/* A function that always returns 0, and needs none of its arguments. */
-#define NO_EFFECT(name) \
-    int name(void) {    \
-        return 0;       \
-    }
-
 /* Error numbers are chosen without a branch, so that a caller who ignores them has no goal. */
 #define ERROR_IF(condition, error) ((int)__plait_select((condition), (error), 0))
 
@@ -29,13 +23,17 @@ static inline int fail_with(int error) {
     return -1;
 }
 
+/* It reads the seconds too, in the same step, since they must be initialised. */
 static inline _Bool is_invalid_time(const struct plait_timespec* time) {
-    return (unsigned long)time->nanoseconds >= 1000000000;
+    return (unsigned long)(*(const plait_word*)time >> 64) >= 1000000000;
 }
 
-/* What a timed call returns when it does not get what it waits for. */
-static inline int timeout_error(const struct plait_timespec* deadline) {
-    return (int)__plait_select(is_invalid_time(deadline), PLAIT_EINVAL, PLAIT_ETIMEDOUT);
+static inline _Bool is_invalid_duration(const struct plait_timespec* duration) {
+    return is_invalid_time(duration) | (duration->seconds < 0);
+}
+
+static inline _Bool is_clock(int clock) {
+    return ((unsigned)clock <= PLAIT_CLOCK_BOOTTIME_ALARM) | (clock == PLAIT_CLOCK_TAI);
 }
 
 static inline _Bool is_deadline_clock(int clock) {

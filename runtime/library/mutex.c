@@ -58,9 +58,11 @@ int pthread_mutex_trylock(struct plait_mutex* mutex) {
     return try_lock(mutex, PLAIT_EBUSY, PLAIT_EBUSY);
 }
 
-/* A wait that may time out at any moment either finds the mutex free or gives up. */
+/* A wait that may time out at any moment either finds the mutex free or gives up. Only one
+ * that has to wait minds a bad deadline. */
 int pthread_mutex_timedlock(struct plait_mutex* mutex, const struct plait_timespec* deadline) {
-    return try_lock(mutex, PLAIT_EDEADLK, timeout_error(deadline));
+    return try_lock(mutex, PLAIT_EDEADLK,
+                    (int)__plait_select(is_invalid_time(deadline), PLAIT_EINVAL, PLAIT_ETIMEDOUT));
 }
 
 int pthread_mutex_clocklock(struct plait_mutex* mutex, int clock,

@@ -10,3 +10,6 @@ size_t __plait_parse_integer(const char* text, size_t limit, int base, int optio
                              unsigned long* result);
 /* `result` is a float, double or long double, according to `size`. */
 size_t __plait_parse_real(const char* text, size_t limit, int size, void* result);
+
+/* As vsscanf. */
+int __plait_scan(const char* start, const char* format, int options, __builtin_va_list arguments);

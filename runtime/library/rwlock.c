@@ -31,12 +31,19 @@ static int acquire(struct plait_rwlock* lock, int share) {
     return 0;
 }
 
-static int try_acquire(struct plait_rwlock* lock, int share, int error) {
+static int try_acquire(struct plait_rwlock* lock, int share, int writer_error, int busy_error) {
     check(lock);
-    plait_word rivals = excluded_by(share);
-    _Bool busy = __plait_cell_add(lock, PLAIT_IF_CLEAR, rivals, share, __ATOMIC_ACQUIRE) & rivals;
-    CELL_ADD(own_share(lock), __plait_select(busy, 0, share), __ATOMIC_RELAXED);
-    return ERROR_IF(busy, error);
+    plait_word excluding = excluded_by(share);
+    _Bool busy =
+        __plait_cell_add(lock, PLAIT_IF_CLEAR, excluding, share, __ATOMIC_ACQUIRE) & excluding;
+    plait_word held = CELL_ADD(own_share(lock), __plait_select(busy, 0, share), __ATOMIC_RELAXED);
+    return ERROR_IF(busy, __plait_select(held == WRITER, writer_error, busy_error));
+}
+
+/* A wait that may time out at any moment either finds the lock free or gives up. */
+static int acquire_by(struct plait_rwlock* lock, int share, const struct plait_timespec* deadline) {
+    return is_invalid_time(deadline) ? PLAIT_EINVAL
+                                     : try_acquire(lock, share, PLAIT_EDEADLK, PLAIT_ETIMEDOUT);
 }
 
 int pthread_rwlock_init(struct plait_rwlock* lock,
@@ -64,19 +71,19 @@ int pthread_rwlock_wrlock(struct plait_rwlock* lock) {
 }
 
 int pthread_rwlock_tryrdlock(struct plait_rwlock* lock) {
-    return try_acquire(lock, READER, PLAIT_EBUSY);
+    return try_acquire(lock, READER, PLAIT_EBUSY, PLAIT_EBUSY);
 }
 
 int pthread_rwlock_trywrlock(struct plait_rwlock* lock) {
-    return try_acquire(lock, WRITER, PLAIT_EBUSY);
+    return try_acquire(lock, WRITER, PLAIT_EBUSY, PLAIT_EBUSY);
 }
 
 int pthread_rwlock_timedrdlock(struct plait_rwlock* lock, const struct plait_timespec* deadline) {
-    return try_acquire(lock, READER, timeout_error(deadline));
+    return acquire_by(lock, READER, deadline);
 }
 
 int pthread_rwlock_timedwrlock(struct plait_rwlock* lock, const struct plait_timespec* deadline) {
-    return try_acquire(lock, WRITER, timeout_error(deadline));
+    return acquire_by(lock, WRITER, deadline);
 }
 
 int pthread_rwlock_clockrdlock(struct plait_rwlock* lock, int clock,

@@ -58,7 +58,8 @@ int sem_trywait(struct plait_semaphore* semaphore) {
 }
 
 int sem_timedwait(struct plait_semaphore* semaphore, const struct plait_timespec* deadline) {
-    return try_wait(semaphore, timeout_error(deadline));
+    return is_invalid_time(deadline) ? fail_with(PLAIT_EINVAL)
+                                     : try_wait(semaphore, PLAIT_ETIMEDOUT);
 }
 
 int sem_clockwait(struct plait_semaphore* semaphore, int clock,

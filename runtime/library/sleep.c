@@ -1,9 +1,6 @@
-/* Sleeping and yielding order nothing and write nothing, so a spin loop that uses them stutters. */
+/* Sleeping and yielding order nothing, and only `select` writes, so a spin loop that uses them
+ * stutters. */
 #include "model.h"
-
-static _Bool is_invalid_duration(const struct plait_timespec* duration) {
-    return is_invalid_time(duration) | (duration->seconds < 0);
-}
 
 int sched_yield(void) {
     return 0;
@@ -35,7 +32,22 @@ int clock_nanosleep(int clock, int flags, const struct plait_timespec* time,
                     struct plait_timespec* remaining) {
     (void)flags;
     (void)remaining;
-    return ERROR_IF(((unsigned)clock > PLAIT_CLOCK_TAI) | is_invalid_duration(time), PLAIT_EINVAL);
+    switch (clock) {
+        case PLAIT_CLOCK_REALTIME:
+        case PLAIT_CLOCK_MONOTONIC:
+        case PLAIT_CLOCK_BOOTTIME:
+        case PLAIT_CLOCK_TAI: return ERROR_IF(is_invalid_duration(time), PLAIT_EINVAL);
+        case PLAIT_CLOCK_MONOTONIC_RAW:
+        case PLAIT_CLOCK_REALTIME_COARSE:
+        case PLAIT_CLOCK_MONOTONIC_COARSE: return PLAIT_ENOTSUP;
+        case PLAIT_CLOCK_PROCESS_CPUTIME_ID:
+        case PLAIT_CLOCK_REALTIME_ALARM:
+        case PLAIT_CLOCK_BOOTTIME_ALARM:
+            __plait_refusal(
+                "a sleep on a clock of processor time or an alarm clock is not modelled: "
+                "use CLOCK_MONOTONIC");
+        default: return PLAIT_EINVAL;
+    }
 }
 
 int thrd_sleep(const struct plait_timespec* duration, struct plait_timespec* remaining) {
@@ -43,20 +55,32 @@ int thrd_sleep(const struct plait_timespec* duration, struct plait_timespec* rem
     return ERROR_IF(is_invalid_duration(duration), -2);
 }
 
-static int sleep_without_descriptors(_Bool watches_descriptors, _Bool endless) {
+static void require_plain_sleep(_Bool watches_descriptors, _Bool endless) {
     if (watches_descriptors | endless) {
         __plait_refusal(
             "poll and select are modelled only as a sleep, with no descriptors and a timeout: "
             "define them in the test");
     }
-    return 0;
 }
 
 int poll(void* descriptors, unsigned long count, int milliseconds) {
     (void)descriptors;
-    return sleep_without_descriptors(count != 0, milliseconds < 0);
+    require_plain_sleep(count != 0, milliseconds < 0);
+    return 0;
 }
 
-int select(int count, void* readable, void* writable, void* exceptional, void* timeout) {
-    return sleep_without_descriptors(count != 0 && (readable || writable || exceptional), !timeout);
+/* A `struct timeval` has the layout of a `struct timespec`. Linux leaves in it the time that
+ * remains. */
+int select(int count, void* readable, void* writable, void* exceptional,
+           struct plait_timespec* timeout) {
+    if (count < 0) {
+        return fail_with(PLAIT_EINVAL);
+    }
+    require_plain_sleep(count != 0 && (readable || writable || exceptional), !timeout);
+    if ((timeout->seconds < 0) | (timeout->nanoseconds < 0)) {
+        return fail_with(PLAIT_EINVAL);
+    }
+    timeout->seconds = 0;
+    timeout->nanoseconds = 0;
+    return 0;
 }

@@ -3,6 +3,9 @@
 #include "format.h"
 #include "parse.h"
 
+/* Of what printf writes for a null pointer. */
+enum { NIL_LENGTH = 5 };
+
 static void store_integer(void* target, int size, unsigned long value) {
     switch (size) {
         case sizeof(char): *(char*)target = (char)value; break;
@@ -12,12 +15,51 @@ static void store_integer(void* target, int size, unsigned long value) {
     }
 }
 
+static _Bool has_letter(const char* text, size_t length, char letter) {
+    _Bool found = 0;
+    for (size_t i = 0; i < length; i++) {
+        found |= lower_case(text[i]) == letter;
+    }
+    return found;
+}
+
+/* Whether the byte after a number begins a longer one, which then did not come. */
+static _Bool breaks_off(const char* text, size_t length, _Bool is_real) {
+    int next = lower_case(text[length]);
+    if (next == 'x') {
+        return text[length - 1] == '0' && length == 1U + is_one_of(*text, "+-");
+    }
+    if (!is_real) {
+        return 0;
+    }
+    if (has_letter(text, length, 'n')) {
+        return lower_case(text[length - 1]) == 'f' ? next == 'i' : next == '(';
+    }
+    char exponent = has_letter(text, length, 'x') ? 'p' : 'e';
+    return next == exponent && !has_letter(text, length, exponent);
+}
+
+/* Versions of glibc differ on how much of such a text they take, and on whether it matches. */
+static void require_whole_number(const char* text, size_t length, size_t limit, _Bool is_real) {
+    if (length > 0 && length < limit && breaks_off(text, length, is_real)) {
+        __plait_refusal(
+            "scanf is not modelled for a number that breaks off, as in 0x or 1e: "
+            "use strtol or strtod");
+    }
+}
+
 static size_t scan_integer(const char* text, size_t limit, char letter, int options, int size,
                            void* target) {
     int base = letter == 'i' ? 0 : letter == 'o' ? 8 : is_one_of(letter, "du") ? 10 : 16;
     unsigned long value;
     size_t length = __plait_parse_integer(text, limit, base,
                                           options | is_one_of(letter, "di") * PARSE_SIGNED, &value);
+    if (base == 0 || base == 16) {
+        require_whole_number(text, length, limit, 0);
+    }
+    if (letter == 'p' && limit >= NIL_LENGTH && strncmp(text, "(nil)", NIL_LENGTH) == 0) {
+        length = NIL_LENGTH;
+    }
     if (target && length > 0) {
         store_integer(target, letter == 'p' ? (int)sizeof(void*) : size, value);
     }
@@ -27,6 +69,7 @@ static size_t scan_integer(const char* text, size_t limit, char letter, int opti
 static size_t scan_real(const char* text, size_t limit, int size, void* target) {
     plait_word value;
     size_t length = __plait_parse_real(text, limit, size, &value);
+    require_whole_number(text, length, limit, 1);
     if (target && length > 0) {
         __builtin_memcpy(target, &value, size);
     }
@@ -83,7 +126,9 @@ static size_t scan_bytes(const char* text, size_t limit, const char* conversion,
     return length;
 }
 
-static int scan(const char* start, const char* format, int options, __builtin_va_list arguments) {
+int __plait_scan(const char* start, const char* format, int options, __builtin_va_list arguments) {
+    /* glibc looks for the end of the text first, however little of it the format takes. */
+    (void)strlen(start);
     const char* text = start;
     int assigned = 0;
     for (; *format; format++) {
@@ -135,9 +180,10 @@ static int scan(const char* start, const char* format, int options, __builtin_va
         }
 
         size_t limit = width > 0 ? (size_t)width : letter == 'c' ? 1 : ~0UL;
-        size_t length = is_bytes  ? scan_bytes(text, limit, format, target)
-                        : is_real ? scan_real(text, limit, *modifier == 'L' ? 16 : size, target)
-                                  : scan_integer(text, limit, letter, options, size, target);
+        size_t length =
+            is_bytes  ? scan_bytes(text, limit, format, target)
+            : is_real ? scan_real(text, limit, means_long_double(modifier) ? 16 : size, target)
+                      : scan_integer(text, limit, letter, options, size, target);
         if (length == 0) {
             break;
         }
@@ -153,10 +199,10 @@ static int scan(const char* start, const char* format, int options, __builtin_va
 /* glibc's headers rename these after the C standard in use. */
 #define SSCANF(prefix, options)                                                              \
     int prefix##vsscanf(const char* text, const char* format, __builtin_va_list arguments) { \
-        return scan(text, format, options, arguments);                                       \
+        return __plait_scan(text, format, options, arguments);                               \
     }                                                                                        \
     int prefix##sscanf(const char* text, const char* format, ...) {                          \
-        RETURN_WITH_ARGUMENTS(format, scan(text, format, options, arguments));               \
+        RETURN_WITH_ARGUMENTS(format, __plait_scan(text, format, options, arguments));       \
     }
 
 SSCANF(, 0)

@@ -74,9 +74,12 @@ long write(int descriptor, const void* bytes, size_t size) {
 }
 
 size_t fwrite(const void* items, size_t size, size_t count, const struct stream* stream) {
+    if (size * count == 0) {
+        return 0;
+    }
     begin_output(stream);
     put_bytes(stream->descriptor, items, size * count);
-    return __plait_select(size == 0, 0, count);
+    return count;
 }
 
 /* Nothing is buffered, and nothing fails. */
@@ -90,18 +93,28 @@ int fflush(const struct stream* stream) {
     return 0;
 }
 
-#define ONLY_USES_STREAM(name)                      \
-    int name(const struct stream* stream) {         \
-        if (STREAMS_HAVE_STATE) {                   \
-            __plait_use_stream(stream->descriptor); \
-        }                                           \
-        return 0;                                   \
-    }
+int setvbuf(const struct stream* stream, char* buffer, int mode, size_t size) {
+    (void)buffer;
+    (void)size;
+    use_stream(stream->descriptor);
+    return ERROR_IF((unsigned)mode > PLAIT_IONBF, PLAIT_EOF);
+}
 
-ONLY_USES_STREAM(setvbuf)
-ONLY_USES_STREAM(setbuf)
-ONLY_USES_STREAM(setlinebuf)
-ONLY_USES_STREAM(ferror)
-ONLY_USES_STREAM(clearerr)
+void setbuf(const struct stream* stream) {
+    use_stream(stream->descriptor);
+}
 
-STAND_IN("No stream is a terminal.") NO_EFFECT(isatty)
+void setlinebuf(const struct stream* stream) {
+    use_stream(stream->descriptor);
+}
+
+int ferror(const struct stream* stream) {
+    use_stream(stream->descriptor);
+    return 0;
+}
+
+STAND_IN("No stream is a terminal.") int isatty(int descriptor) {
+    __plait_errno =
+        (int)__plait_select((unsigned)descriptor <= STANDARD_ERROR, PLAIT_ENOTTY, PLAIT_EBADF);
+    return 0;
+}

@@ -4,12 +4,7 @@
 
 int __plait_gettid(void);
 
-static int futex_wait(unsigned* word, void* queue, unsigned expected,
-                      const struct plait_timespec* timeout) {
-    _Bool timed = timeout != NULL;
-    if (timed && (is_invalid_time(timeout) | (timeout->seconds < 0))) {
-        return fail_with(PLAIT_EINVAL);
-    }
+static int futex_wait(unsigned* word, void* queue, unsigned expected, _Bool timed) {
     __plait_lock(queue);
     if (__atomic_load_n(word, __ATOMIC_RELAXED) != expected) {
         __plait_unlock(queue);
@@ -44,36 +39,45 @@ static int futex_wake(void* queue, int limit) {
     return woken;
 }
 
-static void require_every_bit(unsigned bitset) {
-    if (bitset != ~0U) {
-        __plait_refusal("futex bitsets are not modelled: use FUTEX_BITSET_MATCH_ANY");
-    }
-}
-
+/* The checks come in the order in which Linux makes them. */
 static int futex(__builtin_va_list arguments) {
     unsigned* word = __builtin_va_arg(arguments, unsigned*);
+    int flagged = __builtin_va_arg(arguments, int);
+    unsigned value = __builtin_va_arg(arguments, unsigned);
+    int operation = flagged & ~(PLAIT_FUTEX_PRIVATE | PLAIT_FUTEX_CLOCK_REALTIME);
+    _Bool waits = operation == PLAIT_FUTEX_WAIT || operation == PLAIT_FUTEX_WAIT_BITSET;
+    _Bool has_bitset = operation == PLAIT_FUTEX_WAIT_BITSET || operation == PLAIT_FUTEX_WAKE_BITSET;
+    if (!waits && !has_bitset && operation != PLAIT_FUTEX_WAKE) {
+        __plait_refusal("this futex operation is not modelled: use FUTEX_WAIT and FUTEX_WAKE");
+    }
+    const struct plait_timespec* timeout =
+        waits || has_bitset ? __builtin_va_arg(arguments, struct plait_timespec*) : NULL;
+    if (waits && timeout && is_invalid_duration(timeout)) {
+        return fail_with(PLAIT_EINVAL);
+    }
+    if ((flagged & PLAIT_FUTEX_CLOCK_REALTIME) && operation != PLAIT_FUTEX_WAIT_BITSET) {
+        return fail_with(PLAIT_ENOSYS);
+    }
+    if (has_bitset) {
+        (void)__builtin_va_arg(arguments, unsigned*);
+        unsigned bitset = __builtin_va_arg(arguments, unsigned);
+        if (bitset == 0) {
+            return fail_with(PLAIT_EINVAL);
+        }
+        if (bitset != ~0U) {
+            __plait_refusal("futex bitsets are not modelled: use FUTEX_BITSET_MATCH_ANY");
+        }
+    }
     if ((unsigned long)word % sizeof *word != 0) {
         return fail_with(PLAIT_EINVAL);
     }
-    int flagged = __builtin_va_arg(arguments, int);
-    int operation = flagged & ~(PLAIT_FUTEX_PRIVATE | PLAIT_FUTEX_CLOCK_REALTIME);
+    _Bool is_private = flagged & PLAIT_FUTEX_PRIVATE;
+    if (!is_private && !word) {
+        return fail_with(PLAIT_EFAULT);
+    }
     /* Linux keeps the private and the shared sleepers of a word apart. */
-    void* queue = flagged & PLAIT_FUTEX_PRIVATE ? word : CELL_OF(word, SHARED_FUTEX_CELL);
-    unsigned value = __builtin_va_arg(arguments, unsigned);
-    if (operation == PLAIT_FUTEX_WAKE) {
-        return futex_wake(queue, (int)value);
-    }
-    const struct plait_timespec* timeout = __builtin_va_arg(arguments, struct plait_timespec*);
-    if (operation == PLAIT_FUTEX_WAIT) {
-        return futex_wait(word, queue, value, timeout);
-    }
-    if (operation != PLAIT_FUTEX_WAIT_BITSET && operation != PLAIT_FUTEX_WAKE_BITSET) {
-        __plait_refusal("this futex operation is not modelled: use FUTEX_WAIT and FUTEX_WAKE");
-    }
-    (void)__builtin_va_arg(arguments, unsigned*);
-    require_every_bit(__builtin_va_arg(arguments, unsigned));
-    return operation == PLAIT_FUTEX_WAIT_BITSET ? futex_wait(word, queue, value, timeout)
-                                                : futex_wake(queue, (int)value);
+    void* queue = is_private ? word : CELL_OF(word, SHARED_FUTEX_CELL);
+    return waits ? futex_wait(word, queue, value, timeout != NULL) : futex_wake(queue, (int)value);
 }
 
 long syscall(long number, ...) {

@@ -1,5 +1,6 @@
 /* What a program can ask about the machine and the process. */
 #include "model.h"
+#include "text.h"
 
 enum { PROCESSORS = 4, CACHE_LINE = 64, TICKS_PER_SECOND = 100, PROCESS_ID = 1000 };
 
@@ -55,7 +56,7 @@ int gettid(void) {
 }
 
 ENVIRONMENT char* getenv(const char* name) {
-    (void)name;
+    (void)strlen(name);
     return NULL;
 }
 

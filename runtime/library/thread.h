@@ -8,13 +8,15 @@ typedef unsigned long thread_handle;
 
 /* A thread's hidden cells. They are apart so that the thread and its joiner never conflict. */
 enum thread_cell {
-    RESULT_CELL,
-    CLAIM_CELL,      /* set by the one join or detach that a thread allows */
+    RESULT_CELL,     /* the result, and above it a bit that says that there is one */
+    CLAIM_CELL,      /* a `thread_claim`, set by the one join or detach that a thread allows */
     DESTRUCTOR_CELL, /* a function to call at the end, once the thread has a key's value */
     CHILDREN_CELL,   /* a bit per id, and UNLISTED_CHILD for those that have none */
     SPURIOUS_WAKEUPS_CELL,
     THREAD_CELLS
 };
+
+enum thread_claim { UNCLAIMED, CLAIMED_BY_JOIN, CLAIMED_BY_DETACH };
 
 enum { UNLISTED_CHILD = 1, LISTED_THREADS = 128 };
 
@@ -24,6 +26,8 @@ enum { UNLISTED_CHILD = 1, LISTED_THREADS = 128 };
 void __plait_spawn(thread_handle* handle, _Bool detached, void (*body)(void*, void*), void* routine,
                    void* argument);
 _Noreturn void __plait_finish_thread(void* result);
+/* For a call that acts on a thread. A violation if the handle is no longer good. */
+_Bool __plait_has_ended(thread_handle handle);
 
 int pthread_join(thread_handle handle, void** result);
 int pthread_detach(thread_handle handle);

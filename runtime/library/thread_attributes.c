@@ -1,8 +1,8 @@
 /* Only the detach state changes what a thread does: every schedule is explored, whatever the
- * priorities and affinities. The other attributes are kept for their getters. */
-#include "thread.h"
+ * priorities and affinities. The other attributes are checked, and kept for their getters. */
+#include "scheduling.h"
 
-enum { DEFAULT_STACK_SIZE = 8 << 20, HIGHEST_POLICY = 2, SCOPE_SYSTEM = 0, SCOPE_PROCESS = 1 };
+enum { DEFAULT_STACK_SIZE = 8 << 20, EXPLICIT_SCHEDULING = 1, SCOPE_SYSTEM = 0, SCOPE_PROCESS = 1 };
 
 typedef struct plait_thread_attributes thread_attributes;
 
@@ -12,17 +12,47 @@ int pthread_attr_init(thread_attributes* attributes) {
     return 0;
 }
 
+/* A write that changes no value, as attributes outlast their destruction in glibc. */
 int pthread_attr_destroy(thread_attributes* attributes) {
-    attributes->detach_state = PLAIT_JOINABLE;
+    attributes->unused = 0;
     return 0;
 }
 
 ATTRIBUTE(pthread_attr_getdetachstate, pthread_attr_setdetachstate, thread_attributes, detach_state,
           PLAIT_DETACHED)
-ATTRIBUTE(pthread_attr_getinheritsched, pthread_attr_setinheritsched, thread_attributes,
-          inherit_scheduling, 1)
-ATTRIBUTE(pthread_attr_getschedpolicy, pthread_attr_setschedpolicy, thread_attributes, policy,
-          HIGHEST_POLICY)
+
+/* A policy and a priority that do not match are an error only once a thread is to have them. */
+static int note_scheduling(thread_attributes* attributes) {
+    attributes->has_invalid_priority = (attributes->inherit_scheduling == EXPLICIT_SCHEDULING) &
+                                       !suits_policy(attributes->priority, attributes->policy);
+    return 0;
+}
+
+int pthread_attr_getinheritsched(const thread_attributes* attributes, int* inherit) {
+    *inherit = attributes->inherit_scheduling;
+    return 0;
+}
+
+SCHEDULING int pthread_attr_setinheritsched(thread_attributes* attributes, int inherit) {
+    if ((unsigned)inherit > EXPLICIT_SCHEDULING) {
+        return PLAIT_EINVAL;
+    }
+    attributes->inherit_scheduling = (short)inherit;
+    return note_scheduling(attributes);
+}
+
+int pthread_attr_getschedpolicy(const thread_attributes* attributes, int* policy) {
+    *policy = attributes->policy;
+    return 0;
+}
+
+int pthread_attr_setschedpolicy(thread_attributes* attributes, int policy) {
+    if ((unsigned)policy > PLAIT_SCHED_RR) {
+        return PLAIT_EINVAL;
+    }
+    attributes->policy = (short)policy;
+    return note_scheduling(attributes);
+}
 
 int pthread_attr_getschedparam(const thread_attributes* attributes, int* priority) {
     *priority = attributes->priority;
@@ -30,8 +60,12 @@ int pthread_attr_getschedparam(const thread_attributes* attributes, int* priorit
 }
 
 int pthread_attr_setschedparam(thread_attributes* attributes, const int* priority) {
-    attributes->priority = *priority;
-    return 0;
+    int wanted = *priority;
+    if (!suits_policy(wanted, attributes->policy)) {
+        return PLAIT_EINVAL;
+    }
+    attributes->priority = wanted;
+    return note_scheduling(attributes);
 }
 
 int pthread_attr_getstacksize(const thread_attributes* attributes, size_t* size) {
@@ -58,45 +92,22 @@ int pthread_attr_setguardsize(thread_attributes* attributes, size_t size) {
 }
 
 int pthread_attr_getscope(const thread_attributes* attributes, int* scope) {
-    (void)attributes;
+    (void)attributes->start;
     *scope = SCOPE_SYSTEM;
     return 0;
 }
 
 int pthread_attr_setscope(thread_attributes* attributes, int scope) {
-    (void)attributes;
-    return scope == SCOPE_SYSTEM ? 0 : scope == SCOPE_PROCESS ? PLAIT_ENOTSUP : PLAIT_EINVAL;
-}
-
-NO_EFFECT(pthread_attr_setaffinity_np)
-NO_EFFECT(pthread_setaffinity_np)
-NO_EFFECT(sched_setaffinity)
-NO_EFFECT(pthread_setschedparam)
-NO_EFFECT(pthread_setschedprio)
-NO_EFFECT(pthread_setconcurrency)
-NO_EFFECT(pthread_setname_np)
-/* The process never forks and is never cancelled. */
-NO_EFFECT(pthread_atfork)
-NO_EFFECT(pthread_testcancel)
-
-static _Thread_local int cancel_state;
-static _Thread_local int cancel_type;
-
-static int exchange_setting(int* setting, int value, int* old) {
-    if ((unsigned)value > 1) {
-        return PLAIT_EINVAL;
+    if (scope != SCOPE_SYSTEM) {
+        return scope == SCOPE_PROCESS ? PLAIT_ENOTSUP : PLAIT_EINVAL;
     }
-    if (old) {
-        *old = *setting;
-    }
-    *setting = value;
+    attributes->unused = 0;
     return 0;
 }
 
-int pthread_setcancelstate(int state, int* old) {
-    return exchange_setting(&cancel_state, state, old);
-}
-
-int pthread_setcanceltype(int type, int* old) {
-    return exchange_setting(&cancel_type, type, old);
+/* No set at all takes back an earlier one. */
+SCHEDULING int pthread_attr_setaffinity_np(thread_attributes* attributes, size_t size,
+                                           const void* set) {
+    attributes->has_no_processor = set && size > 0 && !has_processor(set, size);
+    return 0;
 }

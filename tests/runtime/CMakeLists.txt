@@ -1,3 +1,4 @@
 plait_unit_test(runtime_test
   SOURCES protocol/channel_test.cpp races/lockset_test.cpp graph/terms_test.cpp
   LIBRARIES plait_graph plait_lockset)
+add_subdirectory(library)

@@ -24,6 +24,13 @@
 
 static void errors(void) {
     NAMED(EPERM);
+    NAMED(ENOENT);
+    NAMED(ESRCH);
+    NAMED(EBADF);
+    NAMED(EFAULT);
+    NAMED(ENOTTY);
+    NAMED(ENOSYS);
+    NAMED(EHWPOISON);
     NAMED(EAGAIN);
     NAMED(ENOMEM);
     NAMED(EBUSY);
@@ -47,6 +54,7 @@ static void layouts(void) {
     FITS(plait_rwlock_attributes, pthread_rwlockattr_t);
     FITS(plait_semaphore, sem_t);
     FITS(plait_barrier, pthread_barrier_t);
+    FITS(plait_barrier_attributes, pthread_barrierattr_t);
     assert(offsetof(struct plait_mutex, kind) == offsetof(pthread_mutex_t, __data.__kind));
     assert(offsetof(struct plait_rwlock, preference) == offsetof(pthread_rwlock_t, __data.__flags));
     assert(offsetof(struct plait_timespec, nanoseconds) == offsetof(struct timespec, tv_nsec));
@@ -73,19 +81,42 @@ static void threads(void) {
     SAME(THRD_ERROR, thrd_error);
     SAME(THRD_TIMEDOUT, thrd_timedout);
     SAME(MTX_RECURSIVE, mtx_recursive);
+    SAME(MTX_TIMED, mtx_timed);
+    SAME(PRIO_INHERIT, PTHREAD_PRIO_INHERIT);
+    SAME(PRIO_PROTECT, PTHREAD_PRIO_PROTECT);
 }
 
 static void kernel(void) {
     NAMED(CLOCK_REALTIME);
     NAMED(CLOCK_MONOTONIC);
+    NAMED(CLOCK_PROCESS_CPUTIME_ID);
+    NAMED(CLOCK_THREAD_CPUTIME_ID);
+    NAMED(CLOCK_MONOTONIC_RAW);
+    NAMED(CLOCK_REALTIME_COARSE);
+    NAMED(CLOCK_MONOTONIC_COARSE);
+    NAMED(CLOCK_BOOTTIME);
+    NAMED(CLOCK_REALTIME_ALARM);
+    NAMED(CLOCK_BOOTTIME_ALARM);
     NAMED(CLOCK_TAI);
     NAMED(FUTEX_WAIT);
     NAMED(FUTEX_WAKE);
     NAMED(FUTEX_WAIT_BITSET);
     NAMED(FUTEX_WAKE_BITSET);
     NAMED(FUTEX_CLOCK_REALTIME);
-    NAMED(MAP_FIXED);
     NAMED(MAP_ANONYMOUS);
+    NAMED(MAP_SHARED);
+    NAMED(MAP_PRIVATE);
+    NAMED(MAP_TYPE);
+    NAMED(MAP_LOCKED);
+    NAMED(MAP_NORESERVE);
+    NAMED(MAP_POPULATE);
+    NAMED(MAP_STACK);
+    NAMED(SCHED_OTHER);
+    NAMED(SCHED_FIFO);
+    NAMED(SCHED_RR);
+    NAMED(SCHED_BATCH);
+    NAMED(SCHED_IDLE);
+    NAMED(SCHED_RESET_ON_FORK);
     NAMED(MADV_WILLNEED);
     NAMED(MADV_HUGEPAGE);
     NAMED(MADV_NOHUGEPAGE);

@@ -1,0 +1,9 @@
+// The block has the size of a pointer, not of the object.
+// expect: sc=invalid-access
+#include <pthread.h>
+#include <stdlib.h>
+
+int main(void) {
+    pthread_barrier_t* object = malloc(sizeof object);
+    pthread_barrier_init(object, NULL, 1); // BUG
+}

@@ -1,0 +1,47 @@
+// runs: return exit quick_exit _exit _Exit err errx
+#include "probe.h"
+
+#include <err.h>
+#include <unistd.h>
+
+static void added(void) {
+    puts("a handler that another added");
+}
+
+static void plain(void) {
+    puts("atexit");
+    atexit(added);
+}
+
+static void with_status(int status, void* argument) {
+    printf("on_exit %d %s\n", status, (char*)argument);
+}
+
+__attribute__((destructor)) static void last(void) {
+    end_probe();
+}
+
+int main(int count, char** words) {
+    SHOW(atexit(plain));
+    SHOW(on_exit(with_status, "argument"));
+    SHOW(at_quick_exit(end_probe));
+    SHOW(at_quick_exit(added));
+    text way = words[1];
+    errno = EPERM;
+    if (strcmp(way, "exit") == 0) {
+        exit(300);
+    } else if (strcmp(way, "quick_exit") == 0) {
+        quick_exit(2);
+    } else if (strcmp(way, "_exit") == 0) {
+        end_probe();
+        _exit(3);
+    } else if (strcmp(way, "_Exit") == 0) {
+        end_probe();
+        _Exit(4);
+    } else if (strcmp(way, "err") == 0) {
+        err(5, "%s", way);
+    } else if (strcmp(way, "errx") == 0) {
+        errx(6, "%s", way);
+    }
+    return 7;
+}
