@@ -12,15 +12,19 @@ add_library(plait_encoder STATIC
   problem/build.cpp
   problem/happens_after.cpp
   problem/iterations.cpp
+  problem/lower_access.cpp
   problem/lower_control.cpp
   problem/lower_memory.cpp
   problem/lower_mutexes.cpp
+  problem/printer.cpp
   problem/races.cpp
   problem/set_arithmetic.cpp
   problem/slicing.cpp
   problem/slots.cpp
   problem/step_writer.cpp
+  problem/synchronises_with.cpp
   problem/translator.cpp
+  problem/validator.cpp
   problem/value_sets.cpp
   sat/blaster.cpp
   sat/cell_code.cpp
@@ -37,4 +41,4 @@ add_library(plait_encoder STATIC
   sat/synchronisation.cpp
   sat/threads.cpp
   waypoints.cpp)
-target_link_libraries(plait_encoder PUBLIC plait_graph plait_solver)
+target_link_libraries(plait_encoder PUBLIC plait_graph plait_solver PRIVATE fmt::fmt)

@@ -11,10 +11,12 @@ namespace plait::encoder {
 
 using runtime::Address;
 using runtime::Bits;
+using runtime::Buffering;
 using runtime::ContextId;
 using runtime::EventGraph;
 using runtime::EventKind;
 using runtime::Few;
+using runtime::MemoryOrder;
 using runtime::Node;
 using runtime::NodeId;
 using runtime::Operator;

@@ -55,18 +55,12 @@ private:
     }
 
     void add_visible(const Step& step, const Move& move) {
-        const auto& operation = node_of(step.node).operation;
         expect(step.node, 0, 0);
         for (std::size_t index = 0; index < move.values.size(); ++index) {
             if (const Read& read = step.reads[index]; read.first_bit != none) {
                 expect(step.node, move.values[index] << read.first_bit,
                        runtime::low_bits(problem_.cells[read.cell].width) << read.first_bit);
             }
-        }
-        // The runtime buffers even a store that the problem can do without buffering.
-        if (problem_.settings.model == runtime::MemoryModel::tso && step.drains &&
-            operation.kind == EventKind::store && !operation.hidden && !operation.drains) {
-            add_commit(step.node);
         }
     }
 

@@ -1,6 +1,10 @@
 # What the checker and the checked program share.
 add_library(plait_trace STATIC
-  operators.cpp protocol/channel.cpp protocol/trace.cpp protocol/trace_check.cpp)
+  operators.cpp
+  protocol/channel.cpp
+  protocol/memory_model.cpp
+  protocol/trace.cpp
+  protocol/trace_check.cpp)
 add_library(plait_lockset STATIC races/access_history.cpp races/lockset.cpp races/lockset_log.cpp)
 
 add_subdirectory(library)

@@ -100,6 +100,9 @@ plait_term __plait_resize(plait_term term, unsigned width, int is_signed);
  * that names one mapping from arguments to results. */
 plait_term __plait_apply(plait_site site, unsigned function, unsigned width, plait_bits result,
                          unsigned count, const plait_value* arguments);
+/* The same for a function of the user's, which other arguments may crash. */
+plait_term __plait_apply_foreign(plait_site site, unsigned function, unsigned width,
+                                 plait_bits result, unsigned count, const plait_value* arguments);
 
 /* ---- Control flow ---- */
 

@@ -47,7 +47,7 @@ private:
             case EventKind::load:
             case EventKind::barrier_leave: read(index); break;
             case EventKind::store: is_buffered(event, model_) ? buffer(index) : write(index); break;
-            case EventKind::commit: write(event.operation.link); break;
+            case EventKind::commit: write(event.issue); break;
             case EventKind::update:
             case EventKind::barrier_arrive:
                 read(index);
@@ -140,9 +140,9 @@ private:
 
 }  // namespace
 
-bool is_buffered(const EventRecord& event, runtime::MemoryModel model) {
-    return model == runtime::MemoryModel::tso && event.operation.kind == EventKind::store &&
-           !event.operation.hidden && event.operation.order != PLAIT_SEQ_CST;
+bool is_buffered(const EventRecord& event, runtime::MemoryModel) {
+    return event.operation.kind == EventKind::store &&
+           event.operation.buffering == runtime::Buffering::buffered;
 }
 
 std::vector<Dependency> dependencies_of(const runtime::Trace& trace, runtime::MemoryModel model) {

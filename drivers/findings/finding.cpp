@@ -285,7 +285,7 @@ private:
                        (kind == EventKind::try_lock && event.read != 0)) {
                 held.emplace_back(event.address, "");
             } else if (event.operation.hidden && event.wrote &&
-                       event.operation.order != PLAIT_RELAXED) {
+                       event.operation.order != runtime::MemoryOrder::relaxed) {
                 note_cell_update(event, held);
             }
         }

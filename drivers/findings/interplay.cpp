@@ -77,7 +77,7 @@ void find_overtakings(const runtime::Trace& trace, const std::vector<Dependency>
         if (is_buffered(event, runtime::MemoryModel::tso) && entries.contains(index)) {
             buffer.insert(index);
         } else if (event.operation.kind == EventKind::commit) {
-            buffer.erase(event.operation.link);
+            buffer.erase(event.issue);
         } else if (event.operation.kind == EventKind::load && !event.forwarded &&
                    exits.contains(index) && !buffer.empty() &&
                    components[*buffer.rbegin()] == components[index]) {

@@ -147,7 +147,7 @@ private:
             return false;
         }
         if (event.operation.kind == EventKind::commit) {
-            return interplay_.delayed.contains(event.operation.link);
+            return interplay_.delayed.contains(event.issue);
         }
         if (event.operation.kind == EventKind::free && event.operation.local) {
             return from.call == 0 && involved_.contains(names_.object_at(event.address));
@@ -302,9 +302,8 @@ void connect(const TraceNames& names, const Interplay& interplay, TraceEvent ind
                store != interplay.overtaken.end()) {
         step.remark =
             "overtakes the store to " + target_of(names, names.trace().events[store->second]);
-    } else if (event.operation.kind == EventKind::commit &&
-               step_of.contains(event.operation.link)) {
-        steps[step_of.at(event.operation.link)].commit = steps.size() - 1;
+    } else if (event.operation.kind == EventKind::commit && step_of.contains(event.issue)) {
+        steps[step_of.at(event.issue)].commit = steps.size() - 1;
     }
     if (const auto source = interplay.sources.find(index);
         source != interplay.sources.end() && step_of.contains(source->second)) {
@@ -341,7 +340,7 @@ std::vector<Step> steps_of(const TraceNames& names, const Interplay& interplay, 
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const EventRecord& event = names.trace().events[entries[i].event];
         const bool ends_a_wait =
-            event.operation.kind == EventKind::commit && step_of.contains(event.operation.link);
+            event.operation.kind == EventKind::commit && step_of.contains(event.issue);
         if (!kept[i] && !ends_a_wait) {
             ++omitted;
             continue;

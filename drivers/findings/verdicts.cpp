@@ -66,8 +66,7 @@ std::vector<ReachedBound> bounds_in(const TraceNames& names) {
     std::vector<ReachedBound> bounds;
     for (const runtime::EventRecord& event : names.trace().events) {
         if (event.operation.kind == runtime::EventKind::cut) {
-            bounds.push_back({static_cast<CutReason>(event.operation.link),
-                              names.chain(event.context, event.site)});
+            bounds.push_back({event.operation.cut_reason, names.chain(event.context, event.site)});
         }
     }
     return bounds;

@@ -53,10 +53,10 @@ void add_arrivals(const EventGraph& graph, const Layout& layout, ThreadId thread
 
 bool has_static_rounds(const EventGraph& graph, Address barrier,
                        const std::vector<Arrival>& arrivals) {
-    const std::uint32_t count = graph[arrivals[0].node].operation.link;
+    const std::uint32_t count = graph[arrivals[0].node].operation.barrier_count;
     std::set<ThreadId> threads;
     for (const auto& [node, ordinal] : arrivals) {
-        if (ordinal == none || graph[node].operation.link != count) {
+        if (ordinal == none || graph[node].operation.barrier_count != count) {
             return false;
         }
         threads.insert(graph[node].thread);
@@ -74,7 +74,7 @@ BarrierRounds::BarrierRounds(const EventGraph& graph, const Layout& layout,
         const auto& operation = graph[id].operation;
         any |= operation.kind == EventKind::barrier_arrive;
         // The memory of a barrier may serve as something else at another time.
-        if (operation.hidden && operation.kind < EventKind::barrier_arrive) {
+        if (operation.hidden && !is_at_barrier(operation.kind)) {
             excluded.insert(graph[id].addresses.begin(), graph[id].addresses.end());
         }
     }
@@ -90,7 +90,7 @@ BarrierRounds::BarrierRounds(const EventGraph& graph, const Layout& layout,
         for (const auto& [node, ordinal] : waits) {
             const std::uint32_t round = first + ordinal;
             if (round >= rounds_.size()) {
-                rounds_.resize(round + 1, {barrier, graph[node].operation.link, {}});
+                rounds_.resize(round + 1, {barrier, graph[node].operation.barrier_count, {}});
             }
             rounds_[round].arrivals[graph[node].thread].push_back(node);
             round_of_[node] = round;

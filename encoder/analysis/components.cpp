@@ -1,51 +1,26 @@
 #include "encoder/analysis/components.hpp"
 
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/strong_components.hpp>
+
 namespace plait::encoder {
 
-/// Tarjan's algorithm, without recursion: a path can be as long as the program.
 std::vector<std::uint32_t> strong_components(const Successors& successors) {
-    struct Visit {
-        std::uint32_t vertex;
-        std::uint32_t index;
-        std::uint32_t edges_tried = 0;
-    };
-    std::vector<std::uint32_t> component(successors.size(), none);
-    std::vector<std::uint32_t> low(successors.size(), none);
-    std::vector<std::uint32_t> open;
-    std::vector<Visit> path;
-    std::uint32_t visited = 0;
-    std::uint32_t closed = 0;
-    const auto enter = [&](std::uint32_t vertex) {
-        low[vertex] = visited++;
-        path.push_back({vertex, low[vertex]});
-        open.push_back(vertex);
-    };
-    for (std::uint32_t root = 0; root < successors.size(); ++root) {
-        if (low[root] == none) {
-            enter(root);
-        }
-        while (!path.empty()) {
-            auto& [vertex, index, edges_tried] = path.back();
-            if (edges_tried < successors[vertex].size()) {
-                const std::uint32_t next = successors[vertex][edges_tried];
-                if (low[next] == none) {
-                    enter(next);
-                    continue;
-                }
-                low[vertex] = std::min(low[vertex], component[next] == none ? low[next] : none);
-                ++edges_tried;
-                continue;
-            }
-            if (low[vertex] == index) {
-                for (; component[vertex] == none; open.pop_back()) {
-                    component[open.back()] = closed;
-                }
-                ++closed;
-            }
-            path.pop_back();
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
+    for (std::uint32_t vertex = 0; vertex < successors.size(); ++vertex) {
+        for (const std::uint32_t successor : successors[vertex]) {
+            edges.emplace_back(vertex, successor);
         }
     }
-    return component;
+    using Graph =
+        boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property,
+                                           boost::no_property, std::uint32_t>;
+    const Graph graph(boost::edges_are_sorted, edges.begin(), edges.end(),
+                      static_cast<std::uint32_t>(successors.size()));
+    std::vector<std::uint32_t> components(successors.size());
+    boost::strong_components(graph, boost::make_iterator_property_map(
+                                        components.begin(), get(boost::vertex_index, graph)));
+    return components;
 }
 
 }  // namespace plait::encoder

@@ -147,7 +147,7 @@ private:
             }
             joiners_[subject_thread(node)].push_back(thread);
             return none;
-        } else if (kind == EventKind::barrier_arrive || kind == EventKind::barrier_leave) {
+        } else if (is_at_barrier(kind)) {
             const std::uint32_t round = order_.barriers_.round_of(node);
             if (round == none || !rounds_[round].can_fill()) {
                 return clock;

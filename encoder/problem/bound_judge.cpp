@@ -14,7 +14,7 @@ BoundJudge::BoundJudge(const EventGraph& graph, Translator& translate, std::uint
 template <class Visit>
 void BoundJudge::for_each_decided_loop(NodeId node, Visit visit) {
     const auto& operation = graph_[node].operation;
-    unsigned exits = operation.kind == EventKind::branch ? operation.link : 0;
+    unsigned exits = operation.loop_exits;
     for (ContextId id = graph_[node].context; id != 0 && exits != 0;
          id = graph_.context(id).parent) {
         if (const Context& context = graph_.context(id);

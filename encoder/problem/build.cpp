@@ -1,16 +1,35 @@
 #include "encoder/problem/build.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
 
 #include "encoder/problem/lowering.hpp"
 #include "encoder/problem/races.hpp"
 #include "encoder/problem/slicing.hpp"
 #include "encoder/problem/slots.hpp"
+#include "encoder/problem/validator.hpp"
 #include "encoder/problem/value_sets.hpp"
 
 namespace plait::encoder {
 
 namespace {
+
+/// Both provers trust the problem, so their agreement would not show a fault in it.
+void check_after(std::string_view pass, const Problem& problem) {
+    static const bool is_wanted = std::getenv("PLAIT_VALIDATE") != nullptr;
+    if (const std::optional<std::string> flaw = is_wanted ? find_flaw(problem) : std::nullopt) {
+        throw std::logic_error("the problem is invalid after " + std::string(pass) + ": " + *flaw);
+    }
+}
+
+/// Those of the reductions that are asked for which hold under the model.
+Reductions sound_under(runtime::MemoryModel model, Reductions reductions) {
+    reductions.transactions &= is_interleaving(model);
+    reductions.folding &= synchronisation_publishes_writes(model);
+    reductions.locks_before &= synchronisation_publishes_writes(model);
+    return reductions;
+}
 
 void add_deadlock_goal(Problem& problem) {
     const std::vector<bool> stays_locked = may_stay_locked(problem);
@@ -60,14 +79,18 @@ bool learn_selectable(const Problem& problem, const std::vector<NodeId>& accesse
 
 void finish(Problem& problem, const Reductions& reductions) {
     add_deadlock_goal(problem);
+    check_after("adding goals", problem);
     if (reductions.slicing) {
         slice(problem);
+        check_after("slicing", problem);
         if (reductions.value_sets && cut_off_impossible_goals(problem)) {
+            check_after("value sets", problem);
             slice(problem);
+            check_after("slicing again", problem);
         }
     }
-    assign_slots(problem,
-                 reductions.transactions && problem.settings.model == runtime::MemoryModel::sc);
+    assign_slots(problem, reductions.transactions);
+    check_after("transactions", problem);
 }
 
 }  // namespace
@@ -76,7 +99,7 @@ ProblemBuilder::ProblemBuilder(const EventGraph& graph, const runtime::Settings&
                                const Reductions& reductions)
     : graph_(graph),
       settings_(settings),
-      reductions_(reductions),
+      reductions_(sound_under(settings.model, reductions)),
       lessons_(std::make_unique<Lessons>()) {}
 
 ProblemBuilder::~ProblemBuilder() = default;
@@ -106,6 +129,7 @@ Problem ProblemBuilder::build() {
             }
         }
         add_cells(problem, memory);
+        check_after("lowering", problem);
         if (lessons_->abandoned.size() == abandoned &&
             !(settings_.races &&
               learn_selectable(problem, add_race_goals(problem, memory), *lessons_))) {

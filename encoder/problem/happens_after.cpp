@@ -3,24 +3,27 @@
 #include <map>
 #include <set>
 
-#include "runtime/hooks.h"
+#include "encoder/problem/synchronises_with.hpp"
 
 namespace plait::encoder {
 
-bool is_release(unsigned order) {
-    return order == PLAIT_RELEASE || order >= PLAIT_ACQ_REL;
-}
-
-bool is_acquire(unsigned order) {
-    return order == PLAIT_ACQUIRE || order >= PLAIT_ACQ_REL;
-}
-
 namespace {
+
+constexpr Ghost mark_for(bool plain, bool writes) {
+    if (plain) {
+        return writes ? Ghost::conflicts_with_plain_write : Ghost::conflicts_with_plain_read;
+    }
+    return writes ? Ghost::conflicts_with_atomic_write : Ghost::conflicts_with_atomic_read;
+}
 
 class Tracker {
 public:
     Tracker(Problem& problem, const MemoryMap& memory, const std::vector<Suspects>& suspects)
-        : problem_(problem), memory_(memory), terms_(problem.terms) {
+        : problem_(problem),
+          memory_(memory),
+          terms_(problem.terms),
+          ghosts_(problem),
+          edges_(problem, memory, ghosts_) {
         for (std::uint32_t group = 0; group < suspects.size(); ++group) {
             // No access to a block comes before its allocation.
             const StepRef first = suspects[group][0].step;
@@ -32,15 +35,6 @@ public:
                 }
             }
         }
-        for (const std::vector<Step>& steps : problem.threads) {
-            for (const Step& step : steps) {
-                for (std::uint32_t cell = 0;
-                     operation_of(step).order != PLAIT_PLAIN && cell < step.footprint.cell_count;
-                     ++cell) {
-                    atomic_cells_.insert(step.footprint.first_cell + cell);
-                }
-            }
-        }
     }
 
     const std::vector<NodeId>& kept() const { return kept_; }
@@ -48,9 +42,7 @@ public:
     void rewrite(ThreadId thread) {
         thread_ = thread;
         std::vector<Step>& steps = problem_.threads[thread];
-        has_fences_ = std::ranges::any_of(steps, [this](const Step& step) {
-            return operation_of(step).kind == EventKind::fence;
-        });
+        edges_.enter(thread);
         may_stutter_.assign(steps.size(), false);
         for (StepId id = 0; id < steps.size(); ++id) {
             if (steps[id].kind != StepKind::stutter) {
@@ -89,25 +81,6 @@ private:
         return (*problem_.graph)[step.node].operation;
     }
 
-    CellId cell(Ghost kind, std::uint32_t owner) {
-        const auto [entry, fresh] = ghosts_.try_emplace({kind, owner}, problem_.cells.size());
-        if (fresh) {
-            problem_.cells.push_back({.kind = CellKind::ghost, .width = 1, .ghost = kind});
-        }
-        return entry->second;
-    }
-
-    TermId read(Step& step, Ghost kind, std::uint32_t owner) {
-        step.reads.push_back({cell(kind, owner), problem_.fresh_variable(1)});
-        return step.reads.back().variable;
-    }
-
-    static void write(Step& step, CellId target, TermId value, TermId condition = Terms::yes) {
-        if (condition != Terms::no) {
-            step.writes.push_back({target, value, condition});
-        }
-    }
-
     void emit_before(Step step) {
         step.next = {{0, static_cast<StepId>(output_.size() + 1)}};
         output_.push_back(std::move(step));
@@ -116,7 +89,7 @@ private:
     /// Emits the step with its bookkeeping, and returns where its transfers now start from.
     StepId expand(StepId id, Step step) {
         const auto suspect = suspected_.find({thread_, id});
-        if (!is_visible(step.kind) || (suspect == suspected_.end() && !synchronises(step))) {
+        if (!is_visible(step.kind) || (suspect == suspected_.end() && !edges_.concerns(step))) {
             output_.push_back(std::move(step));
             return static_cast<StepId>(output_.size() - 1);
         }
@@ -133,8 +106,8 @@ private:
         // A buffered store does its bookkeeping when it is issued.
         Step issue{.node = step.node, .mutexes = step.mutexes};
         Step& local = step.buffered ? issue : step;
-        const TermId knew = read(local, Ghost::knows, thread_);
-        TermId knows = terms_.either(knew, acquire(step));
+        const TermId knew = ghosts_.read(local, Ghost::knows, thread_);
+        TermId knows = terms_.either(knew, edges_.acquire(step));
         TermId races = Terms::no;
         if (suspect != suspected_.end()) {
             const TermId selected = terms_.both(wanted, terms_.negate(knows));
@@ -150,9 +123,14 @@ private:
             }
         }
         if (knows != knew) {
-            write(local, cell(Ghost::knows, thread_), knows);
+            ghosts_.write(local, Ghost::knows, thread_, knows);
         }
-        release(step, local, knows, may_stutter_[id]);
+        // A store of the value that is there is no stutter if it takes the bit off its cell.
+        if (const TermId takes_bit = edges_.release(step, local, knows, may_stutter_[id]);
+            takes_bit != 0) {
+            keep_iteration(local, takes_bit);
+            problem_.ghosts_steer = true;
+        }
         if (step.buffered) {
             emit_before(std::move(issue));
         }
@@ -185,132 +163,18 @@ private:
     TermId compare(Step& step, std::uint32_t group, const RaceGoal::Side& side, TermId condition,
                    TermId selected) {
         const TermId writes = side.writes ? condition : Terms::no;
-        const auto class_of = [](bool plain, bool is_write) {
-            return static_cast<Ghost>(static_cast<int>(Ghost::conflicts_with_atomic_read) +
-                                      2 * plain + is_write);
-        };
         const TermId conflicts = terms_.select(
-            writes, writes == Terms::no ? writes : read(step, class_of(side.plain, true), group),
-            writes == Terms::yes ? writes : read(step, class_of(side.plain, false), group));
+            writes,
+            writes == Terms::no ? writes : ghosts_.read(step, mark_for(side.plain, true), group),
+            writes == Terms::yes ? writes : ghosts_.read(step, mark_for(side.plain, false), group));
         for (const bool plain : {false, true}) {
             if (plain || side.plain) {
-                write(step, cell(class_of(plain, true), group), Terms::yes, selected);
-                write(step, cell(class_of(plain, false), group), Terms::yes,
-                      terms_.both(selected, writes));
+                ghosts_.write(step, mark_for(plain, true), group, Terms::yes, selected);
+                ghosts_.write(step, mark_for(plain, false), group, Terms::yes,
+                              terms_.both(selected, writes));
             }
         }
         return conflicts;
-    }
-
-    bool on_mutex(const Step& step) const {
-        return step.footprint.cell_count != 0 &&
-               memory_[step.footprint.first_cell].kind == CellKind::mutex;
-    }
-
-    bool synchronises(const Step& step) const {
-        return step.kind != StepKind::access || on_mutex(step) ||
-               operation_of(step).kind == EventKind::fence || !carriers(step).empty();
-    }
-
-    /// The cells of an access that some thread uses atomically.
-    std::vector<CellId> carriers(const Step& step) const {
-        const Footprint& footprint = step.footprint;
-        return {atomic_cells_.lower_bound(footprint.first_cell),
-                atomic_cells_.lower_bound(footprint.first_cell + footprint.cell_count)};
-    }
-
-    /// A barrier that counts its arrivals in a cell orders threads through that cell.
-    static unsigned order_of(const runtime::Operation<TermId>& operation, bool succeeds) {
-        if (operation.kind >= EventKind::barrier_arrive) {
-            return operation.kind == EventKind::barrier_arrive ? PLAIT_RELEASE : PLAIT_ACQUIRE;
-        }
-        return succeeds || operation.kind == EventKind::load ? operation.order
-                                                             : operation.failure_order;
-    }
-
-    /// Whether the step makes its thread happen after the selected access.
-    TermId acquire(Step& step) {
-        const auto& operation = operation_of(step);
-        const Footprint& footprint = step.footprint;
-        carried_.clear();
-        switch (step.kind) {
-            case StepKind::start: return read(step, Ghost::inherits, thread_);
-            case StepKind::join:
-                return step.target == thread_ ? Terms::no : read(step, Ghost::knows, step.target);
-            case StepKind::leave: return read(step, Ghost::round_carries, step.target);
-            case StepKind::arrive: return Terms::no;
-            default: break;
-        }
-        if (operation.kind == EventKind::fence) {
-            return is_acquire(operation.order) ? read(step, Ghost::collected, thread_) : Terms::no;
-        }
-        if (!footprint.reads || (operation.order == PLAIT_PLAIN && !on_mutex(step))) {
-            return Terms::no;
-        }
-        if (on_mutex(step)) {
-            if (step.kind == StepKind::lock) {
-                step.mutexes.push_back(footprint.first_cell);
-            }
-            return terms_.both(footprint.writes, read(step, Ghost::carries, footprint.first_cell));
-        }
-        TermId carried = Terms::no;
-        for (const CellId carrier : carriers(step)) {
-            carried =
-                terms_.either(carried, carried_.emplace_back(read(step, Ghost::carries, carrier)));
-        }
-        if (has_fences_) {
-            write(step, cell(Ghost::collected, thread_), Terms::yes, carried);
-        }
-        const auto acquires = [&](bool succeeds) {
-            return is_acquire(order_of(operation, succeeds)) ? Terms::yes : Terms::no;
-        };
-        return terms_.both(carried,
-                           terms_.select(footprint.writes, acquires(true), acquires(false)));
-    }
-
-    void release(Step& step, Step& local, TermId knows, bool may_stutter) {
-        const auto& operation = operation_of(step);
-        const Footprint& footprint = step.footprint;
-        if (step.kind == StepKind::create) {
-            write(step, cell(Ghost::inherits, step.target), knows);
-        } else if (step.kind == StepKind::arrive) {
-            write(step, cell(Ghost::round_carries, step.target), Terms::yes, knows);
-        } else if (operation.kind == EventKind::unlock) {
-            // Even where the address varies, only a thread that holds the mutex gets here.
-            if (step.kind == StepKind::unlock &&
-                std::ranges::count(step.mutexes, footprint.first_cell) == 0) {
-                step.mutexes.push_back(footprint.first_cell);
-            }
-            write(step, cell(Ghost::carries, footprint.first_cell), knows);
-        } else if (operation.kind == EventKind::fence && is_release(operation.order)) {
-            write(step, cell(Ghost::released, thread_), knows);
-        } else if (footprint.writes != Terms::no && !on_mutex(step)) {
-            const unsigned order = order_of(operation, true);
-            const bool fenced = order != PLAIT_PLAIN && has_fences_;
-            const TermId published = is_release(order) ? knows
-                                     : fenced          ? read(local, Ghost::released, thread_)
-                                                       : Terms::no;
-            const std::vector<CellId> targets = carriers(step);
-            if (may_stutter && carried_.empty() && order != PLAIT_PLAIN) {
-                note_ended_sequences(local, targets, published);
-            }
-            // An update continues a release sequence, and any other write ends it.
-            for (std::size_t index = 0; index < targets.size(); ++index) {
-                write(step, cell(Ghost::carries, targets[index]),
-                      carried_.empty() ? published : terms_.either(published, carried_[index]),
-                      footprint.writes);
-            }
-        }
-    }
-
-    /// A store of the value that is there is no stutter if it takes the bit off its cell.
-    void note_ended_sequences(Step& step, const std::vector<CellId>& targets, TermId published) {
-        TermId carried = Terms::no;
-        for (const CellId target : targets) {
-            carried = terms_.either(carried, read(step, Ghost::carries, target));
-        }
-        keep_iteration(step, terms_.both(carried, terms_.negate(published)));
-        problem_.ghosts_steer |= !targets.empty();
     }
 
     void keep_iteration(Step& step, TermId condition) {
@@ -319,28 +183,26 @@ private:
         if (const auto earlier = std::ranges::find(step.writes, selection, &Write::cell);
             earlier != step.writes.end()) {
             earlier->condition = terms_.either(earlier->condition, condition);
-        } else {
-            write(step, selection, Terms::yes, condition);
+        } else if (condition != Terms::no) {
+            step.writes.push_back({selection, Terms::yes, condition});
         }
     }
 
     Problem& problem_;
     const MemoryMap& memory_;
     Terms& terms_;
+    Ghosts ghosts_;
+    SynchronisesWith edges_;
     std::map<StepRef, std::vector<std::pair<std::uint32_t, RaceGoal::Side>>> suspected_;
     std::set<StepRef> selectable_;
-    std::set<CellId> atomic_cells_;
-    std::map<std::pair<Ghost, std::uint32_t>, CellId> ghosts_;
 
     ThreadId thread_ = 0;
-    bool has_fences_ = false;
+
     /// By step: it is in an iteration that may stutter, and no draft of that one.
     std::vector<bool> may_stutter_;
     std::vector<NodeId> kept_;
     std::vector<Step> output_;
     std::set<StepId> race_checks_;
-    /// What the current step has read from the ghosts of its cells.
-    std::vector<TermId> carried_;
 };
 
 }  // namespace

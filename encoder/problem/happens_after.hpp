@@ -19,7 +19,4 @@ using Suspects = std::vector<RaceGoal::Side>;
 std::vector<NodeId> track_happens_after(Problem& problem, const MemoryMap& memory,
                                         const std::vector<Suspects>& suspects);
 
-bool is_release(unsigned order);
-bool is_acquire(unsigned order);
-
 }  // namespace plait::encoder

@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 #include "encoder/problem/lowering.hpp"
-#include "runtime/hooks.h"
 
 namespace plait::encoder {
 
@@ -59,9 +58,7 @@ void Lowering::lower(Path path) {
         case EventKind::allocate: lower_allocation(path); break;
         case EventKind::choice: lower_choice(path); break;
         case EventKind::apply: lower_apply(path); break;
-        case EventKind::fence:
-            append_access(path, {.drains = buffers_stores() && operation().order == PLAIT_SEQ_CST});
-            break;
+        case EventKind::fence: append_access(path, event_step()); break;
         default:
             if (!lower_addressed(path)) {
                 return;
@@ -71,7 +68,7 @@ void Lowering::lower(Path path) {
 }
 
 void Lowering::lower_thread_event(Path& path) {
-    Step step{.drains = buffers_stores()};
+    Step step = event_step();
     if (operation().subject != 0) {
         step.target = static_cast<ThreadId>(graph_.terms()[operation().subject].constant);
     }
@@ -191,12 +188,12 @@ void Lowering::lower_latch(Path path) {
 }
 
 void Lowering::lower_choice(Path& path) {
-    const std::uint32_t count = operation().link;
-    const TermId choice =
-        problem_.fresh_variable(std::bit_width((count != 0 ? count : runtime::max_width) - 1));
+    const std::uint32_t count = operation().alternatives;
+    const TermId choice = problem_.fresh_variable(
+        std::bit_width((count != runtime::among_threads ? count : runtime::max_width) - 1));
     const std::uint32_t thread_ids = std::min(problem_.layout->thread_count(), runtime::max_width);
     writer_.append(path, {.kind = StepKind::choice,
-                          .target = count != 0 ? count : thread_ids,
+                          .target = count != runtime::among_threads ? count : thread_ids,
                           .mirrors_event = true,
                           .parameters = {choice}});
     translate_.define(node_, {choice});
@@ -204,7 +201,7 @@ void Lowering::lower_choice(Path& path) {
 
 void Lowering::lower_apply(Path& path) {
     const unsigned width = operation().result_width;
-    const runtime::FunctionTable& rows = graph_.rows(operation().link);
+    const runtime::FunctionTable& rows = graph_.rows(operation().function);
     std::vector<TermId> arguments;
     std::vector<Bits> constants;
     for (const TermId argument : node().arguments) {

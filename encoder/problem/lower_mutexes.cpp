@@ -27,6 +27,7 @@ void Lowering::survey_mutexes() {
             if (kind == EventKind::lock || kind == EventKind::try_lock) {
                 use.acquisitions.push_back(id);
             }
+            use.is_buffered |= graph_[id].operation.buffering == Buffering::buffered;
             if (kind == EventKind::try_lock) {
                 use.observers.insert(graph_[id].thread);
             } else if (kind == EventKind::is_locked) {
@@ -41,7 +42,7 @@ void Lowering::survey_mutexes() {
                 use.observers.insert(graph_[probe].thread);
             }
         }
-        if (use.observers.empty() && reductions_.locks_before) {
+        if (use.observers.empty() && !use.is_buffered && reductions_.locks_before) {
             use.index = problem_.mutex_count++;
         }
     }
@@ -91,7 +92,7 @@ bool Lowering::lower_mutex(Path& path, Address key, TermId held) {
         path.values = {held};
         return true;
     }
-    Step step{.drains = buffers_stores()};
+    Step step = event_step();
     const TermId locked =
         is_cell && kind != EventKind::unlock && held != Terms::yes ? read(step, cell) : held;
     if (kind == EventKind::is_locked) {
@@ -114,7 +115,12 @@ bool Lowering::lower_mutex(Path& path, Address key, TermId held) {
         step.kind = releases ? StepKind::unlock : StepKind::lock;
         step.target = use.index;
     }
+    step.order = releases ? MemoryOrder::release : MemoryOrder::acquire;
     step.footprint = {cell, 1, !releases, succeeds};
+    // Even where the address varies, only a thread that holds the mutex gets here.
+    if (step.kind == StepKind::unlock && held != Terms::yes) {
+        step.mutexes.push_back(cell);
+    }
     append_access(path, std::move(step));
 
     if (releases) {

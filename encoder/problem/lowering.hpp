@@ -24,7 +24,8 @@ struct Lessons {
 };
 
 /// Turns the nodes of a graph into the steps of a problem, folding as it goes. Control flow is in
-/// lower_control.cpp, memory in lower_memory.cpp, and mutexes in lower_mutexes.cpp.
+/// lower_control.cpp, addresses and lifetimes in lower_memory.cpp, the access at one address in
+/// lower_access.cpp, and mutexes in lower_mutexes.cpp.
 class Lowering {
 public:
     Lowering(Problem& problem, const Reductions& reductions, const Targets& targets,
@@ -38,6 +39,8 @@ private:
         std::vector<NodeId> probes;
         /// The threads that can tell whether it is locked without waiting for it.
         std::set<ThreadId> observers;
+        /// Some unlock goes through a store buffer.
+        bool is_buffered = false;
         /// Its index in the problem, if it is no cell.
         std::uint32_t index = none;
     };
@@ -55,13 +58,23 @@ private:
     /// Tries each address. These return false if no path goes on.
     bool lower_addressed(Path& path);
     bool lower_at(Path& path, Address address);
-    bool lower_access(Path& path, Address address);
+
     bool lower_free(Path& path, Address address);
     void lower_allocation(Path& path);
     TermId read(Step& step, CellId cell, std::uint32_t first_bit = none);
     void write(Step& step, CellId cell, TermId value, TermId condition = Terms::yes);
-    void note_write(Path& path, CellId cell, TermId old, const Write& written, bool buffered);
     void append_access(Path& path, Step step);
+
+    struct Access;
+    bool lower_access(Path& path, Address address);
+    void read_content(Access& access);
+    void check_content(Access& access);
+    void check_host(Access& access, Address key);
+    void write_content(Path& path, Access& access);
+    void note_write(Path& path, TermId old, const Write& written, bool buffered);
+    void add_footprint(Access& access);
+    /// An operand of the access's operation, or `absent` if it has none.
+    TermId operand(const Access& access, TermId term, TermId absent);
 
     void survey_mutexes();
     bool is_settled(Address key, const MutexUse& use, NodeId probe) const;
@@ -74,7 +87,8 @@ private:
 
     const Node& node() const { return graph_[node_]; }
     const runtime::Operation<TermId>& operation() const { return node().operation; }
-    bool buffers_stores() const { return problem_.settings.model == runtime::MemoryModel::tso; }
+    /// A step with the orders and the buffering of the node's event.
+    Step event_step() const;
 
     Problem& problem_;
     const EventGraph& graph_;
@@ -93,6 +107,8 @@ private:
     /// The paths that lead to nodes not lowered yet.
     std::unordered_map<NodeId, std::vector<Path>> incoming_;
     std::map<Address, MutexUse> mutexes_;
+    /// By departure from a barrier that counts its arrivals: the round that the thread joined.
+    std::unordered_map<NodeId, TermId> rounds_joined_;
 };
 
 }  // namespace plait::encoder

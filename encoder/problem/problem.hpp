@@ -38,12 +38,35 @@ enum class StepKind : std::uint8_t {
     stop,  // an exit, a failed assumption or a bound: the thread is done, and nothing is deadlocked
 };
 
+enum class StepClass : std::uint8_t { visible, local, sink };
+
+constexpr StepClass class_of(StepKind kind) {
+    switch (kind) {
+        case StepKind::start:
+        case StepKind::end:
+        case StepKind::create:
+        case StepKind::join:
+        case StepKind::access:
+        case StepKind::lock:
+        case StepKind::unlock:
+        case StepKind::arrive:
+        case StepKind::leave: return StepClass::visible;
+        case StepKind::choice:
+        case StepKind::branch:
+        case StepKind::merge: return StepClass::local;
+        case StepKind::goal:
+        case StepKind::stutter:
+        case StepKind::stop: break;
+    }
+    return StepClass::sink;
+}
+
 constexpr bool is_visible(StepKind kind) {
-    return kind <= StepKind::leave;
+    return class_of(kind) == StepClass::visible;
 }
 
 constexpr bool is_sink(StepKind kind) {
-    return kind >= StepKind::goal;
+    return class_of(kind) == StepClass::sink;
 }
 
 struct Read {
@@ -66,6 +89,9 @@ struct Transfer {
     std::vector<TermId> arguments = {};
 };
 
+/// A run has fewer events than this many bits can count.
+inline constexpr unsigned round_number_width = 32;
+
 /// What a step does to the program's memory or to a synchronisation object, whether or not the
 /// values matter. Races are found from these.
 struct Footprint {
@@ -75,6 +101,8 @@ struct Footprint {
     bool reads = false;
     /// The condition under which it writes.
     TermId writes = Terms::no;
+    /// At a barrier that counts its arrivals in a cell: the number of the thread's round.
+    TermId round = 0;
 };
 
 struct Step {
@@ -90,9 +118,13 @@ struct Step {
     Few<Read> reads = {};
     Few<Write> writes = {};
     TermId enabled = Terms::yes;
-    /// Under TSO: the writes go to the store buffer, and the step has no reads.
+    /// What it acquires and releases. The second applies if its footprint does not write. Steps on
+    /// mutexes and barriers have the orders that POSIX promises.
+    MemoryOrder order = MemoryOrder::plain;
+    MemoryOrder failure_order = MemoryOrder::plain;
+    /// The writes go to the store buffer, and the step has no reads.
     bool buffered = false;
-    /// Under TSO: waits until the store buffer is empty.
+    /// It waits until the store buffer is empty.
     bool drains = false;
     Footprint footprint = {};
     /// The mutexes, as cells of the memory map, that the thread holds on every path.
@@ -178,9 +210,11 @@ enum class Ghost : std::uint8_t {
     collected,
     /// Its creator did.
     inherits,
-    /// Acquiring this cell, mutex or round makes a thread do so.
+    /// Acquiring this cell or mutex makes a thread do so; or leaving this static round, or this
+    /// round of a barrier that counts its arrivals.
     carries,
     round_carries,
+    counted_round_carries,
     /// The marks: an access of this class to these suspects' cell conflicts with the selected one.
     conflicts_with_atomic_read,
     conflicts_with_atomic_write,
@@ -199,8 +233,16 @@ struct Cell {
     CellId origin = none;
     Ghost ghost = Ghost::other;
 
-    bool is_mark() const { return ghost >= Ghost::conflicts_with_atomic_read; }
-    bool is_carrier() const { return ghost == Ghost::carries || ghost == Ghost::round_carries; }
+    bool is_mark() const {
+        return ghost == Ghost::conflicts_with_atomic_read ||
+               ghost == Ghost::conflicts_with_atomic_write ||
+               ghost == Ghost::conflicts_with_plain_read ||
+               ghost == Ghost::conflicts_with_plain_write;
+    }
+    bool is_carrier() const {
+        return ghost == Ghost::carries || ghost == Ghost::round_carries ||
+               ghost == Ghost::counted_round_carries;
+    }
 };
 
 struct Problem {
@@ -281,7 +323,7 @@ inline bool is_draft_of(const Problem& problem, const Step& step, const Step& st
 inline bool is_spurious(const Problem& problem, const Step& step) {
     const auto& operation = (*problem.graph)[step.node].operation;
     return step.kind == StepKind::choice && operation.kind == EventKind::choice &&
-           operation.link != 0;
+           operation.alternatives != runtime::among_threads;
 }
 
 }  // namespace plait::encoder

@@ -5,7 +5,6 @@
 
 #include "encoder/analysis/conflicts.hpp"
 #include "encoder/problem/happens_after.hpp"
-#include "runtime/hooks.h"
 
 namespace plait::encoder {
 
@@ -31,7 +30,7 @@ Uses collect_uses(const Problem& problem, const MemoryMap& memory) {
             }
             // The end of a local races with plain accesses only.
             const bool plain =
-                (*problem.graph)[step.node].operation.order == PLAIT_PLAIN &&
+                !is_atomic(step.order) &&
                 (first.kind != CellKind::alive || first.object->kind == runtime::ObjectKind::heap);
             if (first.alive != none) {
                 uses[first.alive].push_back({thread, id, step.node, false, plain, mutexes});
@@ -50,15 +49,14 @@ Uses collect_uses(const Problem& problem, const MemoryMap& memory) {
 bool leaks(const Problem& problem, std::vector<CellUse> uses) {
     for (CellUse& use : uses) {
         const Step& step = problem[{use.thread, use.tag}];
-        const auto& operation = (*problem.graph)[step.node].operation;
-        const bool may_fail =
-            step.footprint.writes != Terms::yes && operation.kind != EventKind::load;
-        const bool weak = (use.writes && !is_release(operation.order)) ||
-                          (step.footprint.reads && !is_acquire(operation.order)) ||
-                          (may_fail && !is_acquire(operation.failure_order));
-        // Rivals that are plain are races in their own right. Barriers order their rounds anyway.
-        use.plain =
-            weak && operation.order != PLAIT_PLAIN && operation.kind < EventKind::barrier_arrive;
+        const bool may_fail = step.footprint.writes != Terms::yes;
+        const bool weak = (use.writes && !is_release(step.order)) ||
+                          (step.footprint.reads && !is_acquire(step.order)) ||
+                          (may_fail && !is_acquire(step.failure_order));
+        // Plain conflicts are races in their own right. Rounds that a run leaves out make no
+        // difference to a barrier's others, so its cell tells nothing.
+        use.plain = weak && is_atomic(step.order) &&
+                    !is_at_barrier((*problem.graph)[step.node].operation.kind);
     }
     return std::ranges::count(find_rivalled(*problem.order, uses), true) > 0;
 }

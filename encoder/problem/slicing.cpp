@@ -66,9 +66,9 @@ private:
             }
             for (const Transfer& transfer : step.next) {
                 const Step& target = problem_.threads[at.thread][transfer.target];
-                for (std::size_t slot = 0; slot < transfer.arguments.size(); ++slot) {
-                    definition(target.parameters[slot])
-                        .arguments.push_back(transfer.arguments[slot]);
+                for (std::size_t index = 0; index < transfer.arguments.size(); ++index) {
+                    definition(target.parameters[index])
+                        .arguments.push_back(transfer.arguments[index]);
                 }
             }
             if (step.guards != 0) {
@@ -84,7 +84,10 @@ private:
             case StepKind::merge: return false;
             case StepKind::branch:
                 return (*problem_.graph)[step.node].operation.kind == EventKind::latch;
-            case StepKind::goal: return problem_.goals[step.target].kind != GoalKind::function_row;
+            case StepKind::goal:
+                // A new row matters only through its result, unless the call may crash.
+                return problem_.goals[step.target].kind != GoalKind::function_row ||
+                       (*problem_.graph)[step.node].operation.may_fault;
             default: return true;
         }
     }
@@ -165,9 +168,9 @@ private:
     std::vector<TermId> needed_arguments(ThreadId thread, const Transfer& transfer) const {
         std::vector<TermId> arguments;
         const Step& target = problem_.threads[thread][transfer.target];
-        for (std::size_t slot = 0; slot < transfer.arguments.size(); ++slot) {
-            if (needed_terms_[target.parameters[slot]]) {
-                arguments.push_back(transfer.arguments[slot]);
+        for (std::size_t index = 0; index < transfer.arguments.size(); ++index) {
+            if (needed_terms_[target.parameters[index]]) {
+                arguments.push_back(transfer.arguments[index]);
             }
         }
         return arguments;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "encoder/analysis/conflicts.hpp"
-#include "runtime/hooks.h"
 
 namespace plait::encoder {
 
@@ -12,8 +11,8 @@ namespace {
 bool is_plain(const runtime::Operation<TermId>& operation) {
     const EventKind kind = operation.kind;
     return kind == EventKind::allocate || (kind == EventKind::free && !operation.local) ||
-           ((kind == EventKind::load || kind == EventKind::store) &&
-            operation.order == PLAIT_PLAIN && !operation.hidden);
+           ((kind == EventKind::load || kind == EventKind::store) && !is_atomic(operation.order) &&
+            !operation.hidden);
 }
 
 /// What a node has to do with the steps that may be next at the same time.

@@ -59,8 +59,9 @@ Path StepWriter::merge(std::vector<Path> paths, bool keeps_values) {
     };
 
     Path result;
-    for (std::size_t slot = 0; slot < paths[0].values.size(); ++slot) {
-        result.values.push_back(joined([slot](const Path& path) { return path.values[slot]; }));
+    for (std::size_t position = 0; position < paths[0].values.size(); ++position) {
+        result.values.push_back(
+            joined([position](const Path& path) { return path.values[position]; }));
     }
     keeps_values = false;
     for (const Path& path : paths) {

@@ -92,8 +92,8 @@ private:
         }
         for (const Transfer& transfer : step.next) {
             const Step& target = problem_[{at.thread, transfer.target}];
-            for (std::size_t slot = 0; slot < transfer.arguments.size(); ++slot) {
-                sources_[target.parameters[slot]].push_back(transfer.arguments[slot]);
+            for (std::size_t index = 0; index < transfer.arguments.size(); ++index) {
+                sources_[target.parameters[index]].push_back(transfer.arguments[index]);
             }
         }
         if (step.next.size() > 1) {

@@ -35,7 +35,7 @@ SatProver::SatProver(const Problem& problem, const Reductions& reductions,
     Formula& formula = state_->formula;
     formula.sat.set_interrupt(std::move(interrupted));
     encode_threads(formula);
-    if (problem.settings.model == runtime::MemoryModel::tso) {
+    if (has_store_buffers(problem.settings.model)) {
         encode_store_buffers(formula);
     }
     encode_synchronisation(formula);

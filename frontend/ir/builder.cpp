@@ -208,7 +208,10 @@ Value Builder::offset(Value address, std::uint64_t bytes) {
 }
 
 Value Builder::apply(const PureFunction& pure, std::vector<Value> arguments) {
-    return emit({.op = Op::apply, .operands = std::move(arguments), .code = module_.intern(pure)},
+    return emit({.op = Op::apply,
+                 .operands = std::move(arguments),
+                 .code = module_.intern(pure),
+                 .may_fault = pure.may_fault},
                 pure.result.width);
 }
 

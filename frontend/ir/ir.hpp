@@ -162,10 +162,12 @@ struct Instruction {
     VariableId found = none;
     Origin origin = 0;
     bool recursive = false;
+    /// Of `apply`: the call stays even if its result is unused.
+    bool may_fault = false;
 
     /// Then it stays even if its result is unused.
     [[nodiscard]] bool has_effect() const {
-        return class_of(op) == OpClass::call || class_of(op) == OpClass::other_effect;
+        return class_of(op) == OpClass::call || class_of(op) == OpClass::other_effect || may_fault;
     }
 };
 
@@ -279,6 +281,8 @@ struct PureFunction {
     /// C over `a0`, `a1`, ...; or, if `is_symbol`, the name of an external function.
     std::string text;
     bool is_symbol = false;
+    /// It is the user's, so new arguments may crash it even if nothing reads its result.
+    bool may_fault = false;
 
     bool operator==(const PureFunction&) const = default;
 };

@@ -38,8 +38,8 @@ void print_pure_function(Output& out, const PureFunction& pure, unsigned number)
     out.write("    out.value = {};\n", expression);
     out.write("    {} bits = {};\n", container(pure.result.width),
               truncated("out.bits", pure.result.width));
-    out.write("    _t = {} ? __plait_apply(site, {}, {}, bits, {}, in) : 0;\n", terms, number,
-              pure.result.width, pure.parameters.size());
+    out.write("    _t = {} ? __plait_apply{}(site, {}, {}, bits, {}, in) : 0;\n", terms,
+              pure.may_fault ? "_foreign" : "", number, pure.result.width, pure.parameters.size());
     out.write("    return bits;\n}}\n");
 }
 

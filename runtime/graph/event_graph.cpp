@@ -9,10 +9,6 @@ const Edge* Node::edge(std::uint64_t direction) const {
     return found != edges.end() ? &*found : nullptr;
 }
 
-bool has_address(EventKind kind) {
-    return kind >= EventKind::load && kind <= EventKind::holds && kind != EventKind::fence;
-}
-
 const GraphObject& EventGraph::object_at(Address address) const {
     return std::prev(objects_.upper_bound(address))->second;
 }

@@ -63,9 +63,6 @@ struct Node {
     const Edge* edge(std::uint64_t direction) const;
 };
 
-/// Whether the subject of this kind of event is an address or key.
-bool has_address(EventKind kind);
-
 /// Bytes that some event accesses as a whole.
 struct Location {
     bool hidden = false;

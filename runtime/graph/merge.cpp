@@ -193,7 +193,7 @@ private:
         if (edge != nullptr && edge->target == 0) {
             const ContextId context = contexts_[event.context];
             growth_.structure += !edge->cut || edge->cut->context != context;
-            edge->cut = {static_cast<CutReason>(event.operation.link), context, event.site};
+            edge->cut = {event.operation.cut_reason, context, event.site};
         }
     }
 
@@ -219,7 +219,7 @@ private:
                 arguments.push_back(operand.bits);
             }
             const auto [row, fresh] =
-                graph_.functions_[operation.link].try_emplace(std::move(arguments), event.read);
+                graph_.functions_[operation.function].try_emplace(std::move(arguments), event.read);
             require(row->second == event.read, event,
                     "a pure function gives two results for the same arguments");
             growth_.structure += fresh;

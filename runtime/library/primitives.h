@@ -28,7 +28,12 @@ _Noreturn void __plait_assumption_failed(void);
 
 /* ---- Values ---- */
 
-enum plait_option { PLAIT_SPURIOUS_WAKEUPS };
+enum plait_option {
+    PLAIT_SPURIOUS_WAKEUPS,
+    /* Stores may stay buffered across a call. Steps that only tell whether glibc would run a fence
+     * must be behind this option, since saved schedules without it do not count them. */
+    PLAIT_STORE_BUFFERS
+};
 
 int __plait_option(enum plait_option constant);
 /* 0 or 1, and both are explored. A loop that goes round only because of a 1 is no livelock. */
@@ -68,23 +73,27 @@ _Noreturn void __plait_end_thread(void);
 
 /* ---- Synchronisation ----
  * Its state is kept outside the program's memory under a key, usually the address of the user's
- * object, which these calls do not touch. Each but `holds` is one step and a full fence. */
+ * object, which these calls do not touch. Each but `holds` is one step, and a full fence unless
+ * it says otherwise. */
 
 /* Blocks for good if the caller holds the mutex already. */
 void __plait_lock(void* key);
 _Bool __plait_try_lock(void* key);
 /* Lock misuse unless the caller holds the mutex. */
 void __plait_unlock(void* key);
+/* The same as a plain store, which goes through the store buffer. */
+void __plait_unlock_unfenced(void* key);
 /* Whether the caller holds it. */
 _Bool __plait_holds(void* key);
-/* Whether anyone does. Cheap only if joins order it with every use of the mutex. */
+/* Whether anyone does; no fence. Cheap only if joins order it with every use of the mutex. */
 _Bool __plait_is_locked(void* key);
 
 /* Whether the caller is the round's serial thread. Uses the hidden cell of `key`. */
 _Bool __plait_barrier_wait(void* key, unsigned count);
 
-/* In place of an order: relaxed, and no fence under TSO. */
-enum { PLAIT_UNFENCED = 0x100 | __ATOMIC_RELAXED };
+/* A flag for any order: the step does not wait for the store buffer, though it takes effect at
+ * once. Alone, it is relaxed. */
+enum { PLAIT_UNFENCED = 0x100 };
 
 /* In place of the order of `cell_add`: relaxed, and a use after free if the call waits or adds once
  * the object at the key has ended. */

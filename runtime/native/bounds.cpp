@@ -12,7 +12,7 @@ void cut(SiteId site, CutReason reason) {
                         scheduler.guide().next_of({thread, true}) != nullptr;
     if (scheduler.choose(2, guided) == 0) {
         Event event(EventKind::cut, {site});
-        event->operation.link = static_cast<std::uint32_t>(reason);
+        event->operation.cut_reason = reason;
         scheduler.leave(ThreadState::stopped);
     }
 }

@@ -12,19 +12,19 @@ enum class Guard : std::uint8_t { wait_clear, wait_set, if_clear, if_set };
 constexpr Bits unfenced = 0x100;
 constexpr Bits hosted = 0x200;
 
-unsigned order_of(plait_value order) {
+MemoryOrder cell_order_of(plait_value order) {
     switch (order.bits & ~(unfenced | hosted)) {
-        case __ATOMIC_RELAXED: return PLAIT_RELAXED;
+        case __ATOMIC_RELAXED: return MemoryOrder::relaxed;
         case __ATOMIC_CONSUME:
-        case __ATOMIC_ACQUIRE: return PLAIT_ACQUIRE;
-        case __ATOMIC_RELEASE: return PLAIT_RELEASE;
-        case __ATOMIC_ACQ_REL: return PLAIT_ACQ_REL;
-        default: return PLAIT_SEQ_CST;
+        case __ATOMIC_ACQUIRE: return MemoryOrder::acquire;
+        case __ATOMIC_RELEASE: return MemoryOrder::release;
+        case __ATOMIC_ACQ_REL: return MemoryOrder::acq_rel;
+        default: return MemoryOrder::seq_cst;
     }
 }
 
 Access cell(Spot spot, plait_value key, plait_value order) {
-    Access access = hidden_access(spot, as_address(key), order_of(order));
+    Access access = hidden_access(spot, as_address(key), cell_order_of(order));
     access.unfenced = (order.bits & unfenced) != 0;
     return access;
 }
@@ -41,10 +41,11 @@ Value wait_at_barrier(SiteId site, Address key, std::uint32_t count) {
         return Change{select(last, (old & ~(barrier_round - 1)) + barrier_round,
                              (old + Bits{2}) | resize(serial, max_width))};
     };
-    const Value round =
-        update(hidden_access({site, 0}, at, PLAIT_RELAXED),
-               {.change = std::cref(arrive), .kind = EventKind::barrier_arrive, .link = count}) &
-        ~(barrier_round - 1);
+    const Value round = update(hidden_access({site, 0}, at, MemoryOrder::relaxed),
+                               {.change = std::cref(arrive),
+                                .kind = EventKind::barrier_arrive,
+                                .barrier_count = count}) &
+                        ~(barrier_round - 1);
     // Happens-before goes by round: a slow thread must not learn of arrivals at the next one.
     const Address round_key = mix_bits(key, round.bits) | Address{1} << 62;
     if (machine->checks_races()) {
@@ -53,11 +54,11 @@ Value wait_at_barrier(SiteId site, Address key, std::uint32_t count) {
     const auto leave = [&](const Value& now) {
         return Change{now, truth(false), ~equal(now & ~(barrier_round - 1), round)};
     };
-    update(hidden_access({site, 1}, at, PLAIT_RELAXED),
+    update(hidden_access({site, 1}, at, MemoryOrder::relaxed),
            {.change = std::cref(leave),
             .can_go = [&round](Bits now) { return (now & ~(barrier_round - 1)) != round.bits; },
             .kind = EventKind::barrier_leave,
-            .link = count});
+            .barrier_count = count});
     if (machine->checks_races()) {
         machine->locksets.acquire(current_thread().id, round_key);
     }
@@ -92,14 +93,14 @@ plait_value __plait_native_cell_add(plait_site site, unsigned, const plait_value
         }
         return Change{old + delta, truth(!delta.is_constant(0)), passes};
     };
-    Update how{.change = std::cref(change), .failure_order = waits ? access.order : PLAIT_RELAXED};
+    Update how{.change = std::cref(change),
+               .failure_order = waits ? access.order : MemoryOrder::relaxed};
     if (waits) {
         how.can_go = [&mask, wants_clear](Bits old) {
             return ((old & mask.bits) == 0) == wants_clear;
         };
     }
     if ((arguments[4].bits & hosted) != 0 && machine->tracing) {
-        how.link = 1;
         how.host = machine->objects.near(access.address.address());
         how.host->list(machine->recorder);
     }
@@ -108,7 +109,7 @@ plait_value __plait_native_cell_add(plait_site site, unsigned, const plait_value
 
 plait_value __plait_native_cell_clear_one(plait_site site, unsigned, const plait_value* arguments) {
     // Before there is a second thread, nobody can be asleep.
-    const Value preferred = machine->tracing ? choose({site, 1}, 0) : Value();
+    const Value preferred = machine->tracing ? choose({site, 1}, among_threads) : Value();
     const auto change = [&preferred](const Value& old) {
         const Value bit =
             apply(Operator::shift_left, Value(max_width, 1), resize(preferred, max_width));

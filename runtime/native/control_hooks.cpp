@@ -46,7 +46,7 @@ plait_u64 __plait_branches = 0;
 void __plait_branch(plait_site site, int taken, plait_term condition, unsigned exits) {
     Event event(EventKind::branch, {site});
     event->operation.subject = condition;
-    event->operation.link = exits;
+    event->operation.loop_exits = exits;
     event->read = taken != 0;
     ++__plait_branches;
     auto& frames = current_thread().frames;

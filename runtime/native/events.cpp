@@ -10,7 +10,7 @@ PointKey key_of(Spot spot) {
     return point_key(current_thread().traced_frame(machine->recorder).key, spot.site, spot.ordinal);
 }
 
-Event::Event(EventKind kind, Spot spot) {
+Event::Event(const EventClass& what, Spot spot) {
     if (!machine->tracing) {
         return;
     }
@@ -18,7 +18,10 @@ Event::Event(EventKind kind, Spot spot) {
     Thread& thread = current_thread();
     const Frame& frame = thread.traced_frame(recorder);
     EventRecord record{};
-    record.operation.kind = kind;
+    record.operation.kind = what.kind;
+    record.operation.order = what.order;
+    record.operation.buffering = machine->buffering(what);
+    record.operation.hidden = what.hidden;
     record.thread = thread.id;
     record.context = frame.context;
     record.site = spot.site;
@@ -28,7 +31,7 @@ Event::Event(EventKind kind, Spot spot) {
     point_ = point_key(frame.key, spot.site, spot.ordinal);
     thread.site = spot.site;
     ++thread.events;
-    if (kind != EventKind::load && kind != EventKind::store) {
+    if (what.kind != EventKind::load && what.kind != EventKind::store) {
         thread.last_detour = thread.clock;
     }
 }
@@ -38,13 +41,13 @@ void Event::set_subject(const Value& subject) {
     record_->address = subject.address();
 }
 
-Value Event::result(unsigned width, Bits bits, unsigned slot) {
+Value Event::result(unsigned width, Bits bits, Result which) {
     Value value(width, bits);
-    if (slot == value_result) {
+    if (which == value_result) {
         record_->read = bits;
     }
     if (index_ != no_event) {
-        value.term = machine->recorder.term(Operator::variable, width, index_, slot);
+        value.term = machine->recorder.term(Operator::variable, width, index_, which);
     }
     return value;
 }
@@ -82,7 +85,7 @@ Value choose(Spot spot, std::uint32_t count) {
     begin_tracing(spot.site);
     Thread& thread = current_thread();
     Event event(EventKind::choice, spot);
-    event->operation.link = count;
+    event->operation.alternatives = count;
     std::optional<std::uint32_t> wanted;
     if (const Waypoint* waypoint =
             machine->scheduler.guide().next_at({thread.id, false}, event.point())) {
@@ -90,12 +93,13 @@ Value choose(Spot spot, std::uint32_t count) {
     }
     // The table of threads grows, but a replay's is never smaller than the saved run's was.
     const std::uint32_t alternatives =
-        count != 0 ? count : std::min(machine->thread_count, max_width);
+        count != among_threads ? count : std::min(machine->thread_count, max_width);
     const std::uint32_t choice = machine->scheduler.choose(alternatives, wanted);
-    if (choice != 0 && count != 0) {
+    if (choice != 0 && count != among_threads) {
         thread.last_choice = ++thread.clock;
     }
-    const Value result = event.result(std::bit_width((count != 0 ? count : max_width) - 1), choice);
+    const Value result =
+        event.result(std::bit_width((count != among_threads ? count : max_width) - 1), choice);
     event.complete();
     return result;
 }

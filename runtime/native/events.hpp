@@ -21,7 +21,8 @@ PointKey key_of(Spot spot);
 /// An event of the current thread, being recorded. During set-up it goes nowhere.
 class Event {
 public:
-    Event(EventKind kind, Spot spot);
+    Event(const EventClass& what, Spot spot);
+    Event(EventKind kind, Spot spot) : Event(EventClass{kind}, spot) {}
     Event(const Event&) = delete;
     Event& operator=(const Event&) = delete;
 
@@ -36,7 +37,7 @@ public:
     }
     void set_subject(const Value& subject);
     /// One of the event's results, with a term of its own.
-    Value result(unsigned width, Bits bits, unsigned slot = value_result);
+    Value result(unsigned width, Bits bits, Result which = value_result);
     /// The event is done. If it is a waypoint, what it read must be what the model predicted.
     void complete();
     /// The run has ended with the thread still waiting to do this.
@@ -53,13 +54,18 @@ private:
 /// Checks a completed event against the actor's next waypoint.
 void pass_waypoint(Actor actor, PointKey point, Bits read);
 
+/// What a thread waits for before such an event. `can_go` is empty if it never blocks.
+inline NextStep step_of(const EventClass& event, std::function<bool()> can_go = {}) {
+    return {std::move(can_go), machine->buffering(event) == Buffering::drains};
+}
+
 /// Waits for the current thread's turn; see Scheduler::await_turn.
 inline bool await_step(SiteId site, NextStep step = {}) {
     current_thread().site = site;
     return machine->scheduler.await_turn(std::move(step));
 }
 
-/// A nondeterministic choice among `count` alternatives, or among thread ids if that is 0.
+/// A nondeterministic choice among `count` alternatives, or `among_threads`.
 Value choose(Spot spot, std::uint32_t count);
 
 /// Records a branch with one direction for each value.

@@ -46,7 +46,10 @@ struct Machine {
     /// A race that is reported only if the run ends without anything worse.
     std::optional<PassedViolation> deferred_race;
 
-    bool buffers_stores() const { return tracing && settings.model == MemoryModel::tso; }
+    bool buffers_stores() const { return tracing && has_store_buffers(settings.model); }
+    Buffering buffering(const EventClass& event) const {
+        return tracing ? buffering_of(settings.model, event) : Buffering::direct;
+    }
     bool checks_races() const { return tracing && settings.races; }
     bool keeps_going() const { return tracing && settings.ends_at_violation != 0; }
 };

@@ -90,18 +90,15 @@ public:
     bool forwarded() const { return forwarded_; }
 
     void describe(Event& event) {
-        event->operation.order = static_cast<std::uint8_t>(access_.order);
         event->operation.size = static_cast<std::uint8_t>(access_.size);
-        event->operation.hidden = access_.hidden;
-        event->operation.drains = access_.drains(event->operation.kind);
+
         event.set_subject(access_.address);
         if (!machine->tracing) {
             return;
         }
         Thread& thread = current_thread();
         const bool stores = event->operation.kind == EventKind::store;
-        if (access_.hidden || access_.address.term != 0 ||
-            (stores && access_.order != PLAIT_PLAIN)) {
+        if (access_.hidden || access_.address.term != 0 || (stores && is_atomic(access_.order))) {
             thread.last_detour = thread.clock;
         } else if (stores && machine->settings.races) {
             const Frame* iteration = thread.drafting_iteration(address_, access_.size);
@@ -136,7 +133,7 @@ public:
             thread.note_change(own ? object_->born : 0, drafted_in_);
         }
         if (buffered) {
-            thread.buffer.push_back({object_, address_, access_.size, content, event.index(),
+            thread.buffer.push_back({false, object_, address_, access_.size, content, event.index(),
                                      event.point(), prepare_buffered_write(access_)});
         } else if (object_ != nullptr) {
             object_->write(address_, access_.size, content);
@@ -197,9 +194,9 @@ Bytes load(const Access& access, Bits required) {
         }
     }
     screen(access, false);
-    await_step(access.spot.site, {.drains_buffer = access.drains(EventKind::load)});
+    await_step(access.spot.site, step_of(access.as(EventKind::load)));
     Location location(access, false);
-    Event event(EventKind::load, access.spot);
+    Event event(access.as(EventKind::load), access.spot);
     location.describe(event);
     event->forwarded = location.forwarded();
     Bytes bytes{event.result(width, location.content().value), {width, 0}};
@@ -213,14 +210,13 @@ Bytes load(const Access& access, Bits required) {
 }
 
 void store(const Access& access, const Bytes& bytes) {
-    const bool drains = access.drains(EventKind::store);
-    const bool buffered = machine->buffers_stores() && !drains && !access.hidden;
+    const bool buffered = machine->buffering(access.as(EventKind::store)) == Buffering::buffered;
     if (machine->tracing) {
         screen(access, true);
-        await_step(access.spot.site, {.drains_buffer = drains});
+        await_step(access.spot.site, step_of(access.as(EventKind::store)));
     }
     Location location(access, true);
-    Event event(EventKind::store, access.spot);
+    Event event(access.as(EventKind::store), access.spot);
     location.describe(event);
     event.set(event->operation.value, bytes.value);
     event.set(event->operation.undefined, bytes.undefined);
@@ -233,7 +229,7 @@ void store(const Access& access, const Bytes& bytes) {
 }
 
 Value update(const Access& access, const Update& how) {
-    NextStep step{.drains_buffer = access.drains(how.kind)};
+    NextStep step = step_of(access.as(how.kind));
     if (how.can_go) {
         step.can_go = [&how, cell = &machine->hidden_cells[access.address.address()]] {
             return how.can_go(cell->value) || (how.host != nullptr && !how.host->alive());
@@ -242,13 +238,14 @@ Value update(const Access& access, const Update& how) {
     screen(access, true);
     const bool goes = await_step(access.spot.site, std::move(step));
     Location location(access, true);
-    Event event(how.kind, access.spot);
+    Event event(access.as(how.kind), access.spot);
     location.describe(event);
     const Value old = event.result(access.width(), location.content().value);
     location.require_defined(event, how.required & low_bits(access.width()));
     const Change change = how.change(old);
-    event->operation.failure_order = static_cast<std::uint8_t>(how.failure_order);
-    event->operation.link = how.link;
+    event->operation.failure_order = how.failure_order;
+    event->operation.barrier_count = how.barrier_count;
+    event->operation.hosted = how.host != nullptr;
     event.set(event->operation.value, change.value);
     event.set(event->operation.condition, change.condition);
     event.set(event->operation.enabled, change.enabled);
@@ -264,9 +261,12 @@ Value update(const Access& access, const Update& how) {
     if (writes) {
         location.write(event, {change.value.bits}, false);
     }
-    Access performed = access;
-    performed.order = writes ? access.order : how.failure_order;
-    check_for_race(performed, event.index(), {.reads = true, .writes = writes});
+    // A barrier orders threads by round, and fences around its cell add nothing to that.
+    if (!is_at_barrier(how.kind)) {
+        Access performed = access;
+        performed.order = writes ? access.order : how.failure_order;
+        check_for_race(performed, event.index(), {.reads = true, .writes = writes});
+    }
     event.complete();
     return old;
 }
@@ -275,7 +275,8 @@ bool still_holds(const Thread& thread, const Observation& observation) {
     switch (observation.space) {
         case Space::hidden:
             return machine->hidden_cells[observation.address].value == observation.value;
-        case Space::mutex: return Bits{machine->locked[observation.address]} == observation.value;
+        case Space::mutex:
+            return Bits{looks_locked(thread, observation.address)} == observation.value;
         case Space::taken_mutex:
             // Waiting for it makes a difference only if that may be for good.
             return !machine->locked[observation.address] || machine->scheduler.has_active_mover();

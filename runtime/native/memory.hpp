@@ -12,20 +12,16 @@ struct Access {
     Spot spot;
     Value address;
     unsigned size = 0;
-    unsigned order = PLAIT_PLAIN;
+    MemoryOrder order = MemoryOrder::plain;
     bool hidden = false;
     /// A hidden cell stands for code that is no fence on x86.
     bool unfenced = false;
 
-    bool drains(EventKind kind) const {
-        return hidden                     ? !unfenced
-               : kind == EventKind::store ? order == PLAIT_SEQ_CST
-                                          : kind != EventKind::load;
-    }
+    EventClass as(EventKind kind) const { return {kind, order, hidden, unfenced}; }
     unsigned width() const { return 8 * size; }
 };
 
-inline Access hidden_access(Spot spot, const Value& key, unsigned order) {
+inline Access hidden_access(Spot spot, const Value& key, MemoryOrder order) {
     return {spot, key, sizeof(Bits), order, true};
 }
 
@@ -59,11 +55,11 @@ struct Update {
     /// The same test as `Change::enabled`, without terms. Empty if the update never blocks.
     std::function<bool(Bits old)> can_go = {};
     /// The order that applies if the condition fails.
-    unsigned failure_order = PLAIT_RELAXED;
+    MemoryOrder failure_order = MemoryOrder::relaxed;
     EventKind kind = EventKind::update;
-    std::uint32_t link = 0;
+    std::uint32_t barrier_count = 0;
     /// For a hidden cell: the object around its key, which must be alive while the update waits
-    /// and when it writes. A `link` of 1 tells the encoder so.
+    /// and when it writes.
     Object* host = nullptr;
     /// The bits of the old value that must be defined.
     Bits required = ~Bits{0};

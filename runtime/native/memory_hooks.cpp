@@ -13,6 +13,11 @@ namespace {
 /// Block operations move this many bytes in a step.
 constexpr std::uint64_t chunk_bytes = 8;
 
+/// Of a `plait_order`.
+MemoryOrder order_of(Bits number) {
+    return static_cast<MemoryOrder>(number);
+}
+
 Value updated(unsigned how, const Value& old, const Value& operand) {
     const auto lesser = [&](Operator less, bool wants_lesser) {
         const Value keeps = wants_lesser ? apply(less, old, operand) : apply(less, operand, old);
@@ -66,7 +71,7 @@ Access padded_access(SiteId site, const plait_value* arguments) {
     return {{site},
             as_address(arguments[0]),
             static_cast<unsigned>(arguments[1].bits),
-            static_cast<unsigned>(arguments[2].bits)};
+            order_of(arguments[2].bits)};
 }
 
 }  // namespace
@@ -74,12 +79,12 @@ Access padded_access(SiteId site, const plait_value* arguments) {
 extern "C" {
 
 plait_value __plait_load(plait_site site, unsigned size, unsigned order, plait_value address) {
-    return load({{site}, as_address(address), size, order}).pair();
+    return load({{site}, as_address(address), size, order_of(order)}).pair();
 }
 
 void __plait_store(plait_site site, unsigned size, unsigned order, plait_value address,
                    plait_value value) {
-    store({{site}, as_address(address), size, order}, Value(8 * size, value));
+    store({{site}, as_address(address), size, order_of(order)}, Value(8 * size, value));
 }
 
 plait_value __plait_update(plait_site site, unsigned size, unsigned order, unsigned how,
@@ -88,7 +93,7 @@ plait_value __plait_update(plait_site site, unsigned size, unsigned order, unsig
     const auto change = [&fitted, how](const Value& old) {
         return Change{updated(how, old, fitted)};
     };
-    return update({{site}, as_address(address), size, order}, {change}).pair();
+    return update({{site}, as_address(address), size, order_of(order)}, {change}).pair();
 }
 
 plait_value __plait_compare_exchange(plait_site site, unsigned size, unsigned order,
@@ -102,8 +107,8 @@ plait_value __plait_compare_exchange(plait_site site, unsigned size, unsigned or
         success = may_fail ? success & matches : matches;
         return Change{Value(old.width, desired), success};
     };
-    *found = update({{site}, as_address(address), size, order},
-                    {.change = std::cref(change), .failure_order = failure_order})
+    *found = update({{site}, as_address(address), size, order_of(order)},
+                    {.change = std::cref(change), .failure_order = order_of(failure_order)})
                  .pair();
     return success.pair();
 }
@@ -130,10 +135,9 @@ plait_value __plait_native_padded_compare_exchange(plait_site site, unsigned,
         return Change{Value(old.width, arguments[5]),
                       Value(1, arguments[7]) & equal(old, Value(old.width, arguments[4]))};
     };
-    return update(padded_access(site, arguments),
-                  {.change = change,
-                   .failure_order = static_cast<unsigned>(arguments[6].bits),
-                   .required = arguments[3].bits})
+    return update(padded_access(site, arguments), {.change = change,
+                                                   .failure_order = order_of(arguments[6].bits),
+                                                   .required = arguments[3].bits})
         .pair();
 }
 
@@ -143,11 +147,11 @@ plait_value __plait_native_weak_may_succeed(plait_site site, unsigned, const pla
 }
 
 void __plait_fence(plait_site site, unsigned order) {
-    await_step(site, {.drains_buffer = order == PLAIT_SEQ_CST});
-    Event event(EventKind::fence, {site});
-    event->operation.order = static_cast<std::uint8_t>(order);
+    const EventClass fence{EventKind::fence, order_of(order)};
+    await_step(site, step_of(fence));
+    Event event(fence, {site});
     if (machine->checks_races()) {
-        machine->locksets.fence(current_thread().id, static_cast<plait_order>(order));
+        machine->locksets.fence(current_thread().id, fence.order);
     }
     event.complete();
 }

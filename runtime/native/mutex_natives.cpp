@@ -2,6 +2,7 @@
 
 #include "runtime/native/ending.hpp"
 #include "runtime/native/events.hpp"
+#include "runtime/native/store_buffer.hpp"
 
 namespace plait::runtime {
 
@@ -21,11 +22,12 @@ void take(SiteId site, Address key, const Event& event) {
 }
 
 /// A step whose result says whether the mutex is locked, or for a try-lock that it was not.
-plait_value inspect(EventKind kind, SiteId site, const Value& key) {
-    await_step(site, {.drains_buffer = true});
-    Event event(kind, {site});
+plait_value inspect(const EventClass& what, SiteId site, const Value& key) {
+    const EventKind kind = what.kind;
+    await_step(site, step_of(what));
+    Event event(what, {site});
     event.set_subject(key);
-    const bool locked = machine->locked[key.address()];
+    const bool locked = looks_locked(current_thread(), key.address());
     const bool takes = kind == EventKind::try_lock && !locked;
     if (machine->tracing &&
         find_held(current_thread(), key.address()) == current_thread().held.end()) {
@@ -39,6 +41,42 @@ plait_value inspect(EventKind kind, SiteId site, const Value& key) {
     return result.pair();
 }
 
+void unlock(const EventClass& what, SiteId site, const Value& key) {
+    await_step(site, step_of(what));
+    Thread& thread = current_thread();
+    const auto held = find_held(thread, key.address());
+    if (held == thread.held.end()) {
+        fail_with_event(ViolationKind::lock_misuse, site,
+                        looks_locked(thread, key.address())
+                            ? "unlocking a mutex that another thread holds"
+                            : "unlocking a mutex that is not locked",
+                        key.address());
+    }
+    Event event(what, {site});
+    event.set_subject(key);
+    if (!thread.has_failed) {
+        thread.note_change(held->since);
+        thread.held.erase(held);
+        if (machine->buffering(what) == Buffering::buffered) {
+            thread.buffer.push_back({.unlocks = true,
+                                     .address = key.address(),
+                                     .issue = event.index(),
+                                     .point = event.point()});
+        } else {
+            machine->locked[key.address()] = false;
+        }
+        // Nobody can acquire this before the mutex is free.
+        if (machine->checks_races()) {
+            machine->locksets.release(thread.id, key.address());
+        }
+    }
+    event.complete();
+}
+
+EventClass without_fence(EventKind kind) {
+    return {.kind = kind, .unfenced = !machine->settings.library_calls_drain};
+}
+
 }  // namespace
 
 extern "C" {
@@ -46,7 +84,7 @@ extern "C" {
 plait_value __plait_native_lock(plait_site site, unsigned, const plait_value* arguments) {
     const Value key = as_address(arguments[0]);
     const bool* locked = &machine->locked[key.address()];
-    const bool goes = await_step(site, {[locked] { return !*locked; }, true});
+    const bool goes = await_step(site, step_of({EventKind::lock}, [locked] { return !*locked; }));
     Event event(EventKind::lock, {site});
     event.set_subject(key);
     if (!goes) {
@@ -61,36 +99,21 @@ plait_value __plait_native_lock(plait_site site, unsigned, const plait_value* ar
 }
 
 plait_value __plait_native_try_lock(plait_site site, unsigned, const plait_value* arguments) {
-    return inspect(EventKind::try_lock, site, as_address(arguments[0]));
+    return inspect({EventKind::try_lock}, site, as_address(arguments[0]));
 }
 
 plait_value __plait_native_is_locked(plait_site site, unsigned, const plait_value* arguments) {
-    return inspect(EventKind::is_locked, site, as_address(arguments[0]));
+    return inspect(without_fence(EventKind::is_locked), site, as_address(arguments[0]));
 }
 
 plait_value __plait_native_unlock(plait_site site, unsigned, const plait_value* arguments) {
-    const Value key = as_address(arguments[0]);
-    await_step(site, {.drains_buffer = true});
-    Thread& thread = current_thread();
-    const auto held = find_held(thread, key.address());
-    if (held == thread.held.end()) {
-        fail_with_event(ViolationKind::lock_misuse, site,
-                        machine->locked[key.address()]
-                            ? "unlocking a mutex that another thread holds"
-                            : "unlocking a mutex that is not locked",
-                        key.address());
-    }
-    Event event(EventKind::unlock, {site});
-    event.set_subject(key);
-    if (!thread.has_failed) {
-        thread.note_change(held->since);
-        thread.held.erase(held);
-        machine->locked[key.address()] = false;
-        if (machine->checks_races()) {
-            machine->locksets.release(thread.id, key.address());
-        }
-    }
-    event.complete();
+    unlock({EventKind::unlock}, site, as_address(arguments[0]));
+    return {};
+}
+
+plait_value __plait_native_unlock_unfenced(plait_site site, unsigned,
+                                           const plait_value* arguments) {
+    unlock(without_fence(EventKind::unlock), site, as_address(arguments[0]));
     return {};
 }
 

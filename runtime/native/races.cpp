@@ -40,8 +40,8 @@ void check_for_race(const Access& access, TraceEvent event, Effect effect) {
     }
     LocksetChecker& locksets = machine->locksets;
     const ThreadId thread = current_thread().id;
-    const auto order = static_cast<plait_order>(access.order);
-    const bool atomic = access.order != PLAIT_PLAIN;
+    const MemoryOrder order = access.order;
+    const bool atomic = is_atomic(access.order);
     if (effect.reads && atomic) {
         for_each_key(access, [&](Address key) { locksets.atomic_read(thread, key, order); });
     }
@@ -60,8 +60,7 @@ void check_for_race(const Access& access, TraceEvent event, Effect effect) {
 Snapshots prepare_buffered_write(const Access& access) {
     Snapshots snapshots;
     for (unsigned byte = 0; machine->checks_races() && byte < access.size; ++byte) {
-        snapshots[byte] = machine->locksets.prepare_write(current_thread().id,
-                                                          static_cast<plait_order>(access.order));
+        snapshots[byte] = machine->locksets.prepare_write(current_thread().id, access.order);
     }
     return snapshots;
 }

@@ -76,7 +76,7 @@ void Scheduler::leave(ThreadState state) {
 
 void Scheduler::wake_stuck_threads() {
     for (const auto& thread : threads_) {
-        if (thread && thread->state <= ThreadState::spinning) {
+        if (thread && is_running(thread->state)) {
             resume(*thread);
         }
     }
@@ -104,8 +104,7 @@ bool Scheduler::can_move(Actor actor) {
     if (actor.buffer) {
         return !thread->buffer.empty();
     }
-    return thread->state <= ThreadState::spinning &&
-           !(thread->next.drains_buffer && !thread->buffer.empty()) &&
+    return is_running(thread->state) && !(thread->next.drains_buffer && !thread->buffer.empty()) &&
            (!thread->next.can_go || thread->next.can_go());
 }
 

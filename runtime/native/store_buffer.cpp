@@ -26,10 +26,19 @@ bool forward_stores(const Thread& thread, Address address, unsigned size, Conten
     return covered == low_bits(8 * size);
 }
 
+bool looks_locked(const Thread& thread, Address key) {
+    return machine->locked[key] &&
+           std::ranges::none_of(thread.buffer, [key](const BufferedStore& store) {
+               return store.unlocks && store.address == key;
+           });
+}
+
 void commit_oldest_store(Thread& thread) {
     const BufferedStore store = thread.buffer.front();
     thread.buffer.pop_front();
-    if (store.object != nullptr) {
+    if (store.unlocks) {
+        machine->locked[store.address] = false;
+    } else if (store.object != nullptr) {
         store.object->write(store.address, store.size, store.content);
         for (unsigned byte = 0; machine->checks_races() && byte < store.size; ++byte) {
             machine->locksets.commit_write(store.address + byte, store.synchronisation[byte]);
@@ -38,7 +47,8 @@ void commit_oldest_store(Thread& thread) {
     Recorder& recorder = machine->recorder;
     EventRecord commit = recorder.event(store.issue);
     commit.operation.kind = EventKind::commit;
-    commit.operation.link = store.issue;
+    commit.operation.buffering = Buffering::direct;
+    commit.issue = store.issue;
     recorder.append(recorder.area().events, commit);
     pass_waypoint({thread.id, true}, store.point, 0);
 }

@@ -48,14 +48,16 @@ struct Observation {
 using Snapshots = std::array<LocksetChecker::Snapshot, sizeof(Bits)>;
 
 struct BufferedStore {
-    /// Null once the object has ended.
-    Object* object;
-    Address address;
-    unsigned size;
-    Content content;
-    TraceEvent issue;
-    PointKey point;
-    Snapshots synchronisation;
+    /// It frees the mutex whose key is `address`, and writes no bytes.
+    bool unlocks = false;
+    /// Null if it writes no bytes, or once the object has ended.
+    Object* object = nullptr;
+    Address address = 0;
+    unsigned size = 0;
+    Content content = {};
+    TraceEvent issue = no_event;
+    PointKey point = 0;
+    Snapshots synchronisation = {};
 };
 
 struct Local {
@@ -80,6 +82,11 @@ enum class ThreadState : std::uint8_t {
     /// By an assumption or a bound.
     stopped,
 };
+
+/// Whether a thread in this state may still take a step.
+constexpr bool is_running(ThreadState state) {
+    return state == ThreadState::active || state == ThreadState::spinning;
+}
 
 /// The step that a thread waits to take.
 struct NextStep {

@@ -15,7 +15,7 @@ Access mailbox(SiteId site, ThreadId child, std::uint32_t argument) {
     constexpr Address mailboxes = Address{1} << 60;
     return hidden_access({site, argument + 1},
                          Value(address_width, mailboxes + 4 * Address{child} + argument),
-                         PLAIT_RELAXED);
+                         MemoryOrder::relaxed);
 }
 
 void run_thread(SiteId site, ThreadArguments arguments) {
@@ -59,7 +59,7 @@ plait_value __plait_native_start_thread(plait_site site, unsigned, const plait_v
             store(mailbox(site, child, index), Value(max_width, passed[index]));
         }
     }
-    await_step(site, {.drains_buffer = true});
+    await_step(site, step_of({EventKind::create}));
     Thread& parent = current_thread();
     if (machine->scheduler.find(child) != nullptr) {
         diverge(parent, "two threads are created at one execution point");
@@ -85,7 +85,7 @@ plait_value __plait_native_join(plait_site site, unsigned, const plait_value* ar
             const Thread* awaited = machine->scheduler.find(id);
             return awaited != nullptr && awaited->state == ThreadState::ended;
         };
-        const bool goes = await_step(site, {has_ended, true});
+        const bool goes = await_step(site, step_of({EventKind::join}, has_ended));
         Event event(EventKind::join, {site});
         event.set_subject(Value(address_width, id));
         if (!goes) {
@@ -102,7 +102,7 @@ plait_value __plait_native_join(plait_site site, unsigned, const plait_value* ar
 }
 
 plait_value __plait_native_end_thread(plait_site site, unsigned, const plait_value*) {
-    await_step(site, {.drains_buffer = true});
+    await_step(site, step_of({EventKind::end}));
     Thread& thread = current_thread();
     // However a thread gets here, it ends at one execution point.
     thread.frames.resize(1);

@@ -5,6 +5,43 @@
 
 namespace plait::runtime {
 
+namespace {
+
+/// As `plait_option` in the library's primitives.h.
+enum class LibraryOption : std::uint8_t { spurious_wakeups, store_buffers };
+
+struct Uninterpreted {
+    unsigned number;
+    unsigned width;
+    bool may_fault;
+};
+
+plait_term record_application(SiteId site, const Uninterpreted& function, Bits result,
+                              std::span<const plait_value> arguments) {
+    Event event(EventKind::apply, {site});
+    event->operation.function = function.number;
+    event->operation.result_width = static_cast<std::uint8_t>(function.width);
+    event->operation.may_fault = function.may_fault;
+    for (const plait_value& argument : arguments) {
+        machine->recorder.add_operand(Value(max_width, argument).operand(), argument.bits);
+    }
+    const Value value = event.result(function.width, result & low_bits(function.width));
+    event.complete();
+    return value.term;
+}
+
+bool is_set(LibraryOption option) {
+    const Settings& settings = machine->settings;
+    switch (option) {
+        case LibraryOption::spurious_wakeups: return settings.spurious_wakeups;
+        case LibraryOption::store_buffers:
+            return has_store_buffers(settings.model) && !settings.library_calls_drain;
+    }
+    return false;
+}
+
+}  // namespace
+
 void write_output(std::string_view text) {
     if (machine->detailed) {
         auto& output = machine->recorder.area().output;
@@ -34,15 +71,12 @@ plait_term __plait_resize(plait_term term, unsigned width, int is_signed) {
 
 plait_term __plait_apply(plait_site site, unsigned function, unsigned width, plait_bits result,
                          unsigned count, const plait_value* arguments) {
-    Event event(EventKind::apply, {site});
-    event->operation.link = function;
-    event->operation.result_width = static_cast<std::uint8_t>(width);
-    for (const plait_value& argument : std::span(arguments, count)) {
-        machine->recorder.add_operand(Value(max_width, argument).operand(), argument.bits);
-    }
-    const Value value = event.result(width, result & low_bits(width));
-    event.complete();
-    return value.term;
+    return record_application(site, {function, width, false}, result, {arguments, count});
+}
+
+plait_term __plait_apply_foreign(plait_site site, unsigned function, unsigned width,
+                                 plait_bits result, unsigned count, const plait_value* arguments) {
+    return record_application(site, {function, width, true}, result, {arguments, count});
 }
 
 plait_value __plait_native_select(plait_site, unsigned, const plait_value* arguments) {
@@ -54,8 +88,8 @@ plait_value __plait_native_choose(plait_site site, unsigned, const plait_value*)
     return choose({site}, 2).pair();
 }
 
-plait_value __plait_native_option(plait_site, unsigned, const plait_value*) {
-    return {machine->settings.spurious_wakeups, 0};
+plait_value __plait_native_option(plait_site, unsigned, const plait_value* arguments) {
+    return {is_set(static_cast<LibraryOption>(arguments[0].bits)), 0};
 }
 
 plait_value __plait_native_output(plait_site, unsigned, const plait_value* arguments) {

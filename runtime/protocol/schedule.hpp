@@ -4,10 +4,9 @@
 #include <vector>
 
 #include "runtime/bits.hpp"
+#include "runtime/protocol/memory_model.hpp"
 
 namespace plait::runtime {
-
-enum class MemoryModel : std::uint8_t { sc, tso };
 
 /// What a run means. The same for every run of one check.
 struct Settings {
@@ -18,6 +17,9 @@ struct Settings {
     std::uint32_t unroll = 32;
     /// If not 0, the run goes past its violations up to the one with this number, counted from 1.
     std::uint32_t ends_at_violation = 0;
+    /// Library calls drain the store buffer even where glibc has no fence, as they did in the runs
+    /// that schedules of format 1 describe. Only a replay sets it.
+    bool library_calls_drain = false;
 
     bool ends_at_first_race() const { return races && ends_at_violation == 0; }
 };

@@ -9,6 +9,7 @@
 
 #include "runtime/bits.hpp"
 #include "runtime/operators.hpp"
+#include "runtime/protocol/event_kind.hpp"
 #include "runtime/protocol/schedule.hpp"
 
 /// What one run did. Nothing is traced before the first thread is created or the first choice is
@@ -45,49 +46,13 @@ struct TermRecord {
     Bits constant;
 };
 
-enum class EventKind : std::uint8_t {
-    // Steps, which the scheduler orders.
-    start,
-    end,
-    create,  // address: the child's id
-    join,    // address: the id of the thread waited for
-    load,
-    store,
-    update,  // a read and a write in one step, perhaps conditional or blocking
-    commit,  // a buffered store reaches memory; `link` is that store
-    fence,
-    free,  // of a heap block or a local
-    lock,
-    try_lock,
-    unlock,
-    is_locked,
-    barrier_arrive,  // an update of the barrier's hidden cell; `link` is the barrier's count
-    barrier_leave,   // waits on that cell for the round to fill
-
-    // What a thread does alone, between steps.
-    holds,     // asks whether this thread holds a mutex
-    allocate,  // a heap block
-    choice,    // `link` is the number of alternatives, or 0 for "any thread id"
-    apply,     // `link` names the uninterpreted function
-    branch,    // `link` is the mask of loops whose exit it decides
-    split,     // a branch with one direction per value
-    merge,
-    latch,  // `read` is 1 if the loop went on, 0 after a stutter
-
-    // Where a thread stops for good.
-    exit,
-    assumption_failed,
-    cut,  // by a bound; `link` is a CutReason
-};
-
-constexpr bool is_step(EventKind kind) {
-    return kind <= EventKind::barrier_leave;
-}
-
 /// What a full round adds to a barrier's cell. Its lower bits are 0 between rounds.
 inline constexpr Bits barrier_round = Bits{1} << 40;
 
 enum class CutReason : std::uint8_t { loop, endless_loop, recursion, step_limit };
+
+/// In place of a number of alternatives: a choice among the ids of threads.
+inline constexpr std::uint32_t among_threads = 0;
 
 /// The results of a load or update.
 enum Result : std::uint8_t { value_result, undefined_result };
@@ -97,22 +62,31 @@ enum Result : std::uint8_t { value_result, undefined_result };
 template <class Term>
 struct Operation {
     EventKind kind;
-    /// `plait_order`s; the second applies if `condition` fails.
-    std::uint8_t order;
-    std::uint8_t failure_order;
+    /// The second applies if `condition` fails.
+    MemoryOrder order;
+    MemoryOrder failure_order;
+    Buffering buffering;
     std::uint8_t size;
     /// On a cell of the library's, outside the program's memory.
     bool hidden;
-    /// For an access, under TSO: it waits until the store buffer is empty.
-    bool drains;
+    /// An update of a hidden cell fails if it waits or writes once the object at its key has ended.
+    bool hosted;
     /// Frees a local rather than a heap block.
     bool local;
     /// A plain store that another run of the innermost iteration would overwrite before the thread
     /// could read it, branch or synchronise.
     bool draft;
-    /// Of an uninterpreted function.
+    CutReason cut_reason;
+    /// Of `apply`: which function, and whether new arguments may crash it.
     std::uint8_t result_width;
-    std::uint32_t link;
+    bool may_fault;
+    std::uint32_t function;
+    /// Of an event at a barrier: how many threads fill a round.
+    std::uint32_t barrier_count;
+    /// Of a choice; or `among_threads`.
+    std::uint32_t alternatives;
+    /// Of a branch: bit i is set if it helps to decide the exit of the i-th loop around it.
+    std::uint32_t loop_exits;
     /// The address, or what a branch or split tests, or whether a latch's locals changed.
     Term subject;
     /// What is written, and which of those bits are undefined. These may use the event's own
@@ -138,6 +112,8 @@ struct EventRecord {
     /// The values that a merge's phis took, or a function's arguments, in the column of operands.
     std::uint32_t first_operand;
     std::uint32_t operand_count;
+    /// Of a commit: the event whose write it takes to memory.
+    TraceEvent issue;
     /// The thread was still waiting here when the run ended.
     bool blocked;
     bool wrote;
@@ -183,18 +159,19 @@ struct InitialRecord {
     Bits undefined;
 };
 
+/// The numbers are those of `plait_violation`, by which the library models name them.
 enum class ViolationKind : std::uint8_t {
-    assertion,
-    data_race,
-    deadlock,
-    livelock,
-    use_after_free,
-    double_free,
-    invalid_access,
-    uninitialized_read,
-    lock_misuse,
-    barrier_misuse,
-    crash,
+    assertion = 0,
+    data_race = 1,
+    deadlock = 2,
+    livelock = 3,
+    use_after_free = 4,
+    double_free = 5,
+    invalid_access = 6,
+    uninitialized_read = 7,
+    lock_misuse = 8,
+    barrier_misuse = 9,
+    crash = 10,
 };
 
 constexpr bool is_stuck(ViolationKind kind) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/hooks.h"
 #include "runtime/limits.hpp"
 
 namespace plait::runtime {
@@ -20,6 +19,101 @@ bool has_sound_flag(const std::optional<Remark>& remark) {
     return are_flags(reinterpret_cast<const unsigned char*>(&remark)[sizeof(Remark)]);
 }
 
+// The checked program can overwrite its trace, so an enumeration may hold any number.
+
+bool is_known(Ending value) {
+    switch (value) {
+        case Ending::lost:
+        case Ending::completed:
+        case Ending::stopped:
+        case Ending::violation:
+        case Ending::refusal:
+        case Ending::overflow:
+        case Ending::diverged: return true;
+    }
+    return false;
+}
+
+bool is_known(ViolationKind value) {
+    switch (value) {
+        case ViolationKind::assertion:
+        case ViolationKind::data_race:
+        case ViolationKind::deadlock:
+        case ViolationKind::livelock:
+        case ViolationKind::use_after_free:
+        case ViolationKind::double_free:
+        case ViolationKind::invalid_access:
+        case ViolationKind::uninitialized_read:
+        case ViolationKind::lock_misuse:
+        case ViolationKind::barrier_misuse:
+        case ViolationKind::crash: return true;
+    }
+    return false;
+}
+
+bool is_known(ContextKind value) {
+    switch (value) {
+        case ContextKind::thread:
+        case ContextKind::call:
+        case ContextKind::iteration:
+        case ContextKind::split: return true;
+    }
+    return false;
+}
+
+bool is_known(ObjectKind value) {
+    switch (value) {
+        case ObjectKind::global:
+        case ObjectKind::constant:
+        case ObjectKind::thread_storage:
+        case ObjectKind::local:
+        case ObjectKind::heap: return true;
+    }
+    return false;
+}
+
+bool is_known(Role value) {
+    switch (value) {
+        case Role::culprit:
+        case Role::rival:
+        case Role::waits:
+        case Role::spins:
+        case Role::holds: return true;
+    }
+    return false;
+}
+
+bool is_known(CutReason value) {
+    switch (value) {
+        case CutReason::loop:
+        case CutReason::endless_loop:
+        case CutReason::recursion:
+        case CutReason::step_limit: return true;
+    }
+    return false;
+}
+
+bool is_known(MemoryOrder value) {
+    switch (value) {
+        case MemoryOrder::plain:
+        case MemoryOrder::relaxed:
+        case MemoryOrder::acquire:
+        case MemoryOrder::release:
+        case MemoryOrder::acq_rel:
+        case MemoryOrder::seq_cst: return true;
+    }
+    return false;
+}
+
+bool is_known(Buffering value) {
+    switch (value) {
+        case Buffering::direct:
+        case Buffering::buffered:
+        case Buffering::drains: return true;
+    }
+    return false;
+}
+
 unsigned operand_count_of(Operator op) {
     return is_binary(op) ? 2 : op == Operator::select ? 3 : op == Operator::constant ? 0 : 1;
 }
@@ -29,14 +123,14 @@ public:
     explicit TraceCheck(const Trace& trace) : trace_(trace) {}
 
     bool is_sound(const Outcome& outcome) const {
-        return outcome.ending <= Ending::diverged && outcome.violation <= ViolationKind::crash &&
+        return is_known(outcome.ending) && is_known(outcome.violation) &&
                are_flags(outcome.provisional) && outcome.text.back() == '\0' &&
                (outcome.ending != Ending::diverged || !trace_.remarks.empty());
     }
 
     bool is_sound(const ContextRecord& context) const {
         const auto index = &context - trace_.contexts.data();
-        return index == 0 || (context.parent < index && context.kind <= ContextKind::split);
+        return index == 0 || (context.parent < index && is_known(context.kind));
     }
 
     bool is_sound(const TermRecord& term) const {
@@ -44,19 +138,22 @@ public:
         if (index == 0) {
             return true;
         }
-        if (term.op > Operator::variable || term.width == 0 || term.width > max_width) {
+        if (class_of(term.op) == OperatorClass::invalid || term.width == 0 ||
+            term.width > max_width) {
             return false;
         }
         if (term.op == Operator::variable) {
             return term.operands[0] < trace_.events.size();
         }
-        for (unsigned slot = 0; slot < term.operands.size(); ++slot) {
-            const TraceTerm operand = term.operands[slot];
-            if (operand >= index || (operand == 0 && slot < operand_count_of(term.op))) {
+        for (unsigned position = 0; position < term.operands.size(); ++position) {
+            const TraceTerm operand = term.operands[position];
+            if (operand >= index || (operand == 0 && position < operand_count_of(term.op))) {
                 return false;
             }
         }
-        const auto width = [&](unsigned slot) { return trace_.terms[term.operands[slot]].width; };
+        const auto width = [&](unsigned position) {
+            return trace_.terms[term.operands[position]].width;
+        };
         if (term.op == Operator::select) {
             return width(0) == 1 && width(1) == term.width && width(2) == term.width;
         }
@@ -65,17 +162,19 @@ public:
     }
 
     bool is_sound(const Operation<TraceTerm>& operation) const {
-        return operation.kind <= EventKind::cut && operation.size <= sizeof(Bits) &&
-               std::max(operation.order, operation.failure_order) <= PLAIT_SEQ_CST &&
+        return traits_of(operation.kind).exists && operation.size <= sizeof(Bits) &&
+               is_known(operation.order) && is_known(operation.failure_order) &&
+               is_known(operation.buffering) && is_known(operation.cut_reason) &&
                operation.result_width <= max_width &&
-               are_flags(operation.hidden, operation.drains, operation.local, operation.draft) &&
+               are_flags(operation.hidden, operation.hosted, operation.may_fault, operation.local,
+                         operation.draft) &&
                std::max({operation.subject, operation.value, operation.undefined,
                          operation.condition, operation.enabled, operation.required}) <
                    trace_.terms.size();
     }
 
     bool is_sound(const EventRecord& event) const {
-        if (!is_sound(event.operation) || !is_place(event.thread, event.context) ||
+        if (!is_sound(event.operation) || !is_point(event.thread, event.context) ||
             !are_flags(event.blocked, event.wrote, event.forwarded) ||
             std::size_t{event.first_operand} + event.operand_count > trace_.operands.size()) {
             return false;
@@ -83,9 +182,7 @@ public:
         switch (event.operation.kind) {
             case EventKind::create:
             case EventKind::join: return event.address < limits::threads;
-            case EventKind::commit: return event.operation.link < &event - trace_.events.data();
-            case EventKind::cut:
-                return event.operation.link <= static_cast<unsigned>(CutReason::step_limit);
+            case EventKind::commit: return event.issue < &event - trace_.events.data();
             default: return true;
         }
     }
@@ -93,21 +190,20 @@ public:
     bool is_sound(const OperandRecord& operand) const { return operand.term < trace_.terms.size(); }
 
     bool is_sound(const ObjectRecord& object) const {
-        return object.kind <= ObjectKind::heap && object.size <= limits::object_bytes &&
-               is_place(object.owner, object.birth);
+        return is_known(object.kind) && object.size <= limits::object_bytes &&
+               is_point(object.owner, object.birth);
     }
 
     bool is_sound(const InitialRecord& initial) const { return are_flags(initial.hidden); }
 
     bool is_sound(const Remark& remark) const {
-        return remark.role <= Role::holds && is_place(remark.thread, remark.context) &&
+        return is_known(remark.role) && is_point(remark.thread, remark.context) &&
                (remark.event == no_event || remark.event < trace_.events.size());
     }
 
     bool is_sound(const PassedViolation& passed) const {
-        return passed.kind <= ViolationKind::crash && are_flags(passed.provisional) &&
-               is_sound(passed.culprit) && has_sound_flag(passed.rival) &&
-               (!passed.rival || is_sound(*passed.rival));
+        return is_known(passed.kind) && are_flags(passed.provisional) && is_sound(passed.culprit) &&
+               has_sound_flag(passed.rival) && (!passed.rival || is_sound(*passed.rival));
     }
 
     bool is_sound(const Turn& turn) const {
@@ -120,7 +216,7 @@ public:
     }
 
 private:
-    bool is_place(ThreadId thread, TraceContext context) const {
+    bool is_point(ThreadId thread, TraceContext context) const {
         return thread < limits::threads && context < trace_.contexts.size();
     }
 

@@ -4,17 +4,6 @@
 #include <utility>
 
 namespace plait::runtime {
-namespace {
-
-bool acquires(plait_order order) {
-    return order == PLAIT_ACQUIRE || order == PLAIT_ACQ_REL || order == PLAIT_SEQ_CST;
-}
-
-bool releases(plait_order order) {
-    return order == PLAIT_RELEASE || order == PLAIT_ACQ_REL || order == PLAIT_SEQ_CST;
-}
-
-}  // namespace
 
 void LocksetChecker::create(ThreadId parent, ThreadId child) {
     const Member source = state_of(parent).self;
@@ -34,18 +23,18 @@ void LocksetChecker::acquire(ThreadId thread, std::uint64_t key) {
     log_.pass(locks_[key], state_of(thread).self);
 }
 
-void LocksetChecker::atomic_read(ThreadId thread, std::uint64_t key, plait_order order) {
-    if (order == PLAIT_PLAIN) {
+void LocksetChecker::atomic_read(ThreadId thread, std::uint64_t key, MemoryOrder order) {
+    if (order == MemoryOrder::plain) {
         return;
     }
     const auto sequence = sequences_.find(key);
     if (sequence != sequences_.end()) {
         Thread& state = state_of(thread);
-        pass_into(sequence->second, acquires(order) ? state.self : state.acquire_fence);
+        pass_into(sequence->second, is_acquire(order) ? state.self : state.acquire_fence);
     }
 }
 
-void LocksetChecker::atomic_write(ThreadId thread, std::uint64_t key, plait_order order,
+void LocksetChecker::atomic_write(ThreadId thread, std::uint64_t key, MemoryOrder order,
                                   bool is_update) {
     if (!is_update) {
         commit_write(key, prepare_write(thread, order));
@@ -54,17 +43,17 @@ void LocksetChecker::atomic_write(ThreadId thread, std::uint64_t key, plait_orde
     }
 }
 
-void LocksetChecker::fence(ThreadId thread, plait_order order) {
+void LocksetChecker::fence(ThreadId thread, MemoryOrder order) {
     Thread& state = state_of(thread);
-    if (acquires(order)) {
+    if (is_acquire(order)) {
         log_.pass(state.acquire_fence, state.self);
     }
-    if (releases(order)) {
+    if (is_release(order)) {
         pass_into(state.self, state.release_fence);
     }
 }
 
-Snapshot LocksetChecker::prepare_write(ThreadId thread, plait_order order) {
+Snapshot LocksetChecker::prepare_write(ThreadId thread, MemoryOrder order) {
     return {.sequence = log_.new_object(published_by(thread, order))};
 }
 
@@ -95,12 +84,12 @@ LocksetChecker::Thread& LocksetChecker::state_of(ThreadId thread) {
     return state;
 }
 
-LocksetChecker::Member LocksetChecker::published_by(ThreadId thread, plait_order order) {
-    if (order == PLAIT_PLAIN) {
+LocksetChecker::Member LocksetChecker::published_by(ThreadId thread, MemoryOrder order) {
+    if (order == MemoryOrder::plain) {
         return LocksetLog::nobody;
     }
     const Thread& state = state_of(thread);
-    return releases(order) ? state.self : state.release_fence;
+    return is_release(order) ? state.self : state.release_fence;
 }
 
 void LocksetChecker::pass_into(Member source, Member& object) {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/hooks.h"
+#include "runtime/protocol/memory_order.hpp"
 #include "runtime/races/access_history.hpp"
 #include "runtime/races/lockset_log.hpp"
 
@@ -31,13 +31,13 @@ public:
 
     // A read reads the latest write of its key. A release write heads a sequence that updates
     // continue and any other write ends, a plain one too. Fences upgrade relaxed accesses.
-    void atomic_read(ThreadId thread, std::uint64_t key, plait_order order);
-    void atomic_write(ThreadId thread, std::uint64_t key, plait_order order, bool is_update);
-    void fence(ThreadId thread, plait_order order);
+    void atomic_read(ThreadId thread, std::uint64_t key, MemoryOrder order);
+    void atomic_write(ThreadId thread, std::uint64_t key, MemoryOrder order, bool is_update);
+    void fence(ThreadId thread, MemoryOrder order);
 
     // A store in two steps, for a store buffer. A load that is served from its own thread's buffer
     // learns nothing, and must not call `atomic_read`.
-    Snapshot prepare_write(ThreadId thread, plait_order order);
+    Snapshot prepare_write(ThreadId thread, MemoryOrder order);
     void commit_write(std::uint64_t key, Snapshot snapshot);
 
     // An earlier access that this one races with: they share a byte, one writes, one is not atomic,
@@ -58,7 +58,7 @@ private:
     };
 
     Thread& state_of(ThreadId thread);
-    Member published_by(ThreadId thread, plait_order order);
+    Member published_by(ThreadId thread, MemoryOrder order);
     // Like `LocksetLog::pass`, but makes the object on first use.
     void pass_into(Member source, Member& object);
 

@@ -146,7 +146,7 @@ private:
 
 /// Under TSO, each buffered store would need a clock too.
 bool suits_clocks(const Problem& problem) {
-    return problem.settings.model == runtime::MemoryModel::sc && !problem.ghosts_steer &&
+    return is_interleaving(problem.settings.model) && !problem.ghosts_steer &&
            std::ranges::any_of(problem.cells, &Cell::is_mark);
 }
 

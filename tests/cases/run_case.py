@@ -16,6 +16,7 @@ A violation must also replay from its saved schedule.
 """
 
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -49,6 +50,7 @@ def run(plait, subcommand, arguments, directory):
     command = [plait, subcommand, "--json", "-", *arguments]
     print("$", shlex.join(command), flush=True)
     result = subprocess.run(command, cwd=directory, stdin=subprocess.DEVNULL,
+                            env=os.environ | {"PLAIT_VALIDATE": "1"},
                             stdout=subprocess.PIPE, check=False)
     print(result.stdout.decode(errors="replace"), flush=True)
     require(result.returncode in VERDICT_OF_STATUS, f"exit status {result.returncode}")

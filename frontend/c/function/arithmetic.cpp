@@ -92,8 +92,9 @@ Value Arithmetic::make_complex(Value real, Value imaginary) {
 }
 
 Value Arithmetic::apply(const std::string& text, bool is_symbol,
-                        const std::vector<Operand>& operands, const NativeType& result) {
-    PureFunction pure{result, {}, text, is_symbol};
+                        const std::vector<Operand>& operands, const NativeType& result,
+                        bool may_fault) {
+    PureFunction pure{result, {}, text, is_symbol, may_fault};
     std::vector<Value> arguments;
     for (const auto& [value, type] : operands) {
         pure.parameters.push_back(layout_.native_type(type));

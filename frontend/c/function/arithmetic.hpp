@@ -23,7 +23,7 @@ public:
     Value make_complex(Value real, Value imaginary);
     /// A pure function of the operands; see `PureFunction`.
     Value apply(const std::string& text, bool is_symbol, const std::vector<Operand>& operands,
-                const NativeType& result);
+                const NativeType& result, bool may_fault = false);
 
 private:
     Value pointer_arithmetic(clang::BinaryOperatorKind op, Operand left, Operand right);

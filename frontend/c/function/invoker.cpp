@@ -133,7 +133,8 @@ Value Invoker::invoke_pure(const Call& call, const std::string& symbol) {
         return constant(width, 0);
     }
     return builder_.resize(
-        arithmetic_.apply(symbol, true, call.arguments, layout_.native_type(call.result_type)),
+        arithmetic_.apply(symbol, true, call.arguments, layout_.native_type(call.result_type),
+                          llvm::is_contained(program_.input().pure_functions, call.name)),
         width);
 }
 

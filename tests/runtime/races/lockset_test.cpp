@@ -32,52 +32,52 @@ struct MessagePassing : testing::Test {
 
     MessagePassing() { checker.access(plain_write(1)); }
 
-    bool arrives(plait_order order) {
+    bool arrives(MemoryOrder order) {
         checker.atomic_read(2, flag, order);
         return !checker.access(plain_read(2));
     }
 };
 
 TEST_F(MessagePassing, NeedsBothReleaseAndAcquire) {
-    checker.atomic_write(1, flag, PLAIT_RELAXED, false);
-    EXPECT_FALSE(arrives(PLAIT_ACQUIRE));
-    checker.atomic_write(1, flag, PLAIT_RELEASE, false);
-    EXPECT_FALSE(arrives(PLAIT_RELAXED));
-    EXPECT_TRUE(arrives(PLAIT_ACQUIRE));
+    checker.atomic_write(1, flag, MemoryOrder::relaxed, false);
+    EXPECT_FALSE(arrives(MemoryOrder::acquire));
+    checker.atomic_write(1, flag, MemoryOrder::release, false);
+    EXPECT_FALSE(arrives(MemoryOrder::relaxed));
+    EXPECT_TRUE(arrives(MemoryOrder::acquire));
 }
 
 TEST_F(MessagePassing, UpdatesContinueAReleaseSequence) {
-    checker.atomic_write(1, flag, PLAIT_RELEASE, false);
-    checker.atomic_write(3, flag, PLAIT_RELAXED, true);
-    EXPECT_TRUE(arrives(PLAIT_ACQUIRE));
+    checker.atomic_write(1, flag, MemoryOrder::release, false);
+    checker.atomic_write(3, flag, MemoryOrder::relaxed, true);
+    EXPECT_TRUE(arrives(MemoryOrder::acquire));
 }
 
 TEST_F(MessagePassing, AStoreEndsEvenItsOwnThreadsReleaseSequence) {
-    checker.atomic_write(1, flag, PLAIT_RELEASE, false);
-    checker.atomic_write(1, flag, PLAIT_RELAXED, false);
-    EXPECT_FALSE(arrives(PLAIT_ACQUIRE));
+    checker.atomic_write(1, flag, MemoryOrder::release, false);
+    checker.atomic_write(1, flag, MemoryOrder::relaxed, false);
+    EXPECT_FALSE(arrives(MemoryOrder::acquire));
 }
 
 TEST_F(MessagePassing, FencesUpgradeRelaxedAccesses) {
-    checker.fence(1, PLAIT_RELEASE);
-    checker.atomic_write(1, flag, PLAIT_RELAXED, false);
-    EXPECT_FALSE(arrives(PLAIT_RELAXED));
-    checker.fence(2, PLAIT_ACQUIRE);
-    EXPECT_TRUE(arrives(PLAIT_RELAXED));
+    checker.fence(1, MemoryOrder::release);
+    checker.atomic_write(1, flag, MemoryOrder::relaxed, false);
+    EXPECT_FALSE(arrives(MemoryOrder::relaxed));
+    checker.fence(2, MemoryOrder::acquire);
+    EXPECT_TRUE(arrives(MemoryOrder::relaxed));
 }
 
 TEST_F(MessagePassing, FencesDoNotUpgradePlainAccesses) {
-    checker.fence(1, PLAIT_SEQ_CST);
-    checker.atomic_write(1, flag, PLAIT_PLAIN, false);
-    EXPECT_FALSE(arrives(PLAIT_ACQUIRE));
+    checker.fence(1, MemoryOrder::seq_cst);
+    checker.atomic_write(1, flag, MemoryOrder::plain, false);
+    EXPECT_FALSE(arrives(MemoryOrder::acquire));
 }
 
 TEST_F(MessagePassing, ABufferedStorePublishesWhatPrecededItsIssue) {
-    const Snapshot store = checker.prepare_write(1, PLAIT_RELEASE);
+    const Snapshot store = checker.prepare_write(1, MemoryOrder::release);
     checker.access(plain_write(1, data + 4));
-    EXPECT_FALSE(arrives(PLAIT_ACQUIRE));
+    EXPECT_FALSE(arrives(MemoryOrder::acquire));
     checker.commit_write(flag, store);
-    EXPECT_TRUE(arrives(PLAIT_ACQUIRE));
+    EXPECT_TRUE(arrives(MemoryOrder::acquire));
     EXPECT_EQ(checker.access(plain_read(2, data + 4)), plain_write(1, data + 4));
 }
 
@@ -137,7 +137,7 @@ private:
 
     void step(ThreadId thread) {
         const std::uint64_t key = below(3);
-        const auto order = static_cast<plait_order>(below(PLAIT_SEQ_CST + 1));
+        const auto order = static_cast<MemoryOrder>(below(PLAIT_SEQ_CST + 1));
         switch (below(14)) {
             case 0: create_or_join(thread); break;
             case 1: both([&](auto& side) { side.release(thread, key); }); break;
@@ -162,7 +162,7 @@ private:
         }
     }
 
-    void issue_or_commit(ThreadId thread, std::uint64_t key, plait_order order) {
+    void issue_or_commit(ThreadId thread, std::uint64_t key, MemoryOrder order) {
         std::deque<BufferedStore>& buffer = buffers_[thread];
         if (buffer.empty() || below(3) == 0) {
             buffer.push_back(

@@ -22,34 +22,35 @@ public:
     void release(ThreadId thread, std::uint64_t key) { merge(locks_[key], now_[thread]); }
     void acquire(ThreadId thread, std::uint64_t key) { merge(now_[thread], locks_[key]); }
 
-    void atomic_read(ThreadId thread, std::uint64_t key, plait_order order) {
-        if (order != PLAIT_PLAIN) {
-            merge(order == PLAIT_RELAXED || order == PLAIT_RELEASE ? seen_[thread] : now_[thread],
+    void atomic_read(ThreadId thread, std::uint64_t key, MemoryOrder order) {
+        if (order != MemoryOrder::plain) {
+            merge(order == MemoryOrder::relaxed || order == MemoryOrder::release ? seen_[thread]
+                                                                                 : now_[thread],
                   atomics_[key]);
         }
     }
 
-    void atomic_write(ThreadId thread, std::uint64_t key, plait_order order, bool is_update) {
+    void atomic_write(ThreadId thread, std::uint64_t key, MemoryOrder order, bool is_update) {
         if (!is_update) {
             atomics_[key] = {};
         }
         merge(atomics_[key], prepare_write(thread, order));
     }
 
-    void fence(ThreadId thread, plait_order order) {
-        if (order >= PLAIT_ACQUIRE && order != PLAIT_RELEASE) {
+    void fence(ThreadId thread, MemoryOrder order) {
+        if (order >= MemoryOrder::acquire && order != MemoryOrder::release) {
             merge(now_[thread], seen_[thread]);
         }
-        if (order >= PLAIT_RELEASE) {
+        if (order >= MemoryOrder::release) {
             fenced_[thread] = now_[thread];
         }
     }
 
-    Clock prepare_write(ThreadId thread, plait_order order) const {
-        if (order == PLAIT_PLAIN) {
+    Clock prepare_write(ThreadId thread, MemoryOrder order) const {
+        if (order == MemoryOrder::plain) {
             return {};
         }
-        return order >= PLAIT_RELEASE ? now_[thread] : fenced_[thread];
+        return order >= MemoryOrder::release ? now_[thread] : fenced_[thread];
     }
 
     void commit_write(std::uint64_t key, const Clock& clock) { atomics_[key] = clock; }
