@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
 #include <filesystem>
 #include <map>
 
@@ -234,6 +235,8 @@ int run(int count, char** words) {
 int main(int count, char** words) {
     // A run that is stopped should still tell how far it got.
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    // Both engines trust the problem, so it is validated after each pass.
+    setenv("PLAIT_VALIDATE", "1", 1);
     try {
         return plait::differential::run(count, words);
     } catch (const std::exception& failure) {

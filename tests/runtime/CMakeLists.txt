@@ -1,4 +1,4 @@
 plait_unit_test(runtime_test
-  SOURCES protocol/channel_test.cpp races/lockset_test.cpp graph/terms_test.cpp
+  SOURCES protocol/channel_test.cpp races/lockset_test.cpp graph/merge_test.cpp graph/terms_test.cpp
   LIBRARIES plait_graph plait_lockset)
 add_subdirectory(library)
