@@ -1,0 +1,46 @@
+// Each access holds a mutex, but not the same one.
+// Only `pass` orders the accesses, and no branch leads to a schedule in which it does not.
+// expect: sc=data-race tso=data-race
+#include <pthread.h>
+#include <stdatomic.h>
+
+static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t left = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t right = PTHREAD_MUTEX_INITIALIZER;
+static atomic_int flag;
+static volatile int data;
+
+static void pass(void) {
+    pthread_mutex_lock(&gate);
+    pthread_mutex_unlock(&gate);
+}
+
+static void* first(void* arg) {
+    pthread_mutex_lock(&left);
+    data = 1;  // BUG
+    pthread_mutex_unlock(&left);
+    pass();
+    atomic_store_explicit(&flag, 1, memory_order_relaxed);
+    return arg;
+}
+
+static void* second(void* arg) {
+    pass();
+    if (atomic_load_explicit(&flag, memory_order_relaxed)) {
+        pthread_mutex_lock(&right);
+        (void)data;  // BUG
+        pthread_mutex_unlock(&right);
+    }
+    return arg;
+}
+
+int main(void) {
+    void* (*const bodies[])(void*) = {first, second};
+    pthread_t threads[2];
+    for (int i = 0; i < 2; i++) {
+        pthread_create(&threads[i], 0, bodies[i], 0);
+    }
+    for (int i = 0; i < 2; i++) {
+        pthread_join(threads[i], 0);
+    }
+}
