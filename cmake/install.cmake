@@ -19,7 +19,9 @@ install(FILES cmake/plait-config.cmake ${PROJECT_BINARY_DIR}/plait-config-versio
   DESTINATION lib/cmake/plait)
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The plait authors")
+set(PLAIT_MAINTAINER "The plait authors <plait@example.invalid>"
+  CACHE STRING "Who answers for the Debian package, as Name <address>")
+set(CPACK_PACKAGE_CONTACT "${PLAIT_MAINTAINER}")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "model checker for concurrent C")
 set(CPACK_PACKAGE_DESCRIPTION
   "plait proves that no thread schedule breaks a pthread or C11 program, or finds
@@ -34,4 +36,5 @@ file(REAL_PATH ${CMAKE_C_COMPILER} c_compiler)
 set(CPACK_PLAIT_NEEDED_FILES ${c_compiler} ${PLAIT_CLANG_RESOURCES}/include/stddef.h)
 set(CPACK_PLAIT_USES_GOLD ${PLAIT_HAS_GOLD})
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/debian-dependencies.cmake)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/debian-documents.cmake)
 include(CPack)

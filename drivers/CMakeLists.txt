@@ -1,8 +1,10 @@
 find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_package(Threads REQUIRED)
 
 add_library(plait_exploration STATIC
+  explore/early_exits.cpp
   explore/exploration.cpp
   explore/known_failures.cpp
   explore/portfolio.cpp
@@ -16,46 +18,51 @@ check_linker_flag(C -fuse-ld=gold PLAIT_HAS_GOLD)
 set_source_files_properties(system/configuration.cpp PROPERTIES COMPILE_DEFINITIONS
   "PLAIT_VERSION=\"${PROJECT_VERSION}\";PLAIT_LINKER=\"$<IF:$<BOOL:${PLAIT_HAS_GOLD}>,ld.gold,ld>\"")
 
-# The parts that need neither Clang nor the solver.
+# The parts that need neither the front end nor the solver.
 add_library(plait_drivers STATIC
   cli/options.cpp
-  cli/progress.cpp
   cli/result_files.cpp
+  cli/supervisor.cpp
+  compile/archives.cpp
   compile/compiler_flags.cpp
+  compile/gcc_flags.cpp
+  compile/harmless_flags.cpp
   compile/recipe.cpp
   explore/process_runner.cpp
   findings/dependencies.cpp
   findings/distinct_failures.cpp
   findings/finding.cpp
   findings/interplay.cpp
+  findings/narrator.cpp
   findings/source_map.cpp
   findings/steps.cpp
   findings/store_buffer_notes.cpp
   findings/trace_names.cpp
-  findings/verdicts.cpp
+  findings/violation_kinds.cpp
   report/coverage.cpp
   report/html.cpp
   report/html_diagram.cpp
   report/html_report.cpp
   report/json_report.cpp
+  report/omissions.cpp
+  report/progress.cpp
   report/sarif_report.cpp
   report/text_report.cpp
+  report/verdicts.cpp
   schedules/outline.cpp
   schedules/schedule_file.cpp
   system/configuration.cpp
   system/console.cpp
   system/files.cpp
   system/process.cpp
-  system/supervisor.cpp
   system/text.cpp
   system/watchdog.cpp)
+target_include_directories(plait_drivers SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_drivers
   PUBLIC plait_trace fmt::fmt
-  PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json ${PLAIT_CLANG_LIBRARY} LLVM)
 
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 add_library(plait_build STATIC compile/build.cpp compile/compile_commands.cpp)
-target_include_directories(plait_build SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_build PUBLIC
   plait_drivers plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
 

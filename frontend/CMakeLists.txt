@@ -60,6 +60,7 @@ add_library(plait_frontend STATIC
   c/linker.cpp
   c/probes.cpp
   c/program.cpp
+  c/symbols.cpp
   c/types.cpp
   instrument.cpp
   native_build.cpp

@@ -1,21 +1,21 @@
 #include <fmt/format.h>
 
 #include "drivers/cli/commands.hpp"
-#include "drivers/cli/progress.hpp"
+#include "drivers/cli/supervisor.hpp"
 #include "drivers/compile/build.hpp"
 #include "drivers/explore/exploration.hpp"
 #include "drivers/explore/process_runner.hpp"
 #include "drivers/findings/distinct_failures.hpp"
 #include "drivers/findings/sc_comparison.hpp"
-#include "drivers/findings/verdicts.hpp"
 #include "drivers/report/certificate.hpp"
 #include "drivers/report/graphviz.hpp"
+#include "drivers/report/progress.hpp"
+#include "drivers/report/verdicts.hpp"
 #include "drivers/schedules/schedule_export.hpp"
 #include "drivers/system/console.hpp"
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
 #include "drivers/system/text.hpp"
-#include "drivers/system/worker_status.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -48,7 +48,7 @@ public:
           self_(self),
           watchdog_(watchdog),
           report_(report),
-          recipe_(recipe_of(options)),
+          recipe_(without_unused_members(recipe_of(options), watchdog)),
           built_(build(recipe_, options.compiler, watchdog, report, options.coverage)) {}
 
     void run() {
@@ -101,6 +101,7 @@ private:
         }
         Report ending;
         ending.settings = report_.settings;
+        ending.has_pure_functions = report_.has_pure_functions;
         conclude(exploration, runner, ending);
         return ending.reason;
     }
@@ -149,7 +150,7 @@ private:
     void record(const ExplorationStats& stats) {
         report_.stats.exploration = stats;
         report_.stats.exploration.executions += extra_runs_;
-        worker_status->stats = report_.stats.exploration;
+        publish(report_.stats.exploration);
     }
 
     Exploration search(ProcessRunner& runner) {
@@ -172,7 +173,7 @@ private:
                 novel_runs_.back().settings = options.settings;
             }
             if (options_.coverage) {
-                coverage.add_run(trace, options.settings.model);
+                coverage.add_run(trace);
             }
         };
         ask_for_exports(options);
@@ -247,7 +248,7 @@ private:
             Finding& finding = report.violations.back();
             // The turns that follow the violation are left out.
             save(schedule_of(request, trace), trace, finding);
-            if (schedule.settings.model == runtime::MemoryModel::tso) {
+            if (!is_interleaving(schedule.settings.model)) {
                 finding.under_sc = compare(schedule, signature_of(trace, built_.program.sites),
                                            *comparison_limits_);
             }

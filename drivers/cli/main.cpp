@@ -2,18 +2,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <map>
 #include <span>
 
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/result_files.hpp"
+#include "drivers/cli/supervisor.hpp"
 #include "drivers/compile/build.hpp"
+#include "drivers/report/formats.hpp"
 #include "drivers/schedules/schedule_file.hpp"
 #include "drivers/system/console.hpp"
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
-#include "drivers/system/supervisor.hpp"
 #include "drivers/system/text.hpp"
 #include "drivers/system/worker_status.hpp"
 
@@ -22,11 +25,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// If plait was started with one of them closed, the next file opened would take its place.
+/// If plait was started with one of them closed, the next file opened would get its number. The
+/// substitute is read-only, so that a result which is written to it still counts as lost.
 void open_standard_streams() {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; ++descriptor) {
         if (fcntl(descriptor, F_GETFD) < 0) {
-            open("/dev/null", O_RDWR);
+            open("/dev/null", descriptor == STDOUT_FILENO ? O_RDONLY : O_RDWR);
         }
     }
 }
@@ -86,16 +90,16 @@ public:
     }
 
 private:
+    /// Even bad usage gets the JSON report, as soon as that is known to destroy nothing.
     void parse() {
         const std::string json = json_destination(words_);
         protect_sources(json);
-        json_ = json;
+        reports_["json"] = json;
         options_ = parse_options(words_);
-        json_.clear();
-        protect_inputs(options_.json, options_.files);
-        json_ = options_.json;
-        for (const std::string& destination :
-             {options_.sarif, options_.graphviz, options_.dimacs, options_.saved_output}) {
+        reports_.clear();
+        protect_inputs(options_.reports["json"], options_.files);
+        reports_["json"] = options_.reports["json"];
+        for (const std::string& destination : destinations()) {
             protect_sources(destination);
             protect_inputs(destination, options_.files);
         }
@@ -103,14 +107,22 @@ private:
         if (results_on_standard_output() > 1) {
             throw Refusal("two results cannot both take standard output");
         }
-        sarif_ = options_.sarif;
+        reports_ = options_.reports;
         watchdog_ = Watchdog(options_.timeout_seconds, options_.memory_megabytes);
     }
 
+    std::vector<std::string> destinations() const {
+        std::vector<std::string> all{options_.graphviz, options_.dimacs, options_.saved_output};
+        // Until the options are parsed, only `reports_` has any.
+        for (const auto& [format, destination] :
+             options_.reports.empty() ? reports_ : options_.reports) {
+            all.push_back(destination);
+        }
+        return all;
+    }
+
     std::ptrdiff_t results_on_standard_output() const {
-        return std::ranges::count(std::array{json_, options_.sarif, options_.graphviz,
-                                             options_.dimacs, options_.saved_output},
-                                  "-");
+        return std::ranges::count(destinations(), "-");
     }
 
     /// Returns whether there is a verdict to report.
@@ -131,11 +143,11 @@ private:
         report_.settings = options_.exploration.settings;
         report_.replay = options_.command == Command::replay;
         // A stream must not get a second report after all or part of the first.
-        for (std::string* destination : {&json_, &sarif_}) {
+        for (auto& [format, destination] : reports_) {
             if (std::error_code missing;
                 worker_status->stage == Stage::done &&
-                (*destination == "-" || fs::is_other(*destination, missing))) {
-                destination->clear();
+                (destination == "-" || fs::is_other(destination, missing))) {
+                destination.clear();
             }
         }
     }
@@ -164,24 +176,30 @@ private:
         };
         attempt([this] { write_result_files(options_, report_); });
         print_diagnostics(stderr, report_.diagnostics);
-        print(stream, render_text(report_, {wants_colour(stream), options_.stats}));
+        const bool is_printed =
+            print(stream, render_text(report_, {wants_colour(stream), options_.stats}));
+        const std::error_code cause(errno, std::generic_category());
         worker_status->stage = Stage::done;
-        if (!json_.empty()) {
-            attempt([this] { write_result(json_, render_json(report_)); });
+        for (const ReportFormat& format : report_formats) {
+            if (const std::string& destination = reports_[format.name]; !destination.empty()) {
+                attempt([&] { write_result(destination, format.render(report_)); });
+            }
         }
-        if (!sarif_.empty()) {
-            attempt([this] { write_result(sarif_, render_sarif(report_)); });
+        Verdict status = failures.empty() ? report_.verdict : Verdict::refused;
+        // Success must not hide the loss. Any other status says more, as after `| head`.
+        if (!is_printed && stream == stdout && status == Verdict::verified) {
+            failures += fmt::format("refused: cannot write the result: {}\n", cause.message());
+            status = Verdict::refused;
         }
         print(stderr, failures);
-        return static_cast<int>(failures.empty() ? report_.verdict : Verdict::refused);
+        return static_cast<int>(status);
     }
 
     Stopwatch stopwatch_;
     std::string self_;
     std::vector<std::string> words_;
-    /// Where the two reports that every verdict gets may safely go, if anywhere.
-    std::string json_;
-    std::string sarif_;
+    /// Those of the options' reports whose destinations are known to be safe.
+    std::map<std::string_view, std::string> reports_;
     Options options_;
     Watchdog watchdog_;
     Report report_;
@@ -194,7 +212,7 @@ private:
 int main(int count, char** words) {
     plait::drivers::open_standard_streams();
     plait::drivers::Watchdog::catch_signals();
-    // A reader that has gone, as after `| head`, must not cost the JSON report or the exit status.
+    // A reader that has gone, as after `| head`, must not cost the JSON report.
     std::signal(SIGPIPE, SIG_IGN);
     // A file that outgrows `ulimit -f` is then a failed write like any other.
     std::signal(SIGXFSZ, SIG_IGN);

@@ -8,7 +8,8 @@
 #include <limits>
 #include <map>
 
-#include "drivers/report/report.hpp"
+#include "drivers/compile/recipe.hpp"
+#include "drivers/report/formats.hpp"
 #include "drivers/system/configuration.hpp"
 #include "drivers/system/refusal.hpp"
 
@@ -23,8 +24,8 @@ constexpr const char* main_footer = R"(Examples:
 Exit status: 0 verified, 1 violation, 2 refused, 3 incomplete, 4 a fault in plait.)";
 
 constexpr const char* check_footer =
-    R"(Compiler flags: -D, -U, -I, -isystem, -iquote, -include, -std=, -l, -L and -pthread
-may stand anywhere; any other goes after `--`.
+    R"(Compiler flags: -D, -U, -I, -isystem, -iquote, -include, -std=, -l, -L, -u and
+-pthread may stand anywhere; any other goes after `--`.
 
 Examples:
   plait check queue.c test.c -Iinclude -DTHREADS=3
@@ -118,6 +119,8 @@ void add_build_options(CLI::App& app, Options& options) {
              "Take each file's flags from compile_commands.json there");
     add_repeated(app, "--target", options.targets, "NAME",
                  "With -p: the C files of this CMake target");
+    add_repeated(app, "--drop-flag", options.dropped_flags, "FLAG",
+                 "With -p: leave out this flag of the build");
 }
 
 void add_program_options(CLI::App& app, Options& options) {
@@ -139,8 +142,10 @@ void add_run_options(CLI::App& app, Options& options) {
     add_text(app, "--cc", options.compiler, "COMPILER",
              "The C compiler that builds the instrumented program");
     start_group(app, "Results");
-    add_text(app, "--json", options.json, "FILE", "Write the report as JSON; - is standard output");
-    add_text(app, "--sarif", options.sarif, "FILE", "Write the findings as SARIF 2.1.0");
+    for (const ReportFormat& format : report_formats) {
+        add_text(app, fmt::format("--{}", format.name), options.reports[format.name], "FILE",
+                 std::string(format.help));
+    }
     app.add_flag("--full-trace", options.full_trace, "Leave no step out of a long trace");
     app.add_flag("--stats", options.stats, "Show counts, and where the time went");
 }
@@ -284,7 +289,8 @@ std::vector<std::string> separate_flags(const CLI::App& command, std::span<const
         words = words.subspan(count);
     }
     if (!words.empty()) {
-        std::ranges::copy(parse_flags(words.subspan(1)), std::back_inserter(flags));
+        std::ranges::copy(parse_flags(expand_response_files(words.subspan(1), ".")),
+                          std::back_inserter(flags));
     }
     return own;
 }
@@ -292,6 +298,9 @@ std::vector<std::string> separate_flags(const CLI::App& command, std::span<const
 void validate(const Options& options) {
     if (!options.targets.empty() && options.build_directory.empty()) {
         throw Refusal("--target needs -p and the folder that CMake builds in");
+    }
+    if (!options.dropped_flags.empty() && options.build_directory.empty()) {
+        throw Refusal("--drop-flag is for the flags that -p finds");
     }
     if (options.command != Command::replay && options.files.empty() &&
         options.build_directory.empty()) {
@@ -301,8 +310,10 @@ void validate(const Options& options) {
         !(options.dimacs.empty() && options.certificate_folder.empty())) {
         throw Refusal("--dimacs and --certify need the solver; leave out --engine search");
     }
-    if (options.gdb && options.json == "-") {
-        throw Refusal("--json and --gdb cannot both take standard output");
+    for (const auto& [format, destination] : options.reports) {
+        if (options.gdb && destination == "-") {
+            throw Refusal(fmt::format("--{} and --gdb cannot both take standard output", format));
+        }
     }
     if (!options.gdb && !options.gdb_arguments.empty()) {
         throw Refusal("--gdb-arg needs --gdb");
@@ -310,14 +321,8 @@ void validate(const Options& options) {
     if (!options.directory.empty() && !(options.files.empty() && options.targets.empty())) {
         throw Refusal("--directory is for the saved files; leave it out, or name no C file");
     }
-    for (const Flag& flag : options.flags) {
-        if (!flag.name.starts_with('-') && !flag.name.starts_with('@') && !is_link_flag(flag)) {
-            throw Refusal(fmt::format(
-                "'{}' after `--` is no compiler flag; source files go before `--`, and the "
-                "program's own arguments follow --arg",
-                flag.name));
-        }
-    }
+    // Refuses the flags that it cannot place.
+    Recipe().add(options.flags);
 }
 
 }  // namespace

@@ -2,31 +2,25 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "drivers/compile/compiler_flags.hpp"
+#include "drivers/compile/program_options.hpp"
 #include "drivers/explore/exploration.hpp"
 
 namespace plait::drivers {
 
 enum class Command : std::uint8_t { check, replay, instrument, print };
 
-struct Options {
+struct Options : ProgramOptions {
     Command command = Command::print;
     /// What `print` prints: the help or the version.
     std::string text;
 
-    // The program.
-    std::vector<std::string> files;
-    Flags flags;
-    std::string build_directory;
-    std::vector<std::string> targets;
-    std::string entry = "main";
-    std::vector<std::string> arguments;
-    std::vector<std::string> pure_functions;
     /// Empty for the one that plait was configured with.
     std::string compiler;
 
@@ -44,8 +38,8 @@ struct Options {
 
     // Results. The file name "-" is standard output.
     std::string out = "plait-out";
-    std::string json;
-    std::string sarif;
+    /// By the name of their format.
+    std::map<std::string_view, std::string> reports;
     std::string graphviz;
     std::string dimacs;
     std::string certificate_folder;

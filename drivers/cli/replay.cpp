@@ -7,7 +7,7 @@
 #include "drivers/cli/commands.hpp"
 #include "drivers/compile/build.hpp"
 #include "drivers/explore/process_runner.hpp"
-#include "drivers/findings/verdicts.hpp"
+#include "drivers/report/verdicts.hpp"
 #include "drivers/schedules/debugger.hpp"
 #include "drivers/schedules/schedule_file.hpp"
 #include "drivers/system/files.hpp"
@@ -160,7 +160,7 @@ public:
         const runtime::Trace trace = run(runner, file, changed);
         if (options_.coverage) {
             CoverageRecorder& coverage = recorder_of(built);
-            coverage.add_run(trace, file.schedule.settings.model);
+            coverage.add_run(trace);
             coverage.add_counts(runner.probe_counts());
         }
         if (trace.outcome.ending == Ending::lost) {

@@ -11,6 +11,7 @@
 #include <thread>
 #include <unordered_map>
 
+#include "drivers/compile/archives.hpp"
 #include "drivers/compile/compile_commands.hpp"
 #include "drivers/system/configuration.hpp"
 #include "drivers/system/files.hpp"
@@ -46,7 +47,7 @@ void shorten_paths(frontend::Program& program, const Recipe& recipe) {
     for (const Source& source : recipe.sources) {
         shortened.emplace(source.path, source.path);
     }
-    const auto shorten = [&](frontend::Site& site) {
+    const auto shorten = [&](auto& site) {
         const auto [entry, is_new] = shortened.try_emplace(site.file);
         if (is_new) {
             const std::size_t skipped = site.file.starts_with(here) ? here.size() : 0;
@@ -56,6 +57,7 @@ void shorten_paths(frontend::Program& program, const Recipe& recipe) {
     };
     std::ranges::for_each(program.sites, shorten);
     std::ranges::for_each(program.probes, shorten, &frontend::Probe::place);
+    std::ranges::for_each(program.removed_assertions, shorten);
 }
 
 void add_run_path(std::vector<std::string>& words, const fs::path& folder) {
@@ -68,9 +70,9 @@ std::vector<std::string> link_arguments(const Flags& link_flags, const fs::path&
     add_run_path(words, runtime.parent_path());
     const Flags flags = with_absolute_paths(link_flags);
     std::ranges::copy(words_of(flags), std::back_inserter(words));
-    for (const auto& [name, value] : flags) {
-        if (name == "-L" && value) {
-            add_run_path(words, *value);
+    for (const auto& [name, values] : flags) {
+        if (name == "-L") {
+            add_run_path(words, values.front());
         } else if (!name.starts_with('-')) {
             add_run_path(words, fs::path(name).parent_path());
         }
@@ -179,11 +181,13 @@ Descriptor compile(const std::string& text, const Recipe& recipe, const std::str
                   output);
 }
 
-frontend::Program run_front_end(const frontend::Input& input, Watchdog& watchdog) {
+template <class Result>
+Result run_front_end(Result (*work)(const frontend::Input&), const frontend::Input& input,
+                     Watchdog& watchdog) {
     worker_status->stage = Stage::instrumenting;
     // Clang cannot be stopped, so it gets a thread that can be abandoned.
-    std::packaged_task task([input] { return frontend::instrument(input); });
-    std::future<frontend::Program> result = task.get_future();
+    std::packaged_task task([work, input] { return work(input); });
+    std::future<Result> result = task.get_future();
     std::thread worker(std::move(task));
     while (result.wait_for(Watchdog::poll_interval) != std::future_status::ready) {
         if (watchdog.expired()) {
@@ -199,6 +203,20 @@ frontend::Program run_front_end(const frontend::Input& input, Watchdog& watchdog
     }
 }
 
+/// A spec file can add any flag, but those of distributions only harden the code.
+std::string warnings_of_spec_files(const Recipe& recipe) {
+    std::set<std::string> warnings;
+    for (const Source& source : recipe.sources) {
+        for (const Flag& flag : source.flags) {
+            if (flag.name.starts_with("-specs=") || flag.name.starts_with("--specs=")) {
+                warnings.insert(fmt::format(
+                    "warning: {} is ignored; give the flags that it adds yourself\n", flag.name));
+            }
+        }
+    }
+    return fmt::to_string(fmt::join(warnings, ""));
+}
+
 /// What an executable holds to show which program it was built from.
 std::string stamp_of(const frontend::Program& program) {
     return "plait program " + program.fingerprint;
@@ -211,6 +229,10 @@ frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog
     shorten_paths(program, recipe);
     report.diagnostics += program.warnings;
     report.stand_ins = program.stand_ins;
+    report.has_pure_functions = !recipe.pure_functions.empty();
+    if (!program.removed_assertions.empty()) {
+        report.omissions.push_back(omission_of(program.removed_assertions));
+    }
     report.stats.instrumenting_seconds += stopwatch.seconds();
     return program;
 }
@@ -226,7 +248,7 @@ fs::path installed(const fs::path& part) {
     return path;
 }
 
-Recipe recipe_of(const Options& options) {
+Recipe recipe_of(const ProgramOptions& options) {
     Recipe recipe{.directory = fs::current_path(),
                   .sources = {},
                   .link_flags = {},
@@ -240,17 +262,36 @@ Recipe recipe_of(const Options& options) {
         }
         recipe.add(options.flags);
     } else {
-        recipe.sources =
-            sources_from_build(options.build_directory, options.files, options.targets);
+        recipe.sources = sources_from_build(options);
         recipe.add(with_absolute_paths(options.flags));
     }
     return recipe;
 }
 
+Recipe without_unused_members(Recipe recipe, Watchdog& watchdog) {
+    if (std::ranges::all_of(recipe.sources, &std::string::empty, &Source::archive)) {
+        return recipe;
+    }
+    std::vector<LinkInput> inputs;
+    for (frontend::ObjectSymbols& symbols :
+         run_front_end(frontend::object_symbols, input_of(recipe), watchdog)) {
+        inputs.push_back(
+            {std::move(symbols), std::exchange(recipe.sources[inputs.size()].archive, {})});
+    }
+    std::set<std::string> required{"main", recipe.entry};
+    required.insert(recipe.required_symbols.begin(), recipe.required_symbols.end());
+    const std::vector<Source> all = std::exchange(recipe.sources, {});
+    for (const std::size_t index : linked_inputs(inputs, required)) {
+        recipe.sources.push_back(all[index]);
+    }
+    return recipe;
+}
+
 frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog, bool coverage) {
-    frontend::Input input = input_of(recipe);
+    frontend::Input input = input_of(without_unused_members(recipe, watchdog));
     input.coverage = coverage;
-    frontend::Program program = run_front_end(input, watchdog);
+    frontend::Program program = run_front_end(frontend::instrument, input, watchdog);
+    program.warnings += warnings_of_spec_files(recipe);
     program.source += fmt::format(
         "__attribute__((used, retain)) static const char _stamp[] = \"{}\";\n", stamp_of(program));
     return program;
@@ -283,9 +324,9 @@ BuiltProgram adopt(const Recipe& recipe, const fs::path& executable, Watchdog& w
 
 Descriptor build_for_debugger(const Recipe& recipe, const frontend::Program& program,
                               const std::string& compiler, Watchdog& watchdog) {
-    frontend::Input input = input_of(recipe);
+    frontend::Input input = input_of(without_unused_members(recipe, watchdog));
     input.for_debugger = true;
-    const frontend::Program twin = run_front_end(input, watchdog);
+    const frontend::Program twin = run_front_end(frontend::instrument, input, watchdog);
     if (twin.sites.size() != program.sites.size()) {
         throw std::logic_error("the program for the debugger has other sites");
     }

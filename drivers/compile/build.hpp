@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "drivers/cli/options.hpp"
+#include "drivers/compile/program_options.hpp"
 #include "drivers/compile/recipe.hpp"
 #include "drivers/report/report.hpp"
 #include "drivers/system/descriptor.hpp"
@@ -15,7 +15,11 @@ namespace plait::drivers {
 std::filesystem::path installed(const std::filesystem::path& part);
 
 /// The program that the command line names.
-Recipe recipe_of(const Options& options);
+Recipe recipe_of(const ProgramOptions& options);
+
+/// Keeps of each static library the members that a linker would take, as ordinary sources. The
+/// functions below do this themselves.
+Recipe without_unused_members(Recipe recipe, Watchdog& watchdog);
 
 /// After `Interrupted`, Clang may still be at work: leave without running static destructors.
 frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog, bool coverage = false);
@@ -26,7 +30,7 @@ struct BuiltProgram {
     Descriptor executable;
 };
 
-/// Instruments, compiles and links. Notes warnings, stand-ins and the time taken in `report`.
+/// Instruments, compiles and links. Notes in `report` what that shows, and the time taken.
 BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
                    Report& report, bool coverage = false);
 

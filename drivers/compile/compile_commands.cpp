@@ -2,13 +2,13 @@
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
 #include <fmt/format.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
 #include <algorithm>
 #include <memory>
 
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
+#include "drivers/system/text.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -30,7 +30,7 @@ std::unique_ptr<CompilationDatabase> load(const fs::path& path) {
     if (!database) {
         throw Refusal(fmt::format("{} is no compilation database: {}", path.string(), failure));
     }
-    return clang::tooling::expandResponseFiles(std::move(database), llvm::vfs::getRealFileSystem());
+    return database;
 }
 
 [[noreturn]] void ask_for_files(const CompilationDatabase& database, const fs::path& path) {
@@ -51,58 +51,114 @@ std::unique_ptr<CompilationDatabase> load(const fs::path& path) {
                     path.string(), fmt::join(files, "\n  ")));
 }
 
-Source source_of(const CompileCommand& command) {
+/// Words that are no flags name the compiler, its launcher and the file; and a compiler that only
+/// compiles ignores flags for the linker.
+bool is_for_front_end(const Flag& flag, const CompileCommand& command) {
+    switch (use_of(flag)) {
+        // The build's compiler may warn about other things than Clang does.
+        case FlagUse::front_end: return !flag.name.starts_with("-Werror");
+        case FlagUse::linker:
+        case FlagUse::required_symbol:
+        case FlagUse::none:
+        case FlagUse::file: return false;
+        case FlagUse::unsupported: break;
+    }
+    throw Refusal(
+        fmt::format("{} is built with {}, which Clang cannot follow and which may change what the "
+                    "program means; if it does not, add --drop-flag {}",
+                    command.Filename, shell_command(words_of({flag})), shell_command({flag.name})));
+}
+
+Source source_of(const CompileCommand& command, const ProgramOptions& options) {
     const fs::path inside = fs::path(command.Directory).lexically_relative(fs::current_path());
     Source source{.path = command.Filename,
                   .directory = inside.empty() || *inside.begin() == ".."
                                    ? fs::absolute(command.Directory)
                                    : inside,
-                  .flags = parse_flags(command.CommandLine)};
-    // Words that are no flags name the compiler, its launcher and the file. The build's compiler
-    // may warn about other things than Clang does, so warnings must not stop the check.
-    std::erase_if(source.flags, [](const Flag& flag) {
-        return !flag.name.starts_with('-') || flag.name == "--" || is_output_flag(flag) ||
-               is_link_flag(flag) || flag.name.starts_with("-Werror");
-    });
-    source.flags.push_back({"-Wno-unknown-warning-option", std::nullopt});
+                  .flags = {}};
+    for (Flag& flag : parse_flags(expand_response_files(command.CommandLine, source.directory))) {
+        if (std::ranges::count(options.dropped_flags, flag.name) == 0 &&
+            is_for_front_end(flag, command)) {
+            source.flags.push_back(std::move(flag));
+        }
+    }
+    source.flags.push_back({"-Wno-unknown-warning-option"});
     return source;
 }
 
-/// CMake names the target in the path of each object file. Returns whether it has a C file.
-bool add_target(const CompilationDatabase& database, const std::string& target,
-                std::vector<Source>& sources) {
+/// CMake names the target in the path of each object file. Empty if this is none of its C files.
+fs::path object_folder(const CompileCommand& command, const std::string& target) {
     const std::string folder = fmt::format("CMakeFiles/{}.dir/", target);
-    bool found = false;
-    for (const CompileCommand& command : database.getAllCompileCommands()) {
-        const std::vector<std::string>& words = command.CommandLine;
-        const auto output = std::ranges::find(words, "-o");
-        if (command.Filename.ends_with(".c") && words.end() - output > 1 &&
-            output[1].find(folder) != std::string::npos) {
-            found = true;
-            if (std::ranges::count(sources, command.Filename, &Source::path) == 0) {
-                sources.push_back(source_of(command));
+    const std::vector<std::string>& words = command.CommandLine;
+    const auto output = std::ranges::find(words, "-o");
+    if (!command.Filename.ends_with(".c") || words.end() - output < 2 ||
+        output[1].find(folder) == std::string::npos) {
+        return {};
+    }
+    return fs::path(command.Directory) / output[1].substr(0, output[1].find(folder)) / folder;
+}
+
+/// The database does not say, but what CMake writes for Make or for Ninja does.
+bool is_static_library(const CompileCommand& command, const std::string& target) {
+    std::error_code missing;
+    if (fs::exists(object_folder(command, target) / "cmake_clean_target.cmake", missing)) {
+        return true;
+    }
+    const std::string heading =
+        fmt::format("# Object build statements for STATIC_LIBRARY target {}\n", target);
+    const fs::path root = command.Directory;
+    for (const fs::path& folder : {root, root / "CMakeFiles"}) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
+            if (entry.path().extension() == ".ninja" &&
+                read_file(entry).find(heading) != std::string::npos) {
+                return true;
             }
         }
     }
-    return found;
+    return false;
+}
+
+/// `word` is NAME, NAME:whole or NAME:archive. Returns whether the target has a C file.
+bool add_target(const CompilationDatabase& database, const std::string& word,
+                const ProgramOptions& options, std::vector<Source>& sources) {
+    const bool whole = word.ends_with(":whole");
+    const bool archive = word.ends_with(":archive");
+    const std::string target = whole || archive ? word.substr(0, word.rfind(':')) : word;
+    std::vector<CompileCommand> commands = database.getAllCompileCommands();
+    std::erase_if(commands, [&](const CompileCommand& command) {
+        return object_folder(command, target).empty();
+    });
+    if (commands.empty()) {
+        return false;
+    }
+    const bool has_members = archive || (!whole && is_static_library(commands.front(), target));
+    for (const CompileCommand& command : commands) {
+        const auto known = std::ranges::find(sources, command.Filename, &Source::path);
+        if (known == sources.end()) {
+            sources.push_back(source_of(command, options));
+            sources.back().archive = has_members ? target : "";
+        } else if (!has_members && !known->archive.empty()) {
+            *known = source_of(command, options);
+        }
+    }
+    return true;
 }
 
 }  // namespace
 
-std::vector<Source> sources_from_build(const fs::path& build_directory,
-                                       const std::vector<std::string>& files,
-                                       const std::vector<std::string>& targets) {
+std::vector<Source> sources_from_build(const ProgramOptions& options) {
+    const fs::path build_directory = options.build_directory;
     std::error_code missing;
     const fs::path path =
         build_directory.extension() == ".json" || fs::is_regular_file(build_directory, missing)
             ? build_directory
             : build_directory / "compile_commands.json";
     const auto database = load(path);
-    if (files.empty() && targets.empty()) {
+    if (options.files.empty() && options.targets.empty()) {
         ask_for_files(*database, path);
     }
     std::vector<Source> sources;
-    for (const std::string& file : files) {
+    for (const std::string& file : options.files) {
         require_readable(file);
         const auto commands =
             database->getCompileCommands(fs::absolute(file).lexically_normal().string());
@@ -111,12 +167,21 @@ std::vector<Source> sources_from_build(const fs::path& build_directory,
                 "{} has no entry for {}; add the file to the build, or give its flags without -p",
                 path.string(), file));
         }
-        sources.push_back(source_of(commands.front()));
+        sources.push_back(source_of(commands.front(), options));
     }
-    for (const std::string& target : targets) {
-        if (!add_target(*database, target, sources)) {
+    for (const std::string& target : options.targets) {
+        if (!add_target(*database, target, options, sources)) {
             throw Refusal(
                 fmt::format("{} lists no C file of a CMake target {}", path.string(), target));
+        }
+    }
+    // With nothing but libraries, the first one is the program.
+    if (std::ranges::count(sources, "", &Source::archive) == 0) {
+        const std::string first = sources.front().archive;
+        for (Source& source : sources) {
+            if (source.archive == first) {
+                source.archive.clear();
+            }
         }
     }
     return sources;

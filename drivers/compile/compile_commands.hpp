@@ -1,16 +1,14 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
 #include <vector>
 
+#include "drivers/compile/program_options.hpp"
 #include "drivers/compile/recipe.hpp"
 
 namespace plait::drivers {
 
-/// How the build in `build_directory` compiles each of `files`, by its compile_commands.json.
-std::vector<Source> sources_from_build(const std::filesystem::path& build_directory,
-                                       const std::vector<std::string>& files,
-                                       const std::vector<std::string>& targets);
+/// How the build in `options.build_directory` compiles the files and targets, by its
+/// compile_commands.json.
+std::vector<Source> sources_from_build(const ProgramOptions& options);
 
 }  // namespace plait::drivers

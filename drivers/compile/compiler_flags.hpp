@@ -1,17 +1,20 @@
 #pragma once
 
-#include <optional>
+#include <cstdint>
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+/// Clang's own table of options says where a flag ends, and what it is about.
 namespace plait::drivers {
 
-/// One flag of a C compiler: `-DN=2` and `-D N=2` are both {"-D", "N=2"}.
+/// One flag of a C compiler: `-DN=2` and `-D N=2` are both {"-D", {"N=2"}}. A value that cannot
+/// stand apart, as in `-std=c11`, is part of the name. A file's name is a flag without a dash.
 struct Flag {
     std::string name;
-    std::optional<std::string> value;
+    std::vector<std::string> values = {};
 
     bool operator==(const Flag&) const = default;
 };
@@ -23,15 +26,28 @@ Flag take_flag(std::span<const std::string>& words);
 Flags parse_flags(std::span<const std::string> words);
 std::vector<std::string> words_of(const Flags& flags);
 
-/// Whether the word starts a flag that users may give before `--`.
-bool is_common_flag(std::string_view word);
+/// Replaces each `@file`, named from `directory`, by the words in it. Refuses if it cannot be read.
+std::vector<std::string> expand_response_files(std::span<const std::string> words,
+                                               const std::filesystem::path& directory);
 
-/// For the linker rather than the front end.
-bool is_link_flag(const Flag& flag);
-/// Only says what a compiler should write, as `-c`, `-o` and `-MD` do.
-bool is_output_flag(const Flag& flag);
-/// Known to load no code and write no file, so that a schedule file may carry it.
-bool is_harmless(const Flag& flag);
+/// Whether the word starts a flag that users may give before `--`.
+bool is_common_flag(const std::string& word);
+
+enum class FlagUse : std::uint8_t {
+    front_end,
+    /// Names a library, or helps to find one.
+    linker,
+    /// `-u`, which names a symbol that static libraries must supply.
+    required_symbol,
+    /// Says only what a compiler writes, or how it makes code: `-c`, `-MD`, `-fipa-pta`.
+    none,
+    /// A word that is neither a flag nor a library.
+    file,
+    /// May change what the program means, and Clang would not do as it says.
+    unsupported,
+};
+
+FlagUse use_of(const Flag& flag);
 
 /// The same flags, for use from any directory.
 Flags with_absolute_paths(Flags flags);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "drivers/compile/compiler_flags.hpp"
+#include "drivers/compile/harmless_flags.hpp"
 
 namespace plait::drivers {
 
@@ -13,6 +14,8 @@ struct Source {
     /// Where it is compiled, from the recipe's directory; that one itself if empty.
     std::filesystem::path directory;
     Flags flags;
+    /// The static library that it is a member of, until `without_unused_members` has chosen.
+    std::string archive = {};
 
     bool operator==(const Source&) const = default;
 };
@@ -26,8 +29,10 @@ struct Recipe {
     std::string entry = "main";
     std::vector<std::string> arguments;
     std::vector<std::string> pure_functions;
+    /// Symbols that static libraries must supply even if no file refers to them.
+    std::vector<std::string> required_symbols = {};
 
-    /// Gives each flag to the linker or to every source.
+    /// Gives each flag to the linker or to every source. Refuses one that plait cannot follow.
     void add(const Flags& flags);
     std::filesystem::path directory_of(const Source& source) const;
     bool operator==(const Recipe&) const = default;

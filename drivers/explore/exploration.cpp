@@ -4,6 +4,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "drivers/explore/early_exits.hpp"
 #include "drivers/explore/portfolio.hpp"
 #include "drivers/explore/run_log.hpp"
 #include "drivers/explore/scoped_timer.hpp"
@@ -17,10 +18,6 @@ using encoder::Goal;
 using encoder::GoalId;
 using encoder::GoalKind;
 using encoder::Problem;
-
-bool is_violation(const Goal& goal) {
-    return goal.kind >= GoalKind::violation;
-}
 
 const char* describe(GoalKind kind) {
     switch (kind) {
@@ -43,21 +40,21 @@ public:
           log_(log),
           builder_(log_.graph(), options.run_settings(), options.reductions) {}
 
-    void run() {
-        log_.run({}, false);
-        for (bool warm = !options_.warmup;;) {
+    Halt run() {
+        std::optional<Halt> halt = log_.run({}, false).halt;
+        for (bool warm = !options_.warmup; !halt;) {
             const Problem problem = build();
             if (!warm && has_goal_for_chance(problem)) {
                 warm = true;
-                if (run_at_random({}, warm_up_patience)) {
+                const RunResult runs = run_at_random({}, warm_up_patience);
+                halt = runs.halt;
+                if (halt || runs.growth.structure + runs.growth.values > 0) {
                     continue;
                 }
             }
-            if (goals_.empty() || !pursue(problem)) {
-                conclude(problem);
-                return;
-            }
+            halt = goals_.empty() ? conclude(problem) : pursue(problem);
         }
+        return *halt;
     }
 
 private:
@@ -88,23 +85,23 @@ private:
     }
 
     bool has_goal_for_chance(const Problem& problem) const {
-        return std::ranges::any_of(goals_,
-                                   [&](GoalId goal) { return !is_violation(problem.goals[goal]); });
+        return std::ranges::any_of(
+            goals_, [&](GoalId goal) { return !is_violation(problem.goals[goal].kind); });
     }
 
-    /// A run costs far less than a solve, so keep running for as long as it pays. True if the graph
-    /// has changed.
-    bool run_at_random(const std::vector<runtime::Waypoint>& prefix, unsigned patience) {
+    /// A run costs far less than a solve, so keep running for as long as it pays.
+    RunResult run_at_random(const std::vector<runtime::Waypoint>& prefix, unsigned patience) {
         unsigned novel = 0;
-        bool changed = false;
-        for (unsigned idle = 0; idle < patience + novel / 4;) {
-            const runtime::Growth growth = log_.run(prefix, true);
+        RunResult all;
+        for (unsigned idle = 0; idle < patience + novel / 4 && !all.halt;) {
+            const auto [growth, halt] = log_.run(prefix, true);
+            all = {{all.growth.structure + growth.structure, all.growth.values + growth.values},
+                   halt};
             const bool grew = growth.structure > 0;
-            changed |= grew || growth.values > 0;
             novel += grew;
             idle = grew ? 0 : idle + 1;
         }
-        return changed;
+        return all;
     }
 
     bool is_reached(const Goal& goal) const {
@@ -113,16 +110,20 @@ private:
     }
 
     /// Every witness is a real prefix, so a run that misses its goal is a fault of plait's.
-    /// True if all that the run has shown is new values.
-    bool follow(const Problem& problem, const encoder::Witness& witness, bool must_grow) {
+    /// The growth is that of the guided run alone.
+    RunResult follow(const Problem& problem, const encoder::Witness& witness, bool must_grow) {
         const std::vector<runtime::Waypoint> waypoints = waypoints_of(problem, witness);
-        const runtime::Growth growth = log_.run(waypoints, options_.warmup);
+        const auto [growth, halt] = log_.run(waypoints, options_.warmup);
+        if (halt) {
+            return {growth, halt};
+        }
         const bool in_vain = must_grow && growth.structure + growth.values == 0;
         const bool failed = log_.last_run_failed() && !witness.goals.empty();
         bool reached = !in_vain;
         for (const GoalId id : witness.goals) {
             const Goal& goal = problem.goals[id];
-            reached &= !is_violation(goal) && (goal.kind != GoalKind::branch || is_reached(goal));
+            reached &=
+                !is_violation(goal.kind) && (goal.kind != GoalKind::branch || is_reached(goal));
         }
         if (!reached && !failed) {
             throw std::logic_error("a guided run did not reach its goal");
@@ -131,20 +132,25 @@ private:
             log_.known_failures().settle(problem, witness, in_vain);
         }
         if (options_.warmup && growth.structure > 0) {
-            run_at_random(waypoints, 1);
+            return {growth, run_at_random(waypoints, 1).halt};
         }
-        return witness.goals.empty() && growth.structure == 0 && !log_.last_run_failed();
+        return {growth};
     }
 
-    /// False if none of the problem's goals can be reached.
-    bool pursue(const Problem& problem) {
+    /// Returns nothing once the graph has grown, and needs a new problem.
+    std::optional<Halt> pursue(const Problem& problem) {
         Portfolio provers(problem, options_, result_.stats);
         encoder::Witness witness;
         for (;; provers.widen()) {
             if (provers.decide(witness) == encoder::Finding::nothing) {
-                return false;
+                return conclude(problem);
             }
-            if (!follow(problem, witness, true)) {
+            const auto [growth, halt] = follow(problem, witness, true);
+            if (halt) {
+                return halt;
+            }
+            // New values alone leave the problem as it is.
+            if (!witness.goals.empty() || growth.structure > 0 || log_.last_run_failed()) {
                 break;
             }
         }
@@ -159,14 +165,16 @@ private:
                 return reached;
             });
             if (!provers.harvest(witness)) {
-                return true;
+                return std::nullopt;
             }
-            follow(problem, witness, false);
+            if (const std::optional<Halt> halt = follow(problem, witness, false).halt) {
+                return halt;
+            }
         }
     }
 
-    void conclude(const Problem& problem) {
-        result_.stats.open_goals = 0;
+    /// None of the problem's goals can be reached.
+    Halt conclude(const Problem& problem) {
         result_.detail.clear();
         result_.where.clear();
         std::set<runtime::SiteId> sites;
@@ -180,6 +188,8 @@ private:
             const bool vacuous = !log_.has_completed() && result_.bounds.empty();
             result_.conclusion = vacuous ? Conclusion::vacuous : Conclusion::exhausted;
         }
+        result_.early_exits = early_exits(log_.graph(), *problem.order);
+        return Halt::concluded;
     }
 
     const ExplorationOptions& options_;
@@ -190,17 +200,6 @@ private:
     std::vector<GoalId> goals_;
 };
 
-void explore_to_the_end(RunLog& log, const ExplorationOptions& options, Exploration& result) {
-    while (true) {
-        try {
-            Explorer(log, options, result).run();
-            return;
-        } catch (const Restarted&) {
-            continue;
-        }
-    }
-}
-
 }  // namespace
 
 Exploration explore(Runner& runner, const ExplorationOptions& options) {
@@ -210,8 +209,8 @@ Exploration explore(Runner& runner, const ExplorationOptions& options) {
     };
     RunLog log(runner, options, result);
     try {
-        explore_to_the_end(log, options, result);
-    } catch (const Concluded&) {
+        while (Explorer(log, options, result).run() == Halt::restarted) {
+        }
         result.stats.open_goals = 0;
     } catch (const Interrupted&) {
         end_early(Conclusion::interrupted);

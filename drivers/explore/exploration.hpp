@@ -77,9 +77,16 @@ struct Failure {
     /// A race with `free`.
     bool provisional = false;
     /// The culprit, the two accesses of a race, or where threads are stuck; sorted.
-    std::vector<CallChain> places = {};
+    std::vector<CallChain> call_chains = {};
     /// Ends at this violation.
     runtime::Schedule schedule = {};
+};
+
+/// The program may exit while other threads have not ended.
+struct EarlyExit {
+    CallChain exit;
+    /// Where those threads are created; nothing for the main thread.
+    std::vector<CallChain> creations;
 };
 
 enum class Conclusion : std::uint8_t {
@@ -103,6 +110,8 @@ struct Exploration {
     std::optional<runtime::Schedule> schedule;
     std::vector<ReachedBound> bounds;
     std::vector<Failure> failures;
+    /// Once no goal is left: all that some schedule may have.
+    std::vector<EarlyExit> early_exits;
     /// For `nondeterministic`, what differed; after an early end, a goal that was still open, if
     /// any.
     std::string detail;

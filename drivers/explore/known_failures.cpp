@@ -14,12 +14,12 @@ using encoder::StepKind;
 using runtime::Remark;
 using runtime::Role;
 
-CallChain place_of(const runtime::Trace& trace, const Remark& remark) {
+CallChain call_chain_of(const runtime::Trace& trace, const Remark& remark) {
     return call_chain(trace.contexts, remark.context, remark.site);
 }
 
-/// The place that a remark on the step would have.
-CallChain place_of(const Problem& problem, const encoder::Step& step) {
+/// The call chain that a remark on the step would have.
+CallChain call_chain_of(const Problem& problem, const encoder::Step& step) {
     const runtime::EventGraph& graph = *problem.graph;
     const runtime::Node& node = graph[step.node];
     return graph.call_chain(node.context, step.kind == StepKind::stutter
@@ -28,26 +28,39 @@ CallChain place_of(const Problem& problem, const encoder::Step& step) {
 }
 
 /// A thread that waits for a stuck one to end is not to blame, unless all do that.
-std::vector<CallChain> places_of_ending(const runtime::Trace& trace) {
-    std::vector<CallChain> places;
+std::vector<CallChain> chains_of_ending(const runtime::Trace& trace) {
+    std::vector<CallChain> chains;
     std::vector<CallChain> joins;
     for (const Remark& remark : trace.remarks) {
         const bool is_join = remark.event < trace.events.size() &&
                              trace.events[remark.event].operation.kind == runtime::EventKind::join;
         if (remark.role != Role::holds) {
-            (is_join ? joins : places).push_back(place_of(trace, remark));
+            (is_join ? joins : chains).push_back(call_chain_of(trace, remark));
         }
     }
-    return places.empty() ? joins : places;
+    return chains.empty() ? joins : chains;
 }
 
 }  // namespace
 
+bool is_violation(GoalKind kind) {
+    switch (kind) {
+        case GoalKind::branch:
+        case GoalKind::value:
+        case GoalKind::address:
+        case GoalKind::function_row: return false;
+        case GoalKind::violation:
+        case GoalKind::deadlock:
+        case GoalKind::race: break;
+    }
+    return true;
+}
+
 void KnownFailures::add(Failure failure, std::uint32_t number, const runtime::RunRequest& request,
                         const runtime::Trace& trace) {
-    std::ranges::sort(failure.places);
+    std::ranges::sort(failure.call_chains);
     const auto [entry, fresh] =
-        positions_.try_emplace({failure.kind, failure.places}, list_.size());
+        positions_.try_emplace({failure.kind, failure.call_chains}, list_.size());
     if (fresh) {
         list_.emplace_back();
     }
@@ -69,18 +82,18 @@ void KnownFailures::add_race(const CallChain& one, const CallChain& other) {
 void KnownFailures::add_run(const runtime::RunRequest& request, const runtime::Trace& trace) {
     std::uint32_t number = 0;
     for (const runtime::PassedViolation& passed : trace.passed) {
-        Failure failure{passed.kind, passed.provisional, {place_of(trace, passed.culprit)}};
+        Failure failure{passed.kind, passed.provisional, {call_chain_of(trace, passed.culprit)}};
         if (passed.rival) {
-            failure.places.push_back(place_of(trace, *passed.rival));
-            add_race(failure.places[0], failure.places[1]);
+            failure.call_chains.push_back(call_chain_of(trace, *passed.rival));
+            add_race(failure.call_chains[0], failure.call_chains[1]);
         }
         add(std::move(failure), ++number, request, trace);
     }
     const std::size_t waits = waits_.size();
     if (trace.outcome.ending == runtime::Ending::violation) {
-        Failure failure{trace.outcome.violation, false, places_of_ending(trace)};
+        Failure failure{trace.outcome.violation, false, chains_of_ending(trace)};
         if (is_stuck(failure.kind)) {
-            waits_.insert(failure.places.begin(), failure.places.end());
+            waits_.insert(failure.call_chains.begin(), failure.call_chains.end());
         }
         add(std::move(failure), ++number, request, trace);
     }
@@ -94,9 +107,9 @@ void KnownFailures::settle(const Problem& problem, const encoder::Witness& witne
             deadlock_settled_ |= in_vain && !has_new_wait_;
         } else if (std::ranges::count(problem.races, id, &RaceGoal::goal) > 0) {
             const auto pair = std::span(witness.moves).last(2);
-            add_race(place_of(problem, problem[pair[0].step]),
-                     place_of(problem, problem[pair[1].step]));
-        } else if (goal.kind >= GoalKind::violation ||
+            add_race(call_chain_of(problem, problem[pair[0].step]),
+                     call_chain_of(problem, problem[pair[1].step]));
+        } else if (is_violation(goal.kind) ||
                    (goal.kind == GoalKind::branch
                         ? (*problem.graph)[goal.node].edge(goal.direction) == nullptr
                         : in_vain)) {
@@ -129,13 +142,13 @@ void KnownFailures::prune_races(Problem& problem) const {
     for (RaceGoal& race : std::exchange(problem.races, {})) {
         std::map<std::tuple<CallChain, runtime::ThreadId, bool, bool>, std::vector<RaceGoal::Side>>
             groups;
-        bool has_known_place = false;
+        bool has_known_side = false;
         for (const RaceGoal::Side& side : race.sides) {
-            const CallChain place = place_of(problem, problem[side.step]);
-            has_known_place |= races_.contains(place);
-            groups[{place, side.step.thread, side.writes, side.plain}].push_back(side);
+            const CallChain chain = call_chain_of(problem, problem[side.step]);
+            has_known_side |= races_.contains(chain);
+            groups[{chain, side.step.thread, side.writes, side.plain}].push_back(side);
         }
-        if (!has_known_place) {
+        if (!has_known_side) {
             problem.races.push_back(std::move(race));
             continue;
         }
@@ -165,7 +178,7 @@ void KnownFailures::prune_deadlock(Problem& problem) const {
     for (std::vector<encoder::Step>& steps : problem.threads) {
         for (encoder::Step& step : steps) {
             step.known_wait =
-                step.kind == StepKind::join || waits_.contains(place_of(problem, step));
+                step.kind == StepKind::join || waits_.contains(call_chain_of(problem, step));
         }
     }
 }

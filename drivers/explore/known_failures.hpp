@@ -11,6 +11,9 @@
 
 namespace plait::drivers {
 
+/// Whether a run that reaches such a goal fails, rather than shows something new.
+bool is_violation(encoder::GoalKind kind);
+
 /// What lets an exploration go on after a violation. It lists those that runs show, and takes the
 /// goals that lead to them out of later problems. Each witness that fails uses up a goal, and the
 /// graph has only so many, so the exploration ends.
@@ -39,7 +42,7 @@ private:
     std::map<std::pair<runtime::ViolationKind, std::vector<CallChain>>, std::size_t> positions_;
 
     std::set<GoalName> settled_;
-    /// For each place, those that it is known to race with.
+    /// For each access, those that it is known to race with.
     std::map<CallChain, std::set<CallChain>> races_;
     /// Where threads have been stuck for good.
     std::set<CallChain> waits_;

@@ -69,31 +69,31 @@ void Portfolio::check_interrupt() const {
 Finding Portfolio::search(std::uint64_t budget, encoder::Witness& witness) {
     const ScopedTimer timer(stats_.searching_seconds);
     const std::uint64_t states = search_->states();
-    const Finding finding = search_->find(budget, witness);
+    const Finding answer = search_->find(budget, witness);
     stats_.states += search_->states() - states;
     leader_ = nullptr;
-    return finding;
+    return answer;
 }
 
 Finding Portfolio::solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness) {
-    const Finding finding = share.find(budget);
+    const Finding answer = share.find(budget);
     share.report(stats_);
     witness = std::move(share.witness());
     leader_ = &share;
-    return finding;
+    return answer;
 }
 
-Finding Portfolio::take_turns(encoder::Witness& witness) {
+Finding Portfolio::work_until_answered(encoder::Witness& witness) {
     for (;; budget_ = std::min(2 * budget_, no_limit)) {
         check_interrupt();
         if (!can_search() && shares_.empty()) {
             throw SearchGaveUp{};
         }
-        const Finding finding = solver_waits()      ? search(budget_, witness)
-                                : options_.jobs > 1 ? race(witness)
-                                                    : alternate(witness);
-        if (finding != Finding::unknown) {
-            return finding;
+        const Finding answer = solver_waits()      ? search(budget_, witness)
+                               : options_.jobs > 1 ? race(witness)
+                                                   : alternate(witness);
+        if (answer != Finding::unknown) {
+            return answer;
         }
     }
 }
@@ -118,25 +118,25 @@ std::uint64_t Portfolio::solver_budget() const {
 }
 
 Finding Portfolio::alternate(encoder::Witness& witness) {
-    const Finding finding = can_search() ? search(budget_, witness) : Finding::unknown;
-    return finding != Finding::unknown ? finding : solve(shares_.front(), solver_budget(), witness);
+    const Finding answer = can_search() ? search(budget_, witness) : Finding::unknown;
+    return answer != Finding::unknown ? answer : solve(shares_.front(), solver_budget(), witness);
 }
 
 /// The search takes one core while the shares use their budgets, and then all.
 Finding Portfolio::race(encoder::Witness& witness) {
     constexpr std::uint64_t slice = 2'000;
-    Finding finding = Finding::unknown;
+    Finding answer = Finding::unknown;
     {
         Race helpers(race_is_over_, shares_.size());
         for (SolverShare& share : shares_) {
             helpers.start([&share, budget = solver_budget()] { return share.find(budget); });
         }
         const std::uint64_t end = search_ ? search_->work() + budget_ : 0;
-        while (finding == Finding::unknown && !must_stop() &&
+        while (answer == Finding::unknown && !must_stop() &&
                (helpers.is_running() || (can_search() && search_->work() < end))) {
             if (can_search()) {
                 search_->use_all_cores(!helpers.is_running());
-                finding = search(slice, witness);
+                answer = search(slice, witness);
                 search_->use_all_cores(true);
             } else {
                 std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -147,17 +147,17 @@ Finding Portfolio::race(encoder::Witness& witness) {
     for (SolverShare& share : shares_) {
         share.report(stats_);
     }
-    return finding != Finding::unknown ? finding : outcome_of_shares(witness);
+    return answer != Finding::unknown ? answer : outcome_of_shares(witness);
 }
 
 Finding Portfolio::outcome_of_shares(encoder::Witness& witness) {
-    const auto found = std::ranges::find(shares_, Finding::witness, &SolverShare::finding);
+    const auto found = std::ranges::find(shares_, Finding::witness, &SolverShare::answer);
     if (found != shares_.end()) {
         leader_ = &*found;
         witness = std::move(found->witness());
         return Finding::witness;
     }
-    if (std::ranges::find(shares_, Finding::unknown, &SolverShare::finding) != shares_.end()) {
+    if (std::ranges::find(shares_, Finding::unknown, &SolverShare::answer) != shares_.end()) {
         return Finding::unknown;
     }
     leader_ = &shares_.front();
@@ -165,23 +165,23 @@ Finding Portfolio::outcome_of_shares(encoder::Witness& witness) {
 }
 
 Finding Portfolio::decide(encoder::Witness& witness) {
-    const Finding finding = take_turns(witness);
-    if (finding == Finding::witness) {
+    const Finding answer = work_until_answered(witness);
+    if (answer == Finding::witness) {
         for (const encoder::GoalId goal : witness.goals) {
             strike(goal);
         }
     } else if (leader_ != nullptr && options_.on_closing_formula) {
         options_.on_closing_formula(leader_->dimacs());
     }
-    return finding;
+    return answer;
 }
 
 bool Portfolio::harvest(encoder::Witness& witness) {
-    const Finding finding =
+    const Finding answer =
         leader_ != nullptr ? solve(*leader_, 10'000 + 2 * leader_->clauses(), witness)
                            : search(10'000 + 10 * problem_.step_count() + search_->work(), witness);
     check_interrupt();
-    return finding == Finding::witness;
+    return answer == Finding::witness;
 }
 
 void Portfolio::strike(encoder::GoalId goal) {

@@ -13,8 +13,8 @@ namespace plait::drivers {
 /// The search alone is allowed, and the problem is too large for it.
 struct SearchGaveUp {};
 
-/// The provers that work on one problem. They take turns under budgets that double, so the one that
-/// suits the problem is slowed only by a small factor. With more than one job their turns overlap,
+/// The provers that work on one problem. They alternate under budgets that double, so the one that
+/// suits the problem is slowed only by a small factor. With more than one job they work at once,
 /// and the solver's jobs share the goals.
 class Portfolio {
 public:
@@ -36,7 +36,7 @@ private:
     void check_interrupt() const;
     encoder::Finding search(std::uint64_t budget, encoder::Witness& witness);
     encoder::Finding solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness);
-    encoder::Finding take_turns(encoder::Witness& witness);
+    encoder::Finding work_until_answered(encoder::Witness& witness);
     bool solver_waits() const;
     std::uint64_t solver_budget() const;
     encoder::Finding alternate(encoder::Witness& witness);

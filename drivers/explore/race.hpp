@@ -27,9 +27,9 @@ public:
         ++running_;
         tasks_.push_back(std::async(std::launch::async, [this, find = std::move(find)] {
             try {
-                const encoder::Finding finding = find();
-                if (finding == encoder::Finding::witness ||
-                    (finding == encoder::Finding::nothing && --unproved_ == 0)) {
+                const encoder::Finding answer = find();
+                if (answer == encoder::Finding::witness ||
+                    (answer == encoder::Finding::nothing && --unproved_ == 0)) {
                     is_over_ = true;
                 }
                 --running_;

@@ -14,7 +14,7 @@ RunLog::RunLog(Runner& runner, const ExplorationOptions& options, Exploration& r
     request_.schedule.settings = options.run_settings();
 }
 
-void RunLog::judge(const runtime::Trace& trace) {
+bool RunLog::judge(const runtime::Trace& trace) {
     const runtime::Outcome& outcome = trace.outcome;
     const bool violates = outcome.ending == Ending::violation;
     const bool raced = violates && outcome.provisional;
@@ -24,26 +24,24 @@ void RunLog::judge(const runtime::Trace& trace) {
         known_failures_.add_run(request_, trace);
         // A violation in the set-up is the only run that there is.
         if (violates && trace.events.empty()) {
-            throw Concluded{};
+            return true;
         }
     }
     if (outcome.ending == Ending::completed || outcome.ending == Ending::stopped ||
         (raced && has_provisional_race()) ||
         (options_.keep_going && violates && is_stuck(outcome.violation))) {
-        return;
+        return false;
     }
     if (outcome.ending == Ending::diverged) {
         result_.conclusion = Conclusion::nondeterministic;
         result_.detail = outcome.message();
         result_.where = call_chain(trace.contexts, trace.remarks[0].context, trace.remarks[0].site);
-        throw Concluded{};
+        return true;
     }
     result_.conclusion = Conclusion::run_failed;
     result_.outcome = outcome;
     result_.schedule = schedule_of(request_, trace);
-    if (!raced) {
-        throw Concluded{};
-    }
+    return !raced;
 }
 
 /// A bad address is a dead end in the graph, where another address at the same point is none.
@@ -66,7 +64,7 @@ bool RunLog::screen_new_sites(const runtime::Trace& trace) {
     return sites.size() > known;
 }
 
-runtime::Growth RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_random) {
+RunResult RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_random) {
     ExplorationStats& stats = result_.stats;
     const ScopedTimer timer(stats.running_seconds);
     request_.waypoints = waypoints;
@@ -76,29 +74,29 @@ runtime::Growth RunLog::run(const std::vector<runtime::Waypoint>& waypoints, boo
                                                   : Policy::random;
     const runtime::Trace trace = runner_.run(request_);
     ++stats.executions;
-    runtime::Growth growth;
     const auto report = [&](bool novel) {
         if (options_.on_run) {
             options_.on_run(request_, trace, novel, stats);
         }
     };
+    if (judge(trace)) {
+        report(true);
+        return {.halt = Halt::concluded};
+    }
+    if (screen_new_sites(trace)) {
+        report(true);
+        extend(request_.schedule.tables, trace);
+        graph_ = {};
+        return {.halt = Halt::restarted};
+    }
+    runtime::Growth growth;
     try {
-        judge(trace);
-        if (screen_new_sites(trace)) {
-            report(true);
-            extend(request_.schedule.tables, trace);
-            graph_ = {};
-            throw Restarted{};
-        }
         growth = graph_.merge(trace);
     } catch (const runtime::Contradiction& contradiction) {
         result_.conclusion = Conclusion::nondeterministic;
         result_.detail = contradiction.what;
         result_.where = graph_.call_chain(contradiction.context, contradiction.site);
-        throw Concluded{};
-    } catch (const Concluded&) {
-        report(true);
-        throw;
+        return {.halt = Halt::concluded};
     }
     stats.events = graph_.node_limit() - 1;
     report(growth.structure > 0 || stats.executions == 1);
@@ -107,7 +105,7 @@ runtime::Growth RunLog::run(const std::vector<runtime::Waypoint>& waypoints, boo
     for (const runtime::Turn& turn : trace.turns) {
         request_.expected_steps += turn.steps;
     }
-    return growth;
+    return {.growth = growth};
 }
 
 void RunLog::raise_bound(runtime::SiteId site) {

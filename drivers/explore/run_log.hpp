@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "drivers/explore/exploration.hpp"
@@ -8,18 +10,26 @@
 
 namespace plait::drivers {
 
-/// A run has decided the exploration; its result says how.
-struct Concluded {};
-/// Runs are traced in another way from now on, so the graph has been emptied.
-struct Restarted {};
+/// Why the work on one graph ends.
+enum class Halt : std::uint8_t {
+    /// The exploration is decided; its result says how.
+    concluded,
+    /// Runs are traced in another way from now on, so the graph has been emptied.
+    restarted,
+};
+
+struct [[nodiscard]] RunResult {
+    runtime::Growth growth = {};
+    std::optional<Halt> halt = {};
+};
 
 /// Runs the program, and keeps what the runs have shown.
 class RunLog {
 public:
     RunLog(Runner& runner, const ExplorationOptions& options, Exploration& result);
 
-    /// Follows the waypoints, and goes on at random or fairly. Throws Concluded or Restarted.
-    runtime::Growth run(const std::vector<runtime::Waypoint>& waypoints, bool at_random);
+    /// Follows the waypoints, and goes on at random or fairly.
+    RunResult run(const std::vector<runtime::Waypoint>& waypoints, bool at_random);
     /// Lets a loop or recursion go several times as far as before.
     void raise_bound(runtime::SiteId site);
 
@@ -33,7 +43,8 @@ public:
     KnownFailures& known_failures() { return known_failures_; }
 
 private:
-    void judge(const runtime::Trace& trace);
+    /// Returns whether the run decides the exploration.
+    bool judge(const runtime::Trace& trace);
     bool screen_new_sites(const runtime::Trace& trace);
 
     Runner& runner_;

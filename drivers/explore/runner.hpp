@@ -1,5 +1,6 @@
 #pragma once
 
+#include "drivers/system/interrupted.hpp"
 #include "runtime/protocol/schedule.hpp"
 #include "runtime/protocol/trace.hpp"
 
@@ -13,8 +14,5 @@ public:
     /// The trace is valid until the next call. Throws `Interrupted` if the check must stop.
     virtual runtime::Trace run(const runtime::RunRequest& request) = 0;
 };
-
-/// The time limit, the memory limit or a signal ended the work.
-struct Interrupted {};
 
 }  // namespace plait::drivers

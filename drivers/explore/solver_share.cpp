@@ -28,13 +28,13 @@ Finding SolverShare::find(std::uint64_t budget) {
         }
         const ScopedTimer timer(unreported_.solving_seconds);
         const std::uint64_t calls = prover_->calls();
-        finding_ = prover_->find(budget, witness_);
+        answer_ = prover_->find(budget, witness_);
         unreported_.solver_calls += prover_->calls() - calls;
     } catch (const solver::EncodingInterrupted&) {
         prover_.reset();
-        finding_ = Finding::unknown;
+        answer_ = Finding::unknown;
     }
-    return finding_;
+    return answer_;
 }
 
 void SolverShare::strike(encoder::GoalId goal) {

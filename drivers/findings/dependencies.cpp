@@ -3,8 +3,6 @@
 #include <map>
 #include <unordered_map>
 
-#include "runtime/hooks.h"
-
 namespace plait::drivers {
 namespace {
 
@@ -17,8 +15,7 @@ using runtime::TraceEvent;
 /// Follows a run byte by byte.
 class Tracker {
 public:
-    Tracker(const runtime::Trace& trace, runtime::MemoryModel model)
-        : events_(trace.events), model_(model) {}
+    explicit Tracker(const runtime::Trace& trace) : events_(trace.events) {}
 
     std::vector<Dependency> run() && {
         for (TraceEvent index = 0; index < events_.size(); ++index) {
@@ -46,7 +43,7 @@ private:
         switch (event.operation.kind) {
             case EventKind::load:
             case EventKind::barrier_leave: read(index); break;
-            case EventKind::store: is_buffered(event, model_) ? buffer(index) : write(index); break;
+            case EventKind::store: is_buffered(event) ? buffer(index) : write(index); break;
             case EventKind::commit: write(event.issue); break;
             case EventKind::update:
             case EventKind::barrier_arrive:
@@ -127,7 +124,6 @@ private:
     }
 
     std::span<const EventRecord> events_;
-    runtime::MemoryModel model_;
     std::unordered_map<Address, Cell> memory_;
     std::unordered_map<Address, Cell> hidden_;
     std::unordered_map<Address, Cell> locks_;
@@ -140,13 +136,13 @@ private:
 
 }  // namespace
 
-bool is_buffered(const EventRecord& event, runtime::MemoryModel) {
+bool is_buffered(const EventRecord& event) {
     return event.operation.kind == EventKind::store &&
            event.operation.buffering == runtime::Buffering::buffered;
 }
 
-std::vector<Dependency> dependencies_of(const runtime::Trace& trace, runtime::MemoryModel model) {
-    return Tracker(trace, model).run();
+std::vector<Dependency> dependencies_of(const runtime::Trace& trace) {
+    return Tracker(trace).run();
 }
 
 bool crosses_threads(const runtime::Trace& trace, const Dependency& dependency) {

@@ -18,10 +18,10 @@ struct Dependency {
     bool operator==(const Dependency&) const = default;
 };
 
-bool is_buffered(const runtime::EventRecord& event, runtime::MemoryModel model);
+bool is_buffered(const runtime::EventRecord& event);
 
 /// Only the immediate ones; the rest follow from them.
-std::vector<Dependency> dependencies_of(const runtime::Trace& trace, runtime::MemoryModel model);
+std::vector<Dependency> dependencies_of(const runtime::Trace& trace);
 
 bool crosses_threads(const runtime::Trace& trace, const Dependency& dependency);
 

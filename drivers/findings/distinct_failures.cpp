@@ -14,8 +14,8 @@ std::vector<const Failure*> distinct_failures(const std::vector<Failure>& failur
     const SourceMap sites(site_table);
     const auto lines_of = [&](const Failure& failure) {
         Lines lines;
-        for (const CallChain& place : failure.places) {
-            lines.insert(sites.location(sites.users_site(place)).text());
+        for (const CallChain& chain : failure.call_chains) {
+            lines.insert(sites.location(sites.users_site(chain)).text());
         }
         return lines;
     };

@@ -74,7 +74,7 @@ void find_overtakings(const runtime::Trace& trace, const std::vector<Dependency>
     for (TraceEvent index = 0; index < trace.events.size(); ++index) {
         const EventRecord& event = trace.events[index];
         std::set<TraceEvent>& buffer = buffers[event.thread];
-        if (is_buffered(event, runtime::MemoryModel::tso) && entries.contains(index)) {
+        if (is_buffered(event) && entries.contains(index)) {
             buffer.insert(index);
         } else if (event.operation.kind == EventKind::commit) {
             buffer.erase(event.issue);
@@ -89,8 +89,8 @@ void find_overtakings(const runtime::Trace& trace, const std::vector<Dependency>
 
 }  // namespace
 
-Interplay interplay_of(const runtime::Trace& trace, runtime::MemoryModel model) {
-    const std::vector<Dependency> dependencies = dependencies_of(trace, model);
+Interplay interplay_of(const runtime::Trace& trace) {
+    const std::vector<Dependency> dependencies = dependencies_of(trace);
     Interplay interplay;
     for (const Dependency& dependency : dependencies) {
         if (!crosses_threads(trace, dependency)) {

@@ -18,6 +18,6 @@ struct Interplay {
     std::set<runtime::TraceEvent> delayed;
 };
 
-Interplay interplay_of(const runtime::Trace& trace, runtime::MemoryModel model);
+Interplay interplay_of(const runtime::Trace& trace);
 
 }  // namespace plait::drivers

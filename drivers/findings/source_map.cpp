@@ -27,6 +27,15 @@ runtime::SiteId SourceMap::users_site(std::span<const runtime::SiteId> chain) co
     return found == chain.end() ? 0 : *found;
 }
 
+runtime::SiteId SourceMap::first_users_site() const {
+    for (runtime::SiteId id = 1; id < sites_.size(); ++id) {
+        if (is_users(id) && !sites_[id].function.empty()) {
+            return id;
+        }
+    }
+    return 0;
+}
+
 std::string SourceMap::function_at(runtime::Address address) const {
     auto site = std::ranges::partition_point(sites_, [](const frontend::Site& entry) {
         return entry.kind != frontend::SiteKind::function;

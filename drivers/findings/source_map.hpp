@@ -2,9 +2,10 @@
 
 #include <span>
 
-#include "drivers/findings/finding.hpp"
+#include "drivers/findings/location.hpp"
 #include "frontend/site.hpp"
 #include "runtime/bits.hpp"
+#include "runtime/protocol/schedule.hpp"
 
 namespace plait::drivers {
 
@@ -20,6 +21,9 @@ public:
 
     /// The innermost of the user's sites in a chain of calls, or 0.
     runtime::SiteId users_site(std::span<const runtime::SiteId> chain) const;
+
+    /// The first of the user's sites that lies in a function, or 0.
+    runtime::SiteId first_users_site() const;
 
     /// The name of the function that has this address; empty if none has.
     std::string function_at(runtime::Address address) const;

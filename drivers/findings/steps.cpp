@@ -46,12 +46,15 @@ bool is_landmark(const EventRecord& event) {
 }
 
 /// Of a library function's events, only those of the heaviest sort are shown.
-enum class Weight : std::uint8_t { memory, synchronisation, landmark };
+using Weight = unsigned;
+constexpr Weight memory_weight = 0;
+constexpr Weight synchronisation_weight = 1;
+constexpr Weight landmark_weight = 2;
 
 Weight weight_of(const EventRecord& event) {
-    return is_landmark(event)       ? Weight::landmark
-           : event.operation.hidden ? Weight::synchronisation
-                                    : Weight::memory;
+    return is_landmark(event)       ? landmark_weight
+           : event.operation.hidden ? synchronisation_weight
+                                    : memory_weight;
 }
 
 /// Holds even if no call of the function got as far as synchronising.
@@ -59,7 +62,7 @@ Weight least_weight(std::string_view callee) {
     constexpr std::array families{"pthread_", "sem_", "mtx_", "cnd_", "thrd_"};
     const bool synchronises = std::ranges::any_of(
         families, [&](const char* family) { return callee.starts_with(family); });
-    return synchronises ? Weight::synchronisation : Weight::memory;
+    return synchronises ? synchronisation_weight : memory_weight;
 }
 
 /// Whether "locks m" says all that "locks m in pthread_mutex_lock" would.

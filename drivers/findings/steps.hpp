@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "drivers/findings/finding.hpp"
 #include "drivers/findings/interplay.hpp"
+#include "drivers/findings/step.hpp"
 #include "drivers/findings/trace_names.hpp"
 
 namespace plait::drivers {

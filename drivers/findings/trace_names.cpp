@@ -99,6 +99,20 @@ std::vector<SiteId> TraceNames::chain(runtime::TraceContext context, SiteId site
     return call_chain(trace_.contexts, context, site);
 }
 
+SiteId TraceNames::last_users_site(runtime::ThreadId thread, runtime::TraceEvent before) const {
+    for (std::size_t index = std::min<std::size_t>(before, trace_.events.size()); index-- > 0;) {
+        const runtime::EventRecord& event = trace_.events[index];
+        if (event.operation.kind == runtime::EventKind::create && event.address == thread) {
+            thread = event.thread;
+        }
+        if (const SiteId site = event.thread == thread ? origin(event.context, event.site).site : 0;
+            site != 0) {
+            return site;
+        }
+    }
+    return sites_.first_users_site();
+}
+
 Location TraceNames::location(const runtime::Place& place) const {
     return sites_.location(sites_.users_site(place));
 }

@@ -17,7 +17,7 @@ struct Origin {
     runtime::TraceContext call = 0;
 };
 
-/// Names the threads, objects, values and places of one trace as the user knows them.
+/// Names the threads, objects, values and locations of one trace as the user knows them.
 class TraceNames {
 public:
     TraceNames(const runtime::Trace& trace, const frontend::SiteTable& sites);
@@ -28,6 +28,9 @@ public:
     Origin origin(runtime::TraceContext context, runtime::SiteId site) const;
     /// The site and the calls around it, innermost first.
     std::vector<runtime::SiteId> chain(runtime::TraceContext context, runtime::SiteId site) const;
+    /// Where the thread was last in the user's code before an event, or else where its creator was.
+    /// If the trace has neither, where the program starts.
+    runtime::SiteId last_users_site(runtime::ThreadId thread, runtime::TraceEvent before) const;
     Location location(const runtime::Place& place) const;
 
     /// "main", "thread 2 (worker)".

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "drivers/cli/progress.hpp"
+#include "drivers/report/progress.hpp"
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
 #include "solver/sat.hpp"

@@ -14,19 +14,20 @@ namespace {
 
 using frontend::ProbeKind;
 
-/// Several probes share a place if a macro holds several statements, or several files include one.
-struct PlaceTally {
+/// Several probes share a position if a macro holds several statements, or several files include
+/// one.
+struct PositionTally {
     std::uint64_t count = 0;
     ConditionCoverage condition;
     bool counted = true;
 };
 
 /// File, line, column and the condition's text, which is empty for a statement.
-using Place = std::tuple<std::string, unsigned, unsigned, std::string>;
+using Position = std::tuple<std::string, unsigned, unsigned, std::string>;
 
-std::map<Place, PlaceTally> tally(const frontend::ProbeTable& probes,
-                                  std::span<const std::uint64_t> counts, Coverage& coverage) {
-    std::map<Place, PlaceTally> places;
+std::map<Position, PositionTally> tally(const frontend::ProbeTable& probes,
+                                        std::span<const std::uint64_t> counts, Coverage& coverage) {
+    std::map<Position, PositionTally> positions;
     for (std::size_t id = 0; id < probes.size(); ++id) {
         const auto& [kind, site, counted] = probes[id];
         if (site.file.empty()) {
@@ -39,23 +40,23 @@ std::map<Place, PlaceTally> tally(const frontend::ProbeTable& probes,
             continue;
         }
         const bool is_statement = kind == ProbeKind::statement;
-        PlaceTally& place =
-            places[{site.file, site.line, site.column, is_statement ? "" : site.text}];
-        place.counted &= counted;
+        PositionTally& position =
+            positions[{site.file, site.line, site.column, is_statement ? "" : site.text}];
+        position.counted &= counted;
         if (!is_statement) {
-            (kind == ProbeKind::condition_holds ? place.condition.held : place.condition.failed) +=
-                counts[id];
+            (kind == ProbeKind::condition_holds ? position.condition.held
+                                                : position.condition.failed) += counts[id];
         }
-        place.count =
-            std::max({place.count, counts[id], place.condition.held + place.condition.failed});
+        position.count = std::max(
+            {position.count, counts[id], position.condition.held + position.condition.failed});
     }
-    return places;
+    return positions;
 }
 
-void add_lines(const std::map<Place, PlaceTally>& places, Coverage& coverage) {
+void add_lines(const std::map<Position, PositionTally>& positions, Coverage& coverage) {
     std::set<std::pair<std::string, unsigned>> uncertain;
-    for (const auto& [place, seen] : places) {
-        const auto& [file, number, column, condition] = place;
+    for (const auto& [position, seen] : positions) {
+        const auto& [file, number, column, condition] = position;
         LineCoverage& line = coverage[file].lines[number];
         line.count = std::max(line.count, seen.count);
         if (!seen.counted) {
@@ -82,7 +83,20 @@ std::optional<std::string> source_of(const std::string& file) {
     }
 }
 
-std::string lcov_record(const FileCoverage& file) {
+/// lcov 2 calls it inconsistent if a line is hit and none of its branches is, as in `if (0 && x)`.
+void drop_unevaluated_conditions(LineCoverage& line) {
+    const auto is_evaluated = [](const auto& entry) {
+        return entry.second.held + entry.second.failed != 0;
+    };
+    if (line.count != 0 && std::ranges::none_of(line.conditions, is_evaluated)) {
+        line.conditions.clear();
+    }
+}
+
+std::string lcov_record(FileCoverage file) {
+    for (auto& [number, line] : file.lines) {
+        drop_unevaluated_conditions(line);
+    }
     CoverageSummary summary;
     summary.add(file);
     std::string text;
@@ -92,7 +106,7 @@ std::string lcov_record(const FileCoverage& file) {
     text += fmt::format("FNF:{}\nFNH:{}\n", summary.functions.total, summary.functions.reached);
     for (const auto& [number, line] : file.lines) {
         unsigned block = 0;
-        for (const auto& [place, condition] : line.conditions) {
+        for (const auto& [position, condition] : line.conditions) {
             const bool evaluated = condition.held + condition.failed != 0;
             const auto taken = [&](std::uint64_t count) {
                 return evaluated ? std::to_string(count) : "-";
@@ -116,7 +130,7 @@ void CoverageSummary::add(const FileCoverage& file) {
     }
     for (const auto& [number, line] : file.lines) {
         lines.add(line.count);
-        for (const auto& [place, condition] : line.conditions) {
+        for (const auto& [position, condition] : line.conditions) {
             branches.add(condition.held);
             branches.add(condition.failed);
         }
@@ -131,9 +145,9 @@ CoverageSummary summary_of(const Coverage& coverage) {
     return summary;
 }
 
-void CoverageRecorder::add_run(const runtime::Trace& trace, runtime::MemoryModel model) {
+void CoverageRecorder::add_run(const runtime::Trace& trace) {
     const TraceNames names(trace, program_.sites);
-    for (const Dependency& dependency : dependencies_of(trace, model)) {
+    for (const Dependency& dependency : dependencies_of(trace)) {
         const bool has_first = dependency.first != runtime::no_event;
         const runtime::EventRecord& second = trace.events[dependency.second];
         const runtime::EventRecord& first = has_first ? trace.events[dependency.first] : second;

@@ -20,7 +20,7 @@ struct ConditionCoverage {
 };
 
 /// A file and a line. Line 0 stands for what memory held before the first thread was created.
-using StorePlace = std::pair<std::string, unsigned>;
+using StoreLine = std::pair<std::string, unsigned>;
 
 struct LineCoverage {
     std::uint64_t count = 0;
@@ -41,7 +41,7 @@ struct FileCoverage {
     std::map<unsigned, LineCoverage> lines;
     std::map<std::string, FunctionCoverage> functions;
     /// By line and lvalue: the stores that a load of shared memory was seen to read.
-    std::map<unsigned, std::map<std::string, std::set<StorePlace>>> loads;
+    std::map<unsigned, std::map<std::string, std::set<StoreLine>>> loads;
 };
 
 /// By the files' names in reports.
@@ -73,7 +73,7 @@ public:
     explicit CoverageRecorder(const frontend::Program& program)
         : program_(program), counts_(program.probes.size()) {}
 
-    void add_run(const runtime::Trace& trace, runtime::MemoryModel model);
+    void add_run(const runtime::Trace& trace);
     /// Once for each runner, after its last run.
     void add_counts(std::span<const std::uint64_t> probe_counts);
     /// Reads the source files.

@@ -127,6 +127,9 @@ private:
             long_name_of(report_.settings.model),
             counted(report_.stats.exploration.executions, "run"),
             report_.settings.races ? "" : ", without looking for data races");
+        for (const Omission& omission : report_.left_out()) {
+            add("<p>{}</p>", html_text(omission.sentence()));
+        }
         for (const std::string& stand_in : report_.stand_ins) {
             add(R"(<p class="faint">Stand-in: {}</p>)", html_text(stand_in));
         }
@@ -229,7 +232,8 @@ private:
         }
         if (const auto loads = file.loads.find(number); loads != file.loads.end()) {
             for (const auto& [lvalue, stores] : loads->second) {
-                notes.push_back(fmt::format("{} read from {}", code(lvalue), places(stores, name)));
+                notes.push_back(
+                    fmt::format("{} read from {}", code(lvalue), lines_text(stores, name)));
             }
         }
         if (const auto remarks = remarks_.find({name, number}); remarks != remarks_.end()) {
@@ -250,14 +254,14 @@ private:
             return {std::string(missed())};
         }
         std::vector<std::string> gaps;
-        for (const auto& [place, condition] : line.conditions) {
+        for (const auto& [key, condition] : line.conditions) {
             if (condition.held != 0 && condition.failed != 0) {
                 continue;
             }
             const std::string_view never = condition.held != 0     ? "false"
                                            : condition.failed != 0 ? "true"
                                                                    : "evaluated";
-            gaps.push_back(fmt::format("{} {} {}", code(place.second),
+            gaps.push_back(fmt::format("{} {} {}", code(key.second),
                                        proved_ ? "is proved never" : "was never", never));
         }
         if (line.has_gap) {
@@ -267,7 +271,7 @@ private:
         return gaps;
     }
 
-    std::string places(const std::set<StorePlace>& stores, const std::string& here) const {
+    std::string lines_text(const std::set<StoreLine>& stores, const std::string& here) const {
         std::vector<std::string> names;
         for (const auto& [file, line] : stores) {
             const Location location{file, line, 0, ""};

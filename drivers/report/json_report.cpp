@@ -1,7 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "drivers/report/report.hpp"
+#include "drivers/report/formats.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -41,12 +41,34 @@ Json json_of(const Note& note) {
     return json;
 }
 
+std::string_view name_of_answer(ScComparison::Answer answer) {
+    switch (answer) {
+        case ScComparison::Answer::also_under_sc: return "also-under-sc";
+        case ScComparison::Answer::needs_tso: return "needs-tso";
+        case ScComparison::Answer::undecided: break;
+    }
+    return "undecided";
+}
+
 Json json_of(const ScComparison& comparison) {
-    constexpr std::array answers{"also-under-sc", "needs-tso", "undecided"};
-    Json json = {{"answer", answers.at(static_cast<std::size_t>(comparison.answer))},
+    Json json = {{"answer", name_of_answer(comparison.answer)},
                  {"executions", comparison.executions}};
     if (!comparison.reason.empty()) {
         json["reason"] = comparison.reason;
+    }
+    return json;
+}
+
+Json json_of(const Omission& omission) {
+    Json json = {{"cause", omission.cause},
+                 {"kinds", Json::array()},
+                 {"text", omission.text},
+                 {"locations", Json::array()}};
+    for (const runtime::ViolationKind kind : omission.kinds) {
+        json["kinds"].push_back(name_of(kind));
+    }
+    for (const Location& location : omission.locations) {
+        json["locations"].push_back(json_of(location));
     }
     return json;
 }
@@ -127,6 +149,10 @@ std::string render_json(const Report& report) {
         if (!report.cut_short.empty()) {
             json["keep_going"]["reason"] = report.cut_short;
         }
+    }
+    json["left_out"] = Json::array();
+    for (const Omission& omission : report.left_out()) {
+        json["left_out"].push_back(json_of(omission));
     }
     json["stand_ins"] = report.stand_ins;
     add_unless_empty("notes", report.notes);

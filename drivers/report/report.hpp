@@ -10,13 +10,20 @@
 
 #include "drivers/findings/finding.hpp"
 #include "drivers/report/coverage.hpp"
+#include "drivers/report/omissions.hpp"
 #include "drivers/report/stats.hpp"
 #include "runtime/protocol/schedule.hpp"
 
 namespace plait::drivers {
 
 /// Each value is the exit status.
-enum class Verdict : std::uint8_t { verified, violation, refused, incomplete, error };
+enum class Verdict : std::uint8_t {
+    verified = 0,
+    violation = 1,
+    refused = 2,
+    incomplete = 3,
+    error = 4
+};
 
 /// The files that an outside checker needs.
 struct Certificate {
@@ -29,7 +36,7 @@ struct Certificate {
 /// All that a command has found out.
 struct Report {
     Verdict verdict = Verdict::error;
-    /// Why it is refused, incomplete or an error, and the places that this names.
+    /// Why it is refused, incomplete or an error, and the locations that this names.
     std::string reason;
     std::vector<Location> locations;
     std::vector<Finding> violations;
@@ -40,6 +47,10 @@ struct Report {
     /// The verdict is about one run, not all of them.
     bool replay = false;
     runtime::Settings settings;
+    /// A `--pure` function runs natively, so plait is not to blame for all that a run does.
+    bool has_pure_functions = false;
+    /// Those that the program gives rise to; `left_out` adds those of the settings.
+    std::vector<Omission> omissions;
     std::vector<std::string> stand_ins;
     std::vector<std::string> notes;
     /// What compilers printed.
@@ -60,6 +71,15 @@ struct Report {
     /// Whether the runs stand for all schedules.
     bool is_proof() const { return verdict == Verdict::verified && !replay; }
 
+    /// Empty unless the verdict is `verified`.
+    std::vector<Omission> left_out() const {
+        std::vector<Omission> all = omissions;
+        if (!settings.races) {
+            all.insert(all.begin(), omission_of_races());
+        }
+        return verdict == Verdict::verified ? all : std::vector<Omission>{};
+    }
+
     void conclude(Verdict new_verdict, std::string new_reason) {
         verdict = new_verdict;
         reason = std::move(new_reason);
@@ -67,18 +87,32 @@ struct Report {
 };
 
 constexpr std::string_view name_of(Verdict verdict) {
-    constexpr std::array names{"verified", "violation", "refused", "incomplete", "error"};
-    return names.at(static_cast<std::size_t>(verdict));
+    switch (verdict) {
+        case Verdict::verified: return "verified";
+        case Verdict::violation: return "violation";
+        case Verdict::refused: return "refused";
+        case Verdict::incomplete: return "incomplete";
+        case Verdict::error: break;
+    }
+    return "error";
 }
 
 inline constexpr std::array memory_models{runtime::MemoryModel::sc, runtime::MemoryModel::tso};
 
 constexpr std::string_view name_of(runtime::MemoryModel model) {
-    return model == runtime::MemoryModel::sc ? "sc" : "tso";
+    switch (model) {
+        case runtime::MemoryModel::sc: return "sc";
+        case runtime::MemoryModel::tso: break;
+    }
+    return "tso";
 }
 
 constexpr std::string_view long_name_of(runtime::MemoryModel model) {
-    return model == runtime::MemoryModel::sc ? "sequential consistency" : "x86 TSO";
+    switch (model) {
+        case runtime::MemoryModel::sc: return "sequential consistency";
+        case runtime::MemoryModel::tso: break;
+    }
+    return "x86 TSO";
 }
 
 /// For a report that kept going: how many violations it has, and whether there may be more.
@@ -91,8 +125,6 @@ struct TextStyle {
 
 /// Safe to show on a terminal. Leaves out `diagnostics`.
 std::string render_text(const Report& report, const TextStyle& style);
-std::string render_json(const Report& report);
-std::string render_sarif(const Report& report);
 std::string render_html(const Report& report, const Coverage& coverage);
 
 }  // namespace plait::drivers

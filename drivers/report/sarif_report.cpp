@@ -6,7 +6,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "drivers/report/report.hpp"
+#include "drivers/report/formats.hpp"
 #include "drivers/system/configuration.hpp"
 
 namespace plait::drivers {
@@ -104,7 +104,8 @@ Json result_of(const Finding& finding) {
 
 /// An empty list of results must not pass for a proof, so any other verdict says why it is empty.
 Json invocation_of(const Report& report) {
-    const bool decided = report.verdict <= Verdict::violation;
+    const bool decided =
+        report.verdict == Verdict::verified || report.verdict == Verdict::violation;
     Json invocation = {{"executionSuccessful", decided},
                        {"exitCode", static_cast<int>(report.verdict)},
                        {"exitCodeDescription", name_of(report.verdict)}};
@@ -115,6 +116,10 @@ Json invocation_of(const Report& report) {
             notification["locations"].push_back(location_of(location, report.reason));
         }
         invocation["toolExecutionNotifications"].push_back(notification);
+    }
+    for (const Omission& omission : report.left_out()) {
+        invocation["toolExecutionNotifications"].push_back(
+            {{"level", "note"}, {"message", message_of(omission.sentence())}});
     }
     if (!report.cut_short.empty()) {
         invocation["toolExecutionNotifications"].push_back(

@@ -18,8 +18,11 @@ fmt::terminal_color colour_of(Verdict verdict) {
     switch (verdict) {
         case Verdict::verified: return fmt::terminal_color::green;
         case Verdict::incomplete: return fmt::terminal_color::yellow;
-        default: return fmt::terminal_color::red;
+        case Verdict::violation:
+        case Verdict::refused:
+        case Verdict::error: break;
     }
+    return fmt::terminal_color::red;
 }
 
 template <class Items, class Text>
@@ -113,6 +116,7 @@ private:
             headline(verdict,
                      fmt::format("{} ended without a violation",
                                  runs == 1 ? "this one run" : fmt::format("all {} runs", runs)));
+            write_omissions();
         } else {
             headline(verdict, fmt::format("no schedule breaks this program ({})", effort()));
             write_scope();
@@ -134,13 +138,16 @@ private:
                            counted(stats.solver_calls, "solver call"), report_.stats.seconds);
     }
 
-    void write_scope() {
-        const runtime::Settings& settings = report_.settings;
-        line("  Covers assertions, {}deadlocks, livelocks and memory errors under {}.",
-             settings.races ? "data races, " : "", long_name_of(settings.model));
-        if (!settings.races) {
-            line("  Data races were not checked (--no-races).");
+    void write_omissions() {
+        for (const Omission& omission : report_.left_out()) {
+            line("  {}", printable(omission.sentence()));
         }
+    }
+
+    void write_scope() {
+        line("  Covers {} under {}.", covered_despite(report_.left_out()),
+             long_name_of(report_.settings.model));
+        write_omissions();
         for (const std::string& stand_in : report_.stand_ins) {
             line("  Stand-in: {}", printable(stand_in));
         }
@@ -171,7 +178,8 @@ private:
                  printable(note.text));
         }
         if (notes.size() > most_notes) {
-            line("  ... {} in the JSON report", counted(notes.size() - most_notes, "more place"));
+            line("  ... {} in the JSON report",
+                 counted(notes.size() - most_notes, "more location"));
         }
     }
 
@@ -183,11 +191,11 @@ private:
             return printable(finding.threads.at(step.thread));
         };
         const bool needs_folders = has_namesakes(finding.steps);
-        const auto place = [&](const Step& step) {
+        const auto where = [&](const Step& step) {
             return printable(needs_folders ? step.location.text() : step.location.short_text());
         };
         const std::size_t thread_width = widest(finding.steps, thread);
-        const std::size_t place_width = widest(finding.steps, place);
+        const std::size_t where_width = widest(finding.steps, where);
         heading("Trace:");
         const Step* previous = nullptr;
         for (const Step& step : finding.steps) {
@@ -200,7 +208,7 @@ private:
                 previous == nullptr || previous->thread != step.thread || step.omitted_before != 0;
             const std::string row =
                 fmt::format("{:{}}  {:{}}  {}", switches ? thread(step) : "", thread_width,
-                            place(step), place_width, printable(step.sentence()));
+                            where(step), where_width, printable(step.sentence()));
             line("{}", step.marked ? emphasised("> " + row) : "  " + row);
             previous = &step;
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "drivers/cli/options.hpp"
 #include "drivers/compile/build.hpp"
 #include "runtime/protocol/trace.hpp"
 

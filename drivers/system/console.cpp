@@ -42,8 +42,8 @@ std::string coloured_diagnostic(std::string_view line) {
          {"error: ", Colour::red},
          {"warning: ", Colour::magenta},
          {"note: ", Colour::cyan}}};
-    const std::size_t place = line.find(": ");
-    for (const std::size_t start : {std::size_t{0}, place == line.npos ? 0 : place + 2}) {
+    const std::size_t colon = line.find(": ");
+    for (const std::size_t start : {std::size_t{0}, colon == line.npos ? 0 : colon + 2}) {
         for (const auto& [level, colour] : levels) {
             if (line.substr(start).starts_with(level)) {
                 return fmt::format("{}{}{}", fmt::styled(line.substr(0, start), bold),

@@ -9,7 +9,6 @@
 #include <fstream>
 #include <iterator>
 
-#include "drivers/explore/runner.hpp"
 #include "drivers/system/worker_status.hpp"
 
 namespace plait::drivers {

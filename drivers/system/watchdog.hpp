@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "drivers/system/interrupted.hpp"
+
 namespace plait::drivers {
 
 class Stopwatch {

@@ -5,8 +5,6 @@
 #include <climits>
 #include <cstdint>
 
-#include "drivers/explore/exploration.hpp"
-
 namespace plait::drivers {
 
 enum class Stage : std::uint8_t { starting, instrumenting, compiling, running, debugging, done };
@@ -16,7 +14,6 @@ struct WorkerStatus {
     std::atomic<Stage> stage = Stage::starting;
     /// It has seen that it must stop, or it is past the work that limits apply to.
     std::atomic<bool> finishing = false;
-    ExplorationStats stats;
     /// The outermost temporary folder, or empty.
     std::array<char, PATH_MAX> temporary_folder{};
 };

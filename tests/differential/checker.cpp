@@ -10,9 +10,10 @@
 #include <filesystem>
 #include <sstream>
 
+#include "drivers/cli/options.hpp"
 #include "drivers/compile/build.hpp"
 #include "drivers/explore/process_runner.hpp"
-#include "drivers/findings/verdicts.hpp"
+#include "drivers/report/verdicts.hpp"
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
 #include "tests/differential/printer.hpp"

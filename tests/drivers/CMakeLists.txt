@@ -1,6 +1,8 @@
 plait_unit_test(drivers_test
   SOURCES
     cli/options_test.cpp
+    compile/archives_test.cpp
+    compile/flags_test.cpp
     report/report_test.cpp
     schedules/schedule_file_test.cpp
     system/files_test.cpp
@@ -9,10 +11,10 @@ plait_unit_test(drivers_test
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-foreach(suite IN ITEMS usage reports tso coverage exports replay suite gdb install faults
-    limits docs keep_going)
-  add_test(NAME command_line/${suite}
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
-  set_tests_properties(command_line/${suite} PROPERTIES
-    ENVIRONMENT "PLAIT=$<TARGET_FILE:plait>;CC=${CMAKE_C_COMPILER}" TIMEOUT 600)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.py)
+foreach(suite IN LISTS suites)
+  string(REGEX REPLACE "^.*/(.*)_test\\.py$" "command_line/\\1" name ${suite})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${suite})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "PLAIT=$<TARGET_FILE:plait>;CC=${CMAKE_C_COMPILER};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()

@@ -25,6 +25,32 @@ LIBRARY = """add_library(counter STATIC counter.c)
 add_library(project::counter ALIAS counter)
 target_compile_definitions(counter PRIVATE STEP=1)
 """
+# Each program asserts whether the constructor of an otherwise unused member has run.
+MEMBERS = """cmake_minimum_required(VERSION 3.24)
+project(members C)
+enable_testing()
+find_package(plait REQUIRED)
+add_library(objects OBJECT member.c)
+add_library(direct STATIC member.c)
+add_library(folded STATIC $<TARGET_OBJECTS:objects>)
+function(program name ran)
+  add_executable(${name} a.c)
+  target_compile_definitions(${name} PRIVATE RAN=${ran})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  if(name STREQUAL option)
+    target_link_options(${name} PRIVATE LINKER:--undefined=unused)
+  endif()
+  add_test(NAME native_${name} COMMAND ${name})
+  plait_add_test(NAME ${name} TARGET ${name})
+endfunction()
+program(plain 0 direct)
+program(archived 0 folded)
+program(object 1 objects)
+program(flags 1 -Wl,--whole-archive folded -Wl,--no-whole-archive)
+program(feature 1 "$<LINK_LIBRARY:WHOLE_ARCHIVE,direct>")
+program(required 1 -Wl,-u,unused direct)
+program(option 1 direct)
+"""
 
 
 class Installed(PlaitTest):
@@ -75,6 +101,25 @@ class Installed(PlaitTest):
         self.assertIn("two words", output)
         self.assertIn("no C file of a CMake target limit_3",
                       self.shell("plait check -p build --target limit_3"))
+
+    def test_static_libraries_are_linked_as_the_build_links_them(self):
+        self.write("CMakeLists.txt", MEMBERS)
+        self.write("member.c", "extern int ran; void unused(void) {}\n"
+                               "__attribute__((constructor)) static void start(void) { ran = 1; }")
+        self.write("a.c", "#include <assert.h>\nint ran; int main(void) { assert(ran == RAN); }")
+        output = self.shell("cmake -B build -G Ninja && ninja -C build && "
+                            "ctest --test-dir build --output-on-failure")
+        self.assertIn("0 tests failed out of 14", output)
+
+    def test_the_debian_package(self):
+        output = self.shell(f"cpack --config '{Path(PLAIT).parents[1]}/CPackConfig.cmake' -B . && "
+                            "dpkg-deb --raw-extract plait_*.deb tree && cat tree/DEBIAN/control && "
+                            "gzip --test tree/usr/share/man/man1/plait.1.gz && "
+                            "zcat tree/usr/share/doc/plait/changelog.gz | dpkg-parsechangelog -l-")
+        for field in (r"Maintainer: .+ <\S+@\S+>", r"Version: .+"):
+            control, changelog = re.findall(f"^{field}$", output, re.MULTILINE)
+            self.assertEqual(control, changelog)
+        self.assertNotIn("dpkg-parsechangelog: warning", output)
 
     def test_the_man_page_names_real_options(self):
         page = (self.prefix / "share/man/man1/plait.1").read_text().replace("\\-", "-")

@@ -27,6 +27,7 @@ endfunction()
 plait_fuzzer(schedule
   SOURCES
     drivers/compile/compiler_flags.cpp
+    drivers/compile/harmless_flags.cpp
     drivers/schedules/outline.cpp
     drivers/schedules/schedule_file.cpp
   LIBRARIES plait_drivers)

@@ -1,6 +1,5 @@
 #include "drivers/cli/options.hpp"
 
-#include "drivers/compile/recipe.hpp"
 #include "tests/drivers/assertions.hpp"
 
 namespace plait::drivers {
@@ -108,14 +107,6 @@ TEST(Options, TheReportIsFoundAmidBadUsage) {
     EXPECT_EQ(json_destination(Words{"chekc", "--what", "--json", "r.json"}), "r.json");
     EXPECT_EQ(json_destination(Words{"check", "--json=-", "--", "--json", "x"}), "-");
     EXPECT_EQ(json_destination(Words{"check", "--json"}), "");
-}
-
-TEST(Recipe, SortsFlags) {
-    Recipe recipe;
-    recipe.sources.resize(2);
-    recipe.add(parse_flags(Words{"-c", "-o", "a.o", "-MD", "-MF", "a.d", "-DX", "-l", "z", "b.a"}));
-    EXPECT_EQ(words_of(recipe.sources[1].flags), Words{"-DX"});
-    EXPECT_EQ(words_of(recipe.link_flags), (Words{"-lz", "b.a"}));
 }
 
 }  // namespace

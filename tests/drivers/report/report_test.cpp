@@ -6,7 +6,8 @@
 #include <csignal>
 
 #include "drivers/findings/trace_names.hpp"
-#include "drivers/findings/verdicts.hpp"
+#include "drivers/report/formats.hpp"
+#include "drivers/report/verdicts.hpp"
 #include "drivers/system/text.hpp"
 #include "tests/drivers/assertions.hpp"
 
@@ -166,12 +167,23 @@ TEST_F(Reporting, OnlyAnUnboundedExhaustedSearchIsVerified) {
     EXPECT_EQ(report.reason, "time is up");
     exploration.conclusion = Conclusion::nondeterministic;
     exploration.where = {site(SiteKind::loop, 7, "")};
-    EXPECT_EQ(verdict_of(exploration), Verdict::refused);
+    EXPECT_EQ(verdict_of(exploration), Verdict::error);
     EXPECT_TRUE(contains(report.reason, "a.c:7: "));
     exploration.conclusion = Conclusion::exhausted;
     exploration.bounds = {{runtime::CutReason::loop, exploration.where}};
     EXPECT_EQ(verdict_of(exploration), Verdict::incomplete);
     EXPECT_TRUE(contains(report.reason, "a.c:7: this loop can go past 32 iterations"));
+}
+
+TEST_F(Reporting, ADivergenceIsPlaitsFaultUnlessNativeCodeRuns) {
+    Exploration exploration;
+    exploration.conclusion = Conclusion::nondeterministic;
+    EXPECT_EQ(verdict_of(exploration), Verdict::error);
+    EXPECT_FALSE(contains(report.reason, "--pure"));
+    report.has_pure_functions = true;
+    conclude_search(exploration, sites, "", report);
+    EXPECT_EQ(report.verdict, Verdict::refused);
+    EXPECT_TRUE(contains(report.reason, "--pure"));
 }
 
 TEST_F(Reporting, ALostRunNamesItsSignal) {

@@ -5,7 +5,6 @@
 #include <array>
 #include <csignal>
 
-#include "drivers/explore/runner.hpp"
 #include "drivers/system/descriptor.hpp"
 
 namespace plait::drivers {

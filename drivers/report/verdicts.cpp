@@ -1,4 +1,4 @@
-#include "drivers/findings/verdicts.hpp"
+#include "drivers/report/verdicts.hpp"
 
 #include <fmt/format.h>
 #include <sys/wait.h>
@@ -17,7 +17,7 @@ namespace {
 using runtime::CutReason;
 using runtime::Ending;
 
-/// "file:line: text", and the place joins those that the report lists.
+/// "file:line: text", and the location joins those that the report lists.
 std::string at(const Location& location, std::string_view text, Report& report) {
     if (!location.known()) {
         return std::string(text);
@@ -74,18 +74,23 @@ std::vector<ReachedBound> bounds_in(const TraceNames& names) {
 
 }  // namespace
 
+void conclude_divergence(const Location& where, std::string_view detail, Report& report) {
+    const std::string what =
+        fmt::format("the program did different things under one schedule: {}", detail);
+    if (report.has_pure_functions) {
+        report.conclude(Verdict::refused,
+                        at(where, what + "; is every --pure function pure?", report));
+    } else {
+        report.conclude(Verdict::error, at(where, what + "; this is a fault in plait", report));
+    }
+}
+
 void conclude_search(const Exploration& exploration, const frontend::SiteTable& site_table,
                      std::string_view interruption, Report& report) {
     const SourceMap sites(site_table);
     const Location where = sites.location(sites.users_site(exploration.where));
     if (exploration.conclusion == Conclusion::nondeterministic) {
-        report.conclude(
-            Verdict::refused,
-            at(where,
-               fmt::format("the program did different things under one schedule: {}; is every "
-                           "--pure function pure?",
-                           exploration.detail),
-               report));
+        conclude_divergence(where, exploration.detail, report);
         return;
     }
     std::vector<std::string> reasons;
@@ -113,6 +118,9 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
     std::ranges::move(describe(exploration.bounds, sites, report), std::back_inserter(reasons));
     if (reasons.empty()) {
         report.verdict = Verdict::verified;
+        if (!exploration.early_exits.empty()) {
+            report.omissions.push_back(omission_of(exploration.early_exits, site_table));
+        }
     } else {
         conclude_incomplete(reasons, report);
     }
@@ -138,7 +146,7 @@ void conclude_run(const runtime::Trace& trace, const frontend::SiteTable& sites,
     report.output.assign(trace.output.begin(), trace.output.end());
     if (trace.outcome.ending == Ending::violation) {
         report.verdict = Verdict::violation;
-        report.violations.push_back(make_finding(trace, sites, full_trace, report.settings.model));
+        report.violations.push_back(make_finding(trace, sites, full_trace));
         report.violations.back().output = report.output;
         return;
     }
@@ -164,7 +172,8 @@ void conclude_run(const runtime::Trace& trace, const frontend::SiteTable& sites,
             conclude_incomplete(reasons, report);
             break;
         }
-        default: throw std::logic_error("a lost run has no trace to report");
+        case Ending::violation:
+        case Ending::lost: throw std::logic_error("a lost run has no trace to report");
     }
 }
 

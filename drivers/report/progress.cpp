@@ -1,4 +1,4 @@
-#include "drivers/cli/progress.hpp"
+#include "drivers/report/progress.hpp"
 
 #include <fmt/format.h>
 

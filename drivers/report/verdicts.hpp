@@ -7,6 +7,9 @@
 /// Says in `report` what the end of a search or a run means.
 namespace plait::drivers {
 
+/// For two runs that differed under one schedule. Only native code can be to blame besides plait.
+void conclude_divergence(const Location& where, std::string_view detail, Report& report);
+
 /// For an exploration in which no run failed. `interruption` is what ended it early, if anything.
 void conclude_search(const Exploration& exploration, const frontend::SiteTable& sites,
                      std::string_view interruption, Report& report);

@@ -63,7 +63,8 @@ class FaultTest(PlaitTest):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
         cls.library = f"{folder.name}/libunruly.so"
-        subprocess.run([os.environ["CC"], "-shared", "-fPIC", PROJECT / "tests/drivers/unruly.c",
+        subprocess.run([os.environ["CC"], "-shared", "-fPIC",
+                        PROJECT / "tests/drivers/cli/unruly.c",
                         "-o", cls.library], check=True)
 
     def calling(self, function, in_thread=True):
@@ -245,6 +246,30 @@ class Surroundings(PlaitTest):
             status, _, errors = self.plait("check", self.write("a.c", SAFE), "--json", destination)
             self.assertEqual(status, 2)
             self.assertRegex(errors, f"cannot write.*{cause}")
+
+    def test_a_result_that_standard_output_does_not_take(self):
+        reader, unread = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, unread)
+        source = self.write("a.c", SAFE)
+
+        def status(*words, **options):
+            process = self.start(*words, **options)
+            return process.communicate()[1].decode(), process.returncode
+
+        with open("/dev/full", "wb") as full:
+            self.plait("check", source, "--export-schedules")
+            cases = [(words, {"stdout": full}) for words in (
+                ["--help"], ["--version"], ["check", "--help"], ["instrument", source],
+                ["check", source], ["check", source, "--json", "-"],
+                ["replay", "plait-out/schedules"])]
+            cases += [(words, options) for words in (["--version"], ["check", source])
+                      for options in ({"stdout": unread}, {"preexec_fn": lambda: os.close(1)})]
+            for words, options in cases:
+                errors, code = status(*words, **options)
+                self.assertEqual(code, 2, words)
+                self.assertIn("cannot write the result", errors)
+        self.assertEqual(status("check", self.write("a.c", RACY), stdout=unread)[1], 1)
 
     def test_no_room_for_temporary_files(self):
         source = self.write("a.c", SAFE)

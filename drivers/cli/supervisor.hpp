@@ -12,4 +12,7 @@ namespace plait::drivers {
 /// its result. Otherwise it cleans up, concludes `report`, and returns false.
 bool become_worker(Watchdog& watchdog, Report& report);
 
+/// For the fork: what the report is to say if the fork is lost.
+void publish(const ExplorationStats& stats);
+
 }  // namespace plait::drivers

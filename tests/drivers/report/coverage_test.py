@@ -117,6 +117,15 @@ class Coverage(PlaitTest):
         self.assertEqual(result.stderr, "")
         self.assertIn("3 of 4 functions", result.stdout)
 
+    def test_a_line_that_ran_has_a_branch_that_ran_or_none(self):
+        """lcov 2 rejects anything else."""
+        self.check("verified", "int x, y;\nint main(void) {\nif (0 && x) y = 1;\n"
+                   "if (x && y) y = 2;\n}", "--coverage")
+        self.assertTrue(self.counts()[3])
+        self.assertEqual([(line, count) for line, _, _, count in self.records("BRDA")],
+                         [("4", "0"), ("4", "1"), ("4", "-"), ("4", "-")])
+        self.assertEqual(self.records("BRF"), [["4"]])
+
     def test_code_that_only_some_schedules_unblock_is_reached(self):
         self.check("verified", two_threads(
             "pthread_mutex_t m = PTHREAD_MUTEX_INITIALIZER; int n;",

@@ -1,4 +1,4 @@
-#include "drivers/system/supervisor.hpp"
+#include "drivers/cli/supervisor.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -21,6 +21,14 @@ namespace {
 /// How long the worker may take to notice that it must stop, and to end after a signal.
 constexpr double seconds_to_notice = 2;
 constexpr double seconds_to_end = 5;
+
+struct SharedWithWorker {
+    WorkerStatus status;
+    ExplorationStats stats;
+};
+
+/// Null without a supervisor.
+SharedWithWorker* shared_with_worker = nullptr;
 
 std::string_view activity_of(Stage stage) {
     switch (stage) {
@@ -101,11 +109,18 @@ void conclude_lost_worker(int status, const rusage& usage, Report& report) {
 
 }  // namespace
 
+void publish(const ExplorationStats& stats) {
+    if (shared_with_worker != nullptr) {
+        shared_with_worker->stats = stats;
+    }
+}
+
 bool become_worker(Watchdog& watchdog, Report& report) {
-    void* shared = mmap(nullptr, sizeof(WorkerStatus), PROT_READ | PROT_WRITE,
+    void* shared = mmap(nullptr, sizeof(SharedWithWorker), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     checked(shared == MAP_FAILED ? -1 : 0, "cannot map shared memory");
-    worker_status = new (shared) WorkerStatus;
+    shared_with_worker = new (shared) SharedWithWorker;
+    worker_status = &shared_with_worker->status;
     const std::vector<pid_t> others = children_of(getpid());
     adopt_orphans();
     Pipe lifeline;
@@ -133,7 +148,7 @@ bool become_worker(Watchdog& watchdog, Report& report) {
     }
     // The report may block on whatever the worker did.
     Watchdog::release_signals();
-    report.stats.exploration = worker_status->stats;
+    report.stats.exploration = shared_with_worker->stats;
     if (cause.empty()) {
         conclude_lost_worker(status, usage, report);
     } else {

@@ -1,0 +1,91 @@
+#include "drivers/report/omissions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "drivers/findings/source_map.hpp"
+#include "drivers/system/text.hpp"
+
+namespace plait::drivers {
+
+using runtime::ViolationKind;
+
+std::string Omission::sentence() const {
+    constexpr std::size_t most_shown = 3;
+    std::vector<std::string> shown;
+    for (const Location& location :
+         std::span(locations).first(std::min(locations.size(), most_shown))) {
+        shown.push_back(location.text());
+    }
+    if (locations.size() > most_shown) {
+        shown.push_back(fmt::format("and {} more", locations.size() - most_shown));
+    }
+    return shown.empty() ? text : fmt::format("{} See {}.", text, fmt::join(shown, ", "));
+}
+
+Omission omission_of_races() {
+    return {
+        "ignored-kind", {ViolationKind::data_race}, "Data races were not checked (--no-races)."};
+}
+
+Omission omission_of(const std::vector<frontend::SourceLine>& removed_assertions) {
+    Omission omission{"removed-assertions",
+                      {ViolationKind::assertion},
+                      fmt::format("Not checked: {} that NDEBUG removed; add -UNDEBUG.",
+                                  counted(removed_assertions.size(), "assertion"))};
+    for (const auto& [file, line] : removed_assertions) {
+        omission.locations.push_back({file, line, 0, ""});
+    }
+    return omission;
+}
+
+Omission omission_of(const std::vector<EarlyExit>& exits, const frontend::SiteTable& site_table) {
+    const SourceMap sites(site_table);
+    Omission omission{"unjoined-threads",
+                      {ViolationKind::deadlock, ViolationKind::livelock},
+                      "The program may exit before all its threads are joined. Deadlocks and "
+                      "livelocks were checked only where they keep it from exiting."};
+    std::set<std::string> seen;
+    const auto add = [&](const CallChain& chain) {
+        const Location location = sites.location(sites.users_site(chain));
+        if (location.known() && seen.insert(location.text()).second) {
+            omission.locations.push_back(location);
+        }
+    };
+    for (const EarlyExit& early : exits) {
+        add(early.exit);
+        std::ranges::for_each(early.creations, add);
+    }
+    return omission;
+}
+
+std::string covered_despite(const std::vector<Omission>& omissions) {
+    std::set<ViolationKind> omitted;
+    for (const Omission& omission : omissions) {
+        omitted.insert(omission.kinds.begin(), omission.kinds.end());
+    }
+    const std::vector<std::pair<std::string_view, std::vector<ViolationKind>>> groups{
+        {"assertions", {ViolationKind::assertion}},
+        {"data races", {ViolationKind::data_race}},
+        {"deadlocks", {ViolationKind::deadlock}},
+        {"livelocks", {ViolationKind::livelock}},
+        {"memory errors",
+         {ViolationKind::use_after_free, ViolationKind::double_free, ViolationKind::invalid_access,
+          ViolationKind::uninitialized_read}}};
+    std::vector<std::string_view> covered;
+    for (const auto& [name, kinds] : groups) {
+        if (std::ranges::find_first_of(kinds, omitted) == kinds.end()) {
+            covered.push_back(name);
+        }
+    }
+    if (covered.size() < 2) {
+        return std::string(covered.empty() ? "the other kinds of violation" : covered.front());
+    }
+    return fmt::format("{} and {}", fmt::join(covered.begin(), covered.end() - 1, ", "),
+                       covered.back());
+}
+
+}  // namespace plait::drivers

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "drivers/explore/exploration.hpp"
+#include "drivers/findings/location.hpp"
+#include "frontend/instrument.hpp"
+
+namespace plait::drivers {
+
+/// Something that a `verified` does not vouch for.
+struct Omission {
+    /// As the JSON report names it.
+    std::string_view cause;
+    /// The kinds of violation that may have gone unseen.
+    std::vector<runtime::ViolationKind> kinds;
+    std::string text;
+    std::vector<Location> locations = {};
+
+    /// The text, and the first few locations.
+    std::string sentence() const;
+};
+
+Omission omission_of_races();
+/// Neither list may be empty.
+Omission omission_of(const std::vector<frontend::SourceLine>& removed_assertions);
+Omission omission_of(const std::vector<EarlyExit>& exits, const frontend::SiteTable& sites);
+
+/// What is left of "assertions, data races, deadlocks, livelocks and memory errors".
+std::string covered_despite(const std::vector<Omission>& omissions);
+
+}  // namespace plait::drivers
