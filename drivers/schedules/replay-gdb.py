@@ -4,6 +4,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import gdb  # type: ignore[import]
 from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
@@ -20,6 +21,13 @@ def users_function(frame: gdb.Frame) -> str | None:
         return None
     # What the runtime calls directly is start-up code.
     return None if gdb.solib_name(frame.older().pc()) else name[1]
+
+
+def users_frames_beyond(start: gdb.Frame, upwards: bool) -> Iterator[gdb.Frame]:
+    frame = start
+    while frame := frame.older() if upwards else frame.newer():
+        if users_function(frame):
+            yield frame
 
 
 class UsersFrame(FrameDecorator):
@@ -44,6 +52,26 @@ class Threads(gdb.Command):
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         gdb.write(os.environ["PLAIT_THREADS"])
+
+
+class Move(gdb.Command):
+    """Select the user's frame that is COUNT frames further up or down; the default is 1."""
+
+    def __init__(self, name: str, upwards: bool) -> None:
+        super().__init__(name, gdb.COMMAND_STACK)
+        self.upwards = upwards
+        self.silent = name.endswith("-silently")
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        count = int(gdb.parse_and_eval(argument or "1"))
+        upwards = self.upwards == (count > 0)
+        frames = list(islice(users_frames_beyond(gdb.selected_frame(), upwards), abs(count)))
+        if frames:
+            frames[-1].select()
+        elif not argument:
+            raise gdb.GdbError(f"The program has no frame further {'up' if upwards else 'down'}.")
+        if not self.silent:
+            gdb.execute("frame")
 
 
 def watch_for_failure(event: gdb.NewObjFileEvent) -> None:
@@ -72,6 +100,10 @@ gdb.execute("set print frame-arguments presence")
 gdb.execute("set print thread-events off")
 gdb.current_progspace().frame_filters[UsersFrames.name] = UsersFrames()
 Threads("plait-threads", gdb.COMMAND_STACK)
+# gdb's own commands ignore frame filters.
+for ending in ("", "-silently"):
+    Move("up" + ending, upwards=True)
+    Move("down" + ending, upwards=False)
 gdb.events.new_objfile.connect(watch_for_failure)
 gdb.events.stop.connect(show_users_frame)
 

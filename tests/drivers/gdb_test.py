@@ -49,11 +49,19 @@ class Gdb(PlaitTest):
                     "head->next->n": "42", "weights": "{0.5, 4.5}", "sizeof *top": "32",
                     "odd[0]": "5 '\\005'"}
         text, values = self.debug(self.violation("assertion", TYPES)["schedule"], "backtrace",
-                                  *(f"print {name}" for name in expected), "up 2", "print i")
+                                  *(f"print {name}" for name in expected), "up", "print i")
         self.assertEqual(values, [*expected.values(), "3"])
         self.assertIn("\n9\t    assert(top->next->n == 0);\n", text)
         self.assertRegex(text, r" inspect \(\) at .*a\.c:9\n.* worker \(\) at .*a\.c:17\n\$1")
         self.assertIn("* thread 1 (worker) fails at a.c:9 in inspect\n", text)
+
+    def test_up_and_down_visit_only_the_users_frames(self):
+        text, values = self.debug(self.violation("assertion", TYPES)["schedule"], "up 9", "print i",
+                                  "down", "print depth", "down -1", "print i", "down-silently 9",
+                                  "print depth")
+        self.assertEqual(values, ["3", "2", "3", "2"])
+        self.assertEqual(re.findall(r"^#\d+ .* at .*/(.*)", text, re.MULTILINE),
+                         ["a.c:9", "a.c:17", "a.c:9", "a.c:17"])
 
     def test_running_again_to_a_breakpoint(self):
         _, values = self.debug(self.violation("assertion", TYPES)["schedule"],
