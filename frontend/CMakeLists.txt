@@ -6,6 +6,8 @@ find_path(PLAIT_CLANG_RESOURCES include/stddef.h
 # Everything that needs no Clang header: the IR, its passes, and the printer.
 add_library(plait_frontend_ir STATIC
   assembly/assembly.cpp
+  assembly/registers.cpp
+  assembly/statements.cpp
   common/atomic_updates.cpp
   common/bit_builtins.cpp
   common/library_names.cpp
@@ -14,6 +16,7 @@ add_library(plait_frontend_ir STATIC
   ir/builder.cpp
   ir/call_graph.cpp
   ir/constants.cpp
+  ir/exits.cpp
   ir/folding.cpp
   ir/graph.cpp
   ir/ir.cpp
@@ -42,6 +45,7 @@ add_library(plait_frontend STATIC
   c/function/atomics.cpp
   c/function/builtins.cpp
   c/function/calls.cpp
+  c/function/cleanups.cpp
   c/function/conditions.cpp
   c/function/current_function.cpp
   c/function/declarations.cpp

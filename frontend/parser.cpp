@@ -1,6 +1,7 @@
 #include "frontend/parser.hpp"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -97,6 +98,35 @@ private:
     }
 };
 
+/// Makes errors of the warnings that say that Clang reads the program differently from GCC.
+class StrictPrinter : public clang::TextDiagnosticPrinter {
+public:
+    using TextDiagnosticPrinter::TextDiagnosticPrinter;
+
+    void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                          const clang::Diagnostic& diagnostic) override {
+        TextDiagnosticPrinter::HandleDiagnostic(
+            differs_from_gcc(diagnostic) ? clang::DiagnosticsEngine::Error : level, diagnostic);
+    }
+
+private:
+    static bool differs_from_gcc(const clang::Diagnostic& diagnostic) {
+        const auto is_at = [&](llvm::StringRef attribute) {
+            const llvm::StringRef text =
+                diagnostic.getSourceManager().getCharacterData(diagnostic.getLocation());
+            return text.ltrim('_').starts_with(attribute);
+        };
+        switch (diagnostic.getID()) {
+            case clang::diag::warn_unknown_attribute_ignored: return is_at("scalar_storage_order");
+            case clang::diag::warn_attribute_precede_definition:
+                return is_at("constructor") || is_at("destructor");
+            case clang::diag::warn_loop_ctrl_binds_to_inner:
+            case clang::diag::warn_break_binds_to_switch: return true;
+            default: return false;
+        }
+    }
+};
+
 std::vector<std::string> command_line(const SourceFile& file) {
     std::vector<std::string> command{"clang", "-resource-dir=" PLAIT_CLANG_RESOURCES};
     command.insert(command.end(), file.flags.begin(), file.flags.end());
@@ -121,7 +151,7 @@ ParsedFile parse(const SourceFile& file) {
     const auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
     options->ShowOptionNames = true;
     options->ShowPresumedLoc = true;
-    clang::TextDiagnosticPrinter printer(stream, options.get());
+    StrictPrinter printer(stream, options.get());
 
     // Unlike the default one, this file system has a working directory of its own.
     const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk(
@@ -155,8 +185,12 @@ ParsedFile parse(const SourceFile& file) {
         return parsed;
     }
     clang::ASTContext& context = action.compiler->getASTContext();
-    if (context.getTypeSize(context.VoidPtrTy) != 64 || context.getTargetInfo().isBigEndian()) {
-        stream << file.path << ": error: plait checks only 64-bit little-endian programs; "
+    const clang::TargetInfo& target = context.getTargetInfo();
+    if (target.getTriple().getArch() != llvm::Triple::x86_64 ||
+        context.getTypeSize(context.VoidPtrTy) != 64 ||
+        &target.getLongDoubleFormat() != &llvm::APFloat::x87DoubleExtended()) {
+        stream << file.path
+               << ": error: plait checks only 64-bit x86 programs with the 80-bit long double; "
                << "remove the flag that selects another target\n";
         return parsed;
     }

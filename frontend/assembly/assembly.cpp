@@ -1,58 +1,17 @@
 #include "frontend/assembly/assembly.hpp"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <array>
+
+#include "frontend/assembly/registers.hpp"
+#include "frontend/assembly/statements.hpp"
 
 namespace plait::frontend {
 namespace {
 
 using llvm::StringRef;
-
-struct Statement {
-    bool locked = false;
-    StringRef mnemonic;
-    llvm::SmallVector<StringRef> operands;
-};
-
-/// A prefix may stand alone before its instruction. `rep` is kept, so only `rep nop` is known.
-std::optional<std::vector<Statement>> split_statements(StringRef text) {
-    std::vector<Statement> statements;
-    bool locked = false;
-    bool repeated = false;
-    for (const StringRef line : llvm::split(text, '\n')) {
-        const StringRef code = line.split('#').first;
-        for (const StringRef part : llvm::split(code, ';')) {
-            auto [first, rest] = llvm::getToken(part);
-            if (first == "lock" || first == "rep") {
-                (first == "lock" ? locked : repeated) = true;
-                std::tie(first, rest) = llvm::getToken(rest);
-            }
-            if (first.empty()) {
-                continue;
-            }
-            if (std::exchange(repeated, false) && first != "nop") {
-                return std::nullopt;
-            }
-            Statement& statement = statements.emplace_back();
-            statement.locked = std::exchange(locked, false);
-            statement.mnemonic = first;
-            rest.trim().split(statement.operands, ',', -1, false);
-            for (StringRef& operand : statement.operands) {
-                operand = operand.trim();
-            }
-        }
-    }
-    return locked || repeated ? std::nullopt : std::optional(statements);
-}
-
-/// The width that a size suffix or an operand modifier stands for, or 0.
-unsigned width_of_letter(StringRef letter, StringRef letters) {
-    const std::size_t position = letter.size() == 1 ? letters.find(letter) : StringRef::npos;
-    return position == StringRef::npos ? 0 : 8U << position;
-}
 
 struct Update {
     StringRef mnemonic;
@@ -75,22 +34,17 @@ constexpr std::array<Update, 10> updates{{{"xchg", PLAIT_EXCHANGE, PLAIT_ADD, 2}
 class Interpreter {
 public:
     Interpreter(Builder& builder, std::vector<AssemblyOperand>& operands)
-        : builder_(builder), operands_(operands) {
-        for (const AssemblyOperand& operand : operands_) {
-            if (AssemblyOperand* output = tied_to(operand)) {
-                output->value = operand.value;
-            }
-        }
-    }
+        : builder_(builder), operands_(operands), registers_(builder, operands) {}
 
-    bool run(const Statement& statement) {
+    bool run(const AssemblyStatement& statement) {
         const StringRef mnemonic = statement.mnemonic;
         if (llvm::is_contained({"pause", "nop", "lfence", "sfence"}, mnemonic) ||
             mnemonic.starts_with("prefetch")) {
-            return true;
+            return !statement.locked;
         }
         if (mnemonic == "mfence" || is_stack_fence(statement)) {
             builder_.fence(PLAIT_SEQ_CST);
+            zero_flag_ = mnemonic == "mfence" ? zero_flag_ : std::nullopt;
             return true;
         }
         if (mnemonic == "ud2") {
@@ -98,7 +52,7 @@ public:
             return true;
         }
         if (mnemonic.starts_with("set") && statement.operands.size() == 1) {
-            return set_from_flag(in_register(statement.operands[0]), mnemonic.drop_front(3));
+            return !statement.locked && set_byte(statement.operands[0], mnemonic.drop_front(3));
         }
         if (mnemonic == "cmpxchg16b") {
             return statement.locked && statement.operands.size() == 1 &&
@@ -116,80 +70,47 @@ public:
         return false;
     }
 
+    /// Whether every bit of every output is known.
     bool finish() {
-        for (AssemblyOperand& operand : operands_) {
-            StringRef condition = operand.constraint;
-            if ((condition.consume_front("=@cc") && !set_from_flag(&operand, condition)) ||
-                !operand.value) {
-                return false;
+        return llvm::all_of(operands_, [&](AssemblyOperand& operand) {
+            if (StringRef condition = operand.constraint; condition.consume_front("=@cc")) {
+                const std::optional<Value> bit = flag(condition);
+                operand.value = bit ? std::optional(builder_.resize(*bit, operand.width)) : bit;
             }
-        }
-        return true;
+            return operand.value &&
+                   (!operand.is_output || is_memory_constraint(operand.constraint) ||
+                    operand.value->width >= operand.width);
+        });
     }
 
 private:
-    static bool is_stack_fence(const Statement& statement) {
+    static bool is_stack_fence(const AssemblyStatement& statement) {
         return statement.locked &&
                (statement.mnemonic.starts_with("add") || statement.mnemonic.starts_with("or")) &&
                statement.operands.size() == 2 && statement.operands[0] == "$0" &&
                statement.operands[1].ends_with("(%rsp)");
     }
 
-    AssemblyOperand* tied_to(const AssemblyOperand& operand) {
-        unsigned index = 0;
-        return StringRef(operand.constraint).getAsInteger(10, index) ? nullptr
-                                                                     : &operands_.at(index);
-    }
-
-    AssemblyOperand* named(StringRef text) {
-        unsigned index = 0;
-        if (!text.consume_front("%") || text.ltrim("bwkq").getAsInteger(10, index) ||
-            index >= operands_.size()) {
-            return nullptr;
-        }
-        AssemblyOperand* output = tied_to(operands_[index]);
-        return output != nullptr ? output : &operands_[index];
-    }
-
-    AssemblyOperand* in_register(StringRef text) {
-        AssemblyOperand* operand = named(text);
-        return operand != nullptr && !is_memory_constraint(operand->constraint) ? operand : nullptr;
-    }
-
-    /// What the register that a constraint letter such as `a` names holds.
-    std::optional<Value> read_fixed(StringRef letter, unsigned width) {
-        for (const AssemblyOperand& operand : operands_) {
-            if (StringRef(operand.constraint).ltrim("=+&") == letter && operand.value &&
-                operand.value->width >= width) {
-                return builder_.resize(*operand.value, width);
-            }
-        }
-        return std::nullopt;
-    }
-
-    bool write_fixed(StringRef letter, Value value) {
-        return llvm::all_of(operands_, [&](AssemblyOperand& operand) {
-            return StringRef(operand.constraint).ltrim("=+&") != letter || write(operand, value);
-        });
-    }
-
-    static bool write(AssemblyOperand& operand, Value value) {
-        operand.value = value;
-        return !operand.is_output || operand.width <= value.width || value.width == 32;
-    }
-
     std::optional<Value> address(StringRef text) {
-        if (const AssemblyOperand* operand = named(text)) {
-            return is_memory_constraint(operand->constraint) ? operand->value : std::nullopt;
+        if (const std::optional<NamedOperand> memory = registers_.named(text)) {
+            return memory->in_memory ? memory->operand->value : std::nullopt;
         }
         auto [displacement, base] = text.split('(');
         long long offset = 0;
-        const AssemblyOperand* pointer = base.consume_back(")") ? in_register(base) : nullptr;
-        if (pointer == nullptr || !pointer->value || pointer->value->width != address_width ||
-            (!displacement.empty() && displacement.getAsInteger(0, offset))) {
+        const std::optional<Value> pointer =
+            base.consume_back(")") ? register_value(base, address_width) : std::nullopt;
+        if (!pointer || (!displacement.empty() && displacement.getAsInteger(0, offset))) {
             return std::nullopt;
         }
-        return builder_.offset(*pointer->value, offset);
+        return builder_.offset(*pointer, offset);
+    }
+
+    /// A register of another size than the instruction's would not assemble.
+    std::optional<Value> register_value(StringRef text, unsigned width) {
+        const std::optional<NamedOperand> named = registers_.in_register(text);
+        return named && (named->width == width || named->width == 0)
+                   ? registers_.read(named->operand, width)
+                   : std::nullopt;
     }
 
     std::optional<Value> source(StringRef text, unsigned width) {
@@ -197,28 +118,31 @@ private:
             return text.getAsInteger(0, number) ? std::nullopt
                                                 : std::optional(constant(width, number));
         }
-        const AssemblyOperand* operand = in_register(text);
-        if (operand == nullptr || !operand->value ||
-            (operand->value->width < width && !operand->value->is_constant())) {
-            return std::nullopt;
+        const std::optional<NamedOperand> named = registers_.in_register(text);
+        if (!named || !named->may_be_immediate) {
+            return register_value(text, width);
         }
-        return builder_.resize(*operand->value, width, true);
+        // Compilers print a constant as a signed number.
+        const std::optional<Value> value = named->operand->value;
+        return value && value->is_constant() ? builder_.resize(*value, width, true)
+                                             : registers_.read(named->operand, width);
     }
 
-    /// Without a suffix, a register operand gives the size, or else the memory operand's type.
+    /// Without a suffix, a register gives the size. Without that too, the assembler takes 32 bits
+    /// or fails, whatever the operands' types, so they must agree with that.
     unsigned implied_width(StringRef other, StringRef memory) {
-        if (const AssemblyOperand* operand = in_register(other)) {
-            const unsigned modified = width_of_letter(other.substr(1, 1), "bwkq");
-            return modified != 0 ? modified : operand->width;
+        const std::optional<NamedOperand> named = registers_.in_register(other);
+        if (named && !named->may_be_immediate) {
+            return named->width;
         }
-        const AssemblyOperand* operand = named(memory);
-        return operand != nullptr ? operand->width : 0;
+        const std::optional<NamedOperand> target = registers_.named(memory);
+        return target && target->operand->width == 32 && (!named || named->width == 32) ? 32 : 0;
     }
 
-    bool run_update(const Update& update, const Statement& statement, unsigned width) {
+    bool run_update(const Update& update, const AssemblyStatement& statement, unsigned width) {
         StringRef other = update.operand_count == 2 ? statement.operands[0] : "$1";
         StringRef memory = statement.operands.back();
-        if (update.mnemonic == "xchg" && in_register(memory) != nullptr) {
+        if (update.mnemonic == "xchg" && registers_.in_register(memory)) {
             std::swap(other, memory);
         }
         width = width != 0 ? width : implied_width(other, memory);
@@ -231,8 +155,13 @@ private:
             return false;
         }
         if (update.mnemonic == "cmpxchg") {
-            const std::optional<Value> expected = read_fixed("a", width);
-            return expected && write_fixed("a", compare_exchange(*target, *expected, *operand));
+            AssemblyOperand* accumulator = registers_.fixed("a");
+            const std::optional<Value> expected = registers_.read(accumulator, width);
+            if (expected) {
+                const Value found = compare_exchange(*target, *expected, *operand);
+                registers_.write(*accumulator, found, builder_.invert(*zero_flag_));
+            }
+            return expected.has_value();
         }
         const Value old = builder_.update(update.update, *target, *operand, PLAIT_SEQ_CST);
         if (update.mnemonic != "xchg") {
@@ -241,8 +170,11 @@ private:
         if (update.mnemonic != "xchg" && update.mnemonic != "xadd") {
             return true;
         }
-        AssemblyOperand* receiver = in_register(other);
-        return receiver != nullptr && write(*receiver, old);
+        const std::optional<NamedOperand> receiver = registers_.in_register(other);
+        if (receiver) {
+            registers_.write(*receiver->operand, old);
+        }
+        return receiver.has_value();
     }
 
     Value compare_exchange(Value target, Value expected, Value desired) {
@@ -253,8 +185,8 @@ private:
     }
 
     std::optional<Value> read_pair(StringRef high_letter, StringRef low_letter) {
-        const std::optional<Value> high = read_fixed(high_letter, 64);
-        const std::optional<Value> low = read_fixed(low_letter, 64);
+        const std::optional<Value> high = registers_.read(registers_.fixed(high_letter), 64);
+        const std::optional<Value> low = registers_.read(registers_.fixed(low_letter), 64);
         if (!high || !low) {
             return std::nullopt;
         }
@@ -270,25 +202,33 @@ private:
             return false;
         }
         const Value found = compare_exchange(*target, *expected, *desired);
-        return write_fixed("a", builder_.resize(found, 64)) &&
-               write_fixed("d", builder_.resize(builder_.binary(PLAIT_LSHR, found, 64), 64));
+        registers_.write(*registers_.fixed("a"), builder_.resize(found, 64));
+        registers_.write(*registers_.fixed("d"),
+                         builder_.resize(builder_.binary(PLAIT_LSHR, found, 64), 64));
+        return true;
     }
 
-    bool set_from_flag(AssemblyOperand* operand, StringRef condition) {
+    std::optional<Value> flag(StringRef condition) {
         const bool negated = condition.consume_front("n");
-        if (operand == nullptr || !zero_flag_ || (condition != "z" && condition != "e")) {
+        if (!zero_flag_ || (condition != "z" && condition != "e")) {
+            return std::nullopt;
+        }
+        return negated ? builder_.invert(*zero_flag_) : *zero_flag_;
+    }
+
+    bool set_byte(StringRef text, StringRef condition) {
+        const std::optional<NamedOperand> named = registers_.in_register(text);
+        const std::optional<Value> bit = flag(condition);
+        if (!named || named->width != 8 || !bit) {
             return false;
         }
-        // The instruction writes one byte, and leaves the rest of the register.
-        const Value rest = builder_.binary(
-            PLAIT_AND, operand->value.value_or(constant(operand->width, 0)), ~Bits{0xff});
-        const Value flag = negated ? builder_.invert(*zero_flag_) : *zero_flag_;
-        operand->value = builder_.binary(PLAIT_OR, rest, builder_.resize(flag, rest.width));
+        registers_.write(*named->operand, builder_.resize(*bit, 8));
         return true;
     }
 
     Builder& builder_;
     std::vector<AssemblyOperand>& operands_;
+    AssemblyRegisters registers_;
     std::optional<Value> zero_flag_;
 };
 
@@ -301,12 +241,12 @@ bool is_memory_constraint(const std::string& constraint) {
 
 bool lower_assembly(Builder& builder, const std::string& text,
                     std::vector<AssemblyOperand>& operands) {
-    const std::string lowercase = StringRef(text).lower();
-    const auto statements = split_statements(lowercase);
+    const std::string normal = normalise_template(text, operands);
+    const auto statements = split_statements(normal);
     Interpreter interpreter(builder, operands);
     return statements &&
            llvm::all_of(*statements,
-                        [&](const Statement& next) { return interpreter.run(next); }) &&
+                        [&](const AssemblyStatement& next) { return interpreter.run(next); }) &&
            interpreter.finish();
 }
 

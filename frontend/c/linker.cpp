@@ -1,6 +1,7 @@
 #include "frontend/c/linker.hpp"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <fstream>
@@ -73,6 +74,21 @@ bool replaces(const ValueDecl* challenger, const ValueDecl* holder) {
 std::string position_of(const ValueDecl* declaration) {
     const clang::SourceManager& sources = declaration->getASTContext().getSourceManager();
     return sources.getExpansionLoc(declaration->getLocation()).printToString(sources);
+}
+
+bool is_in_system_header(const clang::Decl* owner, clang::SourceLocation location) {
+    return owner->getASTContext().getSourceManager().isInSystemHeader(location);
+}
+
+bool only_annotates(llvm::StringRef assembly) {
+    llvm::SmallVector<llvm::StringRef> lines;
+    llvm::SplitString(assembly, lines, "\n;");
+    return llvm::all_of(lines, [](llvm::StringRef line) {
+        const auto [directive, rest] = llvm::getToken(line);
+        return llvm::is_contained({"", ".ident", ".previous", ".popsection"}, directive) ||
+               (llvm::is_contained({".section", ".pushsection"}, directive) &&
+                rest.ltrim().starts_with(".note"));
+    });
 }
 
 template <class Visit>
@@ -192,18 +208,50 @@ Linker::Definition Linker::resolve_in_program(const ValueDecl* reference, const 
         return follow_alias(found->second);
     }
     // A system header's inline body is only a faster way to do what the model does.
-    const bool is_users_inline =
-        local != nullptr && is_inline_only(local) &&
-        !local->getASTContext().getSourceManager().isInSystemHeader(local->getLocation());
+    const bool is_users_inline = local != nullptr && is_inline_only(local) &&
+                                 !is_in_system_header(local, local->getLocation());
     return is_users_inline ? local : nullptr;
 }
 
 Linker::Definition Linker::resolve(const ValueDecl* reference, const std::string& name) {
     Definition definition = resolve_in_program(reference, name);
-    for (const std::string& model : {name, symbol_name(reference, name)}) {
-        definition = definition != nullptr ? definition : find_model(model);
+    if (definition != nullptr || reference->hasAttr<clang::WeakRefAttr>()) {
+        return definition;
     }
+    // The system's labels only choose among versions of the function that a model stands for.
+    const auto* label = reference->getMostRecentDecl()->getAttr<clang::AsmLabelAttr>();
+    if (label == nullptr || is_in_system_header(reference, label->getLocation())) {
+        definition = find_model(name);
+    }
+    definition = definition != nullptr ? definition : find_model(symbol_name(reference, name));
     return definition != nullptr ? definition : follow_alias(local_definition(reference));
+}
+
+const FunctionDecl* Linker::resolve_callee(const FunctionDecl* reference, const std::string& name) {
+    const FunctionDecl* local = reference->getDefinition();
+    if (local != nullptr && is_inline_only(local) && local->hasAttr<clang::AlwaysInlineAttr>() &&
+        !is_in_system_header(local, local->getLocation())) {
+        return local;
+    }
+    return clang::dyn_cast_or_null<FunctionDecl>(resolve(reference, name));
+}
+
+bool Linker::is_wrapped(const ValueDecl* reference, const std::string& name) const {
+    const std::string wrapper = "__wrap_" + name;
+    return program_symbols_.contains(wrapper) && local_definition(reference) == nullptr &&
+           !unit_of(reference->getASTContext()).is_library && !program_mentions(wrapper);
+}
+
+const clang::FileScopeAsmDecl* Linker::find_file_assembly() const {
+    for (const Unit& unit : units_) {
+        for (const clang::Decl* declaration : unit.context->getTranslationUnitDecl()->decls()) {
+            const auto* assembly = dyn_cast<clang::FileScopeAsmDecl>(declaration);
+            if (assembly != nullptr && !only_annotates(assembly->getAsmString()->getString())) {
+                return assembly;
+            }
+        }
+    }
+    return nullptr;
 }
 
 const FunctionDecl* Linker::find_entry(const std::string& name) {

@@ -29,7 +29,10 @@ public:
 
     /// Null if nothing defines it. `name` is what a model would be called.
     Definition resolve(const clang::ValueDecl* reference, const std::string& name);
-    /// The same, without looking among the models.
+    /// The same for a direct call, which a compiler may have to inline.
+    const clang::FunctionDecl* resolve_callee(const clang::FunctionDecl* reference,
+                                              const std::string& name);
+    /// The same as `resolve`, without looking among the models.
     Definition resolve_in_program(const clang::ValueDecl* reference, const std::string& name);
     Definition find_model(const std::string& name);
     /// Throws CompileError if there is none.
@@ -42,6 +45,10 @@ public:
     [[nodiscard]] std::vector<const clang::FunctionDecl*> constructors() const;
     [[nodiscard]] std::vector<const clang::FunctionDecl*> destructors() const;
 
+    /// Whether the program has a `__wrap_NAME` that only the linker's --wrap would put here.
+    [[nodiscard]] bool is_wrapped(const clang::ValueDecl* reference, const std::string& name) const;
+    /// Assembly outside any function that may define or rename something, or null.
+    [[nodiscard]] const clang::FileScopeAsmDecl* find_file_assembly() const;
     /// A variable in a section such as `.init_array`, or null.
     [[nodiscard]] const clang::VarDecl* find_loader_table() const;
     /// Whether one of the user's files refers to a function of this name.

@@ -38,6 +38,14 @@ bool takes_arguments(const FunctionDecl* entry) {
     return counts;
 }
 
+bool is_null_if_undefined(const clang::ValueDecl* reference) {
+    const auto* alias = reference->getAttr<clang::AliasAttr>();
+    return reference->isWeak() &&
+           !is_system_symbol(alias != nullptr
+                                 ? alias->getAliasee().str()
+                                 : symbol_name(reference, reference->getNameAsString()));
+}
+
 }  // namespace
 
 LoweredProgram lower(const Input& input) {
@@ -77,7 +85,7 @@ ProgramLowering::ProgramLowering(const Input& input, Module& module)
 void ProgramLowering::run() {
     module_.has_probes = input_.coverage;
     Startup startup;
-    startup.entry = function(entry_);
+    startup.entry = first_entry_ = add_function(entry_);
     startup.passes_arguments = takes_arguments(entry_);
     startup.arguments = input_.arguments;
     for (const FunctionDecl* constructor : linker_.constructors()) {
@@ -96,6 +104,11 @@ void ProgramLowering::run() {
         refusal_ = origin(table, table->getLocation(), SiteKind::refusal,
                           "functions listed in a section for the loader are not run; give them "
                           "the attribute `constructor` or `destructor` instead");
+    }
+    if (const clang::FileScopeAsmDecl* assembly = linker_.find_file_assembly()) {
+        refusal_ = origin(assembly, assembly->getLocation(), SiteKind::refusal,
+                          "assembly outside a function is not modelled; leave it out of the test "
+                          "build, and define in C what it defines");
     }
     startup.refusal = refusal_;
     build_start(module_, startup);
@@ -170,12 +183,17 @@ Origin ProgramLowering::origin(const clang::Decl* owner, clang::SourceLocation l
     return module_.add_origin(std::move(site));
 }
 
+FunctionId ProgramLowering::add_function(const FunctionDecl* definition) {
+    const FunctionId id = module_.add_function(definition->getNameAsString(),
+                                               origin(definition, definition->getLocation()));
+    pending_.emplace_back([=, this] { lower_function(*this, definition, id); });
+    return id;
+}
+
 FunctionId ProgramLowering::function(const FunctionDecl* definition) {
     const auto [entry, is_new] = functions_.try_emplace(definition);
     if (is_new) {
-        const FunctionId id = entry->second = module_.add_function(
-            definition->getNameAsString(), origin(definition, definition->getLocation()));
-        pending_.emplace_back([=, this] { lower_function(*this, definition, id); });
+        entry->second = add_function(definition);
     }
     return entry->second;
 }
@@ -203,13 +221,13 @@ FunctionId ProgramLowering::thread_local_ender() {
 
 Value ProgramLowering::function_address(const FunctionDecl* reference, Origin use) {
     const std::string name = reference->getNameAsString();
-    const auto* definition = failure_message(name)
+    const auto* definition = failure_message(name) || linker_.is_wrapped(reference, name)
                                  ? nullptr
                                  : dyn_cast_or_null<FunctionDecl>(linker_.resolve(reference, name));
     if (definition != nullptr) {
         return module_.address_of(function(definition));
     }
-    if (reference->isWeak()) {
+    if (is_null_if_undefined(reference)) {
         return word(0);
     }
     const auto [entry, is_new] = undefined_functions_.try_emplace(name);
@@ -240,7 +258,7 @@ std::optional<Value> ProgramLowering::variable_address(const VarDecl* reference)
             ? reference
             : dyn_cast_or_null<VarDecl>(linker_.resolve(reference, reference->getNameAsString()));
     if (variable == nullptr) {
-        return reference->isWeak() ? std::optional(word(0)) : std::nullopt;
+        return is_null_if_undefined(reference) ? std::optional(word(0)) : std::nullopt;
     }
     const auto [entry, is_new] = variables_.try_emplace(variable);
     if (is_new) {
@@ -251,7 +269,14 @@ std::optional<Value> ProgramLowering::variable_address(const VarDecl* reference)
         module_.origins[global.origin].format = format_of(variable->getType());
         show_to_debugger(variable, global.origin);
         module_.origins[global.origin].shape = shape_of(variable->getType(), context);
-        global.alignment = context.getDeclAlign(variable).getQuantity();
+        // A later declaration may give a tentative definition its length or its alignment.
+        for (const VarDecl* other : variable->redecls()) {
+            if (!other->getType()->isIncompleteType()) {
+                global.size = std::max(global.size, Layout(context).size(other->getType()));
+                global.alignment = std::max<std::uint64_t>(
+                    global.alignment, context.getDeclAlign(other).getQuantity());
+            }
+        }
         global.flags = (variable->getType().isConstant(context) ? PLAIT_READ_ONLY : 0) |
                        (variable->getTLSKind() != VarDecl::TLS_None ? PLAIT_THREAD_LOCAL : 0);
         if (variable->hasInit() && variable->hasFlexibleArrayInit(context)) {
@@ -385,12 +410,19 @@ std::optional<Value> ProgramLowering::constant_base(const clang::APValue::LValue
         return label_number(label->getLabel());
     }
     if (const auto* literal = dyn_cast_or_null<clang::CompoundLiteralExpr>(object)) {
-        const Layout layout(owner->getASTContext());
-        return global_address(add_initialised(
-            {.origin = origin(owner, literal->getExprLoc(), SiteKind::object, "a compound literal"),
-             .size = layout.size(literal->getType()),
-             .alignment = layout.alignment(literal->getType())},
-            literal->getInitializer(), owner));
+        const auto [entry, is_new] = literals_.try_emplace(literal);
+        if (is_new) {
+            const clang::QualType type = literal->getType();
+            const Layout layout(owner->getASTContext());
+            entry->second = add_initialised(
+                {.origin =
+                     origin(owner, literal->getExprLoc(), SiteKind::object, "a compound literal"),
+                 .flags = type.isConstant(owner->getASTContext()) ? unsigned{PLAIT_READ_ONLY} : 0,
+                 .size = layout.size(type),
+                 .alignment = layout.alignment(type)},
+                literal->getInitializer(), owner);
+        }
+        return global_address(entry->second);
     }
     return std::nullopt;
 }

@@ -23,12 +23,11 @@ public:
     [[nodiscard]] const Input& input() const { return input_; }
     Module& module() { return module_; }
     Linker& linker() { return linker_; }
-    [[nodiscard]] bool is_entry(const clang::FunctionDecl* function) const {
-        return function == entry_;
-    }
+    /// Whether it is the copy of the entry function that the start-up code calls.
+    [[nodiscard]] bool is_entry(FunctionId function) const { return function == first_entry_; }
 
     [[nodiscard]] bool is_used(const clang::FunctionDecl* definition) const {
-        return functions_.contains(definition);
+        return definition == entry_ || functions_.contains(definition);
     }
     /// Null unless it is a struct or an array. Reserved names, as in the system's locks, are left
     /// out.
@@ -54,6 +53,7 @@ public:
     Value label_number(const clang::LabelDecl* label);
 
 private:
+    FunctionId add_function(const clang::FunctionDecl* definition);
     GlobalId add_initialised(Global global, const clang::Expr* initialiser,
                              const clang::Decl* owner);
     void write_initialiser(Global& global, std::uint64_t offset, const clang::Expr* initialiser,
@@ -68,11 +68,13 @@ private:
     Linker linker_;
     DebugTypes debug_types_;
     const clang::FunctionDecl* entry_;
+    FunctionId first_entry_ = none;
     std::deque<std::function<void()>> pending_;
     std::map<const clang::FunctionDecl*, FunctionId> functions_;
     std::map<std::string, FunctionId> undefined_functions_;
     std::map<const clang::VarDecl*, GlobalId> variables_;
     std::map<std::pair<unsigned, std::string>, GlobalId> strings_;
+    std::map<const clang::CompoundLiteralExpr*, GlobalId> literals_;
     std::map<const clang::LabelDecl*, unsigned> labels_;
     std::map<const clang::Type*, std::shared_ptr<const Shape>> shapes_;
     std::optional<FunctionId> destructor_runner_;

@@ -30,6 +30,13 @@ const char* floating_spelling(QualType type) {
     }
 }
 
+/// `#embed`, unless it gives one element or a whole array of characters.
+bool stands_for_several(const Expr* element) {
+    const auto* embedded =
+        element != nullptr ? dyn_cast<clang::EmbedExpr>(element->IgnoreParenImpCasts()) : nullptr;
+    return embedded != nullptr && embedded->getDataElementCount() != 1;
+}
+
 }  // namespace
 
 QualType plain(QualType type) {
@@ -149,13 +156,15 @@ BitField Layout::bit_field(const FieldDecl* field) const {
             in_run = false;
         }
     }
+    std::optional<std::uint64_t> shared_byte;
     if (llvm::alignTo(last, 8) - llvm::alignDown(first, 8) > widest) {
+        shared_byte = first / 8 != position / 8 ? std::optional(first / 8) : std::nullopt;
         first = position;
         last = position + bits;
     }
     first = llvm::alignDown(first, 8);
     return {first / 8, static_cast<unsigned>(llvm::alignTo(last, 8) - first),
-            static_cast<unsigned>(position - first), bits};
+            static_cast<unsigned>(position - first), bits, shared_byte};
 }
 
 Bits Layout::value_mask(QualType type) const {
@@ -184,6 +193,32 @@ Bits Layout::value_mask(QualType type) const {
         mask = low_bits(is_scalar(type) ? stored_width(type) : 8 * size(type));
     }
     return mask;
+}
+
+std::vector<TypeOperand> Layout::operands_of(QualType type) const {
+    std::vector<TypeOperand> operands;
+    while (type->isVariablyModifiedType() && !clang::isa<clang::TypedefType>(type)) {
+        const clang::Type* outer = type.getTypePtr();
+        if (const auto* copied = dyn_cast<clang::TypeOfExprType>(outer)) {
+            operands.push_back({copied->getUnderlyingExpr(), false});
+            break;
+        }
+        if (const auto* array = dyn_cast<clang::VariableArrayType>(outer);
+            array != nullptr && array->getSizeExpr() != nullptr) {
+            operands.push_back({array->getSizeExpr(), true});
+        }
+        if (const auto* array = dyn_cast<clang::ArrayType>(outer)) {
+            type = array->getElementType();
+        } else if (const auto* pointer = dyn_cast<clang::PointerType>(outer)) {
+            type = pointer->getPointeeType();
+        } else if (outer->isCanonicalUnqualified() ||
+                   clang::isa<clang::FunctionType, clang::AtomicType, clang::DeducedType>(outer)) {
+            break;
+        } else {
+            type = type.getSingleStepDesugaredType(context_);
+        }
+    }
+    return operands;
 }
 
 std::optional<Value> Layout::number(const Expr* expression) const {
@@ -263,8 +298,10 @@ void Layout::add_list_steps(const InitialiserStep& step, const clang::InitListEx
             field->isBitField() ? field : nullptr);
     };
     const clang::RecordDecl* record = type->getAsRecordDecl();
-    if ((is_scalar(type) && list->getNumInits() < 2) || list->isStringLiteralInit() ||
-        list->isTransparent()) {
+    if (llvm::any_of(list->inits(), stands_for_several)) {
+        steps.push_back({step.offset, type, step.bit_field, list});
+    } else if ((is_scalar(type) && list->getNumInits() < 2) || list->isStringLiteralInit() ||
+               list->isTransparent()) {
         add(0, 0, step.bit_field);
     } else if (const clang::ArrayType* array = context_.getAsArrayType(type)) {
         if (overwrites &&

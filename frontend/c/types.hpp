@@ -30,6 +30,9 @@ struct BitField {
     unsigned access_width = 0;
     unsigned shift = 0;
     unsigned width = 0;
+    /// If the memory location is too large: its first byte, which each access touches as well, so
+    /// that any two conflict.
+    std::optional<std::uint64_t> shared_byte = {};
 
     [[nodiscard]] Value mask() const { return constant(access_width, low_bits(width) << shift); }
 };
@@ -41,7 +44,15 @@ struct InitialiserStep {
     clang::QualType type;
     const clang::FieldDecl* bit_field = nullptr;
     /// A scalar, a string literal or an aggregate; null to zero what an earlier step has set.
+    /// A list here is one that is not modelled. The steps of a range designator share their value.
     const clang::Expr* value = nullptr;
+};
+
+/// An expression that is evaluated where a variably modified type is written.
+struct TypeOperand {
+    const clang::Expr* expression = nullptr;
+    /// Of an array; otherwise it is the operand of `typeof`.
+    bool is_length = true;
 };
 
 /// How one translation unit lays out its types.
@@ -63,6 +74,8 @@ public:
     [[nodiscard]] Bits value_mask(clang::QualType type) const;
     [[nodiscard]] std::vector<InitialiserStep> initialiser_steps(
         const clang::Expr* initialiser) const;
+    /// Stops at a typedef, whose operands were evaluated where it was declared.
+    [[nodiscard]] std::vector<TypeOperand> operands_of(clang::QualType type) const;
     /// The value of a constant integer or real expression.
     [[nodiscard]] std::optional<Value> number(const clang::Expr* expression) const;
 

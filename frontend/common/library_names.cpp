@@ -1,8 +1,11 @@
 #include "frontend/common/library_names.hpp"
 
+#include <gnu/lib-names.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/DynamicLibrary.h>
 
+#include <array>
 #include <set>
 
 namespace plait::frontend {
@@ -47,6 +50,26 @@ bool is_math_function(std::string_view name) {
 
 bool is_allocator(std::string_view name) {
     return llvm::is_contained({"malloc", "calloc", "realloc", "free"}, name);
+}
+
+bool is_system_symbol(const std::string& name) {
+    static const std::set<std::string_view> from_linker{"_DYNAMIC",     "_GLOBAL_OFFSET_TABLE_",
+                                                        "__bss_start",  "__data_start",
+                                                        "__dso_handle", "__ehdr_start",
+                                                        "__etext",      "__executable_start",
+                                                        "_edata",       "_end",
+                                                        "_etext",       "_fini",
+                                                        "_init",        "_start",
+                                                        "data_start",   "edata",
+                                                        "end",          "etext"};
+    const auto starts_name = [&](std::string_view prefix) { return name.starts_with(prefix); };
+    // A look-up in the maths library goes on into the C library.
+    static auto libraries = llvm::sys::DynamicLibrary::getPermanentLibrary(LIBM_SO);
+    return from_linker.contains(name) ||
+           llvm::any_of(std::array{"__start_", "__stop_", "__preinit_array_", "__init_array_",
+                                   "__fini_array_"},
+                        starts_name) ||
+           libraries.getAddressOfSymbol(name.c_str()) != nullptr;
 }
 
 std::optional<std::string> failure_message(const std::string& name) {

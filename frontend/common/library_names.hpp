@@ -23,6 +23,9 @@ bool is_math_function(std::string_view name);
 /// A program may replace these for the C library too, and not only for itself.
 bool is_allocator(std::string_view name);
 
+/// Whether the C library, its maths library or the linker may define the symbol.
+bool is_system_symbol(const std::string& name);
+
 /// The message, if calling a function of this name is an assertion failure.
 std::optional<std::string> failure_message(const std::string& name);
 

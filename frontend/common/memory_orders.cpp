@@ -10,21 +10,39 @@ namespace {
 constexpr std::array<plait_order, 6> orders{PLAIT_RELAXED, PLAIT_ACQUIRE, PLAIT_ACQUIRE,
                                             PLAIT_RELEASE, PLAIT_ACQ_REL, PLAIT_SEQ_CST};
 
+bool is_allowed(plait_order order, OrderUse use) {
+    switch (use) {
+        case OrderUse::load:
+        case OrderUse::failure: return order != PLAIT_RELEASE && order != PLAIT_ACQ_REL;
+        case OrderUse::store: return order != PLAIT_ACQUIRE && order != PLAIT_ACQ_REL;
+        case OrderUse::other: break;
+    }
+    return true;
+}
+
+std::string order_refusal(OrderUse use) {
+    const std::string forbidden = "C forbids this memory order for ";
+    const std::string reading = "; use relaxed, consume, acquire or seq_cst";
+    switch (use) {
+        case OrderUse::load: return forbidden + "a load" + reading;
+        case OrderUse::failure: return forbidden + "a failing compare-and-exchange" + reading;
+        case OrderUse::store: return forbidden + "a store; use relaxed, release or seq_cst";
+        case OrderUse::other: break;
+    }
+    return "this value is no memory order; use one of the memory_order constants";
+}
+
 }  // namespace
 
-Value with_order(Builder& builder, Value order, OrderUse kind, unsigned width,
+Value with_order(Builder& builder, Value order, OrderUse use, unsigned width,
                  const std::function<Value(plait_order)>& access) {
     const Origin origin = builder.origin();
     const Value result = builder.variable(width);
     const BlockId after = builder.new_block();
     for (unsigned number = 0; number < orders.size(); ++number) {
         const plait_order next = orders.at(number);
-        // As in GCC, an order that is not valid for the access is the strongest.
-        const bool is_valid = kind == OrderUse::other || next == PLAIT_RELAXED ||
-                              next == (kind == OrderUse::load ? PLAIT_ACQUIRE : PLAIT_RELEASE);
-        const Value matches =
-            next == PLAIT_SEQ_CST ? constant(1, 1) : builder.binary(PLAIT_EQ, order, number);
-        if (matches.is(0) || (!is_valid && next != PLAIT_SEQ_CST)) {
+        const Value matches = builder.binary(PLAIT_EQ, order, number);
+        if (matches.is(0) || !is_allowed(next, use)) {
             continue;
         }
         builder.choose(matches, [&] {
@@ -32,10 +50,8 @@ Value with_order(Builder& builder, Value order, OrderUse kind, unsigned width,
             builder.assign(result, access(next));
             builder.jump(after);
         });
-        if (matches.is(1)) {
-            break;
-        }
     }
+    builder.refuse(order_refusal(use));
     builder.enter(after);
     return builder.read(result);
 }

@@ -7,10 +7,11 @@
 
 namespace plait::frontend {
 
-enum class OrderUse : std::uint8_t { load, store, other };
+enum class OrderUse : std::uint8_t { load, store, failure, other };
 
 /// Lowers `access` once for each order that `order`, a value such as `__ATOMIC_RELAXED`, can be.
-Value with_order(Builder& builder, Value order, OrderUse kind, unsigned width,
+/// Refuses any that C forbids, since compilers differ: one strengthens it, one drops the access.
+Value with_order(Builder& builder, Value order, OrderUse use, unsigned width,
                  const std::function<Value(plait_order)>& access);
 
 }  // namespace plait::frontend

@@ -20,6 +20,7 @@ Builder::Builder(Module& module, FunctionId function)
 void Builder::enter(BlockId block) {
     block_ = block;
     function_.blocks[block].origin = origin_;
+    function_.blocks[block].nesting = nesting_;
 }
 
 void Builder::fall_into(BlockId block) {

@@ -38,6 +38,9 @@ public:
     void fall_into(BlockId block);
     void fall_into_landmark(BlockId block);
     [[nodiscard]] Position position() const;
+    /// Around the blocks of a loop statement; see `Block::nesting`.
+    void begin_loop_statement() { ++nesting_; }
+    void end_loop_statement() { --nesting_; }
 
     /// Counts the passes here, if coverage is wanted.
     void probe(ProbeKind kind);
@@ -96,6 +99,7 @@ private:
     Module& module_;
     Function& function_;
     BlockId block_ = 0;
+    unsigned nesting_ = 0;
     Origin origin_ = 0;
     Origin latest_condition_ = 0;
     /// For a temporary that extends another, that other: tests against zero look through it.

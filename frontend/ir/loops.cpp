@@ -111,6 +111,7 @@ private:
         const std::vector<BlockId> sources = block(entry).predecessors;
         Loop& loop = function_.loops[id];
         loop.header = add_jump(id, entry);
+        block(loop.header).nesting = block(entries[0]).nesting;
         loop.preheader = add_jump(loop.parent, loop.header);
         loop.latch = add_jump(id, loop.header);
         for (const BlockId source : sources) {
@@ -122,63 +123,10 @@ private:
     Origin origin_ = 0;
 };
 
-/// Marks the branches of `loop` that decide whether `exit`, a block that can leave it, is reached.
-void mark_deciding_branches(Function& function, LoopId loop, BlockId exit,
-                            const std::vector<bool>& doomed, std::vector<bool>& reaches) {
-    std::vector<BlockId> found{exit};
-    reaches[exit] = true;
-    for (std::size_t next = 0; next < found.size(); ++next) {
-        if (found[next] == function.loops[loop].header) {
-            continue;
-        }
-        for (const BlockId earlier : function.blocks[found[next]].predecessors) {
-            if (!reaches[earlier]) {
-                reaches[earlier] = true;
-                found.push_back(earlier);
-            }
-        }
-    }
-    for (const BlockId block : found) {
-        Terminator& end = function.blocks[block].terminator;
-        const bool can_miss = std::ranges::any_of(
-            end.targets, [&](BlockId target) { return !reaches[target] && !doomed[target]; });
-        if (end.kind != Kind::branch || !can_miss) {
-            continue;
-        }
-        unsigned bit = 1;
-        for (LoopId inner = function.blocks[block].loop; inner != loop;
-             inner = function.loops[inner].parent) {
-            bit <<= 1U;
-        }
-        end.exits |= bit;
-    }
-    for (const BlockId block : found) {
-        reaches[block] = false;
-    }
-}
-
 }  // namespace
 
 void structure_loops(Function& function) {
     LoopStructurer(function).run();
-}
-
-void classify_exits(Function& function) {
-    const std::vector<bool> doomed = doomed_blocks(function);
-    std::vector<bool> reaches(function.blocks.size());
-    for (Loop& loop : function.loops) {
-        loop.endless = true;
-    }
-    for (BlockId block = 0; block < function.blocks.size(); ++block) {
-        for (const BlockId target : function.blocks[block].terminator.targets) {
-            for (LoopId loop = function.blocks[block].loop;
-                 !doomed[target] && !function.contains(loop, target);
-                 loop = function.loops[loop].parent) {
-                function.loops[loop].endless = false;
-                mark_deciding_branches(function, loop, block, doomed, reaches);
-            }
-        }
-    }
 }
 
 }  // namespace plait::frontend

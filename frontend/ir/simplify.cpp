@@ -87,6 +87,7 @@ void join_straight_lines(Function& function) {
             }
             std::ranges::move(next.instructions, std::back_inserter(block.instructions));
             block.terminator = std::exchange(next.terminator, {});
+            block.nesting = std::min(block.nesting, next.nesting);
         }
     }
 }

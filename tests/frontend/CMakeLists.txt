@@ -1,4 +1,5 @@
-plait_unit_test(frontend_ir_test SOURCES ir/passes_test.cpp LIBRARIES plait_frontend_ir)
+plait_unit_test(frontend_ir_test SOURCES assembly/assembly_test.cpp ir/passes_test.cpp
+  LIBRARIES plait_frontend_ir)
 
 plait_unit_test(frontend_test SOURCES instrument_test.cpp LIBRARIES plait_frontend plait_drivers)
 

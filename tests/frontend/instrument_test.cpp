@@ -30,7 +30,7 @@ protected:
         for (const std::string& text : texts) {
             const std::string name = fmt::format("{}{}.c", stem, input.files.size());
             drivers::write_file(folder.path() / name, text);
-            input.files.push_back({name, {}, folder.path()});
+            input.files.push_back({name, flags, folder.path()});
         }
         return instrument(input);
     }
@@ -55,6 +55,7 @@ protected:
     }
 
     drivers::TemporaryFolder folder;
+    std::vector<std::string> flags;
     Input input;
 };
 
@@ -134,12 +135,79 @@ TEST_F(Instrument, RefusesWhatItCannotModelWithALine) {
         {"typedef int v __attribute__((vector_size(16))); v a;\nint main(void) { a = a + a; }",
          "`a + a`"},
         {"_Atomic struct { char c[32]; } a, b;\nint main(void) { a = b; }", "1 to 16 bytes"},
+        {"int x;\nint main(void) { return __atomic_load_n(&x, 4); }", "order for a load"},
+        {"char x;\nint main(void) { __atomic_clear(&x, 2); }", "order for a store"},
+        {"int x, y;\nint main(void) { __atomic_compare_exchange_n(&x, &y, 1, 0, 5, 3); }",
+         "order for a failing"},
+        {"int x;\nint main(void) { __atomic_fetch_add(&x, 1, 6); }", "no memory order"},
+        {"\nint main(void) { __atomic_signal_fence(-1); }", "no memory order"},
+        {"int __wrap_rand(void) { return 0; } int rand(void);\nint main(void) { rand(); }",
+         "--wrap"},
+        {"extern int __start_tests[] __attribute__((weak));\nint main(void) { return "
+         "!__start_tests; }",
+         "'__start_tests' is not defined"},
+        {"__asm__(\".ident \\\"x\\\"\");\n__asm__(\".set a, b\"); int main(void) {}",
+         "outside a function"},
+        {"register long sp __asm__(\"rsp\");\nint main(void) { return sp; }", "machine register"},
+        {"int main(void) {\nint a[] = {\n#embed __FILE__ limit(3)\n, 7}; }", "is not modelled"},
+        {"float f;\nint main(void) { return __builtin_bit_cast(int, f); }", "bit_cast"},
+        {"_Float16 h;\nint main(void) { h = h + h; }", "_Float16"},
+        {"void f(int* p) {}\nint main(void) { __attribute__((cleanup(f), cleanup(f))) int x; }",
+         "several cleanup"},
+        {"#define F(t) __attribute__((target(t))) static int f(void) { return 0; }\nF(\"default\") "
+         "F(\"sse4.2\") int main(void) { return f(); }",
+         "load time"},
     };
     for (const auto& [text, reason] : cases) {
         const std::string refusals = refusals_of({text});
         EXPECT_TRUE(refusals.starts_with("2: ") && contains(refusals, reason)) << text << "\n"
                                                                                << refusals;
     }
+}
+
+TEST_F(Instrument, RefusesCallsThatPassOtherKindsOfValueThanTheDefinitionTakes) {
+    const std::string callees =
+        "void none(void) {} void whole(long x) {} int __own_chk(int x) { return x; }";
+    const auto refusals = [&](const std::string& body) {
+        return refusals_of(
+            {"int none(void), __own_chk(int); void whole(double); int main(void) {" + body + "}",
+             callees});
+    };
+    EXPECT_EQ(refusals("none(); return __own_chk(0);"), "");
+    EXPECT_TRUE(contains(refusals("return none();"), "definition of 'none'"));
+    EXPECT_TRUE(contains(refusals("whole(1);"), "definition of 'whole'"));
+}
+
+TEST_F(Instrument, ABodyThatMustBeInlinedBeatsAnotherFilesDefinition) {
+    EXPECT_EQ(refusals_of(
+                  {"__attribute__((always_inline)) inline void f(void) {} int main(void) { f(); }",
+                   "void missing(void); void f(void) { missing(); }"}),
+              "");
+}
+
+TEST_F(Instrument, RejectsWhatClangWarnsThatItReadsUnlikeGcc) {
+    for (const std::string text :
+         {"struct __attribute__((scalar_storage_order(\"big-endian\"))) s { int x; };",
+          "void f(void) {} void f(void) __attribute__((constructor));",
+          "void f(void) { for (;;) while (({ break; 0; })) {} }"}) {
+        EXPECT_TRUE(contains(error_of({text + "int main(void) {}"}), "error: ")) << text;
+    }
+    EXPECT_EQ(error_of({"__attribute__((noipa)) int main(void) {}"}), "");
+}
+
+TEST_F(Instrument, FlagsThatChangeArithmeticAreHonouredOrRejected) {
+    const auto overflows = [&](const std::string& body) {
+        return std::ranges::count(
+            sites_of(instrument_files({"int main(void) {" + body + "}"}), SiteKind::failure),
+            "signed overflow under -ftrapv", &Site::text);
+    };
+    EXPECT_EQ(overflows("int x = 2147483647; x++;"), 0);
+    flags = {"-ftrapv"};
+    EXPECT_EQ(overflows("int x = 2147483647; x++;"), 1);
+    EXPECT_EQ(overflows("int x = -2147483647 - 1; return -x;"), 1);
+    EXPECT_EQ(overflows("int x = 2147483646; signed char c = 127; x++; c++;"), 0);
+    flags = {"-mlong-double-64"};
+    EXPECT_TRUE(contains(error_of({"int main(void) {}"}), "long double"));
 }
 
 TEST_F(Instrument, PureFunctionsTakeOnlyNumbers) {

@@ -53,13 +53,33 @@ Value Accesses::load(const Lvalue& lvalue) {
         builder_.refuse("a bit-field that spans 17 bytes is not modelled; align it to a byte");
         return constant(width, 0);
     }
-    const Value bytes =
-        builder_.emit({.op = Op::load_bits,
-                       .operands = {builder_.offset(lvalue.location, field.offset), field.mask()}},
-                      field.access_width);
+    const Value bytes = load_bits(lvalue.location, field, field.mask());
     const Value bits =
         builder_.resize(builder_.binary(PLAIT_LSHR, bytes, field.shift), field.width);
     return builder_.resize(bits, width, is_signed(lvalue.type));
+}
+
+void Accesses::touch(const Lvalue& lvalue) {
+    const BitField field = lvalue.bit_field != nullptr
+                               ? layout_.bit_field(lvalue.bit_field)
+                               : BitField{0, layout_.stored_width(lvalue.type), 0, 0};
+    if (field.access_width > widest) {
+        load(lvalue);  // which refuses
+        return;
+    }
+    move_to(lvalue);
+    load_bits(lvalue.location, field, constant(field.access_width, 0));
+}
+
+Value Accesses::load_bits(Value record, const BitField& field, Value mask) {
+    if (field.shared_byte) {
+        builder_.emit({.op = Op::load_bits,
+                       .operands = {builder_.offset(record, *field.shared_byte), constant(8, 0)}},
+                      8);
+    }
+    return builder_.emit(
+        {.op = Op::load_bits, .operands = {builder_.offset(record, field.offset), mask}},
+        field.access_width);
 }
 
 Value Accesses::store(const Lvalue& lvalue, Value value) {
@@ -79,6 +99,11 @@ Value Accesses::store(const Lvalue& lvalue, Value value) {
     const BitField field = layout_.bit_field(lvalue.bit_field);
     if (field.access_width > widest) {
         return load(lvalue);  // which refuses
+    }
+    if (field.shared_byte) {
+        builder_.emit({.op = Op::store_bits,
+                       .operands = {builder_.offset(lvalue.location, *field.shared_byte),
+                                    constant(8, 0), constant(8, 0)}});
     }
     const Value bits = builder_.resize(value, field.width);
     const Value shifted =

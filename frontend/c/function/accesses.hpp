@@ -16,6 +16,8 @@ public:
     /// The next instructions are reported as accesses of `lvalue`.
     void move_to(const Lvalue& lvalue);
     Value load(const Lvalue& lvalue);
+    /// A read of a scalar in memory that can race, but whose bits need not be defined.
+    void touch(const Lvalue& lvalue);
     /// Returns the value as stored, which a bit-field may have cut.
     Value store(const Lvalue& lvalue, Value value);
     /// Padding need not be initialised, but it takes part in a comparison.
@@ -23,6 +25,9 @@ public:
     void write_bits(const Lvalue& lvalue, Value bits);
 
 private:
+    /// The bits of `mask` must be defined.
+    Value load_bits(Value record, const BitField& field, Value mask);
+
     CurrentFunction& function_;
     const clang::ASTContext& context_ = function_.context();
     const Layout& layout_ = function_.layout();

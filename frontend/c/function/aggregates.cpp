@@ -50,7 +50,8 @@ void Aggregates::lower_into(const Lvalue& target, const Expr* expression) {
         evaluator_.discard(binary->getLHS());
         into_target(binary->getRHS());
     } else if (binary != nullptr && binary->getOpcode() == clang::BO_Assign) {
-        copy_from(assign(binary));
+        into_target(binary->getRHS());
+        assign_from(binary, target.location);
     } else {
         function_.refuse_construct(expression);
     }
@@ -69,9 +70,12 @@ Value Aggregates::lower(const Expr* expression) {
     return copy.location;
 }
 
-Value Aggregates::assign(const clang::BinaryOperator* assignment) {
+void Aggregates::assign(const clang::BinaryOperator* assignment) {
+    assign_from(assignment, lower(assignment->getRHS()));
+}
+
+void Aggregates::assign_from(const clang::BinaryOperator* assignment, Value source) {
     const Expr* value = assignment->getRHS();
-    const Value source = lower(value);
     const Lvalue target = evaluator_.lvalue(assignment->getLHS());
     if (target.type->isAtomicType()) {
         const Value bits =
@@ -83,7 +87,6 @@ Value Aggregates::assign(const clang::BinaryOperator* assignment) {
         accesses_.move_to(target);
         builder_.copy_bytes(target.location, source, sizes_.size_of(target.type));
     }
-    return source;
 }
 
 }  // namespace plait::frontend

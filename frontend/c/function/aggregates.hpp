@@ -34,10 +34,13 @@ public:
     void lower_into(const Lvalue& target, const clang::Expr* expression);
     /// Evaluates, and returns where the value can be read for now.
     Value lower(const clang::Expr* expression);
-    /// Returns where the value can be read for now.
-    Value assign(const clang::BinaryOperator* assignment);
+    /// For an assignment whose value is not used.
+    void assign(const clang::BinaryOperator* assignment);
 
 private:
+    /// The right side's value is at `source`.
+    void assign_from(const clang::BinaryOperator* assignment, Value source);
+
     CurrentFunction& function_;
     Evaluator& evaluator_;
     Sizes& sizes_;

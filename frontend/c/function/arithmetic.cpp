@@ -1,5 +1,7 @@
 #include "frontend/c/function/arithmetic.hpp"
 
+#include "frontend/common/bit_builtins.hpp"
+
 namespace plait::frontend {
 
 using clang::QualType;
@@ -64,6 +66,11 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, Operand left, Operand rig
         !(is_floating(right.type) && is_complex(left.type) != is_complex(right.type))) {
         right = {convert(right, left.type), left.type};
     }
+    if (!compares && plain(left.type)->isFloat16Type()) {
+        builder_.refuse(
+            "compilers compute with _Float16 in more precision, which is not modelled; cast the "
+            "operands to float");
+    }
     if (is_floating(left.type)) {
         return apply(
             "a0 " + clang::BinaryOperator::getOpcodeStr(op).str() + " a1", false, {left, right},
@@ -76,8 +83,23 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, Operand left, Operand rig
     if (op == clang::BO_NE && right.value.is(0)) {
         return truth(left);
     }
+    if (traps(op, left.type)) {
+        const CheckedResult result =
+            with_overflow_check(builder_, integer_operator(op, true), {left.value, true},
+                                {right.value, true}, left.value.width, true);
+        builder_.fail_if(result.overflows, PLAIT_FAIL_CRASH, "signed overflow under -ftrapv");
+        return result.value;
+    }
     return builder_.checked_binary(integer_operator(op, is_signed(left.type)), left.value,
                                    right.value);
+}
+
+bool Arithmetic::traps(clang::BinaryOperatorKind op, QualType type) const {
+    const clang::ASTContext& context = function_.context();
+    // `++` and `--` come here without the promotion that keeps a narrow type from overflowing.
+    return context.getLangOpts().getSignedOverflowBehavior() == clang::LangOptions::SOB_Trapping &&
+           (clang::BinaryOperator::isAdditiveOp(op) || op == clang::BO_Mul) && is_signed(type) &&
+           layout_.width(type) >= 32;
 }
 
 Value Arithmetic::scaled(Operand index, QualType pointer) {

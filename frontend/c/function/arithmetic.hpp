@@ -26,6 +26,7 @@ public:
                 const NativeType& result, bool may_fault = false);
 
 private:
+    [[nodiscard]] bool traps(clang::BinaryOperatorKind op, clang::QualType type) const;
     Value pointer_arithmetic(clang::BinaryOperatorKind op, Operand left, Operand right);
 
     CurrentFunction& function_;

@@ -87,18 +87,22 @@ std::optional<Value> Atomics::builtin(const clang::CallExpr* expression, StringR
         return std::nullopt;
     }
     if (name.ends_with("lock_free")) {
+        if (const std::optional<Value> known = layout_.number(expression)) {
+            return known;
+        }
+        // As in libatomic: the object must lie within one aligned word.
         const Value size = evaluator_.scalar(expression->getArg(0));
-        return layout_.number(expression)
-            .value_or(builder_.resize(builder_.binary(PLAIT_ULE, size, 8), 8));
+        const Value address =
+            expression->getNumArgs() > 1 ? evaluator_.scalar(expression->getArg(1)) : word(0);
+        const Value room =
+            builder_.binary(PLAIT_SUB, word(8), builder_.binary(PLAIT_AND, address, 7));
+        return builder_.resize(builder_.binary(PLAIT_ULE, size, room), 8);
     }
     const Value order = evaluator_.scalar(expression->getArg(expression->getNumArgs() - 1));
-    if (name == "signal_fence") {
-        return word(0);
-    }
-    if (name == "thread_fence") {
+    if (name == "signal_fence" || name == "thread_fence") {
         function_.move_to(expression->getExprLoc());
         return with_order(builder_, order, OrderUse::other, address_width, [&](plait_order chosen) {
-            builder_.fence(chosen);
+            builder_.fence(name == "thread_fence" ? chosen : PLAIT_RELAXED);
             return word(0);
         });
     }
@@ -142,7 +146,7 @@ Value Atomics::compare_exchange(const AtomicExpr* expression, const Lvalue& obje
     const Value succeeded =
         with_order(builder_, order, OrderUse::other, 1, [&](plait_order on_success) {
             return with_order(
-                builder_, failure_order, OrderUse::load, 1, [&](plait_order on_failure) {
+                builder_, failure_order, OrderUse::failure, 1, [&](plait_order on_failure) {
                     const Value outcome = builder_.variable(1);
                     const auto attempt = [&](bool is_weak) {
                         const Builder::Exchange result = atomic_accesses_.compare_exchange(

@@ -10,10 +10,12 @@ using clang::QualType;
 using llvm::is_contained;
 using llvm::StringRef;
 
-Value Calls::lower(const clang::CallExpr* expression, std::optional<Value> result_address) {
+Value Calls::lower(const clang::CallExpr* expression, std::optional<Value> result_address,
+                   bool uses_result) {
     Call call{.callee = expression->getDirectCallee(),
               .result_type = expression->getType(),
-              .result_address = result_address};
+              .result_address = result_address,
+              .uses_result = uses_result};
     const Value no_result = constant(layout_.width(call.result_type), 0);
     std::vector<unsigned> dropped;
     if (call.callee == nullptr) {
@@ -39,11 +41,16 @@ Value Calls::lower(const clang::CallExpr* expression, std::optional<Value> resul
             return no_result;
         }
         LibraryCall plain_call = library_call(name, expression->getNumArgs());
-        const bool is_renamed = call.callee->getBuiltinID() != 0 || !call.callee->isDefined();
+        const bool is_renamed =
+            call.callee->getBuiltinID() != 0 ||
+            (!call.callee->isDefined() &&
+             function_.program().linker().resolve_in_program(call.callee, name.str()) == nullptr);
         call.name = is_renamed ? plain_call.name : name.str();
         dropped = is_renamed ? plain_call.dropped : dropped;
         call.type = call.callee->getType()->castAs<clang::FunctionType>();
     }
+    // The copies of aggregates are the callee's parameters, so they end when it returns.
+    const Scopes::Id copies = scopes_.open(Scopes::Kind::declaration);
     for (unsigned i = 0; i < expression->getNumArgs(); ++i) {
         const Operand operand = argument(expression->getArg(i));
         if (!is_contained(dropped, i)) {
@@ -55,6 +62,7 @@ Value Calls::lower(const clang::CallExpr* expression, std::optional<Value> resul
     if (call.type->getNoReturnAttr() || (call.callee != nullptr && call.callee->isNoReturn())) {
         builder_.stop();
     }
+    scopes_.close(copies);
     return is_scalar(call.result_type) ? result : no_result;
 }
 
@@ -62,7 +70,12 @@ Operand Calls::argument(const Expr* expression) {
     if (!is_aggregate(expression->getType())) {
         return {evaluator_.scalar(expression), expression->getType()};
     }
-    const Lvalue copy = accesses_.temporary(expression);
+    const QualType type = expression->getType();
+    function_.move_to(expression->getExprLoc(), SiteKind::object, spelling(expression, context_));
+    const Lvalue copy{
+        .type = plain(type),
+        .location = scopes_.allocate_here(word(layout_.size(type)), layout_.alignment(type)),
+        .source = expression};
     evaluator_.aggregate_into(copy, expression);
     if (const std::optional<QualType> member = transparent_member(copy.type)) {
         return {accesses_.load({.type = *member, .location = copy.location, .source = expression}),

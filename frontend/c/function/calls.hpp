@@ -22,7 +22,8 @@ public:
           builtins_(builtins) {}
 
     /// An aggregate result goes to `result_address`.
-    Value lower(const clang::CallExpr* expression, std::optional<Value> result_address = {});
+    Value lower(const clang::CallExpr* expression, std::optional<Value> result_address = {},
+                bool uses_result = true);
 
 private:
     Operand argument(const clang::Expr* expression);
@@ -35,6 +36,7 @@ private:
     const clang::ASTContext& context_ = function_.context();
     const Layout& layout_ = function_.layout();
     Builder& builder_ = function_.builder();
+    Scopes& scopes_ = function_.scopes();
 };
 
 }  // namespace plait::frontend

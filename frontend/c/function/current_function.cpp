@@ -10,9 +10,10 @@ CurrentFunction::CurrentFunction(ProgramLowering& program, const clang::Function
                                  FunctionId id)
     : program_(program),
       declaration_(declaration),
+      id_(id),
       context_(declaration->getASTContext()),
       layout_(context_),
-      survey_(declaration->getBody(), layout_),
+      survey_(declaration, layout_),
       builder_(program.module(), id),
       scopes_(builder_) {}
 

@@ -30,7 +30,7 @@ public:
         return program_.linker().unit_of(context_).is_library;
     }
     /// Other threads may still use the entry function's locals until the program has exited.
-    [[nodiscard]] bool ends_its_objects() const { return !program_.is_entry(declaration_); }
+    [[nodiscard]] bool ends_its_objects() const { return !program_.is_entry(id_); }
 
     /// Sets the origin of the next instructions.
     void move_to(clang::SourceLocation location, SiteKind kind = SiteKind::other,
@@ -44,6 +44,7 @@ public:
 private:
     ProgramLowering& program_;
     const clang::FunctionDecl* declaration_;
+    FunctionId id_;
     const clang::ASTContext& context_;
     Layout layout_;
     Survey survey_;

@@ -7,6 +7,21 @@ using clang::Expr;
 using clang::isa;
 using clang::QualType;
 
+namespace {
+
+/// Null also for `int x = x;`, an idiom for leaving x uninitialised without a warning.
+const Expr* initialiser_of(const clang::VarDecl* variable) {
+    const Expr* value = variable->getInit();
+    const auto* name =
+        value != nullptr ? dyn_cast<clang::DeclRefExpr>(value->IgnoreParenImpCasts()) : nullptr;
+    const bool is_itself =
+        name != nullptr && name->getDecl() == variable && !variable->getType()->isArrayType() &&
+        variable->getASTContext().hasSameUnqualifiedType(name->getType(), value->getType());
+    return is_itself ? nullptr : value;
+}
+
+}  // namespace
+
 void Declarations::receive(const clang::ParmVarDecl* parameter) {
     const QualType type = parameter->getType();
     if (const std::optional<QualType> member = transparent_member(type)) {
@@ -28,7 +43,7 @@ void Declarations::receive(const clang::ParmVarDecl* parameter) {
     Lvalue local = create_variable(parameter);
     local.type = plain(type);
     accesses_.store(local, value);
-    function_.full_expression([&] { sizes_.capture(parameter->getOriginalType()); });
+    function_.full_expression([&] { sizes_.capture_parameter(parameter); });
 }
 
 void Declarations::declare(const clang::Decl* declaration) {
@@ -44,33 +59,28 @@ void Declarations::declare(const clang::Decl* declaration) {
         return;
     }
     const Lvalue local = create_variable(variable);
-    // `int x = x;` is an idiom for leaving x uninitialised without a warning.
-    if (const Expr* value = variable->getInit()) {
-        const auto* name = dyn_cast<clang::DeclRefExpr>(value->IgnoreParenImpCasts());
-        if (name == nullptr || name->getDecl() != variable || variable->getType()->isArrayType() ||
-            !context_.hasSameUnqualifiedType(name->getType(), value->getType())) {
-            function_.full_expression([&] { initialisers_.initialise(local, value); });
-        }
+    if (const Expr* value = initialiser_of(variable)) {
+        function_.full_expression([&] { initialisers_.initialise(local, value); });
+    } else if (!local.is_register() && local.type->isConstantSizeType() &&
+               survey_.can_repeat(variable)) {
+        make_indeterminate(local);
     }
-    if (const auto* attribute = variable->getAttr<clang::CleanupAttr>()) {
-        scopes_.defer([=, this] {
-            const clang::FunctionDecl* cleanup = attribute->getFunctionDecl();
-            Call call{.callee = cleanup,
-                      .name = cleanup->getNameAsString(),
-                      .arguments = {{local.location, context_.VoidPtrTy}},
-                      .result_type = cleanup->getReturnType()};
-            builder_.set_origin(
-                builder_.module().derive_origin(builder_.origin(), SiteKind::call, call.name));
-            function_.full_expression([&] {
-                if (is_aggregate(call.result_type)) {
-                    call.result_address = scopes_.allocate(Scopes::Lifetime::full_expression,
-                                                           layout_.size(call.result_type),
-                                                           layout_.alignment(call.result_type));
-                }
-                invoker_.invoke(call);
-            });
-        });
+    const auto attributes = variable->specific_attrs<clang::CleanupAttr>();
+    if (llvm::hasNItemsOrMore(attributes, 2)) {
+        builder_.refuse("compilers differ on a variable with several cleanup attributes; keep one");
+    } else if (!attributes.empty()) {
+        cleanups_.add((*attributes.begin())->getFunctionDecl(), local);
     }
+}
+
+void Declarations::make_indeterminate(const Lvalue& local) {
+    function_.full_expression([&] {
+        // A copy carries undefined bits along.
+        const std::uint64_t size = layout_.size(local.type);
+        const Value fresh = scopes_.allocate(Scopes::Lifetime::full_expression, size, 1);
+        accesses_.move_to(local);
+        builder_.copy_bytes(local.location, fresh, word(size));
+    });
 }
 
 Lvalue Declarations::create_variable(const clang::VarDecl* variable) {
@@ -92,6 +102,8 @@ Lvalue Declarations::create_variable(const clang::VarDecl* variable) {
         local.defined = builder_.variable(1);
         builder_.assign(local.location, constant(local.location.width, 0));
         builder_.assign(*local.defined, constant(1, 0));
+        scopes_.clear_on_exit(local.location);
+        scopes_.clear_on_exit(*local.defined);
     } else if (!type->isConstantSizeType()) {
         local.location = scopes_.allocate_here(sizes_.size_of(type), alignment);
     } else {

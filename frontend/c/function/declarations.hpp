@@ -2,9 +2,9 @@
 
 #include "frontend/c/function/accesses.hpp"
 #include "frontend/c/function/arithmetic.hpp"
+#include "frontend/c/function/cleanups.hpp"
 #include "frontend/c/function/current_function.hpp"
 #include "frontend/c/function/initialisers.hpp"
-#include "frontend/c/function/invoker.hpp"
 #include "frontend/c/function/lvalues.hpp"
 #include "frontend/c/function/sizes.hpp"
 
@@ -14,12 +14,13 @@ namespace plait::frontend {
 class Declarations {
 public:
     Declarations(CurrentFunction& function, Sizes& sizes, Arithmetic& arithmetic,
-                 Accesses& accesses, Invoker& invoker, Initialisers& initialisers, Lvalues& lvalues)
+                 Accesses& accesses, Cleanups& cleanups, Initialisers& initialisers,
+                 Lvalues& lvalues)
         : function_(function),
           sizes_(sizes),
           arithmetic_(arithmetic),
           accesses_(accesses),
-          invoker_(invoker),
+          cleanups_(cleanups),
           initialisers_(initialisers),
           lvalues_(lvalues) {}
 
@@ -28,12 +29,14 @@ public:
 
 private:
     Lvalue create_variable(const clang::VarDecl* variable);
+    /// What reaching a declaration without an initialiser does to an object that is alive.
+    void make_indeterminate(const Lvalue& local);
 
     CurrentFunction& function_;
     Sizes& sizes_;
     Arithmetic& arithmetic_;
     Accesses& accesses_;
-    Invoker& invoker_;
+    Cleanups& cleanups_;
     Initialisers& initialisers_;
     Lvalues& lvalues_;
     ProgramLowering& program_ = function_.program();

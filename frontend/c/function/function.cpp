@@ -8,6 +8,7 @@
 #include "frontend/c/function/atomics.hpp"
 #include "frontend/c/function/builtins.hpp"
 #include "frontend/c/function/calls.hpp"
+#include "frontend/c/function/cleanups.hpp"
 #include "frontend/c/function/conditions.hpp"
 #include "frontend/c/function/declarations.hpp"
 #include "frontend/c/function/initialisers.hpp"
@@ -35,7 +36,8 @@ public:
 
     void lower_body() {
         const auto* body = clang::dyn_cast_or_null<clang::CompoundStmt>(declaration_->getBody());
-        if (body == nullptr) {
+        if (body == nullptr ||
+            (declaration_->isMultiVersion() && !declaration_->isTargetClonesMultiVersion())) {
             builder_.refuse(
                 "'" + declaration_->getNameAsString() +
                 "' is chosen at load time, which is not modelled; call one version directly");
@@ -130,9 +132,11 @@ private:
                            variadics_, initialisers_, atomics_, calls_,    conditions_};
     Scalars scalars_{function_,  *this,    sizes_,   arithmetic_, accesses_,
                      variadics_, lvalues_, atomics_, calls_,      conditions_};
-    UnusedValues unused_values_{function_, *this, sizes_, accesses_, atomic_accesses_, aggregates_};
+    UnusedValues unused_values_{function_,        *this,  sizes_,     accesses_,
+                                atomic_accesses_, calls_, aggregates_};
+    Cleanups cleanups_{function_, invoker_};
     Declarations declarations_{function_, sizes_,        arithmetic_, accesses_,
-                               invoker_,  initialisers_, lvalues_};
+                               cleanups_, initialisers_, lvalues_};
     InlineAssembly assembly_{function_, *this, accesses_};
     Statements statements_{function_, *this, conditions_, declarations_, assembly_};
 };

@@ -1,5 +1,7 @@
 #include "frontend/c/function/initialisers.hpp"
 
+#include <map>
+
 namespace plait::frontend {
 
 using clang::Expr;
@@ -24,11 +26,32 @@ void Initialisers::initialise(const Lvalue& target, const Expr* initialiser) {
         accesses_.move_to(target);
         builder_.fill_bytes(target.location, constant(8, 0), size);
     }
+    std::map<const Expr*, unsigned> uses;
+    for (const InitialiserStep& step : steps) {
+        ++uses[step.value];
+    }
+    // `[0 ... 9] = f()` calls f once.
+    std::map<const Expr*, Value> evaluated;
     for (const InitialiserStep& step : steps) {
         part.type = plain(step.type);
         part.location = builder_.offset(target.location, step.offset);
         part.bit_field = step.bit_field;
-        initialise_part(part, step.value);
+        if (uses[step.value] == 1 || step.value == nullptr ||
+            clang::isa<clang::StringLiteral>(step.value)) {
+            initialise_part(part, step.value);
+            continue;
+        }
+        const auto [entry, is_new] = evaluated.try_emplace(step.value);
+        if (is_new) {
+            entry->second = is_scalar(part.type) ? evaluator_.scalar(step.value)
+                                                 : evaluator_.aggregate(step.value);
+        }
+        if (is_scalar(part.type)) {
+            accesses_.store(part, entry->second);
+        } else {
+            accesses_.move_to(part);
+            builder_.copy_bytes(part.location, entry->second, sizes_.size_of(part.type));
+        }
     }
 }
 

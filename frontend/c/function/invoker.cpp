@@ -10,6 +10,26 @@ using clang::QualType;
 using llvm::is_contained;
 using llvm::StringRef;
 
+namespace {
+
+/// Values of different classes travel in different registers, or in memory.
+enum class PassingClass : std::uint8_t { nothing, integer, floating, aggregate };
+
+/// With the size, where another size means other bits.
+std::pair<PassingClass, std::uint64_t> passing_of(QualType type, const clang::ASTContext& context) {
+    type = transparent_member(type).value_or(type);
+    if (type->isVoidType()) {
+        return {PassingClass::nothing, 0};
+    }
+    if (is_scalar(type) && !is_floating(type)) {
+        return {PassingClass::integer, 0};
+    }
+    return {is_floating(type) ? PassingClass::floating : PassingClass::aggregate,
+            Layout(context).size(type)};
+}
+
+}  // namespace
+
 Value Invoker::invoke(const Call& call) {
     if (call.callee == nullptr) {
         return invoke_instrumented(call, nullptr);
@@ -21,8 +41,13 @@ Value Invoker::invoke(const Call& call) {
     }
     Linker& linker = program_.linker();
     const std::vector<Operand>& in = call.arguments;
-    const bool is_library_call = call.callee->getName().starts_with("__builtin_") ||
-                                 linker.resolve_in_program(call.callee, call.name) == nullptr;
+    if (linker.is_wrapped(call.callee, call.name)) {
+        builder_.refuse("the program defines __wrap_" + call.name +
+                        ", and the linker's --wrap is not modelled; define '" + call.name +
+                        "' itself in the test");
+        return no_result;
+    }
+    const bool is_library_call = goes_to_library(call);
     if (is_library_call && (call.name == "abort" || call.name == "__assert_fail")) {
         builder_.fail(PLAIT_FAIL_ASSERTION,
                       call.name == "abort" ? "abort() was called" : "assertion failed");
@@ -40,9 +65,46 @@ Value Invoker::invoke(const Call& call) {
         }
         return builder_.resize(target, no_result.width);
     }
-    const auto* definition =
-        dyn_cast_or_null<clang::FunctionDecl>(linker.resolve(call.callee, call.name));
-    return definition != nullptr ? invoke_instrumented(call, definition) : invoke_undefined(call);
+    const clang::FunctionDecl* definition = linker.resolve_callee(call.callee, call.name);
+    if (definition == nullptr) {
+        return invoke_undefined(call);
+    }
+    if (!matches(call, definition)) {
+        builder_.refuse("this call's types differ from those of the definition of '" + call.name +
+                        "'; declare it in a header that both files include");
+        return no_result;
+    }
+    return invoke_instrumented(call, definition);
+}
+
+bool Invoker::goes_to_library(const Call& call) {
+    const Linker::Definition own = program_.linker().resolve_in_program(call.callee, call.name);
+    if (own == nullptr || !call.callee->getName().starts_with("__builtin_")) {
+        return own == nullptr;
+    }
+    // Compilers expand a copy or a fill of a known size, and call the function for any other.
+    return function_.is_in_library() || own == function_.declaration() ||
+           (call.arguments.size() == 3 && call.arguments[2].value.is_constant());
+}
+
+bool Invoker::matches(const Call& call, const clang::FunctionDecl* definition) const {
+    const clang::ASTContext& here = function_.context();
+    const clang::ASTContext& there = definition->getASTContext();
+    // A model spells the system's types in its own way.
+    if (program_.linker().unit_of(there).is_library) {
+        return true;
+    }
+    for (const auto& [argument, parameter] : llvm::zip(call.arguments, definition->parameters())) {
+        const bool is_promoted = parameter->isKNRPromoted() && is_floating(parameter->getType());
+        if (passing_of(argument.type, here) !=
+            passing_of(is_promoted ? there.DoubleTy : parameter->getType(), there)) {
+            return false;
+        }
+    }
+    const QualType result = definition->getReturnType();
+    const bool is_ignored = (!call.uses_result || call.result_type->isVoidType()) &&
+                            !is_aggregate(call.result_type) && !is_aggregate(result);
+    return is_ignored || passing_of(call.result_type, here) == passing_of(result, there);
 }
 
 Value Invoker::call_model(const std::string& name, std::vector<Value> arguments, unsigned width) {

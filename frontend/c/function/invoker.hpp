@@ -20,6 +20,7 @@ struct Call {
     clang::QualType result_type = {};
     /// Where an aggregate result goes.
     std::optional<Value> result_address = {};
+    bool uses_result = true;
 };
 
 /// Makes a call whose arguments have been evaluated: of the user's code, a model, a primitive of
@@ -34,6 +35,9 @@ public:
 
 private:
     Value invoke_instrumented(const Call& call, const clang::FunctionDecl* definition);
+    [[nodiscard]] bool matches(const Call& call, const clang::FunctionDecl* definition) const;
+    /// Whether the C library gets the call, and not a function of the program's.
+    bool goes_to_library(const Call& call);
     Value invoke_undefined(const Call& call);
     Value invoke_pure(const Call& call, const std::string& symbol);
 

@@ -117,6 +117,10 @@ Lvalue Lvalues::named(const clang::DeclRefExpr* reference) {
     } else if (const auto* variable = dyn_cast<clang::VarDecl>(named);
                variable == nullptr || variable->hasLocalStorage()) {
         function_.refuse_construct(reference);
+    } else if (variable->getStorageClass() == clang::SC_Register) {
+        function_.refuse(
+            reference,
+            "a variable that names a machine register is not modelled; make it thread-local");
     } else if (const std::optional<Value> address = program_.variable_address(variable); !address) {
         function_.refuse(reference, undefined_variable_refusal(variable));
     } else if (!address->is_constant() &&

@@ -115,8 +115,26 @@ Value Scalars::cast(const clang::CastExpr* expression) {
         case clang::CK_ArrayToPointerDecay:
         case clang::CK_FunctionToPointerDecay:
         case clang::CK_BuiltinFnToFnPtr: return accesses_.address_of(evaluator_.lvalue(operand));
-        default:
+        case clang::CK_NoOp:
+        case clang::CK_BitCast:
+        case clang::CK_AtomicToNonAtomic:
+        case clang::CK_NonAtomicToAtomic:
+        case clang::CK_NullToPointer:
+        case clang::CK_IntegralToPointer:
+        case clang::CK_PointerToIntegral:
+        case clang::CK_PointerToBoolean:
+        case clang::CK_IntegralCast:
+        case clang::CK_IntegralToBoolean:
+        case clang::CK_IntegralToFloating:
+        case clang::CK_FloatingCast:
+        case clang::CK_FloatingToBoolean:
+        case clang::CK_FloatingToIntegral:
+        case clang::CK_FloatingRealToComplex:
+        case clang::CK_FloatingComplexCast:
+        case clang::CK_FloatingComplexToBoolean:
+        case clang::CK_FloatingComplexToReal:
             return arithmetic_.convert({lower(operand), operand->getType()}, expression->getType());
+        default: return function_.refuse_construct(expression);
     }
 }
 
@@ -142,7 +160,8 @@ Value Scalars::unary(const clang::UnaryOperator* expression) {
         case clang::UO_Minus:
             return is_floating(type)
                        ? builder_.binary(PLAIT_XOR, lower(operand), Bits{1} << (width - 1))
-                       : builder_.binary(PLAIT_SUB, constant(width, 0), lower(operand));
+                       : arithmetic_.binary(clang::BO_Sub, {constant(width, 0), type},
+                                            {lower(operand), type});
         case clang::UO_Not: return builder_.invert(lower(operand));
         case clang::UO_LNot:
             return builder_.resize(builder_.invert(arithmetic_.truth({lower(operand), type})),

@@ -9,9 +9,47 @@ Scopes::Scopes(Builder& builder) : builder_(builder) {
 }
 
 Scopes::Id Scopes::open(Kind kind) {
-    scopes_.push_back({.parent = current_, .kind = kind, .start = builder_.position()});
+    Scope scope{.parent = current_, .kind = kind, .start = builder_.position()};
+    if (kind == Kind::entered_block) {
+        scope.entrance = make_entrance();
+        scope.start = {scope.entrance->start, 0};
+    }
+    scopes_.push_back(std::move(scope));
     current_ = scopes_.size() - 1;
     return current_;
+}
+
+Scopes::Entrance Scopes::make_entrance() {
+    Entrance entrance{builder_.variable(32),
+                      builder_.new_block(),
+                      builder_.new_block(),
+                      builder_.module().derive_origin(builder_.origin(), SiteKind::other, {}),
+                      {builder_.new_block()}};
+    builder_.assign(entrance.selector, constant(32, 0));
+    builder_.fall_into(entrance.start);
+    builder_.jump(entrance.dispatch);
+    builder_.enter(entrance.landings.front());
+    return entrance;
+}
+
+BlockId Scopes::route_through(Id scope, BlockId landing) {
+    std::optional<Entrance>& entrance = scopes_[scope].entrance;
+    if (!entrance || scopes_[scope].objects.empty()) {
+        return landing;
+    }
+    builder_.assign(entrance->selector, constant(32, entrance->landings.size()));
+    entrance->landings.push_back(landing);
+    return entrance->start;
+}
+
+void Scopes::dispatch(const Entrance& entrance) {
+    builder_.set_origin(entrance.origin);
+    builder_.enter(entrance.dispatch);
+    for (std::size_t number = 1; number < entrance.landings.size(); ++number) {
+        builder_.choose(builder_.binary(PLAIT_EQ, entrance.selector, number),
+                        [&] { builder_.jump(entrance.landings[number]); });
+    }
+    builder_.jump(entrance.landings.front());
 }
 
 void Scopes::end(Id scope, bool ends_objects) {
@@ -28,6 +66,9 @@ void Scopes::end(Id scope, bool ends_objects) {
         builder_.emit({.op = Op::local_end, .operands = {object->address}});
     }
     builder_.set_origin(origin);
+    for (const Value& variable : scopes_[scope].registers) {
+        builder_.assign(variable, constant(variable.width, 0));
+    }
 }
 
 void Scopes::unwind(Id scope, bool ends_objects) {
@@ -45,11 +86,17 @@ Scopes::Id Scopes::owner(Lifetime lifetime) {
     Id scope = current_;
     bool at_start = lifetime != Lifetime::declaration;
     for (;; scope = scopes_[scope].parent) {
-        const Kind kind = scopes_[scope].kind;
-        at_start |= kind == Kind::block_with_labels || kind == Kind::entered_block;
-        if (kind == Kind::block || kind == Kind::block_with_labels ||
-            (kind == Kind::full_expression && lifetime == Lifetime::full_expression)) {
-            return at_start ? scope : open(Kind::declaration);
+        switch (scopes_[scope].kind) {
+            case Kind::block: return at_start ? scope : open(Kind::declaration);
+            case Kind::block_with_labels:
+            case Kind::entered_block: return scope;
+            case Kind::switch_body: at_start = true; break;
+            case Kind::full_expression:
+                if (lifetime == Lifetime::full_expression) {
+                    return scope;
+                }
+                break;
+            case Kind::declaration: break;
         }
     }
 }
@@ -69,6 +116,17 @@ Value Scopes::allocate_here(Value size, unsigned alignment) {
     const Id id = open(Kind::declaration);
     scopes_[id].objects.push_back({address, builder_.origin()});
     return address;
+}
+
+void Scopes::clear_on_exit(Value variable) {
+    Id block = current_;
+    while (scopes_[block].kind == Kind::declaration) {
+        block = scopes_[block].parent;
+    }
+    // The function's own block is passed only once.
+    if (scopes_[block].kind != Kind::block && scopes_[block].parent != outermost) {
+        scopes_[block].registers.push_back(variable);
+    }
 }
 
 void Scopes::defer(std::function<void()> cleanup) {
@@ -101,15 +159,26 @@ void Scopes::finish() {
         builder_.enter(jump.block);
         // A scope's id is above its parent's, so this walks both paths up to where they meet.
         Id kept = destinations_[jump.target].scope;
+        std::vector<Id> entered;
         for (Id left = jump.scope; left != kept;) {
             if (left < kept) {
+                entered.push_back(kept);
                 kept = scopes_[kept].parent;
             } else {
                 end(left, jump.ends_objects);
                 left = scopes_[left].parent;
             }
         }
-        builder_.jump(destinations_[jump.target].block);
+        BlockId next = destinations_[jump.target].block;
+        for (const Id scope : entered) {
+            next = route_through(scope, next);
+        }
+        builder_.jump(next);
+    }
+    for (const Scope& scope : scopes_) {
+        if (scope.entrance) {
+            dispatch(*scope.entrance);
+        }
     }
 }
 

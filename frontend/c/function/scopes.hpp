@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "frontend/ir/builder.hpp"
@@ -19,8 +20,10 @@ public:
         block,
         /// A jump may skip or repeat a declaration, so all its objects begin at its start.
         block_with_labels,
-        /// A jump may skip even its start, so its objects belong to the block around it.
+        /// The same, and a jump from outside may land in it. Such a jump goes by way of its start.
         entered_block,
+        /// Only jumps enter it, so its objects begin with the switch statement.
+        switch_body,
         full_expression,
         declaration,
     };
@@ -38,6 +41,9 @@ public:
     /// The builder's origin names the object.
     Value allocate(Lifetime lifetime, std::uint64_t size, unsigned alignment);
     Value allocate_here(Value size, unsigned alignment);
+    /// Where a jump can skip a register's declaration, clears it on every way out of its block, so
+    /// that the next pass does not see the value of this one.
+    void clear_on_exit(Value variable);
     /// Runs on every way out of the current block.
     void defer(std::function<void()> cleanup);
 
@@ -55,12 +61,23 @@ private:
         Value address;
         Origin origin = 0;
     };
+    /// The start of an entered block. Its objects begin in `start`, and `dispatch` then goes to
+    /// the landing that `selector` names; the first landing is the block's first statement.
+    struct Entrance {
+        Value selector;
+        BlockId start = none;
+        BlockId dispatch = none;
+        Origin origin = 0;
+        std::vector<BlockId> landings = {};
+    };
     struct Scope {
         Id parent = none;
         Kind kind = Kind::block;
         Builder::Position start;
         std::vector<Object> objects = {};
+        std::vector<Value> registers = {};
         std::function<void()> cleanup = {};
+        std::optional<Entrance> entrance = {};
     };
     struct Destination {
         BlockId block = 0;
@@ -76,6 +93,10 @@ private:
 
     Id owner(Lifetime lifetime);
     void end(Id scope, bool ends_objects);
+    Entrance make_entrance();
+    /// Returns where to jump, so as to reach `landing` with the objects of `scope` begun.
+    BlockId route_through(Id scope, BlockId landing);
+    void dispatch(const Entrance& entrance);
 
     Builder& builder_;
     std::vector<Scope> scopes_;

@@ -2,37 +2,31 @@
 
 namespace plait::frontend {
 
-using clang::dyn_cast;
 using clang::Expr;
-using clang::isa;
+
 using clang::QualType;
 
 void Sizes::capture(QualType type) {
-    // A typedef's sizes were captured where it was declared.
-    while (type->isVariablyModifiedType() &&
-           !isa<clang::TypedefType, clang::TypeOfExprType>(type)) {
-        const clang::Type* outer = type.getTypePtr();
-        if (const auto* array = dyn_cast<clang::VariableArrayType>(outer);
-            array != nullptr && array->getSizeExpr() != nullptr) {
-            const Expr* length = array->getSizeExpr();
-            const Value value = builder_.resize(evaluator_.scalar(length), address_width,
-                                                is_signed(length->getType()));
-            builder_.fail_if(builder_.binary(PLAIT_SLT, value, 0), PLAIT_FAIL_CRASH,
-                             "a variable-length array has a negative length");
-            array_lengths_[length] = value;
+    for (const auto& [expression, is_length] : layout_.operands_of(type)) {
+        if (!is_length) {
+            evaluator_.discard(expression);
+            continue;
         }
-        if (const auto* array = dyn_cast<clang::ArrayType>(outer)) {
-            type = array->getElementType();
-        } else if (const auto* pointer = dyn_cast<clang::PointerType>(outer)) {
-            type = pointer->getPointeeType();
-        } else if (outer->isCanonicalUnqualified() ||
-                   isa<clang::FunctionType, clang::AtomicType>(outer) ||
-                   isa<clang::DeducedType>(outer)) {
-            return;
-        } else {
-            type = type.getSingleStepDesugaredType(context_);
-        }
+        const Value length = builder_.resize(evaluator_.scalar(expression), address_width,
+                                             is_signed(expression->getType()));
+        builder_.fail_if(builder_.binary(PLAIT_SLT, length, 0), PLAIT_FAIL_CRASH,
+                         "a variable-length array has a negative length");
+        array_lengths_[expression] = length;
     }
+}
+
+void Sizes::capture_parameter(const clang::ParmVarDecl* parameter) {
+    // The outermost length makes no array, so it may be anything.
+    if (const auto* array = context_.getAsVariableArrayType(parameter->getOriginalType());
+        array != nullptr && array->getSizeExpr() != nullptr) {
+        evaluator_.discard(array->getSizeExpr());
+    }
+    capture(parameter->getType());
 }
 
 Value Sizes::size_of(QualType type) {

@@ -15,6 +15,7 @@ public:
 
     /// Evaluates the lengths of the arrays in a type, where it is written.
     void capture(clang::QualType type);
+    void capture_parameter(const clang::ParmVarDecl* parameter);
     Value size_of(clang::QualType type);
 
 private:

@@ -89,7 +89,7 @@ void Statements::statement(const Stmt* statement) {
     } else if (const auto* selection = dyn_cast<clang::SwitchStmt>(statement)) {
         switch_statement(selection);
     } else if (const auto* arm = dyn_cast<clang::SwitchCase>(statement)) {
-        builder_.fall_into(cases_.at(arm));
+        scopes_.arrive_at(cases_.at(arm));
         this->statement(arm->getSubStmt());
     } else if (const auto* label = dyn_cast<clang::LabelStmt>(statement)) {
         scopes_.arrive_at(label_target(label->getDecl()), true);
@@ -113,8 +113,7 @@ void Statements::statement(const Stmt* statement) {
     }
 }
 
-void Statements::block(const Stmt* statement) {
-    const Scopes::Id scope = open_block(statement);
+void Statements::block(const Stmt* statement, Scopes::Id scope) {
     if (const auto* compound = dyn_cast<clang::CompoundStmt>(statement)) {
         for (const Stmt* child : compound->body()) {
             this->statement(child);
@@ -169,6 +168,7 @@ void Statements::loop(const Stmt* statement, const Expr* test_before, const Stmt
     break_targets_.push_back(scopes_.new_target());
     continue_targets_.push_back(scopes_.new_target());
     function_.move_to(statement->getBeginLoc());
+    builder_.begin_loop_statement();
     builder_.fall_into_landmark(head);
     test(test_before);
     block(body);
@@ -178,6 +178,7 @@ void Statements::loop(const Stmt* statement, const Expr* test_before, const Stmt
     }
     test(test_after);
     builder_.jump(head);
+    builder_.end_loop_statement();
     builder_.enter(done);
     scopes_.arrive_at(break_targets_.back());
     break_targets_.pop_back();
@@ -198,10 +199,10 @@ void Statements::switch_statement(const clang::SwitchStmt* statement) {
          arm = arm->getNextSwitchCase()) {
         arms.push_back(arm);
     }
-    const BlockId done = builder_.new_block();
-    BlockId otherwise = done;
+    const Scopes::Target done = scopes_.new_target();
+    Scopes::Target otherwise = done;
     for (const clang::SwitchCase* arm : llvm::reverse(arms)) {
-        const BlockId start = cases_[arm] = builder_.new_block();
+        const Scopes::Target start = cases_[arm] = scopes_.new_target();
         const auto* numbered = dyn_cast<clang::CaseStmt>(arm);
         if (numbered == nullptr) {
             otherwise = start;
@@ -219,13 +220,12 @@ void Statements::switch_statement(const clang::SwitchStmt* statement) {
             matches = builder_.binary(
                 PLAIT_AND, above, builder_.binary(at_most, selector, number(numbered->getRHS())));
         }
-        builder_.choose(matches, [&] { builder_.jump(start); });
+        builder_.choose(matches, [&] { scopes_.jump(start); });
     }
-    builder_.jump(otherwise);
-    break_targets_.push_back(scopes_.new_target());
-    block(statement->getBody());
-    builder_.fall_into(done);
-    scopes_.arrive_at(break_targets_.back());
+    scopes_.jump(otherwise);
+    break_targets_.push_back(done);
+    block(statement->getBody(), scopes_.open(Scopes::Kind::switch_body));
+    scopes_.arrive_at(done);
     break_targets_.pop_back();
     scopes_.close(scope);
 }

@@ -33,7 +33,9 @@ private:
     Scopes::Id open_block(const clang::Stmt* statement);
     void full_condition(const clang::Expr* expression, BlockId if_true, BlockId if_false);
     void statement(const clang::Stmt* statement);
-    void block(const clang::Stmt* statement);
+    /// Lowers the statement as all that is left of `scope`.
+    void block(const clang::Stmt* statement, Scopes::Id scope);
+    void block(const clang::Stmt* statement) { block(statement, open_block(statement)); }
     void if_statement(const clang::IfStmt* statement);
     void loop(const clang::Stmt* statement, const clang::Expr* test_before, const clang::Stmt* body,
               const clang::Expr* step, const clang::Expr* test_after);
@@ -55,7 +57,7 @@ private:
     Scopes& scopes_ = function_.scopes();
 
     std::map<const clang::LabelDecl*, Scopes::Target> labels_;
-    std::map<const clang::Stmt*, BlockId> cases_;
+    std::map<const clang::Stmt*, Scopes::Target> cases_;
     std::vector<Scopes::Target> break_targets_;
     std::vector<Scopes::Target> continue_targets_;
     Scopes::Target return_target_ = 0;

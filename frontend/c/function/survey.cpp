@@ -1,5 +1,7 @@
 #include "frontend/c/function/survey.hpp"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <algorithm>
 
 #include "frontend/assembly/assembly.hpp"
@@ -51,10 +53,27 @@ std::vector<const clang::Expr*> value_pointers(const clang::Stmt* statement) {
                                : std::vector<const clang::Expr*>{};
 }
 
-Survey::Survey(const clang::Stmt* body, const Layout& layout) {
-    if (body != nullptr) {
+Survey::Survey(const clang::FunctionDecl* function, const Layout& layout) {
+    if (const clang::Stmt* body = function->getBody()) {
+        for (const clang::ParmVarDecl* parameter : function->parameters()) {
+            visit_type(parameter->getOriginalType(), layout);
+        }
         visit(body, layout);
     }
+}
+
+bool Survey::can_repeat(const clang::VarDecl* variable) const {
+    const auto found = declarations_.find(variable);
+    if (found == declarations_.end()) {
+        return false;
+    }
+    const Span before = found->second;
+    const auto is_jumped_back_to = [&](const auto& label) {
+        const auto jumps = jumps_.find(label.second);
+        return jumps != jumps_.end() && jumps->second.last > before.last;
+    };
+    return std::any_of(labels_.lower_bound(before.first), labels_.upper_bound(before.last),
+                       is_jumped_back_to);
 }
 
 bool Survey::is_jumped_into(const clang::Stmt* statement) const {
@@ -88,10 +107,14 @@ void Survey::note(const clang::Stmt* statement) {
         labels_[position_] = label->getDecl();
     } else if (const auto* jump = dyn_cast<clang::GotoStmt>(statement)) {
         Span& sources = jumps_[jump->getLabel()];
-        sources = {std::min(sources.first, position_), position_};
+        sources = {std::min(sources.first, position_), std::max(sources.last, position_)};
     } else if (const auto* address = dyn_cast<clang::AddrLabelExpr>(statement)) {
         addressed_labels_.push_back(address->getLabel());
-        jumps_[address->getLabel()].first = 0;  // A computed goto may be anywhere.
+        jumps_[address->getLabel()] = {0, none};  // A computed goto may be anywhere.
+    } else if (const auto* declarations = dyn_cast<clang::DeclStmt>(statement)) {
+        for (const clang::Decl* declaration : declarations->decls()) {
+            declarations_[declaration] = {block_start_, position_};
+        }
     } else if (const auto* call = dyn_cast<clang::CallExpr>(statement)) {
         const clang::FunctionDecl* callee = call->getDirectCallee();
         uses_alloca_ |= callee != nullptr && (callee->getName() == "alloca" ||
@@ -110,9 +133,35 @@ void Survey::note(const clang::Stmt* statement) {
     }
 }
 
+void Survey::visit_type(clang::QualType type, const Layout& layout) {
+    for (const TypeOperand& operand : layout.operands_of(type)) {
+        visit(operand.expression, layout);
+    }
+}
+
+void Survey::visit_types(const clang::Stmt* statement, const Layout& layout) {
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(statement)) {
+        for (const clang::Decl* declaration : declarations->decls()) {
+            if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) {
+                visit_type(variable->getType(), layout);
+            } else if (const auto* alias = dyn_cast<clang::TypedefNameDecl>(declaration)) {
+                visit_type(alias->getUnderlyingType(), layout);
+            }
+        }
+    } else if (isa<clang::ExplicitCastExpr, clang::CompoundLiteralExpr>(statement)) {
+        visit_type(clang::cast<clang::Expr>(statement)->getType(), layout);
+    } else if (const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(statement);
+               size != nullptr && size->isArgumentType()) {
+        visit_type(size->getArgumentType(), layout);
+    }
+}
+
 Survey::Labels Survey::visit(const clang::Stmt* statement, const Layout& layout) {
     const unsigned first = ++position_;
     note(statement);
+    visit_types(statement, layout);
+    const llvm::SaveAndRestore block(
+        block_start_, isa<clang::CompoundStmt, clang::ForStmt>(statement) ? first : block_start_);
     Labels labels{isa<clang::LabelStmt>(statement), isa<clang::SwitchCase>(statement)};
     const std::vector<const clang::Expr*> exempt = value_pointers(statement);
     for (const clang::Stmt* child : statement->children()) {

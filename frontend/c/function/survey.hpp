@@ -18,8 +18,8 @@ std::vector<const clang::Expr*> value_pointers(const clang::Stmt* statement);
 /// What lowering must know about a function's body before it starts.
 class Survey {
 public:
-    /// `body` may be null.
-    Survey(const clang::Stmt* body, const Layout& layout);
+    /// The function need not have a body.
+    Survey(const clang::FunctionDecl* function, const Layout& layout);
 
     [[nodiscard]] bool takes_address_of(const clang::Decl* variable) const {
         return address_taken_.contains(variable);
@@ -34,6 +34,8 @@ public:
     }
     /// Whether a jump from outside can land in it.
     [[nodiscard]] bool is_jumped_into(const clang::Stmt* statement) const;
+    /// Whether a backward jump can reach the declaration again while its variable is alive.
+    [[nodiscard]] bool can_repeat(const clang::VarDecl* variable) const;
 
 private:
     /// Statements are numbered in the order of the source.
@@ -52,12 +54,18 @@ private:
 
     Labels visit(const clang::Stmt* statement, const Layout& layout);
     void note(const clang::Stmt* statement);
+    /// The expressions within types are no children of any statement.
+    void visit_type(clang::QualType type, const Layout& layout);
+    void visit_types(const clang::Stmt* statement, const Layout& layout);
     void take_address(const clang::Expr* lvalue);
 
     std::set<const clang::Decl*> address_taken_;
     std::vector<const clang::LabelDecl*> addressed_labels_;
     bool uses_alloca_ = false;
     unsigned position_ = 0;
+    unsigned block_start_ = 0;
+    /// From the start of each declaration's block to the declaration.
+    std::map<const clang::Decl*, Span> declarations_;
     std::map<const clang::Stmt*, Labelled> labelled_;
     std::map<unsigned, const clang::LabelDecl*> labels_;
     /// Where the jumps to each label are.

@@ -22,6 +22,9 @@ void UnusedValues::discard(const Expr* expression) {
         discard(operation->getRHS());
     } else if (expression->isGLValue() || type->isFunctionType()) {
         evaluator_.lvalue(expression);
+    } else if (const auto* call = dyn_cast<clang::CallExpr>(expression);
+               call != nullptr && !is_aggregate(type)) {
+        calls_.lower(call, std::nullopt, false);
     } else if (!is_aggregate(type)) {
         evaluator_.scalar(expression);
     } else if (operation != nullptr && operation->getOpcode() == clang::BO_Assign) {
@@ -48,17 +51,11 @@ void UnusedValues::read_in_vain(const Lvalue& lvalue) {
         }
         return;
     }
-    const BitField field = lvalue.bit_field != nullptr
-                               ? layout_.bit_field(lvalue.bit_field)
-                               : BitField{0, layout_.stored_width(lvalue.type), 0, 0};
-    if (is_observable || field.access_width > widest) {
+    if (is_observable) {
         accesses_.load(lvalue);
-        return;
+    } else {
+        accesses_.touch(lvalue);
     }
-    accesses_.move_to(lvalue);
-    const Value address = builder_.offset(lvalue.location, field.offset);
-    builder_.emit({.op = Op::load_bits, .operands = {address, constant(field.access_width, 0)}},
-                  field.access_width);
 }
 
 }  // namespace plait::frontend

@@ -3,6 +3,7 @@
 #include "frontend/c/function/accesses.hpp"
 #include "frontend/c/function/aggregates.hpp"
 #include "frontend/c/function/atomic_accesses.hpp"
+#include "frontend/c/function/calls.hpp"
 #include "frontend/c/function/current_function.hpp"
 #include "frontend/c/function/evaluator.hpp"
 #include "frontend/c/function/sizes.hpp"
@@ -13,12 +14,13 @@ namespace plait::frontend {
 class UnusedValues {
 public:
     UnusedValues(CurrentFunction& function, Evaluator& evaluator, Sizes& sizes, Accesses& accesses,
-                 AtomicAccesses& atomic_accesses, Aggregates& aggregates)
+                 AtomicAccesses& atomic_accesses, Calls& calls, Aggregates& aggregates)
         : function_(function),
           evaluator_(evaluator),
           sizes_(sizes),
           accesses_(accesses),
           atomic_accesses_(atomic_accesses),
+          calls_(calls),
           aggregates_(aggregates) {}
 
     void discard(const clang::Expr* expression);
@@ -32,6 +34,7 @@ private:
     Sizes& sizes_;
     Accesses& accesses_;
     AtomicAccesses& atomic_accesses_;
+    Calls& calls_;
     Aggregates& aggregates_;
     const Layout& layout_ = function_.layout();
     Builder& builder_ = function_.builder();

@@ -196,6 +196,29 @@ TEST_F(Passes, OnlyACallThatDoesNotAlwaysFailIsAnExit) {
     EXPECT_FALSE(function.loops.at(block_testing(3).loop).endless);
 }
 
+TEST_F(Passes, AFailureAfterALoopStatementLeavesItAnExit) {
+    const auto loop_until = [&](unsigned tag, bool fails_inside) {
+        const BlockId head = build.new_block();
+        const BlockId failure = build.new_block();
+        build.begin_loop_statement();
+        build.fall_into_landmark(head);
+        build.branch(unknown(tag), failure, head);
+        if (fails_inside) {
+            build.enter(failure);
+            build.end_loop_statement();
+        } else {
+            build.end_loop_statement();
+            build.enter(failure);
+        }
+        build.fail(PLAIT_FAIL_ASSERTION, "failed");
+    };
+    build.choose(unknown(1), [&] { loop_until(2, true); }, [&] { loop_until(3, false); });
+    finish();
+    EXPECT_TRUE(function.loops.at(block_testing(2).loop).endless);
+    EXPECT_FALSE(function.loops.at(block_testing(3).loop).endless);
+    EXPECT_EQ(block_testing(3).terminator.exits, 1);
+}
+
 TEST_F(Passes, RecursionIncludesCyclesThroughPointers) {
     const FunctionId leaf = module.add_function("leaf", 0);
     Builder(module, leaf).give_back(word(0));

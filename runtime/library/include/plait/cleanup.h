@@ -1,4 +1,5 @@
-/* The record that pthread_cleanup_push keeps in its caller's frame. */
+/* The record that pthread_cleanup_push keeps in its caller's frame. Under -fexceptions the front
+ * end keeps one for each variable with a `cleanup` attribute. */
 #pragma once
 
 struct __plait_cleanup {

@@ -81,11 +81,11 @@ static int kept_across_a_backward_jump(void) {
 top:;
     int cell;
     if (rounds++ == 0) {
-        cell = 5;
         earlier = &cell;
         goto top;
     }
-    return *earlier;
+    *earlier = 5;
+    return cell;
 }
 
 static int swaps(int rounds) {
