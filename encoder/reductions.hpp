@@ -5,14 +5,14 @@
 
 namespace plait::encoder {
 
-/// Techniques that save work and must never change a verdict.
+/// Techniques that save work and must never change a verdict. docs/reductions.md says what each
+/// gains, and which of them are off whenever one that they build on is.
 struct Reductions {
     bool folding = true;
     bool slicing = true;
     bool value_sets = true;
     bool lazy_stutters = true;
     bool drafts = true;
-    bool lock_order = true;
     bool address_sharing = true;
     bool pass_through = true;
     bool narrow_values = true;
@@ -26,6 +26,11 @@ struct Reductions {
     bool merged_clocks = true;
     bool dead_cells = true;
     bool rolling = true;
+    bool regions = true;
+    bool local_steps = true;
+    bool brief_mutexes = true;
+    bool id_symmetry = true;
+    bool dead_selections = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -63,12 +68,23 @@ inline constexpr std::array reduction_switches{
                     "Ask the prover even about goals that no possible value leads to"},
     ReductionSwitch{"lazy-stutters", &Reductions::lazy_stutters,
                     "Treat a loop as a possible wait before any run has waited in it"},
-    ReductionSwitch{"lock-order", &Reductions::lock_order,
-                    "Interleave all readers that take mutexes with each other"},
     ReductionSwitch{"rolling", &Reductions::rolling,
                     "Search equal iterations of a loop one by one"},
     ReductionSwitch{"drafts", &Reductions::drafts,
                     "Unroll a retry loop even if each attempt overwrites the last one's stores"},
+    ReductionSwitch{"regions", &Reductions::regions,
+                    "Interleave plain accesses that can conflict only in a race"},
+    ReductionSwitch{"local-steps", &Reductions::local_steps,
+                    "Switch threads even before steps that share nothing"},
+    ReductionSwitch{"brief-mutexes", &Reductions::brief_mutexes,
+                    "Keep in a state the mutexes whose sections are one transition"},
+    ReductionSwitch{"id-symmetry", &Reductions::id_symmetry,
+                    "Tell apart threads that differ only in which memory is their own"},
+    ReductionSwitch{"dead-selections", &Reductions::dead_selections,
+                    "Follow an access even when it can lead to no new race"},
 };
+
+/// Their reductions are gone. `--no-NAME` is still accepted, and does nothing.
+inline constexpr std::array<std::string_view, 1> retired_switches{"lock-order"};
 
 }  // namespace plait::encoder

@@ -6,16 +6,17 @@ add_library(plait_search STATIC
   compile/program.cpp
   compile/repeats.cpp
   compile/sharing.cpp
+  dependence.cpp
   expander.cpp
-  lock_order.cpp
-  machine.cpp
+  machine/instructions.cpp
+  machine/machine.cpp
+  machine/shared_memory.cpp
   persistent_set.cpp
   races/clock_code.cpp
   races/clock_layout.cpp
   races/clocks.cpp
   races/immunity.cpp
   races/next_races.cpp
-  rivals.cpp
   search.cpp
   search_prover.cpp
   states/layers.cpp
@@ -23,7 +24,6 @@ add_library(plait_search STATIC
   states/state.cpp
   symmetry/colouring.cpp
   symmetry/families.cpp
-  symmetry/forgetting.cpp
   symmetry/id_symmetry.cpp
   symmetry/straightening.cpp
   symmetry/swap.cpp

@@ -1,7 +1,5 @@
 #include "search/expander.hpp"
 
-#include "search/symmetry/forgetting.hpp"
-
 namespace plait::search {
 
 namespace {
@@ -13,9 +11,9 @@ constexpr std::uint64_t work_per_successor = 25;
 std::uint32_t most_laps_of(const Program& program) {
     constexpr std::uint64_t countable_laps = 8'000;
     std::uint64_t laps = 0;
-    for (const Role& role : program.roles) {
-        for (const Repeat& repeat : role.repeats) {
-            laps += (2 * repeat.laps + 16) * role.members.size();
+    for (const ThreadClass& thread_class : program.classes) {
+        for (const Repeat& repeat : thread_class.repeats) {
+            laps += (2 * repeat.laps + 16) * thread_class.members.size();
         }
     }
     return static_cast<std::uint32_t>(std::min(laps, countable_laps));
@@ -27,7 +25,6 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
                    const ClockLayout& clock_layout, std::size_t shards)
     : program_(program),
       locals_(locals),
-      pages_(pages),
       id_symmetry_(program, locals, pages, families),
       machine_(program, locals, pages),
       packer_(program, locals, pages),
@@ -35,8 +32,8 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
       persistent_set_(program, locals, machine_),
       next_races_(program, locals, machine_),
       most_laps_(most_laps_of(program)),
-      sighted_(program.problem.goals.size()) {
-    harvest_.successors.resize(shards);
+      is_reached_(program.problem.goals.size()) {
+    output_.successors.resize(shards);
 }
 
 std::uint64_t Expander::work() const {
@@ -52,7 +49,7 @@ void Expander::send_start() {
 void Expander::send(std::uint64_t rise, Words words, const Link& link) {
     const std::uint32_t hash = hash_of(words);
     // The high bits choose the shard, and the low ones the bucket.
-    Arrivals& arrivals = harvest_.successors[Word{hash} * harvest_.successors.size() >> 32];
+    Arrivals& arrivals = output_.successors[Word{hash} * output_.successors.size() >> 32];
     arrivals.words.insert(arrivals.words.end(), words.begin(), words.end());
     const std::uint32_t first_clock = count(arrivals.words);
     if (program_.merges_clocks && from_.rank + rise < selecting_rank) {
@@ -61,7 +58,7 @@ void Expander::send(std::uint64_t rise, Words words, const Link& link) {
     arrivals.heads.push_back({from_.rank + rise, link, hash,
                               static_cast<std::uint32_t>(words.size()),
                               count(arrivals.words) - first_clock});
-    harvest_.lowest_rank = std::min(harvest_.lowest_rank, from_.rank + rise);
+    output_.lowest_rank = std::min(output_.lowest_rank, from_.rank + rise);
 }
 
 void Expander::expand(Words words, const Origin& from) {
@@ -75,27 +72,24 @@ void Expander::expand(Words words, const Origin& from) {
         look_for_races();
     }
     const std::vector<Actor>& actors = persistent_set_.choose();
-    const auto is_main = [this](const Actor& actor) { return locals_[actor.local].role == 0; };
+    const auto is_main = [this](const Actor& actor) { return locals_[actor.local].class_id == 0; };
     if ((machine_.state().spent & spent_unfolding) != 0) {
         add_images();
     } else if (id_symmetry_.holds_in(machine_.state()) && std::ranges::any_of(actors, is_main)) {
-        if (!std::ranges::any_of(persistent_set_.stuck(),
-                                 [this](const Actor& actor) { return is_out_of_date(actor); })) {
-            begin_unfolding();
-        }
+        begin_unfolding();
         return;
     }
     for (const Actor& actor : actors) {
-        for (const Outcome& outcome : machine_.outcomes(actor.turn)) {
+        for (const Outcome& outcome : machine_.outcomes(actor.transition)) {
             if (outcome.result == Result::goal) {
-                const ThreadId member = program_.roles[locals_[actor.local].role].members[0];
+                const ThreadId member = program_.classes[locals_[actor.local].class_id].members[0];
                 const GoalId goal = program_.problem[{member, outcome.to}].target;
-                if (!sighted_[goal]) {
-                    sighted_[goal] = true;
-                    harvest_.sightings.push_back({link_of(actor, outcome), none, outcome.to});
+                if (!is_reached_[goal]) {
+                    is_reached_[goal] = true;
+                    output_.reached_goals.push_back({link_of(actor, outcome), none, outcome.to});
                 }
-            } else if (outcome.result != Result::stutters || follow_clocks(actor, outcome)) {
-                add_successor(actor, outcome);
+            } else {
+                add_successor(actor, outcome, Stutters::put_off);
             }
         }
     }
@@ -105,21 +99,22 @@ void Expander::expand(Words words, const Origin& from) {
 }
 
 Link Expander::link_of(const Actor& actor, const Outcome& outcome) const {
-    const auto index = static_cast<std::uint32_t>(&outcome - machine_.outcomes(actor.turn).data());
+    const auto index =
+        static_cast<std::uint32_t>(&outcome - machine_.outcomes(actor.transition).data());
     std::uint32_t laps = 0;
     if (most_laps_ != 0 && outcome.result != Result::goal &&
         locals_[outcome.to].rank == locals_[actor.local].rank) {
         laps = from_.laps + (outcome.lap == Lap::again ? 1U : 0U);
     }
     if (laps > most_laps_) {
-        throw TooLarge{};
+        throw RelaxationFailed{};
     }
     return {from_.id, actor.local, index, actor.commits, laps};
 }
 
 /// An access is selected only to find a race with it; every other goal is reached without.
 bool Expander::is_pointless(const Change& change) const {
-    if ((change.spent & spent_selection) == 0 || !program_.reductions.one_selection ||
+    if ((change.spent & spent_selection) == 0 || !program_.drops_dead_selections() ||
         !change.births.empty() || locals_[change.to].may_race) {
         return false;
     }
@@ -128,17 +123,19 @@ bool Expander::is_pointless(const Change& change) const {
     });
 }
 
-/// True if the turn makes an access that a later one may race with, as a stutter's draft does.
-bool Expander::follow_clocks(const Actor& actor, const Outcome& outcome) {
-    if (from_.clocks.empty()) {
-        return false;
-    }
-    clocks_.copy(machine_.state(), from_.clocks);
-    return clocks_.follow(machine_.change(actor.local, outcome), machine_.clock_actions(outcome));
-}
-
-void Expander::add_successor(const Actor& actor, const Outcome& outcome) {
+void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutters stutters) {
     Change change = machine_.change(actor.local, outcome);
+    const bool has_clocks = !from_.clocks.empty() && (change.spent & spent_selection) == 0;
+    bool sets_mark = false;
+    if (has_clocks) {
+        clocks_.copy(machine_.state(), from_.clocks);
+        sets_mark = clocks_.follow(change, machine_.clock_actions(outcome));
+    }
+    // A stutter that sets a mark, as a draft does, has made an access that a later one may race
+    // with.
+    if (outcome.result == Result::stutters && stutters == Stutters::put_off && !sets_mark) {
+        return;
+    }
     if ((change.spent & spent_unfolding) != 0) {
         change.spent ^= spent_unfolding | spent_symmetry;
     }
@@ -154,9 +151,8 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome) {
         rise += selecting_rank;
     }
     swaps_.clear();
-    const Words words = id_symmetry_.fold(packer_.pack(machine_.state(), change), swaps_);
-    if (!from_.clocks.empty() && rise < selecting_rank) {
-        follow_clocks(actor, outcome);
+    const Words words = id_symmetry_.canonicalise(packer_.pack(machine_.state(), change), swaps_);
+    if (has_clocks) {
         for (const Member member : swaps_) {
             clocks_.swap(member, id_symmetry_);
         }
@@ -165,24 +161,9 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome) {
     send(rise, words, link_of(actor, outcome));
 }
 
-/// The thread can only finish a stutter, on values that it would not read again. So whatever this
-/// state leads to, one in which the thread began that iteration later leads to as well.
-bool Expander::is_out_of_date(const Actor& actor) {
-    const std::span<const Outcome> outcomes = machine_.outcomes(actor.turn);
-    // The main thread may tell this state from its images.
-    return !outcomes.empty() && locals_[actor.local].role != 0 &&
-           locals_[actor.local].buffered == 0 &&
-           std::ranges::all_of(outcomes, [&](const Outcome& outcome) {
-               // Its accesses are real all the same, and may race.
-               return !follow_clocks(actor, outcome) &&
-                      outcome.writes.first == outcome.writes.end &&
-                      locals_[outcome.to].buffered == 0 && !machine_.spin(outcome.to);
-           });
-}
-
 void Expander::begin_unfolding() {
     clocks_.copy(machine_.state(), from_.clocks);
-    State state = forget_unread(machine_, packer_, locals_, pages_);
+    State state = machine_.state();
     state.spent |= spent_unfolding;
     std::vector<Word> words;
     state.pack(words);
@@ -204,10 +185,10 @@ void Expander::add_images() {
 }
 
 void Expander::look_for_races() {
-    for (const auto& [goal, first, second] : next_races_.find()) {
-        if (!sighted_[goal]) {
-            sighted_[goal] = true;
-            harvest_.sightings.push_back({{from_.id}, goal, none, {first, second}});
+    for (const auto& [goal, first, second] : next_races_.find(is_reached_)) {
+        if (!is_reached_[goal]) {
+            is_reached_[goal] = true;
+            output_.reached_goals.push_back({{from_.id}, goal, none, {first, second}});
         }
     }
 }
@@ -224,26 +205,17 @@ void Expander::look_for_deadlock(const std::vector<Actor>& actors) {
         });
     };
     // No deadlock needs anything spent.
-    if (goal == none || sighted_[goal] || (state.spent & (spent_selection | spent_reader)) != 0) {
-        return;
-    }
-    const auto sight = [&] {
-        sighted_[goal] = true;
-        harvest_.sightings.push_back({{from_.id}, goal});
-    };
-    // A reader that is left out might wait for this mutex too, and keep its joiner from exiting.
-    const auto waits_for_mutex = [](const Actor& actor) { return actor.turn.waits_for != none; };
-    if (program_.leaves_out_lockers && std::ranges::any_of(actors, waits_for_mutex)) {
-        sight();
+    if (goal == none || is_reached_[goal] ||
+        (state.spent & (spent_selection | spent_reader)) != 0) {
         return;
     }
     if (has_status(Status::stopped)) {
         return;
     }
     for (const Actor& actor : actors) {
-        for (const Outcome& outcome : machine_.outcomes(actor.turn)) {
+        for (const Outcome& outcome : machine_.outcomes(actor.transition)) {
             if (outcome.result == Result::stutters) {
-                add_successor(actor, outcome);
+                add_successor(actor, outcome, Stutters::taken);
             }
             if (outcome.result != Result::spends) {
                 return;
@@ -256,14 +228,15 @@ void Expander::look_for_deadlock(const std::vector<Actor>& actors) {
     const auto waits_anew = [&](const Group& group) {
         const Local& local = locals_[group.local];
         return local.status != Status::ended &&
-               std::ranges::any_of(program_.roles[local.role].members, [&](ThreadId member) {
+               std::ranges::any_of(program_.classes[local.class_id].members, [&](ThreadId member) {
                    return !program_.problem[{member, local.step}].known_wait;
                });
     };
     if ((!actors.empty() || has_status(Status::parked)) &&
         (program_.is_relaxed || std::ranges::any_of(state.groups, waits_anew)) &&
         std::ranges::all_of(state.groups, is_stuck)) {
-        sight();
+        is_reached_[goal] = true;
+        output_.reached_goals.push_back({{from_.id}, goal});
     }
 }
 

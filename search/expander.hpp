@@ -9,16 +9,16 @@
 namespace plait::search {
 
 /// A goal that the search has come to.
-struct Sighting {
+struct ReachedGoal {
     /// For a goal step, the move that gets there; otherwise only `from` counts.
     Link link;
-    /// `none` for a goal step, which is another goal in each member of its role.
+    /// `none` for a goal step, which is another goal in each member of its class.
     GoalId goal = none;
     StepId step = none;
     Few<Racer, 2> racers = {};
 };
 
-/// One thread's part of a search: it turns states into their successors and sightings.
+/// One thread's part of a search: it turns states into their successors and reached goals.
 class alignas(64) Expander {
 public:
     struct Origin {
@@ -31,24 +31,24 @@ public:
     };
 
     /// The caller takes these away.
-    struct Harvest {
+    struct Output {
         /// By shard.
         std::vector<Arrivals> successors;
         std::uint64_t lowest_rank = no_rank;
         /// An expander comes to each goal once.
-        std::vector<Sighting> sightings;
+        std::vector<ReachedGoal> reached_goals;
     };
 
     Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
              const ClockLayout& clock_layout, std::size_t shards);
 
     void send_start();
-    /// Throws TooLarge.
+    /// Throws TooLarge and RelaxationFailed.
     void expand(Words words, const Origin& from);
-    Harvest& harvest() { return harvest_; }
+    Output& output() { return output_; }
     /// In instructions of the machine.
     std::uint64_t work() const;
-    const std::set<Place>& doubtful_marks() const { return clocks_.doubtful_marks(); }
+    const std::set<SharedVariable>& doubtful_marks() const { return clocks_.doubtful_marks(); }
     std::size_t bytes() const { return persistent_set_.bytes(); }
 
     /// Free for other uses between calls of `expand`.
@@ -57,12 +57,12 @@ public:
     IdSymmetry& id_symmetry() { return id_symmetry_; }
 
 private:
+    enum class Stutters : std::uint8_t { put_off, taken };
+
     void send(std::uint64_t rise, Words words, const Link& link);
     Link link_of(const Actor& actor, const Outcome& outcome) const;
     bool is_pointless(const Change& change) const;
-    bool follow_clocks(const Actor& actor, const Outcome& outcome);
-    void add_successor(const Actor& actor, const Outcome& outcome);
-    bool is_out_of_date(const Actor& actor);
+    void add_successor(const Actor& actor, const Outcome& outcome, Stutters stutters);
     void begin_unfolding();
     void add_images();
     void look_for_races();
@@ -70,7 +70,6 @@ private:
 
     const Program& program_;
     const Locals& locals_;
-    Pages& pages_;
     IdSymmetry id_symmetry_;
     std::vector<Member> swaps_;
     Machine machine_;
@@ -82,9 +81,9 @@ private:
     std::uint32_t most_laps_;
 
     Origin from_;
-    Harvest harvest_;
-    /// By goal; a role's first member stands for the others.
-    std::vector<bool> sighted_;
+    Output output_;
+    /// By goal; a class's first member stands for the others.
+    std::vector<bool> is_reached_;
     std::uint64_t work_ = 0;
 };
 

@@ -47,35 +47,28 @@ std::uint64_t Search::states() const {
 
 double Search::depth() const {
     std::uint64_t last_rank = 0;
-    for (const Role& role : program_.roles) {
-        last_rank += locals_.rank_of(role, count(role.code.blocks), 0) * role.members.size();
+    for (const ThreadClass& thread_class : program_.classes) {
+        last_rank += locals_.rank_of(thread_class, count(thread_class.code.blocks), 0) *
+                     thread_class.members.size();
     }
     return static_cast<double>(rank_) / static_cast<double>(last_rank);
 }
 
-LockOrder Search::lock_order() {
-    LockOrder order;
-    for (Shard& shard : shards_) {
-        order.merge(shard.expander.machine().lock_order());
-    }
-    return order;
-}
-
-std::set<Place> Search::doubtful_marks() const {
-    std::set<Place> marks;
-    std::vector<Place> pending;
+std::set<SharedVariable> Search::doubtful_marks() const {
+    std::set<SharedVariable> marks;
+    std::vector<SharedVariable> pending;
     for (const Shard& shard : shards_) {
         std::ranges::copy(shard.expander.doubtful_marks(), std::back_inserter(pending));
     }
     // A state stood for its images too.
     while (!pending.empty()) {
-        const Place mark = pending.back();
+        const SharedVariable mark = pending.back();
         pending.pop_back();
         if (mark == none || !marks.insert(mark).second) {
             continue;
         }
         for (const std::optional<Swap>& swap : families_.swaps) {
-            pending.push_back(swap ? swap->places[mark] : none);
+            pending.push_back(swap ? swap->variables[mark] : none);
         }
     }
     return marks;
@@ -94,16 +87,17 @@ void Search::check_memory() const {
 std::uint64_t Search::deliver() {
     std::uint64_t lowest = no_rank;
     for (std::size_t sender = 0; sender < shards_.size(); ++sender) {
-        Expander::Harvest& harvest = shards_[sender].expander.harvest();
-        lowest = std::min({lowest, std::exchange(harvest.lowest_rank, no_rank),
+        Expander::Output& output = shards_[sender].expander.output();
+        lowest = std::min({lowest, std::exchange(output.lowest_rank, no_rank),
                            shards_[sender].layers.next_rank()});
         for (std::size_t receiver = 0; receiver < shards_.size(); ++receiver) {
-            std::swap(harvest.successors[receiver], shards_[receiver].inbox[sender]);
+            std::swap(output.successors[receiver], shards_[receiver].inbox[sender]);
         }
-        for (const Sighting& sighting : std::exchange(harvest.sightings, {})) {
-            const RoleId role = sighting.goal == none ? locals_[sighting.link.local].role : none;
-            if (sighted_.emplace(sighting.goal, role, sighting.step).second) {
-                sightings_.push_back(sighting);
+        for (const ReachedGoal& reached : std::exchange(output.reached_goals, {})) {
+            const ClassId class_id =
+                reached.goal == none ? locals_[reached.link.local].class_id : none;
+            if (is_reached_.emplace(reached.goal, class_id, reached.step).second) {
+                reached_goals_.push_back(reached);
             }
         }
     }
@@ -118,7 +112,7 @@ void Search::run_shard(std::size_t index) {
     // Many layers are too small to share evenly, so a shard goes on to later ones. Those are kept
     // until all before them are done, and each state is still expanded once.
     constexpr unsigned layers_ahead = 6;
-    layers.turn_to(rank_, shards_.size() > 1 ? layers_ahead : 0);
+    layers.advance_to(rank_, shards_.size() > 1 ? layers_ahead : 0);
     for (const std::uint64_t end = expander.work() + most_round_work; expander.work() < end;) {
         const auto [words, clocks, rank] = layers.take();
         if (words.empty()) {
@@ -132,11 +126,6 @@ void Search::run_shard(std::size_t index) {
 
 bool Search::advance(bool in_parallel) {
     if (next_rank_ == no_rank) {
-        if (std::ranges::any_of(shards_, [](Shard& shard) {
-                return shard.expander.machine().has_read_forgotten();
-            })) {
-            throw TooLarge{};
-        }
         return false;
     }
     check_memory();
@@ -151,7 +140,7 @@ bool Search::advance(bool in_parallel) {
             run_shard(index);
         }
     }
-    // Layers can be large and small by turns.
+    // Layers can be large and small in alternation.
     round_work_ = std::max(work() - before, round_work_ / 2);
     next_rank_ = deliver();
     return true;

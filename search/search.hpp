@@ -19,7 +19,7 @@ public:
     Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
            unsigned shards);
 
-    /// Runs one round; false if no state is left. Throws TooLarge.
+    /// Runs one round; false if no state is left. Throws TooLarge and RelaxationFailed.
     bool advance(bool in_parallel);
     /// In about microseconds.
     std::uint64_t work() const;
@@ -28,10 +28,9 @@ public:
     bool is_down_to_races() const { return rank_ >= selecting_rank; }
     /// How far the threads have come in the states that are next, from 0 to 1 or more.
     double depth() const;
-    std::deque<Sighting>& sightings() { return sightings_; }
-    LockOrder lock_order();
+    std::deque<ReachedGoal>& reached_goals() { return reached_goals_; }
     /// The marks for which merged clocks have not ruled a race out.
-    std::set<Place> doubtful_marks() const;
+    std::set<SharedVariable> doubtful_marks() const;
 
     const Program& program() const { return program_; }
     const Locals& locals() const { return locals_; }
@@ -73,9 +72,9 @@ private:
     /// Of the last round.
     std::uint64_t round_work_ = 0;
 
-    std::deque<Sighting> sightings_;
-    /// A goal, or the role and step of one.
-    std::set<std::tuple<GoalId, RoleId, StepId>> sighted_;
+    std::deque<ReachedGoal> reached_goals_;
+    /// A goal, or the class and step of one.
+    std::set<std::tuple<GoalId, ClassId, StepId>> is_reached_;
 };
 
 }  // namespace plait::search

@@ -2,12 +2,11 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
-#include <set>
+#include <vector>
 
 #include "encoder/prover.hpp"
 #include "encoder/reductions.hpp"
-#include "search/types.hpp"
+#include "search/relaxation.hpp"
 
 namespace plait::search {
 
@@ -43,12 +42,28 @@ public:
 private:
     struct Progress;
 
-    std::optional<Finding> resume(std::uint64_t budget, Witness& witness);
-    void give_up_relaxation();
-    bool has_doubts();
-    bool take_back_missed_threads();
+    /// Why a search has stopped.
+    enum class Halt : std::uint8_t {
+        witness,
+        /// It is out of budget or interrupted, and can go on.
+        pause,
+        /// It has visited all states, and has come to no goal.
+        no_goal,
+        /// It has come to goals, and has no witness left to give.
+        no_proof,
+        relaxation_failed,
+        too_large,
+    };
+
+    Halt run(std::uint64_t budget, Witness& witness);
+    Halt resume(std::uint64_t budget, Witness& witness);
+    void count_progress();
+    void make_exact();
+    void fall_back();
+    bool has_doubts() const;
+    void select_doubtful_accesses();
     bool is_open(ThreadId thread, std::uint32_t final_laps) const;
-    void take_sighting();
+    void take_reached_goal();
     void plan_attempts();
     bool attempt(Witness& witness);
 
@@ -59,10 +74,8 @@ private:
     std::function<bool()> interrupted_;
     std::unique_ptr<Progress> progress_;
     std::vector<bool> struck_;
-    bool swaps_ids_;
-    bool merges_clocks_;
-    std::vector<bool> may_leave_out_;
-    std::set<std::uint32_t> doubtful_marks_;
+    /// Of the current search, or of the next.
+    Relaxation relaxation_;
     bool has_given_up_ = false;
     bool has_reported_ = false;
     std::uint64_t states_ = 0;

@@ -192,6 +192,9 @@ void add_search_options(CLI::App& app, ExplorationOptions& exploration) {
         add_off_switch(app, reduction.name, exploration.reductions.*reduction.member,
                        reduction.help);
     }
+    for (const std::string_view name : encoder::retired_switches) {
+        app.add_flag(fmt::format("--no-{}", name))->group("");
+    }
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, Command command, const std::string& name,

@@ -26,7 +26,7 @@ Opcode opcode_for(Operator op, bool is_wide) {
 }  // namespace
 
 Compiler::Compiler(const Problem& problem, const Sharing& sharing, Values& values,
-                   bool merges_clocks, const std::set<Place>& doubtful_marks)
+                   bool merges_clocks, const std::set<SharedVariable>& doubtful_marks)
     : problem_(problem),
       sharing_(sharing),
       values_(values),
@@ -100,9 +100,6 @@ void Compiler::schedule_terms(StepId id) {
         bindings_[parameter] = {at_.thread, id, add_register(0, false)};
     }
     schedule(step.enabled);
-    for (const auto& [mutex, condition] : step.keeps_locked) {
-        schedule(condition);
-    }
     for (const Write& write : step.writes) {
         schedule(write.value);
         schedule(write.condition);
@@ -135,18 +132,11 @@ void Compiler::emit_term(TermId id) {
     emit(instruction);
 }
 
-void Compiler::emit_nestings(const Step& step, std::uint32_t wanted) {
-    for (const auto& [mutex, condition] : step.keeps_locked) {
-        emit(
-            {.opcode = Opcode::nest, .from = {home(condition)}, .target = mutex, .amount = wanted});
-    }
-}
-
 void Compiler::emit_waits(const Step& step) {
     if (const Few<RaceSide>* sides = step.may_race ? sharing_.sides(at_) : nullptr) {
         for (const RaceSide& side : *sides) {
             emit({.opcode = Opcode::touch,
-                  .target = sharing_.race_place(side.goal),
+                  .target = sharing_.race_variable(side.goal),
                   .amount = side.writes});
         }
     }
@@ -156,15 +146,12 @@ void Compiler::emit_waits(const Step& step) {
     for (StepRef join = at_; join.step < at_.step + sharing_[at_].joins; ++join.step) {
         emit({.opcode = Opcode::await, .target = problem_[join].target});
     }
-    if (step.kind == StepKind::end) {
-        emit_nestings(step, none);
-    } else if (step.kind == StepKind::lock && !sharing_.is_brief(step.target)) {
-        emit_nestings(step, step.target);
-        emit({.opcode = Opcode::lock, .target = sharing_.mutex_place(step.target)});
+    if (step.kind == StepKind::lock && !sharing_.is_brief(step.target)) {
+        emit({.opcode = Opcode::lock, .target = sharing_.mutex_variable(step.target)});
     } else if (step.kind == StepKind::leave) {
         const Round& round = problem_.rounds()[step.target];
         emit({.opcode = Opcode::leave,
-              .target = sharing_.round_place(step.target),
+              .target = sharing_.round_variable(step.target),
               .amount = round.can_fill() ? round.count : none});
     }
 }
@@ -236,9 +223,9 @@ void Compiler::emit_clocks(const Step& step) {
 
 void Compiler::emit_effects(const Step& step) {
     if (step.kind == StepKind::unlock && !sharing_.is_brief(step.target)) {
-        emit({.opcode = Opcode::unlock, .target = sharing_.mutex_place(step.target)});
+        emit({.opcode = Opcode::unlock, .target = sharing_.mutex_variable(step.target)});
     } else if (step.kind == StepKind::arrive) {
-        emit({.opcode = Opcode::arrive, .target = sharing_.round_place(step.target)});
+        emit({.opcode = Opcode::arrive, .target = sharing_.round_variable(step.target)});
     } else if (step.kind == StepKind::create) {
         emit({.opcode = Opcode::create, .target = step.target});
     } else if (step.kind == StepKind::stutter) {
@@ -286,10 +273,10 @@ Range Compiler::add_guards(const Step& step) {
     const std::uint32_t first = count(code_.guards);
     for (const CellId mutex : step.mutexes) {
         // The step that takes a mutex has to meet the others that do.
-        if (const Place place = sharing_.guard(mutex);
-            place != none &&
+        if (const SharedVariable variable = sharing_.guard(mutex);
+            variable != none &&
             (step.footprint.cell_count == 0 || step.footprint.first_cell != mutex)) {
-            code_.guards.push_back(place);
+            code_.guards.push_back(variable);
         }
     }
     return {first, count(code_.guards)};
@@ -319,7 +306,7 @@ Range Compiler::add_marks(const Step& step) {
     for (const Write& write : problem_[{at_.thread, step.next[0].target}].writes) {
         // The condition is that the access is chosen and that none has been selected before it.
         const runtime::Term& condition = problem_.terms[write.condition];
-        if (sets_mark(problem_, write) && sharing_.owner(write.cell) == none &&
+        if (problem_.cells[write.cell].is_mark() && sharing_.owner(write.cell) == none &&
             condition.op == Operator::bit_and &&
             std::count(code_.marks.begin() + first, code_.marks.end(), write.cell) == 0 &&
             std::ranges::count(condition.children(), step.parameters[0]) > 0) {
@@ -347,10 +334,10 @@ void Compiler::add_block() {
     emit_effects(step);
     code_.blocks.push_back({.kind = step.kind,
                             .pauses = sharing_[at_].pauses,
-                            .only_races = step.only_races,
+                            .only_races = sharing_.is_in_region(step),
                             .is_race = step.kind == StepKind::goal &&
                                        problem_.goals[step.target].kind == GoalKind::race,
-                            .slot = sharing_[at_].slot,
+                            .transaction = sharing_[at_].transaction,
                             .selector = step.next.size() > 1 ? home(step.selector) : 0,
                             .iteration = step.kind == StepKind::stutter ? step.target : none,
                             .instructions = {first, count(code_.instructions)},

@@ -12,7 +12,7 @@ namespace plait::search {
 class Compiler {
 public:
     Compiler(const Problem& problem, const Sharing& sharing, Values& values, bool merges_clocks,
-             const std::set<Place>& doubtful_marks);
+             const std::set<SharedVariable>& doubtful_marks);
 
     Code compile(ThreadId thread);
 
@@ -31,7 +31,6 @@ private:
     void emit(Instruction instruction);
     Register home(TermId term) const { return bindings_[term].home; }
     void emit_term(TermId id);
-    void emit_nestings(const Step& step, std::uint32_t wanted);
     void emit_waits(const Step& step);
     bool is_needless_selection(const Step& step) const;
     void emit_reads(const Step& step);
@@ -49,7 +48,7 @@ private:
     const Sharing& sharing_;
     Values& values_;
     bool merges_clocks_;
-    const std::set<Place>& doubtful_marks_;
+    const std::set<SharedVariable>& doubtful_marks_;
     /// By term.
     std::vector<Binding> bindings_;
 

@@ -15,83 +15,87 @@ namespace {
 /// Swapping two running threads of equal code maps executions to executions, unless some thread can
 /// tell them apart. Only a join can, and it cannot if it waits for both at once. Creation can't
 /// either: it is over for the threads that run, and the others are in no state.
-void assign_roles(Program& program, const Sharing& sharing, const Relaxation& relaxation) {
+void assign_classes(Program& program, const Sharing& sharing, const Relaxation& relaxation) {
     Compiler compiler(program.problem, sharing, program.values, program.merges_clocks,
                       relaxation.doubtful_marks);
-    std::map<std::tuple<ThreadId, std::vector<StepRef>, Code>, RoleId> roles;
+    std::map<std::tuple<ThreadId, std::vector<StepRef>, Code>, ClassId> classes;
     for (ThreadId thread = 0; thread < program.problem.threads.size(); ++thread) {
         const std::vector<StepRef>& joins = sharing.joins_of(thread);
         const bool is_unique = !program.reductions.symmetry || thread == 0 || joins.size() > 1;
         const auto [entry, fresh] =
-            roles.try_emplace({is_unique ? thread : none, joins, compiler.compile(thread)},
-                              static_cast<RoleId>(roles.size()));
+            classes.try_emplace({is_unique ? thread : none, joins, compiler.compile(thread)},
+                                static_cast<ClassId>(classes.size()));
         if (fresh) {
-            program.roles.push_back({.code = {}, .is_joined = !joins.empty()});
+            program.classes.push_back({.code = {}, .is_joined = !joins.empty()});
         }
-        program.roles[entry->second].members.push_back(thread);
-        program.role_of.push_back(entry->second);
+        program.classes[entry->second].members.push_back(thread);
+        program.class_of.push_back(entry->second);
     }
-    while (!roles.empty()) {
-        auto entry = roles.extract(roles.begin());
-        program.roles[entry.mapped()].code = std::move(std::get<Code>(entry.key()));
+    while (!classes.empty()) {
+        auto entry = classes.extract(classes.begin());
+        program.classes[entry.mapped()].code = std::move(std::get<Code>(entry.key()));
     }
 }
 
 void find_creators(Program& program) {
-    std::vector<std::vector<Reach>> parents(program.roles.size());
-    for (RoleId id = 0; id < program.roles.size(); ++id) {
-        for (const Instruction& instruction : program.roles[id].code.instructions) {
+    std::vector<std::vector<Prefix>> parents(program.classes.size());
+    for (ClassId id = 0; id < program.classes.size(); ++id) {
+        for (const Instruction& instruction : program.classes[id].code.instructions) {
             if (instruction.opcode == Opcode::create) {
-                parents[program.role_of[instruction.target]].push_back({id, instruction.step});
+                parents[program.class_of[instruction.target]].push_back({id, instruction.step});
             }
         }
     }
-    std::ranges::for_each(parents, merge_reaches);
-    for (RoleId id = 0; id < program.roles.size(); ++id) {
-        std::vector<Reach>& creators = program.roles[id].creators;
+    std::ranges::for_each(parents, merge_prefixes);
+    for (ClassId id = 0; id < program.classes.size(); ++id) {
+        std::vector<Prefix>& creators = program.classes[id].creators;
         creators = parents[id];
-        std::vector<bool> seen(program.roles.size());
+        std::vector<bool> seen(program.classes.size());
         for (std::size_t index = 0; index < creators.size(); ++index) {
-            if (const RoleId creator = creators[index].role; !seen[creator]) {
+            if (const ClassId creator = creators[index].class_id; !seen[creator]) {
                 seen[creator] = true;
                 creators.insert(creators.end(), parents[creator].begin(), parents[creator].end());
             }
         }
-        merge_reaches(creators);
+        merge_prefixes(creators);
     }
 }
 
-bool marks_read(const Problem& problem, const Role& role, const Instruction& store) {
+bool marks_read(const Problem& problem, const ThreadClass& thread_class, const Instruction& store) {
     return problem.cells[store.target].is_mark() &&
-           std::ranges::all_of(role.members, [&](ThreadId member) {
+           std::ranges::all_of(thread_class.members, [&](ThreadId member) {
                return problem[{member, store.step}].footprint.writes == Terms::no;
            });
 }
 
-/// Without such a store, fewer accesses are ordered.
-bool passes_order_on(const Role& role, const Instruction& instruction) {
-    return instruction.opcode == Opcode::store &&
-           role.code.blocks[instruction.step].kind == StepKind::unlock;
+/// Whether no other thread can notice the instruction, and none can hold it up.
+bool is_harmless(const Problem& problem, const ThreadClass& thread_class,
+                 const Instruction& instruction) {
+    const Opcode opcode = instruction.opcode;
+    switch (group_of(opcode)) {
+        case OpcodeGroup::computation:
+        case OpcodeGroup::carrier:
+        case OpcodeGroup::mark:
+        case OpcodeGroup::own_clock: return true;
+        case OpcodeGroup::shared:
+            return opcode == Opcode::load ||
+                   (opcode == Opcode::store && marks_read(problem, thread_class, instruction)) ||
+                   (opcode == Opcode::touch && instruction.amount == 0);
+        case OpcodeGroup::thread: return false;
+        case OpcodeGroup::control: return opcode != Opcode::require;
+    }
+    return false;
 }
 
-bool only_reads(const Problem& problem, const Role& role, const Relaxation& relaxation) {
-    const Code& code = role.code;
-    const bool may_lock = std::ranges::all_of(
-        role.members, [&](ThreadId member) -> bool { return relaxation.may_leave_out[member]; });
-    const auto is_harmless = [&](const Instruction& instruction) {
-        const Opcode opcode = instruction.opcode;
-        return opcode <= Opcode::load || opcode >= Opcode::drain || opcode == Opcode::nest ||
-               (opcode >= Opcode::learn && opcode <= Opcode::recall) ||
-               (opcode == Opcode::store && marks_read(problem, role, instruction)) ||
-               (opcode == Opcode::touch && instruction.amount == 0) ||
-               (may_lock && (opcode == Opcode::lock || opcode == Opcode::unlock ||
-                             passes_order_on(role, instruction)));
-    };
+bool only_reads(const Problem& problem, const ThreadClass& thread_class) {
+    const Code& code = thread_class.code;
     const auto may_stay = [](const Block& block) {
         return block.kind == StepKind::stutter || block.kind == StepKind::stop;
     };
-    return role.members[0] != 0 && !code.blocks.empty() && role.results.empty() &&
-           std::ranges::all_of(code.instructions, is_harmless) &&
+    return thread_class.members[0] != 0 && !code.blocks.empty() && thread_class.results.empty() &&
+           std::ranges::all_of(
+               code.instructions,
+               [&](const Instruction& each) { return is_harmless(problem, thread_class, each); }) &&
            std::ranges::none_of(code.blocks, may_stay);
 }
 
@@ -99,19 +103,19 @@ bool only_reads(const Problem& problem, const Role& role, const Relaxation& rela
 void find_long_repeats(Program& program) {
     constexpr std::uint32_t share_of_longest = 4;
     std::uint32_t longest = 0;
-    for (Role& role : program.roles) {
-        role.repeats = find_repeats(role);
-        for (const Repeat& repeat : role.repeats) {
+    for (ThreadClass& thread_class : program.classes) {
+        thread_class.repeats = find_repeats(thread_class);
+        for (const Repeat& repeat : thread_class.repeats) {
             longest = std::max(longest, repeat.laps);
         }
     }
-    for (Role& role : program.roles) {
-        std::erase_if(role.repeats, [&](const Repeat& repeat) {
+    for (ThreadClass& thread_class : program.classes) {
+        std::erase_if(thread_class.repeats, [&](const Repeat& repeat) {
             return repeat.laps * share_of_longest < std::min(longest, 32U);
         });
-        for (const Repeat& repeat : role.repeats) {
+        for (const Repeat& repeat : thread_class.repeats) {
             for (const StepId step : {repeat.first, repeat.first + repeat.period, repeat.end()}) {
-                role.code.blocks[step].bounds_lap = true;
+                thread_class.code.blocks[step].bounds_lap = true;
             }
         }
     }
@@ -119,59 +123,45 @@ void find_long_repeats(Program& program) {
 
 /// What a joining thread needs of another is live at that one's end.
 void find_results(Program& program) {
-    std::set<RoleId> stale(program.role_of.begin(), program.role_of.end());
+    std::set<ClassId> stale(program.class_of.begin(), program.class_of.end());
     while (!stale.empty()) {
-        Role& joiner = program.roles[stale.extract(stale.begin()).value()];
-        for (const Instruction* take : find_live_registers(joiner, program.reductions.dead_cells)) {
-            const RoleId joined = program.role_of[take->target];
-            std::vector<LiveRegister>& results = program.roles[joined].results;
-            const auto place =
-                std::ranges::lower_bound(results, take->amount, {}, &LiveRegister::name);
-            if (place == results.end() || place->name != take->amount) {
-                results.insert(place, {take->amount});
+        ThreadClass& joiner = program.classes[stale.extract(stale.begin()).value()];
+        for (const Instruction* take : find_live_registers(joiner)) {
+            const ClassId joined = program.class_of[take->target];
+            std::vector<Register>& results = program.classes[joined].results;
+            const auto found = std::ranges::lower_bound(results, take->amount);
+            if (found == results.end() || *found != take->amount) {
+                results.insert(found, take->amount);
                 stale.insert(joined);
             }
         }
     }
 }
 
-void find_marks(Program& program) {
-    program.is_mark.resize(program.initial.size());
-    for (const std::vector<Step>& steps : program.problem.threads) {
-        for (const Step& step : steps) {
-            for (const Write& write : step.writes) {
-                if (sets_mark(program.problem, write)) {
-                    program.is_mark[write.cell] = true;
-                }
-            }
-        }
-    }
-}
-
 void find_readers(Program& program) {
-    for (RoleId id = 0; id < program.roles.size(); ++id) {
-        const Role& role = program.roles[id];
-        for (const Instruction& instruction : role.code.instructions) {
-            if (instruction.opcode != Opcode::load && instruction.opcode != Opcode::lock &&
-                instruction.opcode != Opcode::leave) {
+    for (ClassId id = 0; id < program.classes.size(); ++id) {
+        const ThreadClass& thread_class = program.classes[id];
+        for (const Instruction& instruction : thread_class.code.instructions) {
+            if (!is_one_of(instruction.opcode, {Opcode::load, Opcode::lock, Opcode::leave})) {
                 continue;
             }
-            std::vector<Reach>& readers = program.readers[instruction.target];
-            if (readers.empty() || readers.back().role != id) {
-                readers.insert(readers.end(), role.creators.begin(), role.creators.end());
+            std::vector<Prefix>& readers = program.readers[instruction.target];
+            if (readers.empty() || readers.back().class_id != id) {
+                readers.insert(readers.end(), thread_class.creators.begin(),
+                               thread_class.creators.end());
                 readers.push_back({id, 0});
             }
             readers.back().last = std::max(readers.back().last, instruction.step);
         }
     }
-    for (Place place = 0; place < program.readers.size(); ++place) {
-        merge_reaches(program.readers[place]);
-        for (const Reach& reader : program.readers[place]) {
-            program.roles[reader.role].expiries.emplace_back(reader.last, place);
+    for (SharedVariable variable = 0; variable < program.readers.size(); ++variable) {
+        merge_prefixes(program.readers[variable]);
+        for (const Prefix& reader : program.readers[variable]) {
+            program.classes[reader.class_id].expiries.emplace_back(reader.last, variable);
         }
     }
-    for (Role& role : program.roles) {
-        std::ranges::sort(role.expiries);
+    for (ThreadClass& thread_class : program.classes) {
+        std::ranges::sort(thread_class.expiries);
     }
 }
 
@@ -185,34 +175,28 @@ Program::Program(const Problem& source, const Reductions& allowed, const Relaxat
     for (const Cell& cell : problem.cells) {
         initial.push_back(values.encode(cell.initial, cell.width));
     }
-    initial.resize(sharing.place_count());
-    readers.resize(sharing.place_count());
-    assign_roles(*this, sharing, relaxation);
+    initial.resize(sharing.shared_count());
+    readers.resize(sharing.shared_count());
+    assign_classes(*this, sharing, relaxation);
     find_creators(*this);
     find_readers(*this);
-    find_marks(*this);
     find_results(*this);
     if (relaxation.rolls) {
         find_long_repeats(*this);
     }
-    for (Role& role : roles) {
-        role.only_reads = reductions.one_reader && only_reads(problem, role, relaxation);
-        find_immunity(role);
-        leaves_out_lockers |= role.is_left_out_locker();
-        const bool orders_less =
-            role.only_reads &&
-            std::ranges::any_of(role.code.instructions, [&](const Instruction& each) {
-                return passes_order_on(role, each);
-            });
-        is_relaxed |= leaves_out_lockers || orders_less || !role.repeats.empty();
+    for (ThreadClass& thread_class : classes) {
+        thread_class.only_reads = reductions.one_reader && only_reads(problem, thread_class);
+        find_immunity(thread_class);
+        is_relaxed |= !thread_class.repeats.empty();
     }
 }
 
-void merge_reaches(std::vector<Reach>& reaches) {
-    std::ranges::sort(reaches, [](const Reach& first, const Reach& second) {
-        return first.role != second.role ? first.role < second.role : first.last > second.last;
+void merge_prefixes(std::vector<Prefix>& prefixes) {
+    std::ranges::sort(prefixes, [](const Prefix& first, const Prefix& second) {
+        return first.class_id != second.class_id ? first.class_id < second.class_id
+                                                 : first.last > second.last;
     });
-    reaches.erase(std::ranges::unique(reaches, {}, &Reach::role).begin(), reaches.end());
+    prefixes.erase(std::ranges::unique(prefixes, {}, &Prefix::class_id).begin(), prefixes.end());
 }
 
 }  // namespace plait::search

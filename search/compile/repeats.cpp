@@ -6,19 +6,19 @@ namespace {
 
 /// The steps that every path goes through and no stutter leads back across, and where a thread can
 /// pause or begins to wait.
-std::vector<StepId> find_cuts(const Role& role) {
-    const Code& code = role.code;
+std::vector<StepId> find_cuts(const ThreadClass& thread_class) {
+    const Code& code = thread_class.code;
     std::vector<StepId> cuts;
     StepId furthest = 0;
-    std::uint32_t slot = none;
+    std::uint32_t transaction = none;
     for (StepId id = 0; id < code.blocks.size(); ++id) {
         const Block& block = code.blocks[id];
-        const bool may_pause =
-            (block.pauses && block.slot != slot) || (block.slot != none && role.begins_wait(id));
-        if (may_pause && furthest == id && role.floor[id] == id) {
+        const bool may_pause = (block.pauses && block.transaction != transaction) ||
+                               (block.transaction != none && thread_class.begins_wait(id));
+        if (may_pause && furthest == id && thread_class.floor[id] == id) {
             cuts.push_back(id);
         }
-        slot = block.slot != none ? block.slot : slot;
+        transaction = block.transaction != none ? block.transaction : transaction;
         for (const Exit& exit : block.exits.of(code.exits)) {
             furthest = std::max(furthest, exit.target);
         }
@@ -30,21 +30,23 @@ std::vector<StepId> find_cuts(const Role& role) {
 /// in which they are live there or get set. Stretches that are spelled alike do the same.
 class Speller {
 public:
-    explicit Speller(const Role& role)
-        : role_(role), code_(role.code), names_(role.code.initial.size()) {}
+    explicit Speller(const ThreadClass& thread_class)
+        : class_(thread_class),
+          code_(thread_class.code),
+          names_(thread_class.code.initial.size()) {}
 
     Words spell(StepId first, StepId end) {
         words_.clear();
         first_ = first;
         first_name_ = latest_name_;
-        for (const LiveRegister& each : role_.live[first].of(role_.live_registers)) {
-            define(each.name);
+        for (const Register each : class_.live[first].of(class_.live_registers)) {
+            define(each);
         }
         add_live_registers(first);
         for (StepId id = first; id < end; ++id) {
             add_block(code_.blocks[id]);
         }
-        words_.push_back(code_.blocks[end].slot - code_.blocks[first].slot);
+        words_.push_back(code_.blocks[end].transaction - code_.blocks[first].transaction);
         add_live_registers(end);
         return words_;
     }
@@ -66,10 +68,8 @@ private:
     }
 
     void add_live_registers(StepId cut) {
-        for (const auto& [name, only_in] : role_.live[cut].of(role_.live_registers)) {
-            use(name);
-            use(only_in.selector);
-            add({only_in.equals, only_in.value});
+        for (const Register each : class_.live[cut].of(class_.live_registers)) {
+            use(each);
         }
     }
 
@@ -77,7 +77,7 @@ private:
         // These take part in the static order, which must be the same for all laps.
         const Opcode opcode = instruction.opcode;
         const bool is_unique = opcode == Opcode::arrive || opcode == Opcode::leave ||
-                               (opcode >= Opcode::give && opcode <= Opcode::take);
+                               group_of(opcode) == OpcodeGroup::thread;
         add({static_cast<Word>(opcode) << 24 | static_cast<Word>(instruction.op) << 16 |
                  Word{instruction.width} << 8 | instruction.operand_width,
              instruction.target, instruction.amount, is_unique ? instruction.step : none});
@@ -92,7 +92,8 @@ private:
             return value != none ? value - origin : none;
         };
         add({static_cast<Word>(block.kind), block.pauses, block.only_races, block.is_race,
-             from(code_.blocks[first_].slot, block.slot), from(first_, block.iteration)});
+             from(code_.blocks[first_].transaction, block.transaction),
+             from(first_, block.iteration)});
         for (const Range range :
              {block.instructions, block.exits, block.guards, block.sides, block.marks}) {
             words_.push_back(range.end - range.first);
@@ -115,7 +116,7 @@ private:
         std::ranges::copy(block.marks.of(code_.marks), std::back_inserter(words_));
     }
 
-    const Role& role_;
+    const ThreadClass& class_;
     const Code& code_;
     /// By register. Names up to `first_name_` are from earlier stretches.
     std::vector<Word> names_;
@@ -127,10 +128,10 @@ private:
 
 }  // namespace
 
-std::vector<Repeat> find_repeats(const Role& role) {
+std::vector<Repeat> find_repeats(const ThreadClass& thread_class) {
     constexpr std::size_t most_stretches_in_lap = 256;
-    const std::vector<StepId> cuts = find_cuts(role);
-    Speller speller(role);
+    const std::vector<StepId> cuts = find_cuts(thread_class);
+    Speller speller(thread_class);
     WordSet spellings;
     std::vector<std::uint32_t> text;
     for (std::size_t index = 0; index + 1 < cuts.size(); ++index) {

@@ -34,18 +34,18 @@ bool hands_over(const Problem& problem, const Step& step, CellId cell) {
 
 Sharing::Sharing(const Problem& problem, const Reductions& reductions)
     : problem_(problem),
-      first_mutex_(static_cast<Place>(problem.cells.size())),
+      has_regions_(reductions.regions),
+      first_mutex_(static_cast<SharedVariable>(problem.cells.size())),
       first_round_(first_mutex_ + problem.mutex_count),
-      first_race_(first_round_ + static_cast<Place>(problem.rounds().size())),
+      first_race_(first_round_ + static_cast<SharedVariable>(problem.rounds().size())),
       owners_(problem.cells.size(), none),
       registers_(problem.cells.size()),
-
       owned_(problem.threads.size()),
       points_(problem.threads.size()),
       joins_(problem.threads.size()),
       sides_(problem.threads.size()) {
     for (const RaceGoal& race : problem.races) {
-        race_places_.emplace(race.goal, place_count());
+        race_variables_.emplace(race.goal, shared_count());
         for (const auto& [at, writes, plain] : race.sides) {
             sides_[at.thread][at.step].push_back({race.goal, at.step, writes, plain});
         }
@@ -53,13 +53,13 @@ Sharing::Sharing(const Problem& problem, const Reductions& reductions)
     find_owners();
     for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
         number_owned_cells(thread);
-        find_pauses(thread, !reductions.independence);
-        group_joins(thread);
+        find_pauses(thread, !(reductions.independence && reductions.local_steps));
+        group_joins(thread, reductions.symmetry);
     }
-    find_guards(reductions.independence);
+    find_guards(reductions.independence && reductions.brief_mutexes);
 }
 
-Place Sharing::guard(CellId origin) const {
+SharedVariable Sharing::guard(CellId origin) const {
     const auto found = guards_.find(origin);
     return found != guards_.end() ? found->second : none;
 }
@@ -111,7 +111,7 @@ void Sharing::number_owned_cells(ThreadId thread) {
 
 /// Any other step loses nothing by following the one before it at once: it cannot wait, and all
 /// that it can do to another thread is to let it go on.
-bool Sharing::needs_turn(ThreadId thread, const Step& step) const {
+bool Sharing::needs_pause(ThreadId thread, const Step& step) const {
     const auto is_shared = [&](const auto& access) { return owners_[access.cell] != thread; };
     return step.may_block() || step.may_race || step.drains ||
            std::ranges::any_of(step.reads, is_shared) ||
@@ -122,13 +122,13 @@ void Sharing::find_pauses(ThreadId thread, bool everywhere) {
     const std::vector<Step>& steps = problem_.threads[thread];
     std::vector<Point>& points = points_[thread];
     points.resize(steps.size());
-    // Of the latest step seen that needs a turn.
-    std::uint32_t slot = none;
+    // Of the latest step seen that needs a pause.
+    std::uint32_t transaction = none;
     for (auto id = static_cast<StepId>(steps.size()); id-- > 0;) {
         const Step& step = steps[id];
-        slot = everywhere || needs_turn(thread, step) ? step.slot : slot;
+        transaction = everywhere || needs_pause(thread, step) ? step.slot : transaction;
         if (is_visible(step.kind)) {
-            points[id] = {slot == step.slot, step.slot};
+            points[id] = {transaction == step.slot, step.slot};
         } else if (is_selection(step)) {
             // Choosing as late as possible keeps the choice out of the states.
             points[id] = points[step.next[0].target];
@@ -136,7 +136,7 @@ void Sharing::find_pauses(ThreadId thread, bool everywhere) {
     }
 }
 
-void Sharing::group_joins(ThreadId thread) {
+void Sharing::group_joins(ThreadId thread, bool in_rows) {
     const std::vector<Step>& steps = problem_.threads[thread];
     std::vector<std::uint32_t> ways_in(steps.size());
     StepId first = none;
@@ -149,7 +149,7 @@ void Sharing::group_joins(ThreadId thread) {
             first = none;
             continue;
         }
-        bool only_joins = step.enabled == Terms::yes && !step.may_race;
+        bool only_joins = in_rows && step.enabled == Terms::yes && !step.may_race;
         for_each_cell(step, [&](CellId cell) { only_joins &= hands_over(problem_, step, cell); });
         if (first != none && only_joins && ways_in[id] == 1 && steps[id - 1].next[0].target == id) {
             points_[thread][id].pauses = false;
@@ -163,11 +163,11 @@ void Sharing::group_joins(ThreadId thread) {
 }
 
 /// A path that ends in a goal does not count, since the search does not go on from there.
-bool Sharing::ends_within_turn(StepRef lock) const {
+bool Sharing::ends_within_transition(StepRef lock) const {
     for (std::set<StepId> ahead{problem_[lock].next[0].target}; !ahead.empty();) {
         const StepRef at{lock.thread, ahead.extract(ahead.begin()).value()};
         const Step& step = problem_[at];
-        if (((*this)[at].pauses && (*this)[at].slot != (*this)[lock].slot) ||
+        if (((*this)[at].pauses && (*this)[at].transaction != (*this)[lock].transaction) ||
             (step.next.empty() && step.kind != StepKind::goal)) {
             return false;
         }
@@ -183,9 +183,10 @@ bool Sharing::ends_within_turn(StepRef lock) const {
 void Sharing::find_guards(bool drops_brief_mutexes) {
     is_brief_.assign(problem_.mutex_count, drops_brief_mutexes);
     for_each_step(problem_, [this](StepRef at, const Step& step) {
-        if (step.kind == StepKind::lock && (!is_brief_[step.target] || !ends_within_turn(at))) {
+        if (step.kind == StepKind::lock &&
+            (!is_brief_[step.target] || !ends_within_transition(at))) {
             is_brief_[step.target] = false;
-            guards_.emplace(step.footprint.first_cell, mutex_place(step.target));
+            guards_.emplace(step.footprint.first_cell, mutex_variable(step.target));
         }
     });
     for (CellId cell = 0; cell < problem_.cells.size(); ++cell) {

@@ -12,17 +12,12 @@ inline bool is_selection(const Step& step) {
     return step.kind == StepKind::choice && !step.mirrors_event;
 }
 
-/// Whether the write may set a mark. Every write to a mark is of this form.
-inline bool sets_mark(const Problem& problem, const Write& write) {
-    return problem.cells[write.cell].kind == CellKind::ghost && write.value == Terms::yes;
-}
-
 /// What a problem's threads share, and where one has to let the others run.
 class Sharing {
 public:
     struct Point {
         bool pauses = false;
-        std::uint32_t slot = none;
+        std::uint32_t transaction = none;
         /// Of the first of several joins in a row: how many there are. It waits for them all, since
         /// nobody can notice that a join is put off.
         std::uint32_t joins = 0;
@@ -42,38 +37,42 @@ public:
     bool is_brief(std::uint32_t mutex) const { return is_brief_[mutex]; }
     /// The first of the joins in a row that a thread's join is one of, for each join of it.
     const std::vector<StepRef>& joins_of(ThreadId thread) const { return joins_[thread]; }
-    /// The place of a mutex that is given as a cell of the memory map; `none` if states lack it.
-    Place guard(CellId origin) const;
+    /// The shared variable of a mutex that is given as a cell of the memory map; `none` if states
+    /// lack it.
+    SharedVariable guard(CellId origin) const;
     const Few<RaceSide>* sides(StepRef at) const;
+    bool is_in_region(const Step& step) const { return has_regions_ && step.only_races; }
 
-    Place mutex_place(std::uint32_t mutex) const { return first_mutex_ + mutex; }
-    Place round_place(std::uint32_t round) const { return first_round_ + round; }
-    Place race_place(GoalId goal) const { return race_places_.at(goal); }
-    Place place_count() const { return first_race_ + static_cast<Place>(race_places_.size()); }
+    SharedVariable mutex_variable(std::uint32_t mutex) const { return first_mutex_ + mutex; }
+    SharedVariable round_variable(std::uint32_t round) const { return first_round_ + round; }
+    SharedVariable race_variable(GoalId goal) const { return race_variables_.at(goal); }
+    SharedVariable shared_count() const {
+        return first_race_ + static_cast<SharedVariable>(race_variables_.size());
+    }
 
 private:
     void find_owners();
     void check_handover(ThreadId thread, const Step& step, CellId cell, bool allowed);
     void number_owned_cells(ThreadId thread);
-    bool needs_turn(ThreadId thread, const Step& step) const;
+    bool needs_pause(ThreadId thread, const Step& step) const;
     void find_pauses(ThreadId thread, bool everywhere);
-    void group_joins(ThreadId thread);
-    bool ends_within_turn(StepRef lock) const;
+    void group_joins(ThreadId thread, bool in_rows);
+    bool ends_within_transition(StepRef lock) const;
     void find_guards(bool drops_brief_mutexes);
 
     const Problem& problem_;
-    Place first_mutex_;
-    Place first_round_;
-    Place first_race_;
+    bool has_regions_;
+    SharedVariable first_mutex_;
+    SharedVariable first_round_;
+    SharedVariable first_race_;
     std::vector<ThreadId> owners_;
     std::vector<Register> registers_;
-
     std::vector<std::vector<CellId>> owned_;
     std::vector<std::vector<Point>> points_;
     std::vector<std::vector<StepRef>> joins_;
     std::vector<bool> is_brief_;
-    std::unordered_map<CellId, Place> guards_;
-    std::unordered_map<GoalId, Place> race_places_;
+    std::unordered_map<CellId, SharedVariable> guards_;
+    std::unordered_map<GoalId, SharedVariable> race_variables_;
     std::vector<std::unordered_map<StepId, Few<RaceSide>>> sides_;
 };
 

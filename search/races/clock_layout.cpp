@@ -8,63 +8,63 @@ namespace plait::search {
 
 namespace {
 
-using Lane = std::pair<Place, RoleId>;
-using LaneNumbers = std::map<Lane, std::uint32_t>;
+using Component = std::pair<SharedVariable, ClassId>;
+using ComponentNumbers = std::map<Component, std::uint32_t>;
 
-/// At most one reader runs, so they can all share their lanes.
-Lane lane_for(const Program& program, RoleId role, const Instruction& mark) {
-    return {mark.target, program.roles[role].only_reads ? none : role};
+/// At most one reader runs, so they can all share their components.
+Component component_for(const Program& program, ClassId class_id, const Instruction& mark) {
+    return {mark.target, program.classes[class_id].only_reads ? none : class_id};
 }
 
-Place image_of(Place place, const Swap& swap) {
-    return swap.places[place] != none ? swap.places[place] : place;
+SharedVariable image_of(SharedVariable variable, const Swap& swap) {
+    return swap.variables[variable] != none ? swap.variables[variable] : variable;
 }
 
-Lane image_of(Lane lane, const Swap& swap) {
-    return {image_of(lane.first, swap), swap.image_of(lane.second)};
+Component image_of(Component component, const Swap& swap) {
+    return {image_of(component.first, swap), swap.image_of(component.second)};
 }
 
-/// Swaps do not keep the main thread's code, so its lanes may lack images.
-LaneNumbers number_lanes(const Program& program, const Families& families) {
-    std::vector<Lane> pending;
-    for (RoleId role = 0; role < program.roles.size(); ++role) {
-        for (const Instruction& instruction : program.roles[role].code.instructions) {
+/// Swaps do not keep the main thread's code, so its components may lack images.
+ComponentNumbers number_components(const Program& program, const Families& families) {
+    std::vector<Component> pending;
+    for (ClassId class_id = 0; class_id < program.classes.size(); ++class_id) {
+        for (const Instruction& instruction : program.classes[class_id].code.instructions) {
             if (instruction.opcode == Opcode::mark) {
-                pending.push_back(lane_for(program, role, instruction));
+                pending.push_back(component_for(program, class_id, instruction));
             }
         }
     }
-    LaneNumbers lanes;
+    ComponentNumbers components;
     while (!pending.empty()) {
-        const Lane lane = pending.back();
+        const Component component = pending.back();
         pending.pop_back();
-        if (!lanes.try_emplace(lane).second) {
+        if (!components.try_emplace(component).second) {
             continue;
         }
         for (const std::optional<Swap>& swap : families.swaps) {
             if (swap) {
-                pending.push_back(image_of(lane, *swap));
+                pending.push_back(image_of(component, *swap));
             }
         }
     }
-    for (std::uint32_t next = 0; auto& [lane, number] : lanes) {
+    for (std::uint32_t next = 0; auto& [component, number] : components) {
         number = next++;
     }
-    return lanes;
+    return components;
 }
 
-ClockLayout::Renaming renaming_for(const Swap& swap, const LaneNumbers& lanes,
+ClockLayout::Renaming renaming_for(const Swap& swap, const ComponentNumbers& components,
                                    const std::vector<std::uint32_t>& clock_of) {
     ClockLayout::Renaming renaming;
-    for (const auto& [lane, number] : lanes) {
-        if (const std::uint32_t image = lanes.at(image_of(lane, swap)); number < image) {
-            renaming.lanes.emplace_back(number, image);
+    for (const auto& [component, number] : components) {
+        if (const std::uint32_t image = components.at(image_of(component, swap)); number < image) {
+            renaming.components.emplace_back(number, image);
         }
     }
-    for (Place place = 0; place < clock_of.size(); ++place) {
-        if (const std::uint32_t image = clock_of[image_of(place, swap)];
-            clock_of[place] < image && image != none) {
-            renaming.clocks.emplace_back(clock_of[place], image);
+    for (SharedVariable variable = 0; variable < clock_of.size(); ++variable) {
+        if (const std::uint32_t image = clock_of[image_of(variable, swap)];
+            clock_of[variable] < image && image != none) {
+            renaming.clocks.emplace_back(clock_of[variable], image);
         }
     }
     return renaming;
@@ -77,36 +77,37 @@ ClockLayout::ClockLayout(const Program& program, const Families& families) {
     if (!program.merges_clocks) {
         return;
     }
-    const LaneNumbers lanes = number_lanes(program, families);
-    words_per_clock = lanes.size() / 64 + 1;
-    lanes_of.resize(program.initial.size());
-    for (const auto& [lane, number] : lanes) {
-        Range& range = lanes_of[lane.first];
+    const ComponentNumbers components = number_components(program, families);
+    words_per_clock = components.size() / 64 + 1;
+    components_of.resize(program.initial.size());
+    for (const auto& [component, number] : components) {
+        Range& range = components_of[component.first];
         range = {range.end == 0 ? number : range.first, number + 1};
     }
     clock_of.assign(program.initial.size(), none);
-    for (RoleId role = 0; role < program.roles.size(); ++role) {
-        lane_at.emplace_back();
-        for (const Instruction& instruction : program.roles[role].code.instructions) {
+    for (ClassId class_id = 0; class_id < program.classes.size(); ++class_id) {
+        component_at.emplace_back();
+        for (const Instruction& instruction : program.classes[class_id].code.instructions) {
             const Opcode opcode = instruction.opcode;
-            lane_at[role].push_back(
-                opcode == Opcode::mark ? lanes.at(lane_for(program, role, instruction)) : none);
-            if (opcode >= Opcode::learn && opcode <= Opcode::lose &&
-                clock_of[instruction.target] == none) {
+            component_at[class_id].push_back(
+                opcode == Opcode::mark
+                    ? components.at(component_for(program, class_id, instruction))
+                    : none);
+            const bool uses_carrier = group_of(opcode) == OpcodeGroup::carrier;
+            if (uses_carrier && clock_of[instruction.target] == none) {
                 clock_of[instruction.target] = first_own_clock++;
             }
-            if (opcode == Opcode::recall || (opcode >= Opcode::learn && opcode <= Opcode::lose &&
-                                             instruction.amount != knows_clock)) {
+            if (opcode == Opcode::recall || (uses_carrier && instruction.amount != knows_clock)) {
                 clocks_per_group = collected_clock + 1;
             }
         }
     }
-    if (words_per_clock * (first_own_clock + clocks_per_group * program.roles.size()) >
+    if (words_per_clock * (first_own_clock + clocks_per_group * program.classes.size()) >
         most_words) {
         throw TooLarge{};
     }
     for (const std::optional<Swap>& swap : families.swaps) {
-        renamings.push_back(swap ? renaming_for(*swap, lanes, clock_of) : Renaming{});
+        renamings.push_back(swap ? renaming_for(*swap, components, clock_of) : Renaming{});
     }
 }
 

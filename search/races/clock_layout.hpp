@@ -6,14 +6,14 @@
 
 namespace plait::search {
 
-/// Where things lie in a state's clocks. A clock has a bit for each *lane*: the accesses by which
-/// one role sets one mark.
+/// Where things lie in a state's clocks. A clock has a bit for each *component*: the accesses by
+/// which one class sets one mark.
 ///
 /// The first clock has learnt nothing. Then comes one for each carrier, and then each group's own.
 struct ClockLayout {
     /// What a swap of ids exchanges.
     struct Renaming {
-        std::vector<std::pair<std::uint32_t, std::uint32_t>> lanes;
+        std::vector<std::pair<std::uint32_t, std::uint32_t>> components;
         std::vector<std::pair<std::uint32_t, std::uint32_t>> clocks;
     };
 
@@ -23,11 +23,11 @@ struct ClockLayout {
     std::size_t words_per_clock = 0;
     std::uint32_t first_own_clock = 1;
     std::uint32_t clocks_per_group = 1;
-    /// By place.
+    /// By shared variable.
     std::vector<std::uint32_t> clock_of;
-    std::vector<Range> lanes_of;
-    /// By role and `mark` instruction.
-    std::vector<std::vector<std::uint32_t>> lane_at;
+    std::vector<Range> components_of;
+    /// By class and `mark` instruction.
+    std::vector<std::vector<std::uint32_t>> component_at;
     /// By member.
     std::vector<Renaming> renamings;
 };

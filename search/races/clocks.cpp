@@ -9,8 +9,8 @@ namespace {
 /// How many words cost as much as an instruction of the machine.
 constexpr std::uint64_t words_per_work = 4;
 
-Word bit_of(std::uint32_t lane) {
-    return Word{1} << lane % 64;
+Word bit_of(std::uint32_t component) {
+    return Word{1} << component % 64;
 }
 
 }  // namespace
@@ -56,32 +56,32 @@ void Clocks::assign(std::size_t target, std::size_t source) {
     std::ranges::copy(clock(source), clock(target).begin());
 }
 
-/// The thread knows of this access, but of earlier ones in the lane only if it did before.
-void Clocks::mark(std::uint32_t lane, std::size_t knower) {
-    const Word known = clock(knower)[lane / 64];
-    for (std::size_t word = lane / 64; word < words_.size(); word += layout_.words_per_clock) {
-        words_[word] |= bit_of(lane);
+/// The thread knows of this access, but of earlier ones in the component only if it did before.
+void Clocks::mark(std::uint32_t component, std::size_t knower) {
+    const Word known = clock(knower)[component / 64];
+    for (std::size_t word = component / 64; word < words_.size(); word += layout_.words_per_clock) {
+        words_[word] |= bit_of(component);
     }
-    clock(knower)[lane / 64] = known;
+    clock(knower)[component / 64] = known;
 }
 
-void Clocks::check(Place mark, std::size_t knower) {
-    const Range lanes = layout_.lanes_of[mark];
-    for (std::uint32_t lane = lanes.first; lane != lanes.end; ++lane) {
-        if ((clock(knower)[lane / 64] & bit_of(lane)) != 0) {
+void Clocks::check(SharedVariable mark, std::size_t knower) {
+    const Range components = layout_.components_of[mark];
+    for (std::uint32_t component = components.first; component != components.end; ++component) {
+        if ((clock(knower)[component / 64] & bit_of(component)) != 0) {
             doubtful_marks_.insert(mark);
         }
     }
 }
 
 bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions) {
-    const RoleId role = locals_[change.from].role;
+    const ClassId class_id = locals_[change.from].class_id;
     const std::size_t holder = single_out(change.from);
     const std::size_t knows = first_clock_of(holder);
     auto birth = change.births.begin();
     bool has_marked = false;
     for (const std::uint32_t index : actions) {
-        const Instruction& action = program_.roles[role].code.instructions[index];
+        const Instruction& action = program_.classes[class_id].code.instructions[index];
         const std::size_t own = knows + action.amount;
         switch (action.opcode) {
             case Opcode::learn: learn(own, layout_.clock_of[action.target]); break;
@@ -90,7 +90,7 @@ bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions
             case Opcode::recall: learn(own, knows + action.target); break;
             case Opcode::check: check(action.target, knows); break;
             case Opcode::mark:
-                mark(layout_.lane_at[role][index], knows);
+                mark(layout_.component_at[class_id][index], knows);
                 has_marked = true;
                 break;
             case Opcode::create: {
@@ -101,9 +101,10 @@ bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions
                 break;
             }
             default:
-                // The threads of a role are joined together.
+                // The threads of a class are joined together.
                 for (std::size_t other = 0; other < holders_.size(); ++other) {
-                    if (locals_[holders_[other].local].role == program_.role_of[action.target]) {
+                    if (locals_[holders_[other].local].class_id ==
+                        program_.class_of[action.target]) {
                         learn(knows, first_clock_of(other));
                     }
                 }
@@ -122,8 +123,8 @@ void Clocks::swap(Member member, IdSymmetry& symmetry) {
     for (const auto& [first, second] : renaming.clocks) {
         std::ranges::swap_ranges(clock(first), clock(second));
     }
-    for (const auto& [first, second] : renaming.lanes) {
-        // No clock has a lane that the first lacks.
+    for (const auto& [first, second] : renaming.components) {
+        // No clock has a component that the first lacks.
         if (((words_[first / 64] & bit_of(first)) | (words_[second / 64] & bit_of(second))) == 0) {
             continue;
         }

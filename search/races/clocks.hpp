@@ -3,7 +3,7 @@
 #include <set>
 #include <vector>
 
-#include "search/machine.hpp"
+#include "search/machine/machine.hpp"
 #include "search/races/clock_layout.hpp"
 #include "search/symmetry/id_symmetry.hpp"
 
@@ -11,7 +11,7 @@ namespace plait::search {
 
 /// Follows happens-before for all accesses at once, where the ghosts follow one in each execution.
 ///
-/// Each thread and each carrier has a clock: the lanes in which it may not yet be after every
+/// Each thread and each carrier has a clock: the components in which it may not yet be after every
 /// access. Clocks go with a state, but do not tell states apart: where two ways meet, their bits
 /// are joined. So they cost no states and miss no race, but may suspect one that no way has.
 class Clocks {
@@ -22,13 +22,13 @@ public:
     void start(LocalId main);
     void copy(const State& state, Words clocks);
 
-    /// A thread of a group of the copied state takes a turn. True if it has set a mark.
+    /// A thread of a group of the copied state takes a transition. True if it has set a mark.
     bool follow(const Change& change, std::span<const std::uint32_t> actions);
     void swap(Member member, IdSymmetry& symmetry);
     /// In the order of the successor's groups.
     void append_to(std::vector<Word>& words);
     /// Those with which an access has seemed to race.
-    const std::set<Place>& doubtful_marks() const { return doubtful_marks_; }
+    const std::set<SharedVariable>& doubtful_marks() const { return doubtful_marks_; }
     std::uint64_t work() const { return work_; }
 
 private:
@@ -42,8 +42,8 @@ private:
     std::size_t single_out(LocalId local);
     void learn(std::size_t learner, std::size_t source);
     void assign(std::size_t target, std::size_t source);
-    void mark(std::uint32_t lane, std::size_t knower);
-    void check(Place mark, std::size_t knower);
+    void mark(std::uint32_t component, std::size_t knower);
+    void check(SharedVariable mark, std::size_t knower);
 
     const Program& program_;
     const ClockLayout& layout_;
@@ -52,7 +52,7 @@ private:
     /// Who has own clocks, in their order. Several may be in one local state.
     std::vector<Group> holders_;
     std::vector<std::uint32_t> order_;
-    std::set<Place> doubtful_marks_;
+    std::set<SharedVariable> doubtful_marks_;
     std::uint64_t work_ = 0;
 };
 

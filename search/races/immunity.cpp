@@ -37,9 +37,9 @@ bool is_immunity(const Code& code, Register cell) {
     }
     known[cell] = 1;
     std::vector<Register> derived;
-    std::uint32_t slot = none;
+    std::uint32_t transaction = none;
     for (const Block& block : code.blocks) {
-        if (block.pauses && block.slot != std::exchange(slot, block.slot)) {
+        if (block.pauses && block.transaction != std::exchange(transaction, block.transaction)) {
             for (const Register each : std::exchange(derived, {})) {
                 known[each].reset();
             }
@@ -68,21 +68,22 @@ bool is_immunity(const Code& code, Register cell) {
 
 }  // namespace
 
-void find_immunity(Role& role) {
-    for (StepId id = 0; id < role.code.blocks.size(); ++id) {
-        const Block& block = role.code.blocks[id];
-        role.races_until = block.is_race ? id : role.races_until;
-        role.creates_until = block.kind == StepKind::create ? id + 1 : role.creates_until;
+void find_immunity(ThreadClass& thread_class) {
+    for (StepId id = 0; id < thread_class.code.blocks.size(); ++id) {
+        const Block& block = thread_class.code.blocks[id];
+        thread_class.races_until = block.is_race ? id : thread_class.races_until;
+        thread_class.creates_until =
+            block.kind == StepKind::create ? id + 1 : thread_class.creates_until;
     }
-    if (role.races_until == 0) {
+    if (thread_class.races_until == 0) {
         return;
     }
     // Whether a thread happens after the selected access is first set when it starts.
     for (const Instruction& instruction :
-         role.code.blocks[0].instructions.of(role.code.instructions)) {
-        if (instruction.to != 0 && instruction.to <= role.code.private_cells &&
-            is_immunity(role.code, instruction.to)) {
-            role.immunity = instruction.to;
+         thread_class.code.blocks[0].instructions.of(thread_class.code.instructions)) {
+        if (instruction.to != 0 && instruction.to <= thread_class.code.private_cells &&
+            is_immunity(thread_class.code, instruction.to)) {
+            thread_class.immunity = instruction.to;
         }
     }
 }

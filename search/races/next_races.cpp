@@ -5,28 +5,34 @@ namespace plait::search {
 NextRaces::NextRaces(const Program& program, const Locals& locals, Machine& machine)
     : program_(program), locals_(locals), machine_(machine) {}
 
-void NextRaces::add_sides(const Group& group) {
+void NextRaces::add_sides(std::uint32_t index, const std::vector<bool>& is_reached) {
+    const Group& group = machine_.state().groups[index];
     const Local& local = locals_[group.local];
-    const Code& code = program_.roles[local.role].code;
+    const Code& code = program_.classes[local.class_id].code;
+    const bool is_in_region = code.blocks[local.step].only_races;
     std::uint32_t distance = 0;
     const auto add = [&](StepId pause) {
         for (const RaceSide& side : code.blocks[pause].sides.of(code.sides)) {
-            sides_.push_back({&side, &group, pause, distance});
+            // A region's accesses are made on the way to its later ones, so they always count.
+            if (is_in_region || !is_reached[side.goal]) {
+                sides_.push_back({&side, &group, pause, distance});
+            }
         }
         ++distance;
     };
     add(local.step);
-    if (code.blocks[local.step].only_races) {
-        std::ranges::for_each(machine_.region(machine_.run(group.local)), add);
+    if (is_in_region) {
+        std::ranges::for_each(machine_.region(machine_.transition_of(index)), add);
     }
 }
 
-const std::vector<NextRaces::Race>& NextRaces::find() {
+const std::vector<NextRaces::Race>& NextRaces::find(const std::vector<bool>& is_reached) {
     sides_.clear();
     races_.clear();
-    for (const Group& group : machine_.state().groups) {
-        if (locals_[group.local].status == Status::running) {
-            add_sides(group);
+    const std::vector<Group>& groups = machine_.state().groups;
+    for (std::uint32_t index = 0; index < groups.size(); ++index) {
+        if (locals_[groups[index].local].status == Status::running) {
+            add_sides(index, is_reached);
         }
     }
     const auto racer_of = [](const Side& side) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "search/machine.hpp"
+#include "search/machine/machine.hpp"
 
 namespace plait::search {
 
@@ -25,8 +25,8 @@ public:
     NextRaces(const Program& program, const Locals& locals, Machine& machine);
 
     /// For the machine's state. Only those nearest to it, since a race on the way to another could
-    /// turn a thread away from that.
-    const std::vector<Race>& find();
+    /// turn a thread away from that. It need not report the goals that `is_reached` has.
+    const std::vector<Race>& find(const std::vector<bool>& is_reached);
     std::uint64_t work() const { return work_; }
 
 private:
@@ -38,7 +38,7 @@ private:
         std::uint32_t distance;
     };
 
-    void add_sides(const Group& group);
+    void add_sides(std::uint32_t index, const std::vector<bool>& is_reached);
 
     const Program& program_;
     const Locals& locals_;

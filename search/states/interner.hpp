@@ -64,7 +64,7 @@ public:
             return known.number - 1;
         }
         const std::scoped_lock lock(mutex_);
-        const auto [place, known] = find(words, hash);
+        const auto [entry, known] = find(words, hash);
         if (known.number != 0) {
             return known.number - 1;
         }
@@ -72,7 +72,7 @@ public:
         words_.append(words);
         ends_.append(words_.size());
         prepare();
-        place->store({hash, number}, std::memory_order_release);
+        entry->store({hash, number}, std::memory_order_release);
         if (number >= tables_.back().size() / 2) {
             grow();
         }
@@ -108,8 +108,8 @@ private:
         const Table& old = tables_.back();
         Table& larger = tables_.emplace_back(2 * old.size());
         const std::size_t mask = larger.size() - 1;
-        for (const std::atomic<Bucket>& place : old) {
-            const Bucket bucket = place.load(std::memory_order_relaxed);
+        for (const std::atomic<Bucket>& entry : old) {
+            const Bucket bucket = entry.load(std::memory_order_relaxed);
             if (bucket.number == 0) {
                 continue;
             }

@@ -83,7 +83,7 @@ std::uint64_t Layers::next_rank() const {
     return open != layers_.end() ? open->first : no_rank;
 }
 
-void Layers::turn_to(std::uint64_t rank, unsigned more) {
+void Layers::advance_to(std::uint64_t rank, unsigned more) {
     constexpr std::size_t most_spares = 8;
     constexpr std::size_t largest_spare = 1 << 20;
     rank_ = rank;

@@ -66,7 +66,7 @@ public:
     std::uint64_t next_rank() const;
     /// Drops the layers below `rank`, to which no state can come any more, and opens that one and
     /// up to `more` after it.
-    void turn_to(std::uint64_t rank, unsigned more);
+    void advance_to(std::uint64_t rank, unsigned more);
 
     /// The next state of an open layer. It stays valid until `add`, and is empty if there is none.
     Taken take();

@@ -6,25 +6,26 @@
 
 namespace plait::search {
 
-/// A place's number among those that can change and be read.
-using Slot = std::uint32_t;
+/// A shared variable's number among those that can change and be read.
+using MemoryIndex = std::uint32_t;
 
-/// Shared memory as a state holds it: one word for each page of slots. Pages are stored once, so a
-/// move costs about the square root of the memory's size. A page of one slot is its own word.
+/// Shared memory as a state holds it: one word for each page of variables. Pages are stored once,
+/// so a move costs about the square root of the memory's size. A page of one variable is its own
+/// word.
 class Pages {
 public:
     explicit Pages(const Program& program);
 
-    /// `none` for a place that states leave out.
-    Slot slot_of(Place place) const { return slots_[place]; }
-    std::uint32_t page_of(Slot slot) const { return slot >> shift_; }
-    std::uint32_t offset_of(Slot slot) const { return slot & (page_size() - 1); }
+    /// `none` for a shared variable that states leave out.
+    MemoryIndex index_of(SharedVariable variable) const { return indices_[variable]; }
+    std::uint32_t page_of(MemoryIndex index) const { return index >> shift_; }
+    std::uint32_t offset_of(MemoryIndex index) const { return index & (page_size() - 1); }
     std::uint32_t page_size() const { return 1U << shift_; }
-    /// By slot.
-    std::span<const Place> places() const { return places_; }
-    /// The last page may have fewer places than slots.
-    std::span<const Place> places_in(std::uint32_t page) const {
-        const auto rest = std::span(places_).subspan(std::size_t{page} << shift_);
+    /// By memory index.
+    std::span<const SharedVariable> variables() const { return variables_; }
+    /// The last page may have fewer variables than it has room for.
+    std::span<const SharedVariable> variables_in(std::uint32_t page) const {
+        const auto rest = std::span(variables_).subspan(std::size_t{page} << shift_);
         return rest.first(std::min<std::size_t>(rest.size(), page_size()));
     }
 
@@ -36,8 +37,8 @@ public:
     std::size_t bytes() const { return stored_.bytes(); }
 
 private:
-    std::vector<Slot> slots_;
-    std::vector<Place> places_;
+    std::vector<MemoryIndex> indices_;
+    std::vector<SharedVariable> variables_;
     unsigned shift_ = 0;
     Interner stored_;
     std::vector<Word> initial_;

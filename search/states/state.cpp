@@ -6,69 +6,70 @@ namespace plait::search {
 // group, and one for each page.
 
 Locals::Locals(const Program& program) : program_(program) {
-    for (const Role& role : program.roles) {
-        bare_.emplace_back(role.code.blocks.size(), none);
+    for (const ThreadClass& thread_class : program.classes) {
+        bare_.emplace_back(thread_class.code.blocks.size(), none);
     }
 }
 
-LocalId Locals::intern(RoleId role, StepId step, Status status, Words registers, Words buffer) {
-    const Code& code = program_.roles[role].code;
-    const bool is_over = status >= Status::stopped;
-    step = is_over ? static_cast<StepId>(code.blocks.size()) : step;
-    const std::span<const LiveRegister> live = kept(role, step, status);
+LocalId Locals::intern(ClassId class_id, StepId step, Status status, Words registers,
+                       Words buffer) {
+    const Code& code = program_.classes[class_id].code;
+    step = is_over(status) ? static_cast<StepId>(code.blocks.size()) : step;
+    const std::span<const Register> live = kept(class_id, step, status);
     if (status == Status::running && live.empty() && buffer.empty()) {
-        const std::atomic_ref<LocalId> bare(bare_[role][step]);
+        const std::atomic_ref<LocalId> bare(bare_[class_id][step]);
         if (bare.load(std::memory_order_acquire) == none) {
             std::array<Word, header> words{};
-            bare.store(intern_words(words, role, step, status), std::memory_order_release);
+            bare.store(intern_words(words, class_id, step, status), std::memory_order_release);
         }
         return bare.load(std::memory_order_acquire);
     }
     Few<Word, 32> words(header + live.size() + buffer.size(), boost::container::default_init);
     Word* next = words.data() + header;
-    for (const LiveRegister& each : live) {
-        *next++ = each.is_needed(registers.data()) ? registers[each.name] : 0;
+    for (const Register each : live) {
+        *next++ = registers[each];
     }
     std::ranges::copy(buffer, next);
-    return intern_words({words.data(), words.size()}, role, step, status);
+    return intern_words({words.data(), words.size()}, class_id, step, status);
 }
 
 LocalId Locals::moved(LocalId id, StepId step) {
     Few<Word, 32> words(set_[id].begin(), set_[id].end());
-    return intern_words({words.data(), words.size()}, (*this)[id].role, step, (*this)[id].status);
+    return intern_words({words.data(), words.size()}, (*this)[id].class_id, step,
+                        (*this)[id].status);
 }
 
-std::uint32_t Locals::rank_of(const Role& role, StepId step, std::uint32_t buffered) const {
-    const bool is_over = step == role.code.blocks.size();
+std::uint32_t Locals::rank_of(const ThreadClass& thread_class, StepId step,
+                              std::uint32_t buffered) const {
+    const bool is_past_end = step == thread_class.code.blocks.size();
     if (program_.swaps_ids) {
-        // A swap exchanges the arms of a branch on an address, but keeps slots.
-        return 1 + (is_over ? step : program_.problem[{role.members[0], step}].slot);
+        // A swap exchanges the arms of a branch on an address, but keeps transactions.
+        return 1 + (is_past_end ? step : program_.problem[{thread_class.members[0], step}].slot);
     }
-    if (!role.repeats.empty()) {
-        const Repeat* repeat = role.repeat_at(step);
+    if (!thread_class.repeats.empty()) {
+        const Repeat* repeat = thread_class.repeat_at(step);
         return 1 + (repeat != nullptr ? repeat->first : step);
     }
-    const std::uint32_t passed =
-        is_over ? count(role.code.instructions) : role.code.blocks[step].instructions.first;
+    const std::uint32_t passed = is_past_end ? count(thread_class.code.instructions)
+                                             : thread_class.code.blocks[step].instructions.first;
     return 1 + step + passed - buffered;
 }
 
-LocalId Locals::intern_words(std::span<Word> words, RoleId role, StepId step, Status status) {
-    words[0] = Word{role} << 34 | Word{step} << 2 | static_cast<Word>(status);
-    return set_.insert(words, [&] { locals_.append(describe(words, role, step, status)); });
+LocalId Locals::intern_words(std::span<Word> words, ClassId class_id, StepId step, Status status) {
+    words[0] = Word{class_id} << 34 | Word{step} << 2 | static_cast<Word>(status);
+    return set_.insert(words, [&] { locals_.append(describe(words, class_id, step, status)); });
 }
 
-Local Locals::describe(Words words, RoleId role, StepId step, Status status) const {
-    const Role& of = program_.roles[role];
-    const bool is_over = status >= Status::stopped;
-    const std::span<const LiveRegister> live = kept(role, step, status);
+Local Locals::describe(Words words, ClassId class_id, StepId step, Status status) const {
+    const ThreadClass& of = program_.classes[class_id];
+    const std::span<const Register> live = kept(class_id, step, status);
     const auto buffered = static_cast<std::uint32_t>((words.size() - header - live.size()) / 2);
-    const StepId floor = is_over ? none : of.floor[step];
-    const auto expiry = std::ranges::lower_bound(of.expiries, std::pair(floor, Place{0}));
-    const auto immunity = std::ranges::find(live, of.immunity, &LiveRegister::name);
+    const StepId floor = is_over(status) ? none : of.floor[step];
+    const auto expiry = std::ranges::lower_bound(of.expiries, std::pair(floor, SharedVariable{0}));
+    const auto immunity = std::ranges::find(live, of.immunity);
     const bool is_immune = immunity != live.end() && words[header + (immunity - live.begin())] != 0;
     const bool may_race = step < of.creates_until || (step < of.races_until && !is_immune);
-    return {role,
+    return {class_id,
             step,
             status,
             buffered,
@@ -101,7 +102,7 @@ Packer::Packer(const Program& program, const Locals& locals, Pages& pages)
     : program_(program),
       locals_(locals),
       pages_(pages),
-      floors_(program.roles.size(), none),
+      floors_(program.classes.size(), none),
       contents_(pages.initial().size() * pages.page_size()) {}
 
 void Packer::add_thread(LocalId local) {
@@ -122,48 +123,49 @@ void Packer::add_thread(LocalId local) {
     words_[index] = Word{local} << 32 | 1;
 }
 
-bool Packer::is_live(Place place) {
+bool Packer::is_live(SharedVariable variable) {
     if (!std::exchange(has_floors_, true)) {
         for (std::size_t index = 1; index < size_; ++index) {
             const Local& local = locals_[static_cast<LocalId>(words_[index] >> 32)];
-            floors_[local.role] = std::min(floors_[local.role], local.floor);
+            floors_[local.class_id] = std::min(floors_[local.class_id], local.floor);
         }
     }
-    for (const Reach& reader : program_.readers[place]) {
-        if (floors_[reader.role] <= reader.last) {
+    for (const Prefix& reader : program_.readers[variable]) {
+        if (floors_[reader.class_id] <= reader.last) {
             return true;
         }
     }
     return !program_.reductions.dead_cells;
 }
 
-Word& Packer::value_in(const State& state, Slot slot) {
-    if (const std::uint32_t page = pages_.page_of(slot);
+Word& Packer::value_in(const State& state, MemoryIndex index) {
+    if (const std::uint32_t page = pages_.page_of(index);
         std::ranges::find(open_pages_, page) == open_pages_.end()) {
         open_pages_.push_back(page);
         std::ranges::copy(pages_.contents(state.pages[page]),
-                          &contents_[slot - pages_.offset_of(slot)]);
+                          &contents_[index - pages_.offset_of(index)]);
     }
-    return contents_[slot];
+    return contents_[index];
 }
 
 void Packer::add_memory(const State& state, const Change& change) {
-    for (const auto& [place, value] : change.writes) {
-        if (const Slot slot = pages_.slot_of(place); slot != none) {
-            value_in(state, slot) = is_live(place) ? value : program_.initial[place];
+    for (const auto& [variable, value] : change.writes) {
+        if (const MemoryIndex index = pages_.index_of(variable); index != none) {
+            value_in(state, index) = is_live(variable) ? value : program_.initial[variable];
         }
     }
-    // A place dies when the last thread that can read it goes past its last read.
+    // A shared variable dies when the last thread that can read it goes past its last read.
     const Local& from = locals_[change.from];
-    for (std::uint32_t index = from.expired; index < locals_[change.to].expired; ++index) {
-        const Place place = program_.roles[from.role].expiries[index].second;
-        if (const Slot slot = pages_.slot_of(place); slot != none && !is_live(place)) {
-            value_in(state, slot) = program_.initial[place];
+    for (std::uint32_t expiry = from.expired; expiry < locals_[change.to].expired; ++expiry) {
+        const SharedVariable variable = program_.classes[from.class_id].expiries[expiry].second;
+        if (const MemoryIndex index = pages_.index_of(variable);
+            index != none && !is_live(variable)) {
+            value_in(state, index) = program_.initial[variable];
         }
     }
     if (std::exchange(has_floors_, false)) {
         for (std::size_t index = 1; index < size_; ++index) {
-            floors_[locals_[static_cast<LocalId>(words_[index] >> 32)].role] = none;
+            floors_[locals_[static_cast<LocalId>(words_[index] >> 32)].class_id] = none;
         }
     }
     Word* const pages = words_.data() + size_;

@@ -14,22 +14,33 @@ enum class Status : std::uint8_t {
     ended,
 };
 
+/// Whether the thread will run no step again, not even to repeat an iteration.
+constexpr bool is_over(Status status) {
+    switch (status) {
+        case Status::running:
+        case Status::parked: return false;
+        case Status::stopped:
+        case Status::ended: return true;
+    }
+    return false;
+}
+
 using LocalId = std::uint32_t;
 
 /// All that a thread has to itself. Its words are its live registers and then its store buffer, as
 /// pairs of an instruction and a value.
 struct Local {
-    RoleId role = 0;
+    ClassId class_id = 0;
     /// Past the last step once it has stopped or ended.
     StepId step = 0;
     Status status = Status::running;
     std::uint32_t buffered = 0;
-    /// Rises with each turn and each commit; but where loops are rolled or ids swapped, it may
-    /// stay.
+    /// Rises with each transition and each commit; but where loops are rolled or ids swapped, it
+    /// may stay.
     std::uint32_t rank = 0;
-    /// As in Role; `none` if the thread will read no more.
+    /// As in ThreadClass; `none` if the thread will read no more.
     StepId floor = none;
-    /// How many of its role's expiries it has passed.
+    /// How many of its class's expiries it has passed.
     std::uint32_t expired = 0;
     /// It, or a thread that it creates, can still find a race with a selected access.
     bool may_race = false;
@@ -48,18 +59,20 @@ public:
     Words buffer(LocalId id) const { return set_[id].last(2 * std::size_t{(*this)[id].buffered}); }
     /// It has ended and nobody will join it, so states leave it out.
     bool has_left(LocalId id) const {
-        return (*this)[id].status == Status::ended && !program_.roles[(*this)[id].role].is_joined;
+        return (*this)[id].status == Status::ended &&
+               !program_.classes[(*this)[id].class_id].is_joined;
     }
     /// The registers that a local state keeps.
-    std::span<const LiveRegister> kept(RoleId role, StepId step, Status status) const {
-        const Role& of = program_.roles[role];
-        return status == Status::ended     ? std::span<const LiveRegister>(of.results)
-               : status == Status::stopped ? std::span<const LiveRegister>()
+    std::span<const Register> kept(ClassId class_id, StepId step, Status status) const {
+        const ThreadClass& of = program_.classes[class_id];
+        return status == Status::ended     ? std::span<const Register>(of.results)
+               : status == Status::stopped ? std::span<const Register>()
                                            : of.live[step].of(of.live_registers);
     }
     /// `registers` is the whole file.
-    LocalId intern(RoleId role, StepId step, Status status, Words registers, Words buffer);
-    std::uint32_t rank_of(const Role& role, StepId step, std::uint32_t buffered) const;
+    LocalId intern(ClassId class_id, StepId step, Status status, Words registers, Words buffer);
+    std::uint32_t rank_of(const ThreadClass& thread_class, StepId step,
+                          std::uint32_t buffered) const;
     /// The same at another step, whose live registers stand for the same.
     LocalId moved(LocalId id, StepId step);
     std::size_t bytes() const { return set_.bytes() + locals_.bytes(); }
@@ -68,13 +81,13 @@ private:
     static constexpr std::size_t header = 1;
 
     /// The header of `words` is yet to be filled in.
-    LocalId intern_words(std::span<Word> words, RoleId role, StepId step, Status status);
-    Local describe(Words words, RoleId role, StepId step, Status status) const;
+    LocalId intern_words(std::span<Word> words, ClassId class_id, StepId step, Status status);
+    Local describe(Words words, ClassId class_id, StepId step, Status status) const;
 
     const Program& program_;
     Interner set_;
     Log<Local> locals_;
-    /// By role and step: the running local state that has no words, once it is known.
+    /// By class and step: the running local state that has no words, once it is known.
     std::vector<std::vector<LocalId>> bare_;
 };
 
@@ -98,7 +111,7 @@ struct Group {
 };
 
 struct Content {
-    Place place = 0;
+    SharedVariable variable = 0;
     Word value = 0;
 };
 
@@ -106,7 +119,7 @@ struct State {
     std::uint8_t spent = 0;
     /// By local state. Threads that are not yet created, or have ended unjoined, are left out.
     std::vector<Group> groups;
-    /// A place that nobody can still read has its initial value.
+    /// A shared variable that nobody can still read has its initial value.
     std::vector<Word> pages;
 
     void unpack(Words words);
@@ -119,7 +132,7 @@ struct Change {
     LocalId to = 0;
     std::uint8_t spent = 0;
     std::span<const std::pair<ThreadId, LocalId>> births = {};
-    /// One for each place.
+    /// One for each shared variable.
     std::span<const Content> writes = {};
 };
 
@@ -135,18 +148,18 @@ public:
 private:
     void add_thread(LocalId local);
     void add_memory(const State& state, const Change& change);
-    bool is_live(Place place);
-    Word& value_in(const State& state, Slot slot);
+    bool is_live(SharedVariable variable);
+    Word& value_in(const State& state, MemoryIndex index);
 
     const Program& program_;
     const Locals& locals_;
     Pages& pages_;
     std::vector<Word> words_;
     std::size_t size_ = 0;
-    /// By role: the lowest floor of its threads, if `has_floors_`.
+    /// By class: the lowest floor of its threads, if `has_floors_`.
     std::vector<StepId> floors_;
     bool has_floors_ = false;
-    /// The pages that the move may change, and by slot their contents.
+    /// The pages that the move may change, and by memory index their contents.
     std::vector<std::uint32_t> open_pages_;
     std::vector<Word> contents_;
 };

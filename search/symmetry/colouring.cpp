@@ -9,51 +9,51 @@ Colouring::Colouring(const Program& program, const Locals& locals, const Pages& 
     : program_(program),
       locals_(locals),
       pages_(pages),
-      member_of_(program.roles.size(), count(families.members)),
+      member_of_(program.classes.size(), count(families.members)),
       colours_(families.members.size() + 1) {
     for (Member member = 0; member < families.members.size(); ++member) {
         member_of_[families.members[member]] = member;
     }
     if (!families.members.empty()) {
-        add_tenures(families);
+        add_ownerships(families);
     }
 }
 
-/// A member's own places are moved by its swaps with its two neighbours, and by no other.
-void Colouring::add_tenures(const Families& families) {
+/// A member's own shared variables are moved by its swaps with its two neighbours, and by no other.
+void Colouring::add_ownerships(const Families& families) {
     const auto& swaps = families.swaps;
     std::vector<std::vector<Member>> movers(program_.initial.size());
     for (const std::optional<Swap>& swap : swaps) {
-        for (Place place = 0; swap && place < movers.size(); ++place) {
-            if (swap->places[place] != none && swap->places[place] != place) {
-                movers[place].push_back(swap->member);
+        for (SharedVariable variable = 0; swap && variable < movers.size(); ++variable) {
+            if (swap->variables[variable] != none && swap->variables[variable] != variable) {
+                movers[variable].push_back(swap->member);
             }
         }
     }
-    tenures_.resize(movers.size());
-    for (Place place = 0; place < movers.size(); ++place) {
-        const std::vector<Member>& own = movers[place];
+    ownerships_.resize(movers.size());
+    for (SharedVariable variable = 0; variable < movers.size(); ++variable) {
+        const std::vector<Member>& own = movers[variable];
         if (own.empty()) {
-            tenures_[place] = {count(families.members), place};
+            ownerships_[variable] = {count(families.members), variable};
         } else if (own.size() == 1 && (own[0] == 0 || !swaps[own[0] - 1]) &&
-                   tenures_[place].label == none) {
+                   ownerships_[variable].label == none) {
             // It is the first member's, and the swaps lead from it to the others'.
-            Place image = place;
+            SharedVariable image = variable;
             for (Member member = own[0];; ++member) {
-                tenures_[image] = {member, place};
+                ownerships_[image] = {member, variable};
                 if (!swaps[member]) {
                     break;
                 }
-                image = swaps[member]->places[image];
+                image = swaps[member]->variables[image];
             }
         }
     }
 }
 
 void Colouring::note(Member holder, Word label, Word value) {
-    if (const Plots::Plot* plot = program_.plots.at(value)) {
+    if (const AddressRanges::AddressRange* range = program_.address_ranges.at(value)) {
         pointers_.push_back(
-            {holder, plot->member, mix(label, mix(plot->kind, value - plot->first))});
+            {holder, range->member, mix(label, mix(range->kind, value - range->first))});
     } else {
         colours_[holder] += mix(label, value);
     }
@@ -61,8 +61,8 @@ void Colouring::note(Member holder, Word label, Word value) {
 
 void Colouring::note_thread(LocalId id) {
     const Local& local = locals_[id];
-    const Member member = member_of_[local.role];
-    const Code& code = program_.roles[local.role].code;
+    const Member member = member_of_[local.class_id];
+    const Code& code = program_.classes[local.class_id].code;
     const Word label = mix(local.rank, static_cast<Word>(local.status));
     colours_[member] += label;
     Word position = label;
@@ -70,8 +70,9 @@ void Colouring::note_thread(LocalId id) {
         note(member, ++position, value);
     }
     const auto note_use = [&](const Instruction& instruction) {
-        if (instruction.opcode >= Opcode::load && instruction.opcode <= Opcode::lock) {
-            if (const auto [owner, kind] = tenures_[instruction.target]; kind != none) {
+        if (is_one_of(instruction.opcode,
+                      {Opcode::load, Opcode::store, Opcode::issue, Opcode::lock})) {
+            if (const auto [owner, kind] = ownerships_[instruction.target]; kind != none) {
                 pointers_.push_back({member, owner, mix(position, kind)});
             }
         }
@@ -108,18 +109,18 @@ std::vector<Word>& Colouring::of(std::span<const Group> groups, Words memory) {
     std::ranges::fill(colours_, 0);
     pointers_.clear();
     for (const Group& group : groups) {
-        if (locals_[group.local].role != 0) {
+        if (locals_[group.local].class_id != 0) {
             note_thread(group.local);
         }
     }
-    for (Slot slot = 0; slot < pages_.places().size(); ++slot) {
-        const Place place = pages_.places()[slot];
-        if (const auto [owner, label] = tenures_[place];
-            label != none && memory[slot] != program_.initial[place]) {
-            if (program_.is_mutex(place)) {
-                pointers_.push_back({owner, member_of_[memory[slot] - 1], label});
+    for (MemoryIndex index = 0; index < pages_.variables().size(); ++index) {
+        const SharedVariable variable = pages_.variables()[index];
+        if (const auto [owner, label] = ownerships_[variable];
+            label != none && memory[index] != program_.initial[variable]) {
+            if (program_.is_mutex(variable)) {
+                pointers_.push_back({owner, member_of_[memory[index] - 1], label});
             } else {
-                note(owner, label, memory[slot]);
+                note(owner, label, memory[index]);
             }
         }
     }

@@ -8,22 +8,22 @@
 namespace plait::search {
 
 /// Hashes what each member has to do with a state, whatever its id: where it is, what its own
-/// places hold, and whom it points to or is pointed to by. Sorting members by that brings states
-/// that differ only in ids to one form, nearly always. Where it does not, the search only does more
-/// work.
+/// shared variables hold, and whom it points to or is pointed to by. Sorting members by that brings
+/// states that differ only in ids to one form, nearly always. Where it does not, the search only
+/// does more work.
 class Colouring {
 public:
     Colouring(const Program& program, const Locals& locals, const Pages& pages,
               const Families& families);
 
-    /// By member; valid until the next call. `memory` is by slot.
+    /// By member; valid until the next call. `memory` is by memory index.
     std::vector<Word>& of(std::span<const Group> groups, Words memory);
 
 private:
-    struct Tenure {
+    struct Ownership {
         Member owner = none;
-        /// The same for a place and its images; `none` if it goes with several members.
-        Place label = none;
+        /// The same for a shared variable and its images; `none` if it goes with several members.
+        SharedVariable label = none;
     };
 
     struct Pointer {
@@ -32,7 +32,7 @@ private:
         Word label;
     };
 
-    void add_tenures(const Families& families);
+    void add_ownerships(const Families& families);
     void note(Member holder, Word label, Word value);
     void note_thread(LocalId id);
     void refine();
@@ -40,10 +40,10 @@ private:
     const Program& program_;
     const Locals& locals_;
     const Pages& pages_;
-    /// By role.
+    /// By class.
     std::vector<Member> member_of_;
-    /// By place.
-    std::vector<Tenure> tenures_;
+    /// By shared variable.
+    std::vector<Ownership> ownerships_;
     /// One more than there are members: the last stands for everything else.
     std::vector<Word> colours_;
     std::vector<Word> refined_;

@@ -2,40 +2,42 @@
 
 #include <map>
 
-#include "search/rivals.hpp"
+#include "search/dependence.hpp"
 
 namespace plait::search {
 
 namespace {
 
 /// Single threads whose code is of one size.
-std::vector<std::vector<RoleId>> find_lookalikes(const Program& program) {
-    std::map<std::pair<std::size_t, std::size_t>, std::vector<RoleId>> by_size;
-    for (RoleId id = 1; id < program.roles.size(); ++id) {
-        const Role& role = program.roles[id];
-        if (role.members.size() == 1 && !role.only_reads && !role.code.instructions.empty()) {
-            by_size[{role.code.blocks.size(), role.code.instructions.size()}].push_back(id);
+std::vector<std::vector<ClassId>> find_lookalikes(const Program& program) {
+    std::map<std::pair<std::size_t, std::size_t>, std::vector<ClassId>> by_size;
+    for (ClassId id = 1; id < program.classes.size(); ++id) {
+        const ThreadClass& thread_class = program.classes[id];
+        if (thread_class.members.size() == 1 && !thread_class.only_reads &&
+            !thread_class.code.instructions.empty()) {
+            by_size[{thread_class.code.blocks.size(), thread_class.code.instructions.size()}]
+                .push_back(id);
         }
     }
-    std::vector<std::vector<RoleId>> groups;
-    for (auto& [size, roles] : by_size) {
-        if (roles.size() > 1) {
-            groups.push_back(std::move(roles));
+    std::vector<std::vector<ClassId>> groups;
+    for (auto& [size, classes] : by_size) {
+        if (classes.size() > 1) {
+            groups.push_back(std::move(classes));
         }
     }
     return groups;
 }
 
-/// For each role, in the order of its code: the addresses that the others' code does not have.
+/// For each class, in the order of its code: the addresses that the others' code does not have.
 std::vector<std::vector<Word>> find_own_addresses(const Program& program,
-                                                  const std::vector<RoleId>& roles) {
+                                                  const std::vector<ClassId>& classes) {
     std::vector<std::vector<Word>> addresses;
     std::map<Word, std::size_t> users;
-    for (const RoleId role : roles) {
-        const Code& code = program.roles[role].code;
+    for (const ClassId class_id : classes) {
+        const Code& code = program.classes[class_id].code;
         addresses.emplace_back();
         for (Register each = 0; each < code.initial.size(); ++each) {
-            if (code.is_constant[each] && code.initial[each] >= Plots::lowest &&
+            if (code.is_constant[each] && code.initial[each] >= AddressRanges::lowest &&
                 code.initial[each] < Values::top_bit / 2) {
                 addresses.back().push_back(code.initial[each]);
                 ++users[code.initial[each]];
@@ -49,108 +51,107 @@ std::vector<std::vector<Word>> find_own_addresses(const Program& program,
 }
 
 /// A wrong guess costs only the symmetry, since all code is then matched under it.
-bool guess_plots(Program& program, const std::vector<RoleId>& roles, Member first_member) {
-    constexpr Word largest_plot = 1 << 16;
-    const std::vector<std::vector<Word>> addresses = find_own_addresses(program, roles);
+bool guess_ranges(Program& program, const std::vector<ClassId>& classes, Member first_member) {
+    constexpr Word largest_range = 1 << 16;
+    const std::vector<std::vector<Word>> addresses = find_own_addresses(program, classes);
     if (std::ranges::any_of(addresses, [&](const std::vector<Word>& own) {
             return own.size() != addresses[0].size();
         })) {
         return false;
     }
-    std::vector<Plots::Plot> plots;
+    std::vector<AddressRanges::AddressRange> ranges;
     std::uint32_t kind = 0;
     for (std::size_t index = 0; index < addresses[0].size(); ++index) {
-        if (std::ranges::any_of(plots, [&](const Plots::Plot& plot) {
-                return addresses[0][index] - plot.first < plot.size;
+        if (std::ranges::any_of(ranges, [&](const AddressRanges::AddressRange& range) {
+                return addresses[0][index] - range.first < range.size;
             })) {
             continue;
         }
         const auto [low, high] = std::minmax(addresses[0][index], addresses[1][index]);
-        for (Member member = 0; member < roles.size(); ++member) {
-            plots.push_back({addresses[member][index], std::min(high - low, largest_plot),
-                             first_member + member, kind});
+        for (Member member = 0; member < classes.size(); ++member) {
+            ranges.push_back({addresses[member][index], std::min(high - low, largest_range),
+                              first_member + member, kind});
         }
         ++kind;
     }
-    return program.plots.add(std::move(plots));
+    return program.address_ranges.add(std::move(ranges));
 }
 
 /// The step after the main thread's last that can get in another thread's way.
 StepId find_quiet_start(const Program& program) {
-    StepId quiet = program.roles[0].creates_until;
-    Rivals rivals(program);
-    for (RoleId role = 1; role < program.roles.size(); ++role) {
-        const std::vector<Instruction>& instructions = program.roles[role].code.instructions;
+    StepId quiet = program.classes[0].creates_until;
+    Dependence dependence(program);
+    for (ClassId class_id = 1; class_id < program.classes.size(); ++class_id) {
+        const std::vector<Instruction>& instructions = program.classes[class_id].code.instructions;
         for (std::uint32_t index = 0; index < instructions.size(); ++index) {
             const Opcode opcode = instructions[index].opcode;
-            if (opcode < Opcode::load || opcode > Opcode::touch || opcode == Opcode::nest ||
-                opcode == Opcode::unlock || opcode == Opcode::arrive) {
+            if (group_of(opcode) != OpcodeGroup::shared ||
+                is_one_of(opcode, {Opcode::unlock, Opcode::arrive, Opcode::reset})) {
                 continue;
             }
-            const bool writes = opcode == Opcode::touch
-                                    ? instructions[index].amount != 0
-                                    : opcode != Opcode::load && opcode != Opcode::leave;
-            for (const Reach& rival : rivals.of(role, {index, writes})) {
-                quiet = rival.role == 0 ? std::max(quiet, rival.last + 1) : quiet;
+            const bool writes =
+                opcode == Opcode::touch ? instructions[index].amount != 0 : changes_target(opcode);
+            for (const Prefix& conflict : dependence.of(class_id, {index, writes})) {
+                quiet = conflict.class_id == 0 ? std::max(quiet, conflict.last + 1) : quiet;
             }
         }
     }
     return quiet;
 }
 
-/// States must keep a place for as long as they keep its image.
-bool keeps_places_alike(const Program& program, const Pages& pages, const Swap& swap,
-                        Families& families) {
-    const auto last_read_by_main = [&](Place place) {
-        const std::vector<Reach>& readers = program.readers[place];
+/// States must keep a shared variable for as long as they keep its image.
+bool keeps_variables_alike(const Program& program, const Pages& pages, const Swap& swap,
+                           Families& families) {
+    const auto last_read_by_main = [&](SharedVariable variable) {
+        const std::vector<Prefix>& readers = program.readers[variable];
         const bool reads =
-            !readers.empty() && readers[0].role == 0 && readers[0].last >= families.quiet_from;
+            !readers.empty() && readers[0].class_id == 0 && readers[0].last >= families.quiet_from;
         return reads ? readers[0].last : none;
     };
-    for (Place place = 0; place < swap.places.size(); ++place) {
-        const Place image = swap.places[place];
-        if (image == none || image == place) {
+    for (SharedVariable variable = 0; variable < swap.variables.size(); ++variable) {
+        const SharedVariable image = swap.variables[variable];
+        if (image == none || image == variable) {
             continue;
         }
-        if ((pages.slot_of(place) == none) != (pages.slot_of(image) == none) ||
-            (last_read_by_main(place) == none) != (last_read_by_main(image) == none)) {
+        if ((pages.index_of(variable) == none) != (pages.index_of(image) == none) ||
+            (last_read_by_main(variable) == none) != (last_read_by_main(image) == none)) {
             return false;
         }
-        families.quiet_until = std::min(families.quiet_until, last_read_by_main(place));
+        families.quiet_until = std::min(families.quiet_until, last_read_by_main(variable));
     }
     return true;
 }
 
-bool is_worth_matching(const Program& program, const std::vector<std::vector<RoleId>>& groups) {
+bool is_worth_matching(const Program& program, const std::vector<std::vector<ClassId>>& groups) {
     constexpr std::uint64_t most_matched_instructions = 2'000'000;
     constexpr std::uint32_t laps_worth_rolling = 8;
     std::uint64_t instructions = program.initial.size();
-    for (const Role& role : program.roles) {
-        instructions += role.code.instructions.size();
-        if (std::ranges::any_of(role.repeats, [](const Repeat& repeat) {
+    for (const ThreadClass& thread_class : program.classes) {
+        instructions += thread_class.code.instructions.size();
+        if (std::ranges::any_of(thread_class.repeats, [](const Repeat& repeat) {
                 return repeat.laps >= laps_worth_rolling;
             })) {
             return false;
         }
     }
     std::uint64_t members = 0;
-    for (const std::vector<RoleId>& group : groups) {
+    for (const std::vector<ClassId>& group : groups) {
         members += group.size();
     }
-    return members > 0 && members * instructions <= most_matched_instructions &&
-           !program.leaves_out_lockers;
+    return members > 0 && members * instructions <= most_matched_instructions;
 }
 
 void prepare(Program& program) {
     program.is_relaxed = program.swaps_ids = true;
-    for (Role& role : program.roles) {
-        role.repeats.clear();
-        for (Block& block : role.code.blocks) {
+    for (ThreadClass& thread_class : program.classes) {
+        thread_class.repeats.clear();
+        for (Block& block : thread_class.code.blocks) {
             block.bounds_lap = false;
         }
-        // Only `evaluate` checks that arithmetic keeps addresses within their plots.
-        for (Instruction& instruction : role.code.instructions) {
-            if (instruction.opcode >= Opcode::add && instruction.opcode <= Opcode::truncate &&
+        // Only `evaluate` checks that arithmetic keeps addresses within their ranges.
+        for (Instruction& instruction : thread_class.code.instructions) {
+            if (group_of(instruction.opcode) == OpcodeGroup::computation &&
+                !is_one_of(instruction.opcode, {Opcode::copy, Opcode::select, Opcode::equal}) &&
                 std::max(instruction.width, instruction.operand_width) > 32) {
                 instruction.opcode = Opcode::evaluate;
             }
@@ -160,10 +161,10 @@ void prepare(Program& program) {
 
 }  // namespace
 
-std::vector<RoleId> Families::family_of(RoleId role) const {
-    auto first = std::ranges::find(members, role) - members.begin();
+std::vector<ClassId> Families::family_of(ClassId class_id) const {
+    auto first = std::ranges::find(members, class_id) - members.begin();
     if (first == std::ssize(members)) {
-        return {role};
+        return {class_id};
     }
     auto last = first;
     while (first > 0 && swaps[first - 1]) {
@@ -176,20 +177,21 @@ std::vector<RoleId> Families::family_of(RoleId role) const {
 }
 
 Families find_families(Program& program, const Pages& pages) {
-    const std::vector<std::vector<RoleId>> groups = find_lookalikes(program);
+    const std::vector<std::vector<ClassId>> groups = find_lookalikes(program);
     if (!is_worth_matching(program, groups)) {
         return {};
     }
     Families families;
-    for (const std::vector<RoleId>& roles : groups) {
-        if (!guess_plots(program, roles, count(families.members))) {
+    for (const std::vector<ClassId>& classes : groups) {
+        if (!guess_ranges(program, classes, count(families.members))) {
             continue;
         }
-        for (const RoleId& role : roles) {
-            Swap swap{count(families.members), role, &role != &roles.back() ? (&role)[1] : role};
+        for (const ClassId& class_id : classes) {
+            Swap swap{count(families.members), class_id,
+                      &class_id != &classes.back() ? (&class_id)[1] : class_id};
             const bool holds = swap.first != swap.second && complete_swap(program, swap);
             families.swaps.push_back(holds ? std::optional(std::move(swap)) : std::nullopt);
-            families.members.push_back(role);
+            families.members.push_back(class_id);
         }
     }
     const auto has_swaps = [&] {
@@ -199,7 +201,7 @@ Families find_families(Program& program, const Pages& pages) {
         families.quiet_from = find_quiet_start(program);
     }
     for (std::optional<Swap>& swap : families.swaps) {
-        if (swap && !keeps_places_alike(program, pages, *swap, families)) {
+        if (swap && !keeps_variables_alike(program, pages, *swap, families)) {
             swap.reset();
         }
     }

@@ -13,10 +13,11 @@ IdSymmetry::IdSymmetry(const Program& program, Locals& locals, Pages& pages, Fam
 bool IdSymmetry::holds_in(const State& state) const {
     const auto is_quiet = [this](const Group& group) {
         const Local& local = locals_[group.local];
-        return local.role != 0 || (local.buffered == 0 && (local.status >= Status::stopped ||
-                                                           (local.status == Status::running &&
-                                                            local.floor >= families_.quiet_from &&
-                                                            local.floor <= families_.quiet_until)));
+        return local.class_id != 0 ||
+               (local.buffered == 0 &&
+                (is_over(local.status) ||
+                 (local.status == Status::running && local.floor >= families_.quiet_from &&
+                  local.floor <= families_.quiet_until)));
     };
     return program_.swaps_ids && (state.spent & (spent_unfolding | spent_symmetry)) == 0 &&
            std::ranges::all_of(state.groups, is_quiet);
@@ -24,34 +25,35 @@ bool IdSymmetry::holds_in(const State& state) const {
 
 LocalId IdSymmetry::find_image(LocalId id, const Swap& swap) {
     const Local local = locals_[id];
-    const RoleId role = swap.image_of(local.role);
-    const Code& code = program_.roles[local.role].code;
-    const Code& image = program_.roles[role].code;
-    const std::vector<StepId>& steps = swap.steps[local.role];
+    const ClassId class_id = swap.image_of(local.class_id);
+    const Code& code = program_.classes[local.class_id].code;
+    const Code& image = program_.classes[class_id].code;
+    const std::vector<StepId>& steps = swap.steps[local.class_id];
     std::vector<Word> registers = image.initial;
     const Word* value = locals_.registers(id).data();
-    for (const LiveRegister& each : locals_.kept(local.role, local.step, local.status)) {
-        registers[swap.registers[local.role][each.name]] =
-            program_.plots.swapped(*value++, swap.member);
+    for (const Register each : locals_.kept(local.class_id, local.step, local.status)) {
+        registers[swap.registers[local.class_id][each]] =
+            program_.address_ranges.swapped(*value++, swap.member);
     }
     std::vector<Word> buffer(locals_.buffer(id).begin(), locals_.buffer(id).end());
     for (std::size_t entry = 0; entry < buffer.size(); entry += 2) {
         const StepId step = code.instructions[buffer[entry]].step;
         buffer[entry] = buffer[entry] - code.blocks[step].instructions.first +
                         image.blocks[steps[step]].instructions.first;
-        buffer[entry + 1] = program_.plots.swapped(buffer[entry + 1], swap.member);
+        buffer[entry + 1] = program_.address_ranges.swapped(buffer[entry + 1], swap.member);
     }
     const StepId step = local.step < steps.size() ? steps[local.step] : local.step;
     work_ += registers.size();
-    return locals_.intern(role, step, local.status, registers, buffer);
+    return locals_.intern(class_id, step, local.status, registers, buffer);
 }
 
 LocalId IdSymmetry::swapped(LocalId local, Member member) {
     std::vector<LocalId>& images = images_[member];
     images.resize(std::max<std::size_t>(images.size(), local + 1), none);
     if (images[local] == none) {
-        images[local] =
-            locals_[local].role != 0 ? find_image(local, families_.swaps[member].value()) : local;
+        images[local] = locals_[local].class_id != 0
+                            ? find_image(local, families_.swaps[member].value())
+                            : local;
     }
     return images[local];
 }
@@ -69,21 +71,21 @@ void IdSymmetry::swap(Member member) {
     for (Group& group : state_.groups) {
         group.local = swapped(group.local, member);
     }
-    const std::span<const Place> places = pages_.places();
-    for (Slot slot = 0; slot < places.size(); ++slot) {
-        const Place image = swap.places[places[slot]];
+    const std::span<const SharedVariable> variables = pages_.variables();
+    for (MemoryIndex index = 0; index < variables.size(); ++index) {
+        const SharedVariable image = swap.variables[variables[index]];
         if (image == none) {
             continue;
         }
-        Word& value = memory_[slot];
+        Word& value = memory_[index];
         value = value != 0 && program_.is_mutex(image)
-                    ? swap.image_of(static_cast<RoleId>(value - 1)) + 1
-                    : program_.plots.swapped(value, member);
-        if (const Slot other = pages_.slot_of(image); other < slot) {
+                    ? swap.image_of(static_cast<ClassId>(value - 1)) + 1
+                    : program_.address_ranges.swapped(value, member);
+        if (const MemoryIndex other = pages_.index_of(image); other < index) {
             std::swap(value, memory_[other]);
         }
     }
-    work_ += (places.size() + state_.groups.size()) / 4;
+    work_ += (variables.size() + state_.groups.size()) / 4;
 }
 
 Words IdSymmetry::repack() {
@@ -103,7 +105,7 @@ Words IdSymmetry::swapped(const State& state, Member member) {
     return repack();
 }
 
-Words IdSymmetry::fold(Words state, std::vector<Member>& swaps) {
+Words IdSymmetry::canonicalise(Words state, std::vector<Member>& swaps) {
     if (!program_.swaps_ids) {
         return state;
     }

@@ -21,7 +21,7 @@ public:
     /// One of the images of a state, the same for all of them; the state itself if it stands for no
     /// other. Adds the swaps that lead there to `swaps`. Valid until the next call, as is
     /// `swapped`.
-    Words fold(Words state, std::vector<Member>& swaps);
+    Words canonicalise(Words state, std::vector<Member>& swaps);
     Words swapped(const State& state, Member member);
     LocalId swapped(LocalId local, Member member);
     std::uint64_t work() const { return work_; }
@@ -40,7 +40,7 @@ private:
     /// By member and local state.
     std::vector<std::vector<LocalId>> images_;
     State state_;
-    /// By slot.
+    /// By memory index.
     std::vector<Word> memory_;
     std::vector<Word> words_;
     std::uint64_t work_ = 0;

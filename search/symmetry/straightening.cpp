@@ -26,9 +26,12 @@ std::vector<Link> apply_swaps(Search& search, const std::vector<Link>& found) {
             swaps.push_back(link.local);
         }
         if (!is_unfolded) {
-            const Turn turn = link.commits ? machine.commit(link.local) : machine.run(link.local);
-            const Change change = machine.change(link.local, machine.outcomes(turn)[link.outcome]);
-            machine.load(symmetry.fold(search.packer().pack(machine.state(), change), swaps));
+            const Transition transition =
+                link.commits ? machine.commit(link.local) : machine.run(link.local);
+            const Change change =
+                machine.change(link.local, machine.outcomes(transition)[link.outcome]);
+            machine.load(
+                symmetry.canonicalise(search.packer().pack(machine.state(), change), swaps));
         }
         for (const Member member : swaps) {
             swap_moves(symmetry, links, member);
@@ -37,23 +40,23 @@ std::vector<Link> apply_swaps(Search& search, const std::vector<Link>& found) {
     return links;
 }
 
-void hand_over(Search& search, std::vector<Link>& links, RoleId finder) {
+void hand_over(Search& search, std::vector<Link>& links, ClassId finder) {
     IdSymmetry& symmetry = search.id_symmetry();
-    const std::vector<RoleId>& members = symmetry.families().members;
-    const auto member_of = [&](RoleId role) {
-        return static_cast<Member>(std::ranges::find(members, role) - members.begin());
+    const std::vector<ClassId>& members = symmetry.families().members;
+    const auto member_of = [&](ClassId class_id) {
+        return static_cast<Member>(std::ranges::find(members, class_id) - members.begin());
     };
     const Member wanted = member_of(finder);
-    for (Member now = member_of(search.locals()[links.back().local].role); now != wanted;) {
+    for (Member now = member_of(search.locals()[links.back().local].class_id); now != wanted;) {
         swap_moves(symmetry, links, now < wanted ? now++ : --now);
     }
 }
 
 }  // namespace
 
-std::vector<Link> straighten(Search& search, const Sighting& sighting, RoleId finder) {
+std::vector<Link> straighten(Search& search, const ReachedGoal& reached, ClassId finder) {
     std::vector<Link> links;
-    for (Link link = search.link_to(sighting.link.from); link.from != none;
+    for (Link link = search.link_to(reached.link.from); link.from != none;
          link = search.link_to(link.from)) {
         links.push_back(link);
     }
@@ -61,8 +64,8 @@ std::vector<Link> straighten(Search& search, const Sighting& sighting, RoleId fi
     if (search.program().swaps_ids) {
         links = apply_swaps(search, links);
     }
-    if (sighting.goal == none) {
-        links.push_back(sighting.link);
+    if (reached.goal == none) {
+        links.push_back(reached.link);
         hand_over(search, links, finder);
     }
     return links;

@@ -10,20 +10,20 @@ bool agree(std::uint32_t& entry, std::uint32_t value) {
     return entry == value;
 }
 
-/// Walks a role's code and its image side by side. They are in the same order but for the arms of a
-/// branch on an address.
+/// Walks a class's code and its image side by side. They are in the same order but for the arms of
+/// a branch on an address.
 class Matcher {
 public:
-    Matcher(const Program& program, Swap& swap, RoleId role)
+    Matcher(const Program& program, Swap& swap, ClassId class_id)
         : program_(program),
           swap_(swap),
-          role_(program.roles[role]),
-          image_(program.roles[swap.image_of(role)]),
-          steps_(swap.steps[role]),
-          registers_(swap.registers[role]),
+          class_(program.classes[class_id]),
+          image_(program.classes[swap.image_of(class_id)]),
+          steps_(swap.steps[class_id]),
+          registers_(swap.registers[class_id]),
           origins_(image_.code.initial.size(), none) {
-        steps_.assign(role_.code.blocks.size(), none);
-        registers_.assign(role_.code.initial.size(), none);
+        steps_.assign(class_.code.blocks.size(), none);
+        registers_.assign(class_.code.initial.size(), none);
     }
 
     bool run() {
@@ -35,37 +35,34 @@ public:
                 return false;
             }
         }
-        const auto is_result = [this](const LiveRegister& result) {
-            return std::ranges::count(image_.results, registers_[result.name],
-                                      &LiveRegister::name) > 0;
+        const auto is_result = [this](Register result) {
+            return std::ranges::count(image_.results, registers_[result]) > 0;
         };
-        return role_.only_reads == image_.only_reads && role_.is_joined == image_.is_joined &&
-               std::ranges::all_of(role_.results, is_result);
+        return class_.only_reads == image_.only_reads && class_.is_joined == image_.is_joined &&
+               std::ranges::all_of(class_.results, is_result);
     }
 
 private:
-    Word swapped(Word word) const { return program_.plots.swapped(word, swap_.member); }
+    Word swapped(Word word) const { return program_.address_ranges.swapped(word, swap_.member); }
 
     bool match_register(Register own, Register other) {
-        if (role_.code.is_constant[own] || image_.code.is_constant[other]) {
-            return role_.code.is_constant[own] == image_.code.is_constant[other] &&
-                   swapped(role_.code.initial[own]) == image_.code.initial[other];
+        if (class_.code.is_constant[own] || image_.code.is_constant[other]) {
+            return class_.code.is_constant[own] == image_.code.is_constant[other] &&
+                   swapped(class_.code.initial[own]) == image_.code.initial[other];
         }
         return agree(registers_[own], other) && agree(origins_[other], own);
     }
 
     bool match_instruction(const Instruction& own, const Instruction& other) {
         const auto shape = [](const Instruction& each) {
-            const std::uint32_t amount = each.opcode != Opcode::nest ? each.amount : 0;
             const std::uint32_t clock = each.opcode == Opcode::recall ? each.target : 0;
-            return std::tuple(each.opcode, each.op, each.width, each.operand_width, amount, clock);
+            return std::tuple(each.opcode, each.op, each.width, each.operand_width, each.amount,
+                              clock);
         };
-        const bool names_thread = own.opcode >= Opcode::give && own.opcode <= Opcode::take;
-        const bool names_place =
-            own.opcode >= Opcode::load && own.opcode <= Opcode::check && own.opcode != Opcode::nest;
-        return shape(own) == shape(other) && !names_thread &&
-               (!names_place || (agree(swap_.places[own.target], other.target) &&
-                                 agree(swap_.places[other.target], own.target))) &&
+        return shape(own) == shape(other) && group_of(own.opcode) != OpcodeGroup::thread &&
+               (!targets_variable(own.opcode) ||
+                (agree(swap_.variables[own.target], other.target) &&
+                 agree(swap_.variables[other.target], own.target))) &&
                match_register(own.to, other.to) &&
                std::ranges::equal(own.from, other.from, [this](Register first, Register second) {
                    return match_register(first, second);
@@ -85,40 +82,41 @@ private:
                                                               swapped(exit.value), &Exit::value);
                    return (other == last) == (&exit == &own.back()) &&
                           agree(steps_[exit.target], other->target) &&
-                          std::ranges::equal(exit.arguments.of(role_.code.arguments),
+                          std::ranges::equal(exit.arguments.of(class_.code.arguments),
                                              other->arguments.of(image_.code.arguments),
                                              match_argument);
                });
     }
 
     bool match_block(StepId id) {
-        const Block& own = role_.code.blocks[id];
+        const Block& own = class_.code.blocks[id];
         const Block& other = image_.code.blocks[steps_[id]];
-        const auto shape = [this](const Role& role, StepId step) {
-            const Block& block = role.code.blocks[step];
-            return std::tuple(block.kind, block.pauses, block.only_races, block.is_race, block.slot,
-                              program_.problem[{role.members[0], step}].slot);
+        const auto shape = [this](const ThreadClass& thread_class, StepId step) {
+            const Block& block = thread_class.code.blocks[step];
+            return std::tuple(block.kind, block.pauses, block.only_races, block.is_race,
+                              block.transaction,
+                              program_.problem[{thread_class.members[0], step}].slot);
         };
         const auto same_side = [](const RaceSide& first, const RaceSide& second) {
             return first.writes == second.writes && first.plain == second.plain;
         };
-        return shape(role_, id) == shape(image_, steps_[id]) &&
+        return shape(class_, id) == shape(image_, steps_[id]) &&
                (own.iteration == none || steps_[own.iteration] == other.iteration) &&
-               std::ranges::equal(own.sides.of(role_.code.sides), other.sides.of(image_.code.sides),
-                                  same_side) &&
-               std::ranges::equal(own.instructions.of(role_.code.instructions),
+               std::ranges::equal(own.sides.of(class_.code.sides),
+                                  other.sides.of(image_.code.sides), same_side) &&
+               std::ranges::equal(own.instructions.of(class_.code.instructions),
                                   other.instructions.of(image_.code.instructions),
                                   [this](const Instruction& first, const Instruction& second) {
                                       return match_instruction(first, second);
                                   }) &&
                match_register(own.selector, other.selector) &&
-               match_exits(own.exits.of(role_.code.exits), other.exits.of(image_.code.exits));
+               match_exits(own.exits.of(class_.code.exits), other.exits.of(image_.code.exits));
     }
 
     const Program& program_;
     Swap& swap_;
-    const Role& role_;
-    const Role& image_;
+    const ThreadClass& class_;
+    const ThreadClass& image_;
     std::vector<StepId>& steps_;
     std::vector<Register>& registers_;
     /// The inverse of `registers_`.
@@ -128,22 +126,23 @@ private:
 }  // namespace
 
 bool complete_swap(const Program& program, Swap& swap) {
-    swap.places.assign(program.initial.size(), none);
-    swap.steps.resize(program.roles.size());
-    swap.registers.resize(program.roles.size());
+    swap.variables.assign(program.initial.size(), none);
+    swap.steps.resize(program.classes.size());
+    swap.registers.resize(program.classes.size());
     // The two themselves are the most likely to differ.
     if (!Matcher(program, swap, swap.first).run()) {
         return false;
     }
-    for (RoleId role = 1; role < program.roles.size(); ++role) {
-        if (role != swap.first && !Matcher(program, swap, role).run()) {
+    for (ClassId class_id = 1; class_id < program.classes.size(); ++class_id) {
+        if (class_id != swap.first && !Matcher(program, swap, class_id).run()) {
             return false;
         }
     }
-    for (Place place = 0; place < swap.places.size(); ++place) {
-        const Place image = swap.places[place];
+    for (SharedVariable variable = 0; variable < swap.variables.size(); ++variable) {
+        const SharedVariable image = swap.variables[variable];
         if (image != none &&
-            program.plots.swapped(program.initial[place], swap.member) != program.initial[image]) {
+            program.address_ranges.swapped(program.initial[variable], swap.member) !=
+                program.initial[image]) {
             return false;
         }
     }

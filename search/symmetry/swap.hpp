@@ -7,21 +7,21 @@
 
 namespace plait::search {
 
-/// A renaming that exchanges two roles and leaves the code of all roles but the main thread's as it
-/// is. It maps those threads' executions to executions.
+/// A renaming that exchanges two classes and leaves the code of all classes but the main thread's
+/// as it is. It maps those threads' executions to executions.
 struct Swap {
     /// Swapped with the next.
     Member member = 0;
-    RoleId first = 0;
-    RoleId second = 0;
-    /// `none` for a place that only the main thread uses.
-    std::vector<Place> places = {};
-    /// By role: what its steps and registers are in its image.
+    ClassId first = 0;
+    ClassId second = 0;
+    /// `none` for a shared variable that only the main thread uses.
+    std::vector<SharedVariable> variables = {};
+    /// By class: what its steps and registers are in its image.
     std::vector<std::vector<StepId>> steps = {};
     std::vector<std::vector<Register>> registers = {};
 
-    RoleId image_of(RoleId role) const {
-        return role == first ? second : role == second ? first : role;
+    ClassId image_of(ClassId class_id) const {
+        return class_id == first ? second : class_id == second ? first : class_id;
     }
 };
 

@@ -16,11 +16,11 @@ public:
         threads_[0].is_created = true;
     }
 
-    std::optional<Witness> run(const std::vector<Leg>& legs) {
-        for (const Leg& leg : legs) {
-            if (leg.commits) {
-                commit(leg.thread, leg.until);
-            } else if (!advance(leg)) {
+    std::optional<Witness> run(const std::vector<Segment>& segments) {
+        for (const Segment& segment : segments) {
+            if (segment.commits) {
+                commit(segment.thread, segment.until);
+            } else if (!advance(segment)) {
                 return witness_.goals.empty() ? std::nullopt : std::optional(std::move(witness_));
             }
         }
@@ -88,17 +88,17 @@ private:
         buffer.erase(buffer.begin(), entry);
     }
 
-    bool advance(const Leg& leg) {
-        Thread& thread = threads_[leg.thread];
-        auto choice = leg.choices.begin();
-        while (thread.is_created && thread.next < leg.until) {
-            const StepRef at{leg.thread, thread.next};
+    bool advance(const Segment& segment) {
+        Thread& thread = threads_[segment.thread];
+        auto choice = segment.choices.begin();
+        while (thread.is_created && thread.next < segment.until) {
+            const StepRef at{segment.thread, thread.next};
             const bool chooses = problem_[at].kind == StepKind::choice;
-            if (!execute(at, chooses && choice != leg.choices.end() ? *choice++ : 0)) {
+            if (!execute(at, chooses && choice != segment.choices.end() ? *choice++ : 0)) {
                 return false;
             }
         }
-        return thread.next == leg.until;
+        return thread.next == segment.until;
     }
 
     bool synchronise(ThreadId thread, const Step& step) {
@@ -180,10 +180,10 @@ private:
 
 }  // namespace
 
-std::optional<Witness> replay(const Problem& problem, const std::vector<Leg>& legs,
+std::optional<Witness> replay(const Problem& problem, const std::vector<Segment>& segments,
                               std::uint64_t& work) {
     Interpreter interpreter(problem);
-    std::optional<Witness> witness = interpreter.run(legs);
+    std::optional<Witness> witness = interpreter.run(segments);
     work += 1 + interpreter.steps_taken() / 3;
     return witness;
 }

@@ -15,36 +15,36 @@ public:
           program_(search.program()),
           locals_(search.locals()),
           machine_(search.machine()),
-          local_of_(program_.role_of.size(), none) {}
+          local_of_(program_.class_of.size(), none) {}
 
-    std::optional<Itinerary> run(const Sighting& sighting, RoleId finder) {
-        const std::vector<Link> links = straighten(search_, sighting, finder);
+    std::optional<Path> run(const ReachedGoal& reached, ClassId finder) {
+        const std::vector<Link> links = straighten(search_, reached, finder);
         local_of_[0] = machine_.first_local();
         machine_.load(search_.packer().pack_start(local_of_[0]));
         if (!std::ranges::all_of(links, [this](const Link& link) { return take(link); }) ||
-            itinerary_.ends.empty() == (sighting.goal == none)) {
+            path_.ends.empty() == (reached.goal == none)) {
             return std::nullopt;
         }
-        if (sighting.goal != none && sighting.racers.empty()) {
+        if (reached.goal != none && reached.racers.empty()) {
             spin_on_final_values();
         }
-        for (const auto& [local, pause, access] : sighting.racers) {
+        for (const auto& [local, pause, access] : reached.racers) {
             const ThreadId thread = thread_in(local);
             if (thread == none) {
                 return std::nullopt;
             }
             if (pause != locals_[local].step) {
-                itinerary_.legs.push_back({thread, pause});
+                path_.segments.push_back({thread, pause});
             }
-            itinerary_.ends.push_back({thread, access});
+            path_.ends.push_back({thread, access});
             local_of_[thread] = none;
         }
-        return std::move(itinerary_);
+        return std::move(path_);
     }
 
 private:
     ThreadId thread_in(LocalId local) const {
-        for (const ThreadId member : program_.roles[locals_[local].role].members) {
+        for (const ThreadId member : program_.classes[locals_[local].class_id].members) {
             if (local_of_[member] == local) {
                 return member;
             }
@@ -54,25 +54,26 @@ private:
 
     bool take(const Link& link) {
         const ThreadId thread = thread_in(link.local);
-        if (thread == none || !itinerary_.ends.empty()) {
+        if (thread == none || !path_.ends.empty()) {
             return false;
         }
-        const Turn turn = link.commits ? machine_.commit(link.local) : machine_.run(link.local);
-        if (link.outcome >= machine_.outcomes(turn).size()) {
+        const Transition transition =
+            link.commits ? machine_.commit(link.local) : machine_.run(link.local);
+        if (link.outcome >= machine_.outcomes(transition).size()) {
             return false;
         }
-        const Outcome& outcome = machine_.outcomes(turn)[link.outcome];
-        Leg& leg = itinerary_.legs.emplace_back(
-            Leg{thread, none, link.commits != 0, machine_.choices(outcome), outcome.lap});
+        const Outcome& outcome = machine_.outcomes(transition)[link.outcome];
+        Segment& segment = path_.segments.emplace_back(
+            Segment{thread, none, link.commits != 0, machine_.choices(outcome), outcome.lap});
         if (outcome.result == Result::goal) {
-            itinerary_.ends.push_back({thread, outcome.to});
+            path_.ends.push_back({thread, outcome.to});
             return true;
         }
         if (link.commits) {
-            const Code& code = program_.roles[program_.role_of[thread]].code;
-            leg.until = code.instructions[locals_.buffer(link.local)[0]].step;
+            const Code& code = program_.classes[program_.class_of[thread]].code;
+            segment.until = code.instructions[locals_.buffer(link.local)[0]].step;
         } else if (locals_[outcome.to].status == Status::running) {
-            leg.until = locals_[outcome.to].step;
+            segment.until = locals_[outcome.to].step;
         }
         const Change change = machine_.change(link.local, outcome);
         local_of_[thread] = change.to;
@@ -85,7 +86,7 @@ private:
 
     /// A racing thread may have seen the iteration's draft. The runtime runs it again by itself,
     /// unless it has to be told what to choose.
-    bool stays_in_place(StepRef sink) const {
+    bool stays_where_it_is(StepRef sink) const {
         const Problem& problem = program_.problem;
         const auto first = problem.threads[sink.thread].begin();
         const std::span steps(first + problem[sink].target, first + sink.step);
@@ -101,10 +102,10 @@ private:
     /// Moves each parked thread's last iteration to the end. It changed nothing, so nobody misses
     /// it.
     void spin_on_final_values() {
-        std::vector<Leg>& legs = itinerary_.legs;
+        std::vector<Segment>& segments = path_.segments;
         for (ThreadId thread = 0; thread < local_of_.size(); ++thread) {
             if (local_of_[thread] != none) {
-                legs.push_back({thread, none, true});
+                segments.push_back({thread, none, true});
             }
         }
         for (ThreadId thread = 0; thread < local_of_.size(); ++thread) {
@@ -113,15 +114,16 @@ private:
                 continue;
             }
             const StepRef sink{thread, locals_[local].step};
-            if (stays_in_place(sink)) {
+            if (stays_where_it_is(sink)) {
                 continue;
             }
             const StepId iteration = program_.problem[sink].target;
-            for (Leg& leg : legs) {
-                leg.until = leg.thread == thread ? std::min(leg.until, iteration) : leg.until;
+            for (Segment& segment : segments) {
+                segment.until =
+                    segment.thread == thread ? std::min(segment.until, iteration) : segment.until;
             }
-            legs.push_back({thread, none, false, machine_.spin(local).value_or(Choices{})});
-            legs.push_back({thread, none, true});
+            segments.push_back({thread, none, false, machine_.spin(local).value_or(Choices{})});
+            segments.push_back({thread, none, true});
         }
     }
 
@@ -130,21 +132,23 @@ private:
     const Locals& locals_;
     Machine& machine_;
     std::vector<LocalId> local_of_;
-    Itinerary itinerary_;
+    Path path_;
 };
 
 }  // namespace
 
-Itinerary Itinerary::swapped(ThreadId first, ThreadId second) const {
-    Itinerary result = *this;
-    for (Leg& leg : result.legs) {
-        leg.thread = leg.thread == first ? second : leg.thread == second ? first : leg.thread;
+Path Path::swapped(ThreadId first, ThreadId second) const {
+    Path result = *this;
+    for (Segment& segment : result.segments) {
+        segment.thread = segment.thread == first    ? second
+                         : segment.thread == second ? first
+                                                    : segment.thread;
     }
     return result;
 }
 
-std::optional<Itinerary> retrace(Search& search, const Sighting& sighting, RoleId finder) {
-    return Tracer(search).run(sighting, finder);
+std::optional<Path> retrace(Search& search, const ReachedGoal& reached, ClassId finder) {
+    return Tracer(search).run(reached, finder);
 }
 
 }  // namespace plait::search

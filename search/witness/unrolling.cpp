@@ -6,14 +6,18 @@ namespace {
 
 class Unroller {
 public:
-    Unroller(const Program& program, const Itinerary& rolled, Padding padding)
-        : program_(program), rolled_(rolled), padding_(padding), threads_(program.role_of.size()) {}
+    Unroller(const Program& program, const Path& rolled, Padding padding)
+        : program_(program),
+          rolled_(rolled),
+          padding_(padding),
+          threads_(program.class_of.size()) {}
 
-    std::optional<Itinerary> run() {
-        for (auto leg = rolled_.legs.begin(); leg != rolled_.legs.end(); ++leg) {
-            if (leg->commits) {
-                add_commit(*leg);
-            } else if (!add_turn(leg)) {
+    std::optional<Path> run() {
+        for (auto segment = rolled_.segments.begin(); segment != rolled_.segments.end();
+             ++segment) {
+            if (segment->commits) {
+                add_commit(*segment);
+            } else if (!add_run(segment)) {
                 return std::nullopt;
             }
         }
@@ -24,17 +28,17 @@ public:
     }
 
 private:
-    using LegIterator = std::vector<Leg>::const_iterator;
+    using SegmentIterator = std::vector<Segment>::const_iterator;
 
     struct Whereabouts {
         const Repeat* repeat = nullptr;
         std::uint32_t lap = 0;
-        /// As the itinerary names it.
+        /// As the path names it.
         StepId step = 0;
     };
 
     const Repeat* repeat_at(ThreadId thread, StepId step) const {
-        return program_.roles[program_.role_of[thread]].repeat_at(step);
+        return program_.classes[program_.class_of[thread]].repeat_at(step);
     }
 
     StepId unrolled(ThreadId thread, StepId step) const {
@@ -44,57 +48,58 @@ private:
     }
 
     /// A store that lies ahead in the lap was issued in the one before.
-    void add_commit(Leg leg) {
-        const Whereabouts& now = threads_[leg.thread];
-        if (const Repeat* repeat = repeat_at(leg.thread, leg.until)) {
-            const std::uint32_t lap = repeat != now.repeat   ? repeat->laps - 1
-                                      : leg.until < now.step ? now.lap
-                                                             : now.lap - 1;
-            leg.until += lap * repeat->period;
+    void add_commit(Segment segment) {
+        const Whereabouts& now = threads_[segment.thread];
+        if (const Repeat* repeat = repeat_at(segment.thread, segment.until)) {
+            const std::uint32_t lap = repeat != now.repeat       ? repeat->laps - 1
+                                      : segment.until < now.step ? now.lap
+                                                                 : now.lap - 1;
+            segment.until += lap * repeat->period;
         }
-        result_.legs.push_back(std::move(leg));
+        result_.segments.push_back(std::move(segment));
     }
 
     /// The laps to put in where `entry` has brought its thread to a loop; negative if too many.
-    std::int64_t laps_to_add(LegIterator entry, const Repeat& repeat) const {
+    std::int64_t laps_to_add(SegmentIterator entry, const Repeat& repeat) const {
         std::int64_t spare = repeat.laps - 1;
-        for (auto leg = entry + 1; leg != rolled_.legs.end(); ++leg) {
-            if (leg->thread == entry->thread && leg->lap == Lap::last) {
+        for (auto segment = entry + 1; segment != rolled_.segments.end(); ++segment) {
+            if (segment->thread == entry->thread && segment->lap == Lap::last) {
                 return padding_.comes_first || spare < 0 ? spare : 0;
             }
-            spare -= leg->thread == entry->thread && leg->lap == Lap::again;
+            spare -= segment->thread == entry->thread && segment->lap == Lap::again;
         }
         const std::int64_t wanted =
             entry->thread == rolled_.ends[0].thread ? padding_.final_laps : 0;
         return wanted <= spare ? wanted : -1;
     }
 
-    bool add_turn(LegIterator leg) {
-        Whereabouts& now = threads_[leg->thread];
-        now.step = leg->until;
-        now.lap += leg->lap == Lap::again;
-        result_.legs.push_back(
-            {leg->thread, unrolled(leg->thread, leg->until), false, leg->choices});
-        const Repeat* repeat = leg->until != none ? repeat_at(leg->thread, leg->until) : now.repeat;
+    bool add_run(SegmentIterator segment) {
+        Whereabouts& now = threads_[segment->thread];
+        now.step = segment->until;
+        now.lap += segment->lap == Lap::again;
+        result_.segments.push_back(
+            {segment->thread, unrolled(segment->thread, segment->until), false, segment->choices});
+        const Repeat* repeat =
+            segment->until != none ? repeat_at(segment->thread, segment->until) : now.repeat;
         if (repeat == std::exchange(now.repeat, repeat) || repeat == nullptr) {
             return true;
         }
-        const std::int64_t laps = laps_to_add(leg, *repeat);
+        const std::int64_t laps = laps_to_add(segment, *repeat);
         now.lap = static_cast<std::uint32_t>(laps);
-        result_.legs.push_back({leg->thread, unrolled(leg->thread, leg->until)});
+        result_.segments.push_back({segment->thread, unrolled(segment->thread, segment->until)});
         return laps >= 0;
     }
 
     const Program& program_;
-    const Itinerary& rolled_;
+    const Path& rolled_;
     Padding padding_;
     std::vector<Whereabouts> threads_;
-    Itinerary result_;
+    Path result_;
 };
 
 }  // namespace
 
-std::optional<Itinerary> unroll(const Program& program, const Itinerary& rolled, Padding padding) {
+std::optional<Path> unroll(const Program& program, const Path& rolled, Padding padding) {
     return Unroller(program, rolled, padding).run();
 }
 

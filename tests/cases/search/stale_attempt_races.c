@@ -1,5 +1,5 @@
 // Only an attempt that is out of date uses the block, and nothing orders that after its allocation.
-// The twins make the search swap ids, and so drop states in which an attempt is out of date.
+// The twins make the search swap ids.
 // expect: sc=data-race tso=data-race
 #include <assert.h>
 #include <pthread.h>

@@ -3,7 +3,7 @@
 #include <future>
 
 #include "search/states/interner.hpp"
-#include "search/symmetry/plots.hpp"
+#include "search/symmetry/address_ranges.hpp"
 
 namespace plait::search {
 namespace {
@@ -53,20 +53,20 @@ TEST(Values, GivesEqualWideValuesEqualWords) {
     EXPECT_EQ(values.encode(0, 128), 0U);
 }
 
-TEST(Plots, SwapOnlyAddressesOfTheTwoMembers) {
+TEST(AddressRanges, SwapOnlyAddressesOfTheTwoMembers) {
     constexpr Word base = Word{1} << 45;
-    Plots plots;
-    ASSERT_TRUE(plots.add({{base, 16, 0, 0}, {base + 16, 16, 1, 0}, {base + 32, 16, 2, 0}}));
-    EXPECT_FALSE(plots.add({{base + 40, 16, 3, 0}}));
-    EXPECT_EQ(plots.swapped(base + 24, 1), base + 40);
-    EXPECT_EQ(plots.swapped(base + 40, 1), base + 24);
-    EXPECT_EQ(plots.swapped(base + 8, 1), base + 8);
-    EXPECT_EQ(plots.swapped(base + 48, 1), base + 48);
+    AddressRanges ranges;
+    ASSERT_TRUE(ranges.add({{base, 16, 0, 0}, {base + 16, 16, 1, 0}, {base + 32, 16, 2, 0}}));
+    EXPECT_FALSE(ranges.add({{base + 40, 16, 3, 0}}));
+    EXPECT_EQ(ranges.swapped(base + 24, 1), base + 40);
+    EXPECT_EQ(ranges.swapped(base + 40, 1), base + 24);
+    EXPECT_EQ(ranges.swapped(base + 8, 1), base + 8);
+    EXPECT_EQ(ranges.swapped(base + 48, 1), base + 48);
 
-    EXPECT_TRUE(plots.commutes(Operator::add, base, 8, base + 8));
-    EXPECT_FALSE(plots.commutes(Operator::add, base, 16, base + 16));
-    EXPECT_FALSE(plots.commutes(Operator::add, base - 8, 8, base));
-    EXPECT_FALSE(plots.commutes(Operator::unsigned_less, base, base + 16, 1));
+    EXPECT_TRUE(ranges.commutes(Operator::add, base, 8, base + 8));
+    EXPECT_FALSE(ranges.commutes(Operator::add, base, 16, base + 16));
+    EXPECT_FALSE(ranges.commutes(Operator::add, base - 8, 8, base));
+    EXPECT_FALSE(ranges.commutes(Operator::unsigned_less, base, base + 16, 1));
 }
 
 }  // namespace

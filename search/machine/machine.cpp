@@ -1,0 +1,216 @@
+#include "search/machine/machine.hpp"
+
+namespace plait::search {
+
+namespace {
+
+/// Of one transition.
+constexpr std::size_t most_outcomes = 1 << 16;
+
+/// Whether a region goes on through a step of this kind that is none of its accesses.
+bool continues_region(StepKind kind) {
+    return !is_visible(kind) && kind != StepKind::choice;
+}
+
+}  // namespace
+
+Machine::Machine(Program& program, Locals& locals, const Pages& pages)
+    : program_(program), locals_(locals), memory_(program, pages), ended_(program.classes.size()) {
+    for (const ThreadClass& thread_class : program.classes) {
+        files_.push_back(thread_class.code.initial);
+    }
+}
+
+void Machine::load(Words words) {
+    for (const Group& group : state_.groups) {
+        ended_[locals_[group.local].class_id] = 0;
+    }
+    state_.unpack(words);
+    follows_selection_ = (state_.spent & spent_selection) != 0 && program_.drops_dead_selections();
+    memory_.load(state_.pages);
+    for (const Group& group : state_.groups) {
+        const Local& local = locals_[group.local];
+        ended_[local.class_id] += local.status == Status::ended ? group.count : 0;
+    }
+    transitions_.assign(state_.groups.size(), std::nullopt);
+    outcomes_.clear();
+    accesses_.clear();
+    regions_.clear();
+    writes_.clear();
+    births_.clear();
+    choices_.clear();
+    clock_actions_.clear();
+}
+
+LocalId Machine::first_local() {
+    return locals_.intern(0, 0, Status::running, program_.classes[0].code.initial, {});
+}
+
+Choices Machine::choices(const Outcome& outcome) const {
+    const auto made = outcome.choices.of(choices_);
+    return {made.begin(), made.end()};
+}
+
+void Machine::begin(LocalId local) {
+    const Local& from = locals_[local];
+    class_id_ = from.class_id;
+    code_ = &program_.classes[class_id_].code;
+    registers_ = files_[class_id_].data();
+    const Word* value = locals_.registers(local).data();
+    for (const Register each : locals_.kept(class_id_, from.step, from.status)) {
+        registers_[each] = *value++;
+    }
+    buffer_.assign(value, value + 2 * std::size_t{from.buffered});
+    inherited_ = buffer_.size();
+    decisions_.rewind();
+    spent_ = state_.spent;
+    first_effect_ = none;
+}
+
+void Machine::finish(StepId step, Status status, Outcome outcome) {
+    if (spent_ != state_.spent && outcome.result != Result::goal) {
+        outcome.result = Result::spends;
+    }
+    outcome.to = outcome.result == Result::goal
+                     ? step
+                     : locals_.intern(class_id_, step, status, files_[class_id_], buffer_);
+    outcome.spent = spent_;
+    outcome.writes = memory_.append_writes(writes_);
+    outcome.births.end = count(births_);
+    outcome.choices.end = count(choices_);
+    outcome.clock_actions.end = count(clock_actions_);
+    outcomes_.push_back(outcome);
+}
+
+/// After a rolled lap, the thread runs it again or goes on from the end of the last.
+void Machine::pause(LocalId from, StepId step, const Outcome& outcome) {
+    const Repeat* repeat = program_.classes[class_id_].repeat_at(locals_[from].step);
+    finish(step, Status::running, outcome);
+    if (repeat != nullptr && step == repeat->first + repeat->period) {
+        Outcome last = outcomes_.back();
+        outcomes_.back().to = locals_.moved(last.to, repeat->first);
+        outcomes_.back().lap = Lap::again;
+        last.to = locals_.moved(last.to, repeat->end());
+        last.lap = Lap::last;
+        outcomes_.push_back(last);
+    }
+}
+
+Outcome Machine::new_outcome() const {
+    return {.births = {count(births_)},
+            .choices = {count(choices_)},
+            .clock_actions = {count(clock_actions_)}};
+}
+
+void Machine::run_once(LocalId local) {
+    constexpr std::uint64_t work_per_transition = 15;
+    work_ += work_per_transition;
+    begin(local);
+    Outcome outcome = new_outcome();
+    StepId step = locals_[local].step;
+    const Block* block = &code_->blocks[step];
+    std::uint32_t transaction = block->transaction;
+    bool is_in_region = block->only_races;
+    while (!is_sink(block->kind)) {
+        if (!execute(block->instructions)) {
+            return;
+        }
+        if (block->kind == StepKind::end) {
+            // An execution in which a reader ends is searched with that reader left out, unless a
+            // later access may race with one of its reads.
+            if (!program_.classes[class_id_].only_reads ||
+                program_.problem.follows_happens_before) {
+                finish(step, Status::ended, outcome);
+            }
+            return;
+        }
+        transaction = block->transaction != none ? block->transaction : transaction;
+        step = leave(*block);
+        block = &code_->blocks[step];
+        is_in_region &= block->only_races || continues_region(block->kind);
+        if (block->bounds_lap || (block->pauses && block->transaction != transaction)) {
+            if (block->bounds_lap || !is_in_region) {
+                pause(local, step, outcome);
+                return;
+            }
+            regions_.push_back(step);
+        }
+    }
+    if (block->kind == StepKind::goal) {
+        outcome.result = Result::goal;
+    } else if (block->kind == StepKind::stutter && first_effect_ >= block->iteration &&
+               first_effect_ != 0) {
+        outcome.result = Result::stutters;
+    }
+    finish(step, block->kind == StepKind::stutter ? Status::parked : Status::stopped, outcome);
+}
+
+Transition Machine::run(LocalId local) {
+    Transition transition{{count(outcomes_)}, {count(accesses_)}, {count(regions_)}};
+    waits_for_ = none;
+    std::size_t tries = 0;
+    do {
+        if (++tries > most_outcomes) {
+            throw TooLarge{};
+        }
+        // A region ends at the first choice, so it is the same each time.
+        regions_.resize(transition.region.first);
+        run_once(local);
+        memory_.undo();
+    } while (decisions_.advance());
+    transition.outcomes.end = count(outcomes_);
+    transition.accesses.end = count(accesses_);
+    transition.region.end = count(regions_);
+    transition.waits_for = waits_for_;
+    return transition;
+}
+
+const Transition& Machine::transition_of(std::uint32_t group) {
+    std::optional<Transition>& known = transitions_[group];
+    return known ? *known : known.emplace(run(state_.groups[group].local));
+}
+
+Transition Machine::commit(LocalId local) {
+    Transition transition{{count(outcomes_), count(outcomes_) + 1}, {count(accesses_)}};
+    begin(local);
+    const StepId step = code_->instructions[buffer_[0]].step;
+    auto entry = buffer_.begin();
+    for (; entry != buffer_.end() && code_->instructions[*entry].step == step; entry += 2) {
+        accesses_.push_back({static_cast<std::uint32_t>(*entry), true});
+        write(code_->instructions[*entry].target, entry[1], step);
+    }
+    buffer_.erase(buffer_.begin(), entry);
+    finish(locals_[local].step, locals_[local].status, new_outcome());
+    memory_.undo();
+    transition.accesses.end = count(accesses_);
+    return transition;
+}
+
+std::optional<Choices> Machine::spin(LocalId local) {
+    const StepId sink = locals_[local].step;
+    const std::uint32_t first_choice = count(choices_);
+    is_spinning_ = true;
+    StepId step = none;
+    std::size_t tries = 0;
+    do {
+        if (++tries > most_outcomes) {
+            throw TooLarge{};
+        }
+        begin(local);
+        choices_.resize(first_choice);
+        const std::vector<Block>& blocks = code_->blocks;
+        execute(blocks[sink].instructions);
+        for (step = blocks[sink].iteration; step < sink &&
+                                            blocks[step].exits.first != blocks[step].exits.end &&
+                                            execute(blocks[step].instructions);) {
+            step = leave(blocks[step]);
+        }
+        memory_.undo();
+    } while (step != sink && decisions_.advance());
+    decisions_.clear();
+    is_spinning_ = false;
+    return step == sink ? std::optional(Choices(choices_.begin() + first_choice, choices_.end()))
+                        : std::nullopt;
+}
+
+}  // namespace plait::search

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "search/states/state.hpp"
+
+namespace plait::search {
+
+using Choices = std::vector<std::uint32_t>;
+
+/// An instruction that has met shared state, and whether it changed it.
+struct SharedAccess {
+    std::uint32_t instruction = 0;
+    bool writes = false;
+};
+
+enum class Result : std::uint8_t {
+    moves,
+    /// It moves, and uses up something of `Spent`.
+    spends,
+    /// It ends an iteration that changed nothing, and has done nothing else. Only a livelock needs
+    /// such a transition: any other execution is as good without the whole iteration.
+    stutters,
+    goal,
+};
+
+/// One way in which a thread's transition, or a commit, can go.
+struct Outcome {
+    Result result = Result::moves;
+    /// For a goal, its step.
+    LocalId to = 0;
+    std::uint8_t spent = 0;
+    Lap lap = Lap::unfinished;
+    Range writes = {};
+    Range births = {};
+    Range choices = {};
+    Range clock_actions = {};
+};
+
+/// What a thread, or its store buffer, can do in a state.
+struct Transition {
+    /// None if it is blocked.
+    Range outcomes;
+    Range accesses;
+    /// The steps at which it did not pause, since they are of the region that it began in.
+    Range region = {};
+    /// It is blocked until a thread of this class moves.
+    ClassId waits_for = none;
+};
+
+}  // namespace plait::search

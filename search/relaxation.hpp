@@ -1,0 +1,21 @@
+#pragma once
+
+#include <set>
+
+#include "search/types.hpp"
+
+namespace plait::search {
+
+/// Reductions that keep all of a problem's executions, but may add some or suspect a race.
+struct Relaxation {
+    bool rolls = false;
+    bool swaps_ids = false;
+    bool merges_clocks = false;
+    /// If not empty, an earlier search has ruled out races with all other marks.
+    std::set<SharedVariable> doubtful_marks = {};
+};
+
+/// The problem turns out not to suit rolled loops or swapped ids. An exact search may still do.
+struct RelaxationFailed {};
+
+}  // namespace plait::search
