@@ -49,8 +49,12 @@ add_library(plait_drivers STATIC
   report/sarif_report.cpp
   report/text_report.cpp
   report/verdicts.cpp
+  schedules/aligned_turns.cpp
+  schedules/leeway.cpp
   schedules/outline.cpp
+  schedules/rehearsal.cpp
   schedules/schedule_file.cpp
+  schedules/steering.cpp
   system/configuration.cpp
   system/console.cpp
   system/files.cpp
@@ -74,6 +78,7 @@ add_executable(plait
   report/certificate.cpp
   report/graphviz.cpp
   schedules/debugger.cpp
+  schedules/provenance.cpp
   schedules/schedule_export.cpp)
 target_link_libraries(plait PRIVATE plait_build plait_exploration)
 add_dependencies(plait plait_library plait_runtime)

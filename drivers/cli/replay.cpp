@@ -9,7 +9,10 @@
 #include "drivers/explore/process_runner.hpp"
 #include "drivers/report/verdicts.hpp"
 #include "drivers/schedules/debugger.hpp"
+#include "drivers/schedules/provenance.hpp"
+#include "drivers/schedules/rehearsal.hpp"
 #include "drivers/schedules/schedule_file.hpp"
+#include "drivers/schedules/steering.hpp"
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
 #include "drivers/system/text.hpp"
@@ -101,31 +104,61 @@ Recipe recipe_for_replay(const ScheduleFile& file, const fs::path& path, const O
     return recipe;
 }
 
-std::string placed(const Note& note) {
+std::string located(const Note& note) {
     return note.location.known() ? fmt::format("{}: {}", note.location.text(), note.text)
                                  : note.text;
 }
 
 /// Says what a run of a program that has changed does differently.
-void compare(const ScheduleFile& file, const runtime::Trace& trace,
+void compare(const ScheduleFile& file, Change change, const runtime::Trace& trace,
              const frontend::SiteTable& sites, Report& report) {
-    const std::optional<Note> difference =
-        first_difference(file.outline, file.violation.has_value(), trace, sites);
+    const std::optional<Difference> difference = first_difference(file, trace, sites);
     // A fix changes the run of a violation. Any other schedule is kept for the steps it takes.
     const bool passes =
         report.verdict == Verdict::verified || trace.outcome.ending == Ending::stopped;
     if (difference && (trace.outcome.ending == Ending::diverged || (passes && !file.violation))) {
-        report.conclude(Verdict::refused,
-                        placed({difference->location,
-                                fmt::format("the schedule does not fit the program: {}; `plait "
-                                            "check` makes a new one",
-                                            difference->text)}));
-        report.locations.assign(difference->location.known() ? 1 : 0, difference->location);
+        const auto& [location, text] = difference->note;
+        report.conclude(
+            Verdict::refused,
+            located({location, fmt::format("the schedule does not fit the program: {}; `plait "
+                                           "check` makes a new one",
+                                           text)}));
+        report.locations.assign(location.known() ? 1 : 0, location);
         return;
     }
-    report.notes.emplace_back("the program has changed since this schedule was saved");
+    switch (change) {
+        case Change::by_user:
+            report.notes.emplace_back("the program has changed since this schedule was saved");
+            break;
+        case Change::unknown:
+            report.notes.emplace_back(
+                "the program has changed since this schedule was saved, or plait has");
+            break;
+        case Change::none:
+        case Change::by_plait: break;
+    }
     if (difference) {
-        report.notes.push_back("the first difference: " + placed(*difference));
+        report.notes.push_back("the first difference: " + located(difference->note));
+    }
+}
+
+/// A saved violation that no longer happens passes only if the user's edit can be the cause.
+void require_a_fix(const ScheduleFile& file, Change change, Report& report) {
+    const auto refuse = [&](std::string_view circumstance) {
+        report.conclude(Verdict::refused,
+                        fmt::format("{} the schedule does not lead to the violation ({}) that it "
+                                    "records; `plait check` makes a new one",
+                                    circumstance, name_of(file.violation->kind)));
+    };
+    switch (change) {
+        case Change::none:
+        case Change::by_plait: refuse("the program is unchanged, yet"); break;
+        case Change::unknown:
+            if (file.outline.is_truncated()) {
+                refuse("the run is too long to tell a fix from a change in plait, and");
+            }
+            break;
+        case Change::by_user: break;
     }
 }
 
@@ -137,6 +170,16 @@ std::string listing(std::vector<std::string> items, std::string_view separator) 
     return fmt::to_string(fmt::join(items, separator));
 }
 
+/// Of the verdicts that a folder can have if none of its schedules fails.
+Verdict worse_of(Verdict first, Verdict second) {
+    for (const Verdict verdict : {Verdict::error, Verdict::incomplete, Verdict::refused}) {
+        if (first == verdict || second == verdict) {
+            return verdict;
+        }
+    }
+    return first;
+}
+
 class Replay {
 public:
     Replay(const Options& options, Watchdog& watchdog, Report& report)
@@ -144,27 +187,21 @@ public:
 
     /// Gives its verdict to `result`, and its costs to the whole report.
     void run_file(const std::string& path, Report& result) {
-        ScheduleFile file = load(path);
+        const ScheduleFile file = load(path);
         report_.settings = result.settings = file.schedule.settings;
         const Recipe recipe = recipe_for_replay(file, path, options_);
         const BuiltProgram& built = program_of(recipe);
-        const bool changed = built.program.fingerprint != file.fingerprint;
-        if (changed) {
-            // The number may be that of another violation now, or of none.
-            file.schedule.settings.ends_at_violation = 0;
-        }
-
-        // A process of its own, so that the set-up runs under these settings and its output is
-        // kept.
-        ProcessRunner runner(built.executable, watchdog_);
-        const runtime::Trace trace = run(runner, file, changed);
+        const Change change = change_since(file, recipe, built.program);
+        runtime::Schedule schedule = file.schedule;
+        std::optional<ProcessRunner> runner;
+        const runtime::Trace trace = run(file, built, change, schedule, runner);
         if (options_.coverage) {
             CoverageRecorder& coverage = recorder_of(built);
             coverage.add_run(trace);
-            coverage.add_counts(runner.probe_counts());
+            coverage.add_counts(runner->probe_counts());
         }
         if (trace.outcome.ending == Ending::lost) {
-            conclude_lost(runner.last_status(), result);
+            conclude_lost(runner->last_status(), result);
             return;
         }
         conclude_run(trace, built.program.sites, options_.full_trace, result);
@@ -175,17 +212,14 @@ public:
             result.conclude(Verdict::verified, {});
             result.locations.clear();
         }
-        if (changed) {
-            compare(file, trace, built.program.sites, result);
-        } else if (file.violation && result.verdict == Verdict::verified) {
-            result.conclude(
-                Verdict::refused,
-                fmt::format("the program is unchanged, yet the schedule does not lead to the "
-                            "violation ({}) that it records; `plait check` makes a new one",
-                            name_of(file.violation->kind)));
+        if (change != Change::none) {
+            compare(file, change, trace, built.program.sites, result);
+        }
+        if (file.violation && result.verdict == Verdict::verified) {
+            require_a_fix(file, change, result);
         }
         if (options_.gdb && result.verdict != Verdict::refused) {
-            debug(recipe, built.program, file.schedule, trace, options_, watchdog_);
+            debug(recipe, built.program, schedule, trace, options_, watchdog_);
         }
     }
 
@@ -210,7 +244,7 @@ public:
                 violations.push_back(std::move(result.violations.front()));
             } else if (result.verdict != Verdict::verified) {
                 problems.push_back(fmt::format("{}: {}", path, result.reason));
-                worst = std::max(worst, result.verdict);
+                worst = worse_of(worst, result.verdict);
                 std::ranges::copy(result.locations, std::back_inserter(report_.locations));
             }
         }
@@ -262,23 +296,33 @@ private:
             .second;
     }
 
-    runtime::Trace run(ProcessRunner& runner, ScheduleFile& file, bool changed) {
-        ExplorationStats& stats = report_.stats.exploration;
+    /// Leaves in `schedule` the one that gave the trace, and in `runner` the process that ran it.
+    runtime::Trace run(const ScheduleFile& file, const BuiltProgram& built, Change change,
+                       runtime::Schedule& schedule, std::optional<ProcessRunner>& runner) {
         const Stopwatch stopwatch;
         const auto attempt = [&] {
-            return runner.run({.schedule = file.schedule, .waypoints = {}, .detailed = true});
+            // A process of its own, so that the set-up runs under these settings, its output is
+            // kept, and coverage counts no other run.
+            runner.emplace(built.executable, watchdog_);
+            return runner->run({.schedule = schedule, .waypoints = {}, .detailed = true});
         };
+        const bool is_edited = change == Change::by_user;
+        if (is_edited) {
+            // The number may be that of another violation now, or of none.
+            schedule.settings.ends_at_violation = 0;
+        }
         runtime::Trace trace = attempt();
-        if (!trace.passed.empty() && trace.outcome.ending != Ending::violation) {
+        if (!trace.passed.empty() && trace.outcome.ending != Ending::violation && !file.violation) {
             // A run that has gone past a violation must not count as a clean one.
-            file.schedule.settings.ends_at_violation = 0;
+            schedule.settings.ends_at_violation = 0;
             trace = attempt();
         }
-        if (changed && !trace.threads.empty()) {
-            renumber_threads(file.outline, file.schedule);
-            runner.restart();
+        if (trace.outcome.ending != Ending::lost &&
+            !is_faithful(file, trace, built.program.sites)) {
+            schedule = steer_by_outline(file, built.program.sites, *runner, is_edited);
             trace = attempt();
         }
+        ExplorationStats& stats = report_.stats.exploration;
         ++stats.executions;
         stats.events += trace.events.size();
         stats.running_seconds += stopwatch.seconds();

@@ -9,6 +9,8 @@
 #include <unordered_set>
 
 #include "drivers/explore/process_runner.hpp"
+#include "drivers/schedules/provenance.hpp"
+#include "drivers/system/configuration.hpp"
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
 
@@ -116,6 +118,7 @@ ScheduleFile schedule_file_of(const runtime::Schedule& schedule, const runtime::
                               const fs::path& folder) {
     ScheduleFile file;
     file.fingerprint = program.fingerprint;
+    file.provenance = {std::string(configuration::version), sources_digest(recipe, program.sites)};
     file.recipe = recipe;
     take_unsaveable_flags(file.recipe);
     std::error_code unreachable;
@@ -124,8 +127,8 @@ ScheduleFile schedule_file_of(const runtime::Schedule& schedule, const runtime::
     file.outline = outline_of(trace, program.sites);
     file.stops = trace.outcome.ending == Ending::stopped;
     if (trace.outcome.ending == Ending::violation) {
-        const Location place = make_finding(trace, program.sites, false).location();
-        file.violation = {trace.outcome.violation, place.file, place.line};
+        const Location location = make_finding(trace, program.sites, false).location();
+        file.violation = {trace.outcome.violation, location.file, location.line};
     }
     return file;
 }

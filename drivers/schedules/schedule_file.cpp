@@ -23,7 +23,7 @@ using FileJson = nlohmann::json;
 
 /// The key that marks a schedule file; its value is the format's version.
 constexpr const char* marker = "plait_schedule";
-constexpr std::uint64_t format_version = 1;
+constexpr std::uint64_t format_version = 2;
 constexpr int deepest_nesting = 8;
 constexpr std::uint64_t most_steps = runtime::TraceArea::events_capacity;
 constexpr std::uint64_t most_words = 1 << 16;
@@ -73,13 +73,18 @@ FileJson json_of_source(const Source& source) {
 
 FileJson json_of_program(const ScheduleFile& file) {
     const Recipe& recipe = file.recipe;
-    return {{"fingerprint", file.fingerprint},
-            {"directory", json_of_text(recipe.directory)},
-            {"relative_directory", json_of_text(file.relative_directory)},
-            {"files", array_of(recipe.sources, json_of_source)},
-            {"entry", json_of_text(recipe.entry)},
-            {"arguments", array_of(recipe.arguments, json_of_text)},
-            {"pure_functions", array_of(recipe.pure_functions, json_of_text)}};
+    FileJson json{{"fingerprint", file.fingerprint},
+                  {"directory", json_of_text(recipe.directory)},
+                  {"relative_directory", json_of_text(file.relative_directory)},
+                  {"files", array_of(recipe.sources, json_of_source)},
+                  {"entry", json_of_text(recipe.entry)},
+                  {"arguments", array_of(recipe.arguments, json_of_text)},
+                  {"pure_functions", array_of(recipe.pure_functions, json_of_text)}};
+    if (file.provenance) {
+        json["plait_version"] = json_of_text(file.provenance->plait_version);
+        json["sources"] = json_of_text(file.provenance->sources);
+    }
+    return json;
 }
 
 FileJson json_of_settings(const runtime::Settings& settings) {
@@ -293,7 +298,7 @@ runtime::Schedule read_schedule(const Field& root) {
     const auto last_thread = static_cast<runtime::ThreadId>(schedule.tables.threads.size());
     schedule.turns = root["turns"].list(most_steps, [&](const Field& item) {
         const bool buffer = item.has("buffer") && item["buffer"].boolean();
-        if (buffer && schedule.settings.model == runtime::MemoryModel::sc) {
+        if (buffer && !runtime::has_store_buffers(schedule.settings.model)) {
             item["buffer"].refuse("needs a model with store buffers");
         }
         return runtime::Turn{{item["thread"].number(0, last_thread), buffer},
@@ -352,6 +357,14 @@ FileJson parse_document(std::string_view text) {
 
 }  // namespace
 
+std::optional<Difference> first_difference(const ScheduleFile& file, const runtime::Trace& trace,
+                                           const frontend::SiteTable& sites) {
+    // A raised bound that is carried over applies to every loop, also to one that stopped the run.
+    const bool may_continue =
+        file.violation || (file.stops && !file.schedule.tables.raised_bounds.empty());
+    return first_difference(file.outline, may_continue, file.schedule.settings.model, trace, sites);
+}
+
 Flags take_unsaveable_flags(Recipe& recipe) {
     Flags taken;
     for (Source& source : recipe.sources) {
@@ -369,7 +382,7 @@ Flags take_unsaveable_flags(Recipe& recipe) {
 
 std::string serialise(const ScheduleFile& file) {
     const runtime::Schedule& schedule = file.schedule;
-    nlohmann::ordered_json document{{marker, format_version}};
+    nlohmann::ordered_json document{{marker, file.provenance ? format_version : 1}};
     if (file.violation) {
         document["violation"] = {{"kind", name_of(file.violation->kind)},
                                  {"file", json_of_text(file.violation->file)},
@@ -394,6 +407,7 @@ ScheduleFile parse_schedule_file(std::string_view text) {
     FileJson document = parse_document(text);
     const Field root(document, "");
     ScheduleFile file{.fingerprint = root["program"]["fingerprint"].text(),
+                      .provenance = std::nullopt,
                       .recipe = read_recipe(root["program"]),
                       .relative_directory = root["program"]["relative_directory"].text(),
                       .violation = std::nullopt,
@@ -402,6 +416,12 @@ ScheduleFile parse_schedule_file(std::string_view text) {
                       .outline = read_outline(root["outline"])};
     if (root.has("violation")) {
         file.violation = read_violation(root["violation"]);
+    }
+    if (root[marker].number(1, any_32_bits) == 1) {
+        file.schedule.settings.library_calls_drain = true;
+    } else {
+        file.provenance = {root["program"]["plait_version"].text(),
+                           root["program"]["sources"].text()};
     }
     const std::string checksum = root["checksum"].text();
     document.erase("checksum");

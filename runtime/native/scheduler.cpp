@@ -85,12 +85,13 @@ void Scheduler::wake_stuck_threads() {
 std::uint32_t Scheduler::choose(std::uint32_t count, std::optional<std::uint32_t> wanted) {
     std::uint32_t choice = 0;
     if (next_choice_ < choices_.size()) {
-        choice = choices_[next_choice_++];
+        // It may have been saved for another version of the program; the outline judges the run.
+        choice = choices_[next_choice_++] % count;
     } else {
         choice = wanted ? *wanted : chooser_.choose(count);
     }
     if (choice >= count) {
-        diverge(current(), "a saved choice is not one of those on offer");
+        diverge(current(), "a predicted choice is not one of those on offer");
     }
     machine->recorder.append(machine->recorder.area().choices, choice);
     return choice;

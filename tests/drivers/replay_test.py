@@ -1,13 +1,14 @@
 """Saved schedules."""
 
 import json
+import math
 import os
 import subprocess
 import unittest
 import zlib
 from pathlib import Path
 
-from harness import PLAIT, RACY, SAFE, PlaitTest, two_threads
+from harness import PLAIT, PROJECT, RACY, SAFE, PlaitTest, two_threads
 
 
 def checksum(document):
@@ -15,6 +16,12 @@ def checksum(document):
     rest = {key: value for key, value in document.items() if key != "checksum"}
     text = json.dumps(rest, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return f"{zlib.crc32(text.encode()):08x}"
+
+
+def as_of_another_release(document):
+    """One that lowered the same sources differently, and so had other keys."""
+    document["program"].update(plait_version="0.0.0", fingerprint="0")
+    document["tables"]["threads"] = [hex(int(key, 16) ^ 1) for key in document["tables"]["threads"]]
 
 
 class Replay(PlaitTest):
@@ -58,6 +65,39 @@ class Replay(PlaitTest):
         report = self.expect("verified", "replay", schedule)
         self.assertIn("has changed", report["notes"][0])
         self.assertEqual(report["output"], "hello\n")
+
+    def rewrite(self, schedule, change):
+        document = json.loads((self.folder / schedule).read_text())
+        change(document)
+        return self.write("other.json", json.dumps({**document, "checksum": checksum(document)}))
+
+    def test_from_a_release_that_took_more_or_fewer_steps(self):
+        for case, model in (("locks/lost_wakeup", "sc"), ("tso/dekker_unfenced", "tso")):
+            found = self.expect("violation", "check", PROJECT / f"tests/cases/{case}.c",
+                                "--model", model)["violations"][0]
+            for factor in (0.5, 2):
+                def change(document):
+                    as_of_another_release(document)
+                    for turn in document["turns"]:
+                        turn["steps"] = math.ceil(turn["steps"] * factor)
+
+                report = self.expect("violation", "replay", self.rewrite(found["schedule"], change))
+                self.assertEqual(report["violations"][0]["locations"], found["locations"])
+                self.assertNotIn("notes", report)
+
+    def test_only_an_edit_makes_a_saved_violation_pass(self):
+        source = two_threads("atomic_int x;", "x = 1;", "assert(x != 2);")
+        self.check("verified", source, "--export-schedules")
+
+        def claim_a_violation(document):
+            as_of_another_release(document)
+            document["violation"] = {"kind": "assertion", "file": "a.c", "line": 5}
+
+        schedule = self.rewrite("plait-out/schedules/schedule-001.json", claim_a_violation)
+        self.assertIn("the program is unchanged, yet",
+                      self.expect("refused", "replay", schedule)["reason"])
+        self.write("a.c", source.replace("x != 2", "x != 3"))
+        self.assertIn("has changed", self.expect("verified", "replay", schedule)["notes"][0])
 
     def test_a_schedule_that_does_not_fit(self):
         schedule = self.violation("assertion", two_threads(

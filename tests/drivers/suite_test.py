@@ -40,6 +40,20 @@ class Suites(PlaitTest):
         self.replay_edited("verified", "x", "renamed")
         self.replay_edited("verified", "pthread_t t;", 'puts("new sites"); pthread_t t;')
 
+    def test_an_edit_that_changes_only_the_steps_inside_library_calls(self):
+        source = two_threads('atomic_int x; char text[] = "abc"; int n;',
+                             "n = strlen(text); x = 1;", 'if (x) puts("after");')
+        self.export(source)
+        for text in ('"a"', '"abcdefgh"'):
+            self.write("a.c", source.replace('"abc"', text))
+            self.expect("verified", "replay", FOLDER)
+
+    def test_a_new_lock_is_a_difference(self):
+        self.export(THREE_WAYS)
+        reason = self.replay_edited(
+            "refused", "y = 2", "static pthread_mutex_t m; pthread_mutex_lock(&m); y = 2")["reason"]
+        self.assertIn("main calls pthread_mutex_lock in main, but in the saved run", reason)
+
     def test_a_new_bug(self):
         self.export(THREE_WAYS)
         report = self.replay_edited("violation", "y = 2", "y = 0")
@@ -90,6 +104,11 @@ class Suites(PlaitTest):
         for path in [*paths, self.folder / "plait-out/violation-1.json"]:
             document = json.loads(path.read_text())
             validator.validate(document)
+        self.assertFalse(validator.is_valid({**document, "plait_schedule": 1}))
+        released = list((PROJECT / "tests/released").glob("*/*/schedules/*.json"))
+        self.assertGreater(len(released), 10)
+        for path in released:
+            validator.validate(json.loads(path.read_text()))
         document["turns"][0]["steps"] = 0
         self.assertFalse(validator.is_valid(document))
 

@@ -1,6 +1,7 @@
 // Takes a schedule file from its text to the request that a run starts with.
 #include <stdexcept>
 
+#include "drivers/schedules/aligned_turns.hpp"
 #include "drivers/schedules/schedule_file.hpp"
 #include "drivers/system/refusal.hpp"
 #include "runtime/protocol/channel.hpp"
@@ -22,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
         throw std::logic_error("a schedule changes when it is saved and read again");
     }
     static runtime::Channel channel;
-    drivers::renumber_threads(file.outline, file.schedule);
+    drivers::align_turns(file.schedule.turns, file.outline);
     channel.post({.schedule = file.schedule, .waypoints = {}});
     channel.request();
     return 0;

@@ -12,6 +12,7 @@ using Words = std::vector<std::string>;
 ScheduleFile sample() {
     ScheduleFile file;
     file.fingerprint = "f00d";
+    file.provenance = {"0.1.0", "beef"};
     file.recipe.directory = "/home/caf\xe9";
     file.recipe.sources = {{"a \"b\".c", "build", parse_flags(Words{"-DN=2", "-isystem", "inc"})}};
     file.recipe.arguments = {"", "two\nlines"};
@@ -52,6 +53,15 @@ TEST(ScheduleFile, ReadsWhatItWrote) {
     EXPECT_TRUE(looks_like_schedule(text));
 }
 
+TEST(ScheduleFile, OnlyInFormatOneDoAllLibraryCallsDrain) {
+    ScheduleFile file = sample();
+    EXPECT_FALSE(parse_schedule_file(serialise(file)).schedule.settings.library_calls_drain);
+    file.provenance.reset();
+    const std::string text = serialise(file);
+    EXPECT_TRUE(contains(text, "\"plait_schedule\": 1"));
+    EXPECT_TRUE(parse_schedule_file(text).schedule.settings.library_calls_drain);
+}
+
 TEST(ScheduleFile, LayoutIsFree) {
     std::string text = serialise(sample());
     std::ranges::replace(text, '\n', '\r');
@@ -72,7 +82,8 @@ TEST(ScheduleFile, RefusalsNameTheCause) {
         {"[1]", "not a plait schedule"},
         {R"({"format": 1, "verdict": "verified"})", "it is a report"},
         {edited("\"f00d\"", std::string(100000, '[') + std::string(100000, ']')), "not a plait"},
-        {edited("\"plait_schedule\": 1", "\"plait_schedule\": 2"), "use a newer plait"},
+        {edited("\"plait_schedule\": 2", "\"plait_schedule\": 3"), "use a newer plait"},
+        {edited("\"sources\"", "\"sauces\""), "`program.sources` is missing"},
         {edited("\"steps\": 4", "\"steps\": 5"), "it was edited"},
         {edited("\"steps\": 4", "\"steps\": -4"), "`turns[1].steps` must be a whole number"},
         {edited("\"steps\": 4", "\"steps\": 4294967300"), "`turns[1].steps` must be"},
