@@ -75,6 +75,7 @@ struct plait_thread_attributes {
     int priority;
     int unused;
     size_t stack_size;
+    size_t padding[3];
     size_t guard_size;
 };
 
@@ -111,7 +112,7 @@ struct plait_condition {
 struct plait_condition_attributes {
     unsigned char clock;
     unsigned char shared;
-    unsigned char unused;
+    unsigned short unused;
 };
 
 enum { PLAIT_PREFER_WRITER_NONRECURSIVE = 2 };
@@ -128,8 +129,9 @@ struct plait_rwlock_attributes {
 };
 
 struct plait_semaphore {
-    int padding[7];
-    int ready;
+    long padding[3];
+    /* Its own address while it is initialised, so that a copy is not. */
+    const struct plait_semaphore* self;
 };
 
 enum { PLAIT_BARRIER_SERIAL_THREAD = -1, PLAIT_BARRIER_COUNT_LIMIT = 0x7fffffff };

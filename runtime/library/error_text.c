@@ -54,15 +54,16 @@ int __xpg_strerror_r(int error, char* buffer, size_t size) {
 }
 
 void perror(const char* prefix) {
-    use_stream(STANDARD_ERROR);
+    enter_stream(STANDARD_ERROR);
     if (prefix && *prefix) {
         dprintf(STANDARD_ERROR, "%s: ", prefix);
     }
     dprintf(STANDARD_ERROR, "%s\n", strerror(__plait_errno));
+    leave_stream(STANDARD_ERROR);
 }
 
 static void report(const char* format, __builtin_va_list arguments, _Bool with_errno) {
-    use_stream(STANDARD_ERROR);
+    enter_stream(STANDARD_ERROR);
     if (format) {
         vdprintf(STANDARD_ERROR, format, arguments);
     }
@@ -70,6 +71,7 @@ static void report(const char* format, __builtin_va_list arguments, _Bool with_e
         dprintf(STANDARD_ERROR, format ? ": %s" : "%s", strerror(__plait_errno));
     }
     dprintf(STANDARD_ERROR, "\n");
+    leave_stream(STANDARD_ERROR);
 }
 
 #define REPORT(format, with_errno)         \

@@ -1,9 +1,22 @@
 #include "format.h"
 #include "stream.h"
 
+/* glibc formats for standard error, which has no buffer, before it takes the lock. */
+static int print(int descriptor, const char* format, __builtin_va_list arguments) {
+    _Bool locks_first = STREAMS_HAVE_STATE && descriptor == STANDARD_OUTPUT;
+    if (locks_first) {
+        enter_stream(descriptor);
+    }
+    int length = __plait_format(NULL, TO_OUTPUT, format, arguments);
+    if (!locks_first) {
+        enter_stream(descriptor);
+    }
+    leave_stream(descriptor);
+    return length;
+}
+
 int vprintf(const char* format, __builtin_va_list arguments) {
-    use_stream(STANDARD_OUTPUT);
-    return __plait_format(NULL, TO_OUTPUT, format, arguments);
+    return print(STANDARD_OUTPUT, format, arguments);
 }
 
 int vdprintf(int descriptor, const char* format, __builtin_va_list arguments) {
@@ -12,8 +25,8 @@ int vdprintf(int descriptor, const char* format, __builtin_va_list arguments) {
 }
 
 int vfprintf(const struct stream* stream, const char* format, __builtin_va_list arguments) {
-    begin_output(stream);
-    return __plait_format(NULL, TO_OUTPUT, format, arguments);
+    require_output(stream->descriptor);
+    return print(stream->descriptor, format, arguments);
 }
 
 int printf(const char* format, ...) {

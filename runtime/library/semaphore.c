@@ -1,14 +1,14 @@
 /* The count is a hidden cell. */
 #include "model.h"
 
-enum { READY = 1, HIGHEST_VALUE = 0x7fffffff, HIGHEST_START = 0x7f000000 };
+enum { HIGHEST_VALUE = 0x7fffffff, HIGHEST_START = 0x7f000000 };
 
 #define COUNT_OF(semaphore) CELL_OF(semaphore, SEMAPHORE_CELL)
 
 static void check(const struct plait_semaphore* semaphore) {
-    if (semaphore->ready != READY) {
+    if (semaphore->self != semaphore) {
         __plait_violation(PLAIT_LOCK_MISUSE,
-                          "use of a semaphore that is destroyed or not initialised");
+                          "use of a semaphore that is destroyed, copied or not initialised");
     }
 }
 
@@ -21,7 +21,7 @@ int sem_init(struct plait_semaphore* semaphore, int shared, unsigned value) {
         }
         __plait_refusal("a semaphore near SEM_VALUE_MAX is not modelled: start it lower");
     }
-    semaphore->ready = READY;
+    semaphore->self = semaphore;
     __plait_cell_store(COUNT_OF(semaphore), value, __ATOMIC_RELAXED);
     return 0;
 }
@@ -29,7 +29,7 @@ int sem_init(struct plait_semaphore* semaphore, int shared, unsigned value) {
 /* The store races with the load of any thread that still waits. */
 int sem_destroy(struct plait_semaphore* semaphore) {
     check(semaphore);
-    semaphore->ready = 0;
+    semaphore->self = NULL;
     return 0;
 }
 

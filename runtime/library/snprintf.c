@@ -5,18 +5,23 @@ void* malloc(size_t size);
 /* No text that fits an int is longer. */
 enum { UNLIMITED = 0x7fffffff };
 
-int vsnprintf(char* buffer, size_t size, const char* format, __builtin_va_list arguments) {
-    if (size == 0) {
-        return __plait_format(NULL, 0, format, arguments);
-    }
-    size_t capacity = size - 1;
+static int print(char* buffer, size_t capacity, const char* format, __builtin_va_list arguments) {
     size_t length = __plait_format(buffer, capacity, format, arguments);
     buffer[__plait_select(length < capacity, length, capacity)] = 0;
     return (int)length;
 }
 
+/* glibc empties the buffer first, which shows if that is also an argument. */
+int vsnprintf(char* buffer, size_t size, const char* format, __builtin_va_list arguments) {
+    if (size == 0) {
+        return __plait_format(NULL, 0, format, arguments);
+    }
+    *buffer = 0;
+    return print(buffer, size - 1, format, arguments);
+}
+
 int vsprintf(char* buffer, const char* format, __builtin_va_list arguments) {
-    return vsnprintf(buffer, UNLIMITED, format, arguments);
+    return print(buffer, UNLIMITED, format, arguments);
 }
 
 int vasprintf(char** result, const char* format, __builtin_va_list arguments) {
@@ -26,7 +31,7 @@ int vasprintf(char** result, const char* format, __builtin_va_list arguments) {
     __builtin_va_end(trial);
     char* buffer = malloc(size);
     *result = buffer;
-    return vsnprintf(buffer, size, format, arguments);
+    return print(buffer, size - 1, format, arguments);
 }
 
 int snprintf(char* buffer, size_t size, const char* format, ...) {
@@ -34,7 +39,7 @@ int snprintf(char* buffer, size_t size, const char* format, ...) {
 }
 
 int sprintf(char* buffer, const char* format, ...) {
-    RETURN_WITH_ARGUMENTS(format, vsnprintf(buffer, UNLIMITED, format, arguments));
+    RETURN_WITH_ARGUMENTS(format, print(buffer, UNLIMITED, format, arguments));
 }
 
 int asprintf(char** result, const char* format, ...) {

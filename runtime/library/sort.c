@@ -10,6 +10,10 @@ static int compare_plainly(const void* left, const void* right, void* compare) {
  * comparisons said. */
 static void sort(void* elements, size_t count, size_t size, comparison* compare, void* context) {
     char* spare = __plait_allocate(size, PLAIT_MALLOC_ALIGNMENT, 0);
+    /* glibc merges through a buffer, so it writes even the elements that stay where they are. */
+    if (count > 1) {
+        __builtin_memmove(elements, elements, count * size);
+    }
     size_t gap = 1;
     while (gap < count / 9) {
         gap = 3 * gap + 1;

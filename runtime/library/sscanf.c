@@ -23,7 +23,8 @@ static _Bool has_letter(const char* text, size_t length, char letter) {
     return found;
 }
 
-/* Whether the byte after a number begins a longer one, which then did not come. */
+/* Whether the byte after a number begins a longer one, which then did not come. A NaN with
+ * a payload counts as well. */
 static _Bool breaks_off(const char* text, size_t length, _Bool is_real) {
     int next = lower_case(text[length]);
     if (next == 'x') {
@@ -33,7 +34,8 @@ static _Bool breaks_off(const char* text, size_t length, _Bool is_real) {
         return 0;
     }
     if (has_letter(text, length, 'n')) {
-        return lower_case(text[length - 1]) == 'f' ? next == 'i' : next == '(';
+        char last = (char)lower_case(text[length - 1]);
+        return (last == 'f' && next == 'i') || (last == 'n' && next == '(') || last == ')';
     }
     char exponent = has_letter(text, length, 'x') ? 'p' : 'e';
     return next == exponent && !has_letter(text, length, exponent);
@@ -99,7 +101,8 @@ static _Bool is_in_set(unsigned char byte, const char* set) {
     for (; member < end; member++) {
         if (member + 2 < end && member[1] == '-' && member[0] <= member[2]) {
             found |= in_range(byte, member[0], member[2]);
-            member += 2;
+            /* The end of one range can begin the next. */
+            member++;
         } else {
             found |= byte == *member;
         }

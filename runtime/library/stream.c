@@ -28,7 +28,8 @@ int putchar_unlocked(int byte) {
 }
 
 int fputc(int byte, const struct stream* stream) {
-    begin_output(stream);
+    require_output(stream->descriptor);
+    use_stream(stream->descriptor);
     return put_byte(byte);
 }
 
@@ -40,24 +41,25 @@ int putc(int byte, const struct stream* stream) {
     return fputc(byte, stream);
 }
 
-static int put_text(const char* text) {
+/* glibc measures the text before it takes the lock. */
+static int put_text(const char* text, int descriptor) {
     int length = 0;
     for (char byte; (byte = text[length]); length++) {
         __plait_output(byte);
     }
+    use_stream(descriptor);
     return length;
 }
 
 int puts(const char* text) {
-    begin_output(stdout);
-    int length = put_text(text);
+    int length = put_text(text, STANDARD_OUTPUT);
     __plait_output('\n');
     return length + 1;
 }
 
 int fputs(const char* text, const struct stream* stream) {
-    begin_output(stream);
-    put_text(text);
+    require_output(stream->descriptor);
+    put_text(text, stream->descriptor);
     return 1;
 }
 
@@ -77,14 +79,16 @@ size_t fwrite(const void* items, size_t size, size_t count, const struct stream*
     if (size * count == 0) {
         return 0;
     }
-    begin_output(stream);
+    enter_stream(stream->descriptor);
     put_bytes(stream->descriptor, items, size * count);
+    leave_stream(stream->descriptor);
     return count;
 }
 
 /* Nothing is buffered, and nothing fails. */
 int fflush(const struct stream* stream) {
     if (!stream) {
+        use_stream(STANDARD_INPUT);
         use_stream(STANDARD_OUTPUT);
         use_stream(STANDARD_ERROR);
     } else {

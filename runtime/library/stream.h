@@ -26,17 +26,25 @@ _Bool __plait_program_mentions_putchar_unlocked(void);
     (__plait_program_mentions_flockfile() || __plait_program_mentions_ftrylockfile() || \
      __plait_program_mentions_putc_unlocked() || __plait_program_mentions_putchar_unlocked())
 
-/* Each writes the stream's buffer, the second under the stream's lock. */
+/* Each writes the stream's buffer; the second takes the stream's lock first. */
 void __plait_use_stream_unlocked(int descriptor);
-void __plait_use_stream(int descriptor);
+void __plait_enter_stream(int descriptor);
+void __plait_leave_stream(int descriptor);
 
-static inline void use_stream(int descriptor) {
+/* What a call reads between these two, it reads under the stream's lock. */
+static inline void enter_stream(int descriptor) {
     if (STREAMS_HAVE_STATE) {
-        __plait_use_stream(descriptor);
+        __plait_enter_stream(descriptor);
     }
 }
 
-static inline void begin_output(const struct stream* stream) {
-    require_output(stream->descriptor);
-    use_stream(stream->descriptor);
+static inline void leave_stream(int descriptor) {
+    if (STREAMS_HAVE_STATE) {
+        __plait_leave_stream(descriptor);
+    }
+}
+
+static inline void use_stream(int descriptor) {
+    enter_stream(descriptor);
+    leave_stream(descriptor);
 }

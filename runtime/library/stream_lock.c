@@ -13,9 +13,12 @@ void __plait_use_stream_unlocked(int descriptor) {
     stream_buffers[descriptor] = 0;
 }
 
-void __plait_use_stream(int descriptor) {
+void __plait_enter_stream(int descriptor) {
     pthread_mutex_lock(&locks[descriptor]);
     __plait_use_stream_unlocked(descriptor);
+}
+
+void __plait_leave_stream(int descriptor) {
     pthread_mutex_unlock(&locks[descriptor]);
 }
 

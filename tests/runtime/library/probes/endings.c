@@ -1,8 +1,10 @@
-// runs: return exit quick_exit _exit _Exit err errx
+// runs: return exit quick_exit _exit _Exit err errx add_late exit_again
 #include "probe.h"
 
 #include <err.h>
 #include <unistd.h>
+
+static text way;
 
 static void added(void) {
     puts("a handler that another added");
@@ -18,7 +20,14 @@ static void with_status(int status, void* argument) {
 }
 
 __attribute__((destructor)) static void last(void) {
+    if (strcmp(way, "add_late") == 0) {
+        atexit(end_probe);
+        return;
+    }
     end_probe();
+    if (strcmp(way, "exit_again") == 0) {
+        exit(1);
+    }
 }
 
 int main(int count, char** words) {
@@ -26,7 +35,7 @@ int main(int count, char** words) {
     SHOW(on_exit(with_status, "argument"));
     SHOW(at_quick_exit(end_probe));
     SHOW(at_quick_exit(added));
-    text way = words[1];
+    way = words[1];
     errno = EPERM;
     if (strcmp(way, "exit") == 0) {
         exit(300);

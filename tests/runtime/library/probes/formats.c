@@ -46,6 +46,10 @@ static void printing(void) {
         SHOW(snprintf(buffer, size, "%d%s", 12, "x"));
         puts(buffer);
     }
+    strcpy(buffer, "abc");
+    SHOW(sprintf(buffer, "%s-x", buffer));
+    puts(buffer);
+    FORMAT("%s-x", buffer);
     char* made;
     SHOW(sprintf(buffer, "a%cb", 0));
     SHOW(asprintf(&made, "%s", ""));
@@ -75,7 +79,8 @@ static void scanning(void) {
     EACH(text, input, "", " ", "-", " -12 3", "00x", "0x1F", "09", "4294967297", "a]-b c", "1.5p",
          "1e+2e", "2.5e1", ".", "-inf", "%7", "(nil)") {
         EACH(text, conversion, "%d", "%2d", "%hhi", "%lu", "%o", "%x", "%p", "%f", "%5lf", "%Lg",
-             "%llf", "%s", "%2s", "%c", "%3c", "%[]a-]", "%[^ ]", "%%%d", "%*d%d", "a%c") {
+             "%llf", "%s", "%2s", "%c", "%3c", "%[]a-]", "%[^ ]", "%[+-/-2]", "%%%d", "%*d%d",
+             "a%c") {
             scan(input, conversion);
         }
     }

@@ -43,6 +43,8 @@ static void real(text number) {
         SHOW(exponent);                             \
         SHOW_REAL(modf##suffix(value, &whole));     \
         SHOW_REAL(whole);                           \
+        lgamma##suffix(value);                      \
+        SHOW(signgam);                              \
     } while (0)
 
 static void arithmetic(int value) {
@@ -72,7 +74,7 @@ int main(void) {
          "1e39", "1e-320", "1e5000") {
         real(number);
     }
-    EACH(double, value, 0.0, -0.0, -3.0, 2.75, 1e-40, 1e-320, -INFINITY, NAN) {
+    EACH(double, value, 0.0, -0.0, -3.0, 2.75, -0.5, -1.5, -2.5, 1e-40, 1e-320, -INFINITY, NAN) {
         SPLIT(float, f);
         SPLIT(double, );
         SPLIT(long double, l);
@@ -80,5 +82,6 @@ int main(void) {
     EACH_INT(value, 0, -7, 0x12345678, INT_MIN) {
         arithmetic(value);
     }
+    SHOW_REAL(lgamma(-0.5));
     end_probe();
 }
