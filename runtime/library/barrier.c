@@ -1,4 +1,4 @@
-#include "model.h"
+#include "leavers.h"
 
 static unsigned checked_count(const struct plait_barrier* barrier) {
     unsigned count = barrier->count;
@@ -25,11 +25,13 @@ int pthread_barrier_init(struct plait_barrier* barrier,
 int pthread_barrier_destroy(struct plait_barrier* barrier) {
     checked_count(barrier);
     barrier->count = 0;
+    let_leavers_go(barrier);
     return 0;
 }
 
-/* The first thread to leave may destroy the barrier, so nothing touches it after the wait. */
+/* The first thread to leave may destroy the barrier, so only its address is used after the wait. */
 int pthread_barrier_wait(struct plait_barrier* barrier) {
     _Bool serial = __plait_barrier_wait(CELL_OF(barrier, BARRIER_CELL), checked_count(barrier));
+    leave(barrier);
     return (int)__plait_select(serial, PLAIT_BARRIER_SERIAL_THREAD, 0);
 }

@@ -1,5 +1,6 @@
 #include "condition.h"
 
+#include "leavers.h"
 #include "sleepers.h"
 
 static void check(const struct plait_condition* condition) {
@@ -16,7 +17,7 @@ int pthread_cond_init(struct plait_condition* condition,
         return PLAIT_EINVAL;
     }
     condition->destroyed = 0;
-    if (__plait_cell_load(condition, __ATOMIC_RELAXED)) {
+    if (__plait_cell_load(condition, PLAIT_UNFENCED)) {
         __plait_violation(PLAIT_LOCK_MISUSE,
                           "initialisation of a condition variable on which a thread waits");
     }
@@ -30,6 +31,7 @@ int pthread_cond_destroy(struct plait_condition* condition) {
                           "destruction of a condition variable on which a thread waits");
     }
     condition->destroyed = 1;
+    let_leavers_go(condition);
     return 0;
 }
 
@@ -52,6 +54,7 @@ static int wait_on(struct plait_condition* condition, struct plait_mutex* mutex,
     /* A sleeper still uses its mutex, so this load races with the mutex's destruction. */
     (void)mutex->kind;
     await_wakeup(condition, bit, timed, PLAIT_HOSTED);
+    leave(condition);
     pthread_mutex_lock(mutex);
     /* POSIX lets a wait that times out consume a signal, though glibc passes that signal on. */
     return ERROR_IF(timed && __plait_option(PLAIT_SPURIOUS_WAKEUPS) && __plait_choose(),
@@ -75,12 +78,16 @@ int pthread_cond_clockwait(struct plait_condition* condition, struct plait_mutex
 
 int pthread_cond_signal(struct plait_condition* condition) {
     check(condition);
-    __plait_cell_clear_one(condition, __ATOMIC_RELAXED);
+    if (!is_seen_clear(condition)) {
+        __plait_cell_clear_one(condition, __ATOMIC_RELAXED);
+    }
     return 0;
 }
 
 int pthread_cond_broadcast(struct plait_condition* condition) {
     check(condition);
-    __plait_cell_store(condition, 0, __ATOMIC_RELAXED);
+    if (!is_seen_clear(condition)) {
+        __plait_cell_store(condition, 0, __ATOMIC_RELAXED);
+    }
     return 0;
 }

@@ -46,6 +46,16 @@ static inline void require_not_held(_Bool held) {
     }
 }
 
+/* glibc begins some calls with a plain load, and runs no fence if that shows that there is nothing
+ * to do. Without store buffers it is enough to look in the step that acts, so these answer 0. */
+static inline _Bool is_seen_clear(void* key) {
+    return __plait_option(PLAIT_STORE_BUFFERS) && __plait_cell_load(key, PLAIT_UNFENCED) == 0;
+}
+
+static inline _Bool is_seen_set(void* key, plait_word mask) {
+    return __plait_option(PLAIT_STORE_BUFFERS) && (__plait_cell_load(key, PLAIT_UNFENCED) & mask);
+}
+
 /* A getter and a setter for an attribute whose values run from 0 to `highest`. */
 #define ATTRIBUTE(getter, setter, type, field, highest) \
     int getter(const type* attributes, int* value) {    \
@@ -62,8 +72,8 @@ static inline void require_not_held(_Bool held) {
 
 /* Storage can hold objects of several kinds in turn. Condition variables, rwlocks and private
  * futexes leave their hidden cell 0 when idle, and use their address as its key. The other kinds
- * each have a byte of the object's first word. */
-enum cell_kind { SHARED_FUTEX_CELL = 1, SEMAPHORE_CELL, BARRIER_CELL };
+ * each have a byte of the object's first word; bytes 4 and 5 are the keys of another futex. */
+enum cell_kind { SHARED_FUTEX_CELL = 1, SEMAPHORE_CELL, BARRIER_CELL, DESTROYED_CELL = 6 };
 
 #define CELL_OF(object, kind) ((void*)((char*)(object) + (kind)))
 

@@ -1,4 +1,4 @@
-/* The pure helpers of runtime/native/formatting.cpp. The solver sees each as an uninterpreted function. */
+/* The pure helpers of runtime/native/formatting.cpp, which are uninterpreted for the solver. */
 #pragma once
 
 /* A model's call to `__plait_pure_NAME` runs the symbol NAME. */

@@ -55,6 +55,9 @@ void __plait_free(void* block, int constant_flags);
 /* For a block from malloc. No step: the caller must go on to access or free the block, which is
  * where a goal checks it. */
 size_t __plait_block_size(void* block);
+/* A constant, and no step: 0 if the address is constant and lies in a global. It is also 0 in the
+ * replay of a schedule of format 1, which does not count the steps behind it. */
+_Bool __plait_may_end(void* object);
 
 /* ---- Threads: ids are small, and the main thread is 0 ---- */
 

@@ -31,8 +31,7 @@ static int acquire(struct plait_rwlock* lock, int share) {
     return 0;
 }
 
-static int try_acquire(struct plait_rwlock* lock, int share, int writer_error, int busy_error) {
-    check(lock);
+static int attempt(struct plait_rwlock* lock, int share, int writer_error, int busy_error) {
     plait_word excluding = excluded_by(share);
     _Bool busy =
         __plait_cell_add(lock, PLAIT_IF_CLEAR, excluding, share, __ATOMIC_ACQUIRE) & excluding;
@@ -40,22 +39,33 @@ static int try_acquire(struct plait_rwlock* lock, int share, int writer_error, i
     return ERROR_IF(busy, __plait_select(held == WRITER, writer_error, busy_error));
 }
 
+static int try_acquire(struct plait_rwlock* lock, int share) {
+    check(lock);
+    return is_seen_set(lock, excluded_by(share)) ? PLAIT_EBUSY
+                                                 : attempt(lock, share, PLAIT_EBUSY, PLAIT_EBUSY);
+}
+
 /* A wait that may time out at any moment either finds the lock free or gives up. */
 static int acquire_by(struct plait_rwlock* lock, int share, const struct plait_timespec* deadline) {
-    return is_invalid_time(deadline) ? PLAIT_EINVAL
-                                     : try_acquire(lock, share, PLAIT_EDEADLK, PLAIT_ETIMEDOUT);
+    if (is_invalid_time(deadline)) {
+        return PLAIT_EINVAL;
+    }
+    check(lock);
+    return is_seen_set(own_share(lock), WRITER)
+               ? PLAIT_EDEADLK
+               : attempt(lock, share, PLAIT_EDEADLK, PLAIT_ETIMEDOUT);
 }
 
 int pthread_rwlock_init(struct plait_rwlock* lock,
                         const struct plait_rwlock_attributes* attributes) {
     lock->preference = attributes ? attributes->preference : 0;
-    require_not_held(__plait_cell_load(lock, __ATOMIC_RELAXED) != 0);
+    require_not_held(__plait_cell_load(lock, PLAIT_UNFENCED) != 0);
     return 0;
 }
 
 int pthread_rwlock_destroy(struct plait_rwlock* lock) {
     check(lock);
-    if (__plait_cell_load(lock, __ATOMIC_RELAXED)) {
+    if (__plait_cell_load(lock, PLAIT_UNFENCED)) {
         __plait_violation(PLAIT_LOCK_MISUSE, "destruction of a rwlock that is locked");
     }
     lock->preference = DESTROYED;
@@ -71,11 +81,11 @@ int pthread_rwlock_wrlock(struct plait_rwlock* lock) {
 }
 
 int pthread_rwlock_tryrdlock(struct plait_rwlock* lock) {
-    return try_acquire(lock, READER, PLAIT_EBUSY, PLAIT_EBUSY);
+    return try_acquire(lock, READER);
 }
 
 int pthread_rwlock_trywrlock(struct plait_rwlock* lock) {
-    return try_acquire(lock, WRITER, PLAIT_EBUSY, PLAIT_EBUSY);
+    return try_acquire(lock, WRITER);
 }
 
 int pthread_rwlock_timedrdlock(struct plait_rwlock* lock, const struct plait_timespec* deadline) {

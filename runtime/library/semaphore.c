@@ -22,7 +22,7 @@ int sem_init(struct plait_semaphore* semaphore, int shared, unsigned value) {
         __plait_refusal("a semaphore near SEM_VALUE_MAX is not modelled: start it lower");
     }
     semaphore->self = semaphore;
-    __plait_cell_store(COUNT_OF(semaphore), value, __ATOMIC_RELAXED);
+    __plait_cell_store(COUNT_OF(semaphore), value, PLAIT_UNFENCED);
     return 0;
 }
 
@@ -46,7 +46,6 @@ int sem_wait(struct plait_semaphore* semaphore) {
 }
 
 static int try_wait(struct plait_semaphore* semaphore, int error) {
-    check(semaphore);
     if (__plait_cell_add(COUNT_OF(semaphore), PLAIT_IF_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE) == 0) {
         return fail_with(error);
     }
@@ -54,12 +53,17 @@ static int try_wait(struct plait_semaphore* semaphore, int error) {
 }
 
 int sem_trywait(struct plait_semaphore* semaphore) {
-    return try_wait(semaphore, PLAIT_EAGAIN);
+    check(semaphore);
+    return is_seen_clear(COUNT_OF(semaphore)) ? fail_with(PLAIT_EAGAIN)
+                                              : try_wait(semaphore, PLAIT_EAGAIN);
 }
 
 int sem_timedwait(struct plait_semaphore* semaphore, const struct plait_timespec* deadline) {
-    return is_invalid_time(deadline) ? fail_with(PLAIT_EINVAL)
-                                     : try_wait(semaphore, PLAIT_ETIMEDOUT);
+    if (is_invalid_time(deadline)) {
+        return fail_with(PLAIT_EINVAL);
+    }
+    check(semaphore);
+    return try_wait(semaphore, PLAIT_ETIMEDOUT);
 }
 
 int sem_clockwait(struct plait_semaphore* semaphore, int clock,

@@ -39,6 +39,6 @@ int pthread_spin_trylock(int* lock) {
 
 int pthread_spin_unlock(int* lock) {
     check(lock);
-    __plait_unlock(lock);
+    __plait_unlock_unfenced(lock);
     return 0;
 }

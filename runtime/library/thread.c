@@ -18,7 +18,7 @@ void __plait_spawn(thread_handle* handle, _Bool detached, void (*body)(void*, vo
 _Noreturn void __plait_finish_thread(void* result) {
     unsigned long id = __plait_self();
     unsigned long run_destructors =
-        __plait_cell_load(THREAD_CELL(id, DESTRUCTOR_CELL), __ATOMIC_RELAXED);
+        __plait_cell_load(THREAD_CELL(id, DESTRUCTOR_CELL), PLAIT_UNFENCED);
     if (run_destructors) {
         ((void (*)(void))run_destructors)();
     }

@@ -16,6 +16,7 @@ add_library(plait_runtime SHARED
   memory.cpp
   memory_hooks.cpp
   mutex_natives.cpp
+  object_natives.cpp
   objects.cpp
   policy.cpp
   races.cpp

@@ -1,4 +1,4 @@
-// A condition variable may be freed as soon as its waiters are woken.
+// A condition variable may be destroyed and freed as soon as its waiters are woken.
 // expect: sc=verified tso=verified
 #include <pthread.h>
 #include <stdlib.h>

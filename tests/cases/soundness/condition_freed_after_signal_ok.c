@@ -1,4 +1,4 @@
-// A woken thread no longer needs the condition variable, even if it has yet to return.
+// A woken thread does not need a destroyed condition variable, even if it has yet to return.
 // expect: sc=verified tso=verified
 #include <pthread.h>
 #include <stdlib.h>
@@ -23,6 +23,7 @@ int main(void) {
     pthread_mutex_lock(&mutex);
     if (asleep) {
         pthread_cond_signal(condition);
+        pthread_cond_destroy(condition);
         free(condition);
     }
     pthread_mutex_unlock(&mutex);
