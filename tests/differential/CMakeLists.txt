@@ -45,5 +45,7 @@ add_test(NAME differential:litmus
   COMMAND plait_differential --model tso --features litmus --seeds 1..60)
 add_test(NAME differential:handovers COMMAND plait_differential --features handovers --seeds 1..60)
 add_test(NAME differential:rounds COMMAND plait_differential --features rounds --seeds 1..40)
+add_test(NAME differential:drains
+  COMMAND plait_differential --model tso --features drains --seeds 1..60)
 # Under the sanitizers, each takes minutes.
 set_tests_properties(differential:all differential:small PROPERTIES TIMEOUT 900)

@@ -12,18 +12,6 @@ constexpr int longest_private_run = 2000;
 /// In each thread, as plait documents.
 constexpr int most_spurious_wakeups = 2;
 
-bool drains_buffer(const State& state, const Statement& statement) {
-    switch (statement.action) {
-        case Action::once: return state.once != Once::done;
-        case Action::load:
-        case Action::free:
-        case Action::end_scope: return false;
-        case Action::store:
-        case Action::fence: return statement.order == Order::seq_cst;
-        default: return true;
-    }
-}
-
 bool tries_lock(Action action) {
     return action == Action::try_lock || action == Action::try_read_lock ||
            action == Action::try_write_lock || action == Action::try_spin_lock;
@@ -42,6 +30,33 @@ std::vector<int> threads_in(const State& state, Status status) {
 bool rwlock_is_free(const State& state) {
     return state.writer == nobody &&
            std::ranges::all_of(state.threads, [](auto& thread) { return thread.read_locks == 0; });
+}
+
+/// Whether x86-64 glibc gets to a locked instruction. Some calls look first, and return if there is
+/// nothing to do.
+bool is_fence(const State& state, int thread, const Statement& statement) {
+    const bool timed = statement.gives_up;
+    switch (statement.action) {
+        case Action::load:
+        case Action::free:
+        case Action::end_scope:
+        case Action::spin_unlock: return false;
+        case Action::store:
+        case Action::fence: return statement.order == Order::seq_cst;
+        case Action::signal:
+        case Action::broadcast: return !threads_in(state, Status::sleeping).empty();
+        case Action::try_take: return timed || state.permits > 0;
+        case Action::try_read_lock: return timed ? state.writer != thread : state.writer == nobody;
+        case Action::try_write_lock: return timed ? state.writer != thread : rwlock_is_free(state);
+        case Action::once: return state.once != Once::done;
+        default: return true;
+    }
+}
+
+/// A call on such an object may connect a release fence with an acquire fence, though POSIX does
+/// not promise it.
+bool is_made_of_atomics(Domain domain) {
+    return domain == Domain::rwlock || domain == Domain::semaphore || domain == Domain::condition;
 }
 
 }  // namespace
@@ -174,7 +189,7 @@ bool Machine::can_step(const State& state, int thread) const {
         return true;
     }
     const Statement& statement = next_of(state, thread);
-    if (!self.buffer.empty() && drains_buffer(state, statement)) {
+    if (!self.buffer.empty() && is_fence(state, thread, statement)) {
         return false;
     }
     switch (statement.action) {
@@ -310,8 +325,7 @@ Value Machine::use_spinlock(State& state, int thread, Action action) const {
         if (!std::exchange(self.holds_spinlock, false)) {
             throw Violation{"lock-misuse"};
         }
-        state.spinlock_taken = false;
-        state.spinlock_clock = self.clock;
+        memory_.release_spinlock(state, thread);
         return 1;
     }
     if (state.spinlock_taken) {
@@ -350,6 +364,11 @@ bool Machine::step(State& state, int thread, int alternative) {
         }
         finish_step(state, thread, 1);
         return true;
+    }
+    if (rule_ == RaceRule::fewest_races && is_made_of_atomics(domain_of(statement.action))) {
+        self.pending |=
+            state.library_clock | state.semaphore_clock | state.writer_clock | state.reader_clock;
+        state.library_clock |= self.fenced;
     }
     switch (statement.action) {
         case Action::load:
@@ -410,6 +429,7 @@ bool Machine::step(State& state, int thread, int alternative) {
         case Action::broadcast:
             for (int nth = 0; const int sleeper : threads_in(state, Status::sleeping)) {
                 if (nth++ == alternative || statement.action == Action::broadcast) {
+                    state.threads[sleeper].pending |= state.library_clock;
                     finish_step(state, sleeper, 1);
                 }
             }

@@ -128,8 +128,16 @@ Value Memory::load(State& state, int thread, const Access& access, Order order) 
 
 void Memory::store(State& state, int thread, const Access& access, Value value, Order order) {
     note(state, thread, access, true, order);
+    issue(state, thread,
+          {access.cell, access.span, value, released_by(state.threads[thread], order)}, order);
+}
+
+void Memory::release_spinlock(State& state, int thread) const {
+    issue(state, thread, {spinlock_word, 0, 0, state.threads[thread].clock}, Order::release);
+}
+
+void Memory::issue(State& state, int thread, const BufferedStore& written, Order order) const {
     ThreadState& self = state.threads[thread];
-    const BufferedStore written{access.cell, access.span, value, released_by(self, order)};
     if (model_ == Model::sc || order == Order::seq_cst) {
         write(state, thread, written, false);
     } else if (self.buffer.size() < longest_buffer) {
@@ -152,6 +160,10 @@ void Memory::commit(State& state, int thread) const {
 }
 
 void Memory::write(State& state, int thread, const BufferedStore& written, bool modifies) const {
+    if (written.cell == spinlock_word) {
+        state.spinlock_taken = false;
+        state.spinlock_clock = written.released;
+    }
     for (int cell = written.cell; cell < written.cell + written.span; ++cell) {
         state.cells[cell] = {part_of(written, cell, cell_bytes_[cell]), true};
         for (auto& [origin, clock] : state.sequences) {

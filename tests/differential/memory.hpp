@@ -16,7 +16,8 @@ struct Violation {
 };
 
 /// The standards leave some edges of happens-before open: whether a thread's later store continues
-/// its release sequence, whether a rwlock orders its readers, and whether a local's end is a write.
+/// its release sequence, whether a rwlock orders its readers, whether a local's end is a write, and
+/// whether fences synchronise through library calls.
 enum class RaceRule : std::uint8_t { ignored, fewest_races, most_races };
 
 struct Access {
@@ -41,6 +42,8 @@ public:
     void modify(State& state, int thread, const Access& access, Value value, Order order);
     /// What a load would give.
     Value peek(const State& state, int thread, const Access& access) const;
+    /// A plain store in glibc, so it may be buffered.
+    void release_spinlock(State& state, int thread) const;
     void commit(State& state, int thread) const;
     static void fence(ThreadState& thread, Order order);
 
@@ -68,6 +71,7 @@ private:
 
     void add_object(int length, int bytes, bool may_race);
     void note(State& state, int thread, const Access& access, bool writes, Order order);
+    void issue(State& state, int thread, const BufferedStore& written, Order order) const;
     void write(State& state, int thread, const BufferedStore& written, bool modifies) const;
 
     const Program& program_;

@@ -71,7 +71,65 @@ TEST(Oracle, StoreBuffering) {
     EXPECT_EQ(allowing(store_buffering({fence(acq_rel)}), {0, 0}), Kinds{"tso"});
     EXPECT_EQ(allowing(store_buffering({fence(seq_cst)}), {0, 0}), Kinds{});
     EXPECT_EQ(allowing(store_buffering({}, seq_cst), {0, 0}), Kinds{});
-    EXPECT_EQ(allowing(store_buffering({act(Action::signal)}), {0, 0}), Kinds{});
+}
+
+TEST(Oracle, CallsWithNothingToDoAreNoFences) {
+    const auto allowing_both_to_miss = [](const Block& before, const Block& call) {
+        return allowing(
+            {before + Block{set(x)} + call + Block{get(b, y)}, {set(y, 1, seq_cst), get(b, x)}},
+            {0, 0});
+    };
+    const Kinds tso{"tso"};
+    Statement timed_take = act(Action::try_take);
+    timed_take.gives_up = true;
+    EXPECT_EQ(allowing_both_to_miss({}, {act(Action::signal)}), tso);
+    EXPECT_EQ(allowing_both_to_miss({}, {act(Action::try_take)}), tso);
+    EXPECT_EQ(allowing_both_to_miss({}, {timed_take}), Kinds{});
+    EXPECT_EQ(allowing_both_to_miss({act(Action::post)}, {act(Action::try_take)}), Kinds{});
+    EXPECT_EQ(allowing_both_to_miss({act(Action::read_lock)}, {act(Action::try_write_lock)}), tso);
+    EXPECT_EQ(allowing_both_to_miss({act(Action::read_lock)}, {act(Action::try_read_lock)}),
+              Kinds{});
+    EXPECT_EQ(allowing_both_to_miss({act(Action::lock)}, {act(Action::unlock)}), Kinds{});
+    EXPECT_EQ(allowing_both_to_miss({act(Action::spin_lock)}, {act(Action::spin_unlock)}), tso);
+}
+
+TEST(Oracle, ASpinlockIsGivenBackThroughTheBuffer) {
+    const Statement lock = act(Action::spin_lock);
+    const Statement unlock = act(Action::spin_unlock);
+    EXPECT_EQ(allowing({{lock, unlock, get(b, y)},
+                        {set(y), act(Action::try_spin_lock, {}, b), when(read(b), {unlock})}},
+                       {0, 0}),
+              Kinds{"tso"});
+    const Block section{lock, get(b, x, plain), set(x, 1, plain), unlock};
+    const Truth exclusive = truth_of({section, section}, Model::tso);
+    EXPECT_EQ(exclusive.outcomes, (std::set<Outcome>{{0, 1}, {1, 0}}));
+    EXPECT_EQ(exclusive.violations, Kinds{});
+}
+
+TEST(Oracle, ABarrierOrdersOnlyTheMembersOfARound) {
+    const Statement meet = act(Action::barrier);
+    const Statement await = repeat({get(a, y)}, is_zero(a));
+    const auto violations_of = [](const std::vector<Block>& threads) {
+        Program program = in_parallel(threads);
+        program.barrier_count = 2;
+        return enumerate(program, Model::sc, true).value().violations;
+    };
+    const Block writer{set(x, 1, plain), meet, set(y)};
+    const Block reader{await, meet, get(b, x, plain)};
+    EXPECT_EQ(violations_of({writer, {meet, meet}, reader}), Kinds{});
+    EXPECT_EQ(violations_of({writer, {meet}, reader, {await, meet}}), Kinds{"data-race"});
+}
+
+TEST(Oracle, OnceOrdersOnlyItsRoutine) {
+    const Statement once{.action = Action::once, .link = 3};
+    const auto violations_of = [&](const Block& before, const Block& routine) {
+        Program program = in_parallel(
+            {before + Block{once, set(y)}, {get(a, y), once, when(read(a), {get(b, x, plain)})}});
+        program.functions.push_back({.body = routine});
+        return enumerate(program, Model::tso, true).value().violations;
+    };
+    EXPECT_EQ(violations_of({}, {set(x, 1, plain)}), Kinds{});
+    EXPECT_EQ(violations_of({once, set(x, 1, plain)}, {}), Kinds{"data-race"});
 }
 
 TEST(Oracle, TsoKeepsTheOtherOrders) {

@@ -14,6 +14,9 @@ namespace plait::differential {
 /// to each cell. Keeping just that, one bit for each, leaves a spin loop with finitely many states.
 using Clock = std::uint64_t;
 
+/// Stands for the cell in the store that gives the spinlock back, which spans none.
+inline constexpr int spinlock_word = -1;
+
 struct BufferedStore {
     int cell = 0;
     int span = 1;
@@ -62,6 +65,7 @@ struct State {
     int relocks = 0;
     int writer = nobody;
     int permits = 0;
+    /// As memory has it, which under TSO is for longer than a thread holds it.
     bool spinlock_taken = false;
     Once once = Once::fresh;
 
@@ -75,6 +79,8 @@ struct State {
     Clock semaphore_clock = 0;
     Clock spinlock_clock = 0;
     Clock once_clock = 0;
+    /// What calls have taken along from release fences, under the rule with the fewest races.
+    Clock library_clock = 0;
 
     /// Makes a newer access take the place of the one that `bit` stood for.
     void forget(Clock bit);
