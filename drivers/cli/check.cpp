@@ -194,6 +194,11 @@ private:
                 report_.event_graph = render_graphviz(graph, built_.program.sites);
             };
         }
+        if (!options_.problem.empty()) {
+            options.on_problem = [this](std::string text) {
+                report_.last_problem = std::move(text);
+            };
+        }
         if (!options_.dimacs.empty() || !options_.certificate_folder.empty()) {
             options.engine = Engine::sat;
             options.on_closing_formula = [this](std::string dimacs) {

@@ -112,7 +112,8 @@ private:
     }
 
     std::vector<std::string> destinations() const {
-        std::vector<std::string> all{options_.graphviz, options_.dimacs, options_.saved_output};
+        std::vector<std::string> all{options_.graphviz, options_.problem, options_.dimacs,
+                                     options_.saved_output};
         // Until the options are parsed, only `reports_` has any.
         for (const auto& [format, destination] :
              options_.reports.empty() ? reports_ : options_.reports) {

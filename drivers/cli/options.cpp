@@ -215,6 +215,7 @@ void add_check(CLI::App& parent, Options& options) {
     app.add_flag("--export-schedules", options.export_schedules,
                  "Write schedules that reach every behaviour found to DIR/schedules");
     add_text(app, "--graphviz", options.graphviz, "FILE", "Write the event graph for `dot`");
+    add_text(app, "--problem", options.problem, "FILE", "Write the last problem as text");
     add_text(app, "--dimacs", options.dimacs, "FILE", "Write the formula that closed the search");
     add_text(app, "--certify", options.certificate_folder, "DIR",
              "Write that formula and a DRAT proof of it, for an outside checker");

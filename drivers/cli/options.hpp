@@ -41,6 +41,7 @@ struct Options : ProgramOptions {
     /// By the name of their format.
     std::map<std::string_view, std::string> reports;
     std::string graphviz;
+    std::string problem;
     std::string dimacs;
     std::string certificate_folder;
     bool coverage = false;

@@ -34,6 +34,7 @@ void write_result_files(const Options& options, Report& report) {
         report.coverage_files = {folder / "report.html", folder / "coverage.info"};
     }
     write_export(options.graphviz, report.event_graph, "the search did not start", report);
+    write_export(options.problem, report.last_problem, "the check built no problem", report);
     write_export(options.dimacs, report.closing_formula,
                  report.is_proof() ? "this proof needed no solver" : "the solver closed no search",
                  report);

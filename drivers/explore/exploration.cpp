@@ -9,6 +9,7 @@
 #include "drivers/explore/run_log.hpp"
 #include "drivers/explore/scoped_timer.hpp"
 #include "encoder/problem/build.hpp"
+#include "encoder/problem/printer.hpp"
 
 namespace plait::drivers {
 
@@ -68,6 +69,9 @@ private:
         }
         Problem problem = builder_.build();
         log_.known_failures().prune(problem);
+        if (options_.on_problem) {
+            options_.on_problem(print(problem));
+        }
         for (const runtime::SiteId site :
              std::set(problem.bounds_to_raise.begin(), problem.bounds_to_raise.end())) {
             log_.raise_bound(site);

@@ -52,6 +52,8 @@ struct ExplorationOptions {
         on_run;
     /// Called once, however the exploration ends.
     std::function<void(const runtime::EventGraph&)> on_final_graph;
+    /// Called with the text of each problem.
+    std::function<void(std::string)> on_problem;
     /// Called with the DIMACS of the formula that the solver refuted to end the exploration.
     std::function<void(std::string)> on_closing_formula;
 

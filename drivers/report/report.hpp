@@ -63,6 +63,7 @@ struct Report {
     /// These four are there only if they were asked for.
     std::optional<Coverage> coverage;
     std::optional<std::string> event_graph;
+    std::optional<std::string> last_problem;
     std::optional<std::string> closing_formula;
     std::optional<Certificate> certificate;
     /// Where the coverage has been written.

@@ -30,6 +30,13 @@ class Docs(PlaitTest):
         for command, shown in sessions:
             self.assertEqual(headlines(self.plait(*command.split())[1]), headlines(shown))
 
+    def test_the_example_shows_the_real_problem(self):
+        page = (PROJECT / "docs/example.md").read_text()
+        shutil.copytree(PROJECT / "examples", self.folder / "examples")
+        self.expect("violation", *re.search(r"^    plait (check .*)", page, re.M)[1].split())
+        self.assertEqual((self.folder / "problem.txt").read_text(),
+                         re.search(r"```text\n(.*?)```", page, re.DOTALL)[1])
+
 
 if __name__ == "__main__":
     unittest.main()
