@@ -20,9 +20,9 @@ add_library(plait_encoder STATIC
   problem/races.cpp
   problem/set_arithmetic.cpp
   problem/slicing.cpp
-  problem/slots.cpp
   problem/step_writer.cpp
   problem/synchronises_with.cpp
+  problem/transactions.cpp
   problem/translator.cpp
   problem/validator.cpp
   problem/value_sets.cpp

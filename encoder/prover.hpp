@@ -24,7 +24,7 @@ struct Witness {
     std::vector<GoalId> goals;
 };
 
-enum class Finding : std::uint8_t {
+enum class Answer : std::uint8_t {
     witness,
     /// None of the goals that are left can be reached.
     nothing,
@@ -39,7 +39,7 @@ public:
 
     /// Goes on from where the last call stopped. `budget` counts work, not time, so that results
     /// repeat; a unit is about a microsecond. A goal is never reported twice.
-    virtual Finding find(std::uint64_t budget, Witness& witness) = 0;
+    virtual Answer find(std::uint64_t budget, Witness& witness) = 0;
     /// The goal has been reached in some other way.
     virtual void strike(GoalId goal) = 0;
 };

@@ -57,17 +57,17 @@ SearchProver::SearchProver(const Problem& problem, const Reductions& reductions,
 
 SearchProver::~SearchProver() = default;
 
-Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
+Answer SearchProver::find(std::uint64_t budget, Witness& witness) {
     const std::uint64_t end = work_ + budget;
     while (!has_given_up_) {
         const Halt halt = run(end - std::min(end, work_), witness);
         count_progress();
         switch (halt) {
-            case Halt::witness: return Finding::witness;
-            case Halt::pause: return Finding::unknown;
+            case Halt::witness: return Answer::witness;
+            case Halt::pause: return Answer::unknown;
             case Halt::no_goal:
                 if (!has_doubts()) {
-                    return Finding::nothing;
+                    return Answer::nothing;
                 }
                 select_doubtful_accesses();
                 break;
@@ -78,7 +78,7 @@ Finding SearchProver::find(std::uint64_t budget, Witness& witness) {
         has_given_up_ |= has_reported_;
         progress_.reset();
     }
-    return Finding::unknown;
+    return Answer::unknown;
 }
 
 SearchProver::Halt SearchProver::run(std::uint64_t budget, Witness& witness) {

@@ -23,7 +23,7 @@ public:
                  std::function<bool()> interrupted);
     ~SearchProver() override;
 
-    Finding find(std::uint64_t budget, Witness& witness) override;
+    Answer find(std::uint64_t budget, Witness& witness) override;
     void strike(GoalId goal) override { struck_[goal] = true; }
 
     /// Otherwise it takes one.

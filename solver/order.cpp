@@ -111,16 +111,16 @@ private:
 
 }  // namespace
 
-Order::Point Order::add_point(std::uint32_t lane, Literal reached) {
-    points_.push_back({lane, reached});
+Order::Point Order::add_point(std::uint32_t chain, Literal reached) {
+    points_.push_back({chain, reached});
     return static_cast<Point>(points_.size() - 1);
 }
 
 Literal Order::before(Point first, Point second) {
-    if (lane_of(first) == lane_of(second)) {
+    if (chain_of(first) == chain_of(second)) {
         return first < second ? always : never;
     }
-    if (lane_of(first) > lane_of(second)) {
+    if (chain_of(first) > chain_of(second)) {
         return ~before(second, first);
     }
     if (fixed_(first, second)) {
@@ -132,7 +132,7 @@ Literal Order::before(Point first, Point second) {
     const auto [entry, fresh] = literals_.try_emplace(std::uint64_t{first} << 32 | second);
     if (fresh) {
         entry->second = sat_.fresh();
-        pairs_[{lane_of(first), lane_of(second)}].push_back({first, second, entry->second});
+        pairs_[{chain_of(first), chain_of(second)}].push_back({first, second, entry->second});
     }
     return entry->second;
 }
@@ -142,14 +142,14 @@ void Order::link(Point first, Point second, Literal condition) {
 }
 
 void Order::constrain() {
-    for (auto& [lanes, pairs] : pairs_) {
+    for (auto& [chains, pairs] : pairs_) {
         if (!pairs.back().constrained) {
-            constrain_lanes(pairs);
+            constrain_chains(pairs);
         }
     }
 }
 
-void Order::constrain_lanes(std::vector<Pair>& pairs) {
+void Order::constrain_chains(std::vector<Pair>& pairs) {
     // Rows go up and columns down, so that what a pair implies has been visited before it.
     std::ranges::sort(pairs, [](const Pair& left, const Pair& right) {
         return std::pair(left.first, right.second) < std::pair(right.first, left.second);
@@ -182,15 +182,15 @@ void Order::constrain_lanes(std::vector<Pair>& pairs) {
 Order::Precedence Order::precedence() const {
     Precedence arcs(points_.size());
     std::vector<bool> is_reached(points_.size());
-    std::vector<Point> previous(lane_count_, no_point);
+    std::vector<Point> previous(chain_count_, no_point);
     for (Point point = 0; point < points_.size(); ++point) {
         is_reached[point] = sat_.value(reached(point));
-        if (const Point last = std::exchange(previous[lane_of(point)], point);
+        if (const Point last = std::exchange(previous[chain_of(point)], point);
             last != no_point && is_reached[point]) {
             arcs[last].push_back({point, always});
         }
     }
-    for (const auto& [lanes, pairs] : pairs_) {
+    for (const auto& [chains, pairs] : pairs_) {
         for (const Pair& pair : pairs) {
             if (!is_reached[pair.first] || !is_reached[pair.second]) {
                 continue;

@@ -10,13 +10,14 @@
 
 namespace plait::solver {
 
-/// A total order on points that lie in lanes, each already in order. Only the pairs that a caller
+/// A total order on points that lie in chains, each already in order. Only the pairs that a caller
 /// asks about get a literal, and the points that are reached come before those that are not.
 ///
-/// Transitivity would take a cubic number of clauses. Instead, for each two lanes,
+/// Transitivity would take a cubic number of clauses. Instead, for each two chains,
 ///     a < b  implies  a' < b'  where a' <= a and b <= b',
-/// transitively reduced: about two clauses a literal. That is complete if the lanes and their pairs
-/// form a forest. Otherwise a model may hold a cycle, which `forbid_cycles` rules out afterwards.
+/// transitively reduced: about two clauses a literal. That is complete if the chains and their
+/// pairs form a forest. Otherwise a model may hold a cycle, which `forbid_cycles` rules out
+/// afterwards.
 class Order {
 public:
     using Point = std::uint32_t;
@@ -30,15 +31,15 @@ public:
     /// For each point, the reached points that must follow it.
     using Precedence = std::vector<std::vector<Arc>>;
 
-    /// `fixed` tells pairs from different lanes that need no literal, since links order them.
+    /// `fixed` tells pairs from different chains that need no literal, since links order them.
     Order(Sat& sat, std::function<bool(Point, Point)> fixed)
         : sat_(sat), fixed_(std::move(fixed)) {}
 
-    std::uint32_t add_lane() { return lane_count_++; }
-    /// Appends a point to a lane.
-    Point add_point(std::uint32_t lane, Literal reached);
+    std::uint32_t add_chain() { return chain_count_++; }
+    /// Appends a point to a chain.
+    Point add_point(std::uint32_t chain, Literal reached);
     std::size_t size() const { return points_.size(); }
-    std::uint32_t lane_of(Point point) const { return points_[point].lane; }
+    std::uint32_t chain_of(Point point) const { return points_[point].chain; }
     Literal reached(Point point) const { return points_[point].reached; }
 
     Literal before(Point first, Point second);
@@ -54,7 +55,7 @@ public:
 
 private:
     struct PointInfo {
-        std::uint32_t lane;
+        std::uint32_t chain;
         Literal reached;
     };
 
@@ -66,14 +67,14 @@ private:
         bool constrained = false;
     };
 
-    void constrain_lanes(std::vector<Pair>& pairs);
+    void constrain_chains(std::vector<Pair>& pairs);
 
     Sat& sat_;
     std::function<bool(Point, Point)> fixed_;
-    std::uint32_t lane_count_ = 0;
+    std::uint32_t chain_count_ = 0;
     std::vector<PointInfo> points_;
     std::unordered_map<std::uint64_t, Literal> literals_;
-    /// By the two lanes, the lower first.
+    /// By the two chains, the lower first.
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Pair>> pairs_;
     std::vector<Pair> links_;
 };

@@ -146,7 +146,7 @@ private:
         Portfolio provers(problem, options_, result_.stats);
         encoder::Witness witness;
         for (;; provers.widen()) {
-            if (provers.decide(witness) == encoder::Finding::nothing) {
+            if (provers.decide(witness) == encoder::Answer::nothing) {
                 return conclude(problem);
             }
             const auto [growth, halt] = follow(problem, witness, true);

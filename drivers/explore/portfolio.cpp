@@ -10,7 +10,7 @@ namespace plait::drivers {
 
 namespace {
 
-using encoder::Finding;
+using encoder::Answer;
 
 constexpr std::uint64_t first_budget = 20'000;
 constexpr std::uint64_t no_limit = ~std::uint64_t{0} >> 2;
@@ -66,33 +66,33 @@ void Portfolio::check_interrupt() const {
     }
 }
 
-Finding Portfolio::search(std::uint64_t budget, encoder::Witness& witness) {
+Answer Portfolio::search(std::uint64_t budget, encoder::Witness& witness) {
     const ScopedTimer timer(stats_.searching_seconds);
     const std::uint64_t states = search_->states();
-    const Finding answer = search_->find(budget, witness);
+    const Answer answer = search_->find(budget, witness);
     stats_.states += search_->states() - states;
     leader_ = nullptr;
     return answer;
 }
 
-Finding Portfolio::solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness) {
-    const Finding answer = share.find(budget);
+Answer Portfolio::solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness) {
+    const Answer answer = share.find(budget);
     share.report(stats_);
     witness = std::move(share.witness());
     leader_ = &share;
     return answer;
 }
 
-Finding Portfolio::work_until_answered(encoder::Witness& witness) {
+Answer Portfolio::work_until_answered(encoder::Witness& witness) {
     for (;; budget_ = std::min(2 * budget_, no_limit)) {
         check_interrupt();
         if (!can_search() && shares_.empty()) {
             throw SearchGaveUp{};
         }
-        const Finding answer = solver_waits()      ? search(budget_, witness)
-                               : options_.jobs > 1 ? race(witness)
-                                                   : alternate(witness);
-        if (answer != Finding::unknown) {
+        const Answer answer = solver_waits()      ? search(budget_, witness)
+                              : options_.jobs > 1 ? race(witness)
+                                                  : alternate(witness);
+        if (answer != Answer::unknown) {
             return answer;
         }
     }
@@ -117,22 +117,22 @@ std::uint64_t Portfolio::solver_budget() const {
     return depth > 0.5 ? budget_ / 4 : depth < first_layers ? 3 * budget_ : budget_;
 }
 
-Finding Portfolio::alternate(encoder::Witness& witness) {
-    const Finding answer = can_search() ? search(budget_, witness) : Finding::unknown;
-    return answer != Finding::unknown ? answer : solve(shares_.front(), solver_budget(), witness);
+Answer Portfolio::alternate(encoder::Witness& witness) {
+    const Answer answer = can_search() ? search(budget_, witness) : Answer::unknown;
+    return answer != Answer::unknown ? answer : solve(shares_.front(), solver_budget(), witness);
 }
 
 /// The search takes one core while the shares use their budgets, and then all.
-Finding Portfolio::race(encoder::Witness& witness) {
+Answer Portfolio::race(encoder::Witness& witness) {
     constexpr std::uint64_t slice = 2'000;
-    Finding answer = Finding::unknown;
+    Answer answer = Answer::unknown;
     {
         Race helpers(race_is_over_, shares_.size());
         for (SolverShare& share : shares_) {
             helpers.start([&share, budget = solver_budget()] { return share.find(budget); });
         }
         const std::uint64_t end = search_ ? search_->work() + budget_ : 0;
-        while (answer == Finding::unknown && !must_stop() &&
+        while (answer == Answer::unknown && !must_stop() &&
                (helpers.is_running() || (can_search() && search_->work() < end))) {
             if (can_search()) {
                 search_->use_all_cores(!helpers.is_running());
@@ -147,26 +147,26 @@ Finding Portfolio::race(encoder::Witness& witness) {
     for (SolverShare& share : shares_) {
         share.report(stats_);
     }
-    return answer != Finding::unknown ? answer : outcome_of_shares(witness);
+    return answer != Answer::unknown ? answer : outcome_of_shares(witness);
 }
 
-Finding Portfolio::outcome_of_shares(encoder::Witness& witness) {
-    const auto found = std::ranges::find(shares_, Finding::witness, &SolverShare::answer);
+Answer Portfolio::outcome_of_shares(encoder::Witness& witness) {
+    const auto found = std::ranges::find(shares_, Answer::witness, &SolverShare::answer);
     if (found != shares_.end()) {
         leader_ = &*found;
         witness = std::move(found->witness());
-        return Finding::witness;
+        return Answer::witness;
     }
-    if (std::ranges::find(shares_, Finding::unknown, &SolverShare::answer) != shares_.end()) {
-        return Finding::unknown;
+    if (std::ranges::find(shares_, Answer::unknown, &SolverShare::answer) != shares_.end()) {
+        return Answer::unknown;
     }
     leader_ = &shares_.front();
-    return Finding::nothing;
+    return Answer::nothing;
 }
 
-Finding Portfolio::decide(encoder::Witness& witness) {
-    const Finding answer = work_until_answered(witness);
-    if (answer == Finding::witness) {
+Answer Portfolio::decide(encoder::Witness& witness) {
+    const Answer answer = work_until_answered(witness);
+    if (answer == Answer::witness) {
         for (const encoder::GoalId goal : witness.goals) {
             strike(goal);
         }
@@ -177,11 +177,11 @@ Finding Portfolio::decide(encoder::Witness& witness) {
 }
 
 bool Portfolio::harvest(encoder::Witness& witness) {
-    const Finding answer =
+    const Answer answer =
         leader_ != nullptr ? solve(*leader_, 10'000 + 2 * leader_->clauses(), witness)
                            : search(10'000 + 10 * problem_.step_count() + search_->work(), witness);
     check_interrupt();
-    return answer == Finding::witness;
+    return answer == Answer::witness;
 }
 
 void Portfolio::strike(encoder::GoalId goal) {

@@ -22,7 +22,7 @@ public:
               ExplorationStats& stats);
 
     /// Works until it has a witness or a proof. Throws Interrupted or SearchGaveUp.
-    encoder::Finding decide(encoder::Witness& witness);
+    encoder::Answer decide(encoder::Witness& witness);
     /// Runs have written new values, but the graph has not grown. The solver starts again with room
     /// for them, and the search can go on.
     void widen();
@@ -34,14 +34,14 @@ private:
     bool can_search() const { return search_ && !search_->has_given_up(); }
     bool must_stop() const;
     void check_interrupt() const;
-    encoder::Finding search(std::uint64_t budget, encoder::Witness& witness);
-    encoder::Finding solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness);
-    encoder::Finding work_until_answered(encoder::Witness& witness);
+    encoder::Answer search(std::uint64_t budget, encoder::Witness& witness);
+    encoder::Answer solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness);
+    encoder::Answer work_until_answered(encoder::Witness& witness);
     bool solver_waits() const;
     std::uint64_t solver_budget() const;
-    encoder::Finding alternate(encoder::Witness& witness);
-    encoder::Finding race(encoder::Witness& witness);
-    encoder::Finding outcome_of_shares(encoder::Witness& witness);
+    encoder::Answer alternate(encoder::Witness& witness);
+    encoder::Answer race(encoder::Witness& witness);
+    encoder::Answer outcome_of_shares(encoder::Witness& witness);
 
     const encoder::Problem& problem_;
     const ExplorationOptions& options_;

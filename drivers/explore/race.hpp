@@ -23,13 +23,13 @@ public:
         is_over_ = false;
     }
 
-    void start(std::function<encoder::Finding()> find) {
+    void start(std::function<encoder::Answer()> find) {
         ++running_;
         tasks_.push_back(std::async(std::launch::async, [this, find = std::move(find)] {
             try {
-                const encoder::Finding answer = find();
-                if (answer == encoder::Finding::witness ||
-                    (answer == encoder::Finding::nothing && --unproved_ == 0)) {
+                const encoder::Answer answer = find();
+                if (answer == encoder::Answer::witness ||
+                    (answer == encoder::Answer::nothing && --unproved_ == 0)) {
                     is_over_ = true;
                 }
                 --running_;

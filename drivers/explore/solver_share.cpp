@@ -5,7 +5,7 @@
 
 namespace plait::drivers {
 
-using encoder::Finding;
+using encoder::Answer;
 
 SolverShare::SolverShare(const encoder::Problem& problem, const ExplorationOptions& options,
                          std::vector<encoder::GoalId> others, std::function<bool()> interrupted)
@@ -14,7 +14,7 @@ SolverShare::SolverShare(const encoder::Problem& problem, const ExplorationOptio
       interrupted_(std::move(interrupted)),
       struck_(std::move(others)) {}
 
-Finding SolverShare::find(std::uint64_t budget) {
+Answer SolverShare::find(std::uint64_t budget) {
     try {
         if (!prover_) {
             const ScopedTimer timer(unreported_.encoding_seconds);
@@ -32,7 +32,7 @@ Finding SolverShare::find(std::uint64_t budget) {
         unreported_.solver_calls += prover_->calls() - calls;
     } catch (const solver::EncodingInterrupted&) {
         prover_.reset();
-        answer_ = Finding::unknown;
+        answer_ = Answer::unknown;
     }
     return answer_;
 }

@@ -17,9 +17,9 @@ public:
                 std::vector<encoder::GoalId> others, std::function<bool()> interrupted);
 
     /// Builds the formula at the first call.
-    encoder::Finding find(std::uint64_t budget);
+    encoder::Answer find(std::uint64_t budget);
     /// Of the latest `find`.
-    encoder::Finding answer() const { return answer_; }
+    encoder::Answer answer() const { return answer_; }
     encoder::Witness& witness() { return witness_; }
     void strike(encoder::GoalId goal);
 
@@ -36,7 +36,7 @@ private:
     /// How many of them the prover knows of.
     std::size_t told_ = 0;
     std::unique_ptr<encoder::SatProver> prover_;
-    encoder::Finding answer_ = encoder::Finding::unknown;
+    encoder::Answer answer_ = encoder::Answer::unknown;
     encoder::Witness witness_;
     ExplorationStats unreported_;
 };

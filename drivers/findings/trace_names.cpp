@@ -113,7 +113,7 @@ SiteId TraceNames::last_users_site(runtime::ThreadId thread, runtime::TraceEvent
     return sites_.first_users_site();
 }
 
-Location TraceNames::location(const runtime::Place& place) const {
+Location TraceNames::location(const runtime::CallStack& place) const {
     return sites_.location(sites_.users_site(place));
 }
 

@@ -31,7 +31,7 @@ public:
     /// Where the thread was last in the user's code before an event, or else where its creator was.
     /// If the trace has neither, where the program starts.
     runtime::SiteId last_users_site(runtime::ThreadId thread, runtime::TraceEvent before) const;
-    Location location(const runtime::Place& place) const;
+    Location location(const runtime::CallStack& place) const;
 
     /// "main", "thread 2 (worker)".
     std::string thread(std::uint64_t id) const;

@@ -84,12 +84,12 @@ private:
         return values;
     }
 
-    Values of_variable(NodeId id, std::uint32_t slot, unsigned depth) {
+    Values of_variable(NodeId id, std::uint32_t result, unsigned depth) {
         const auto& operation = graph_[id].operation;
         Values values;
         if (operation.kind == EventKind::merge) {
             for (const std::vector<TermId>* arguments : incoming_[id]) {
-                const Values& more = values_of((*arguments)[slot], depth + 1);
+                const Values& more = values_of((*arguments)[result], depth + 1);
                 values.insert(values.end(), more.begin(), more.end());
             }
         } else if (operation.size != 0) {

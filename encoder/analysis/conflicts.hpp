@@ -18,9 +18,9 @@ struct CellUse {
     std::span<const CellId> mutexes;
 };
 
-/// For each use of a cell, whether it has a rival: a use that neither the static order nor a common
-/// mutex keeps apart from it, where one of the two writes and one is plain. The uses must be sorted
-/// by thread and then in the thread's order.
-std::vector<bool> find_rivalled(const StaticOrder& order, std::span<const CellUse> uses);
+/// For each use of a cell, whether it conflicts with a use that neither the static order nor a
+/// common mutex keeps apart from it, where one of the two writes and one is plain. The uses must be
+/// sorted by thread and then in the thread's order.
+std::vector<bool> find_conflicting(const StaticOrder& order, std::span<const CellUse> uses);
 
 }  // namespace plait::encoder

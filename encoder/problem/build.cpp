@@ -7,7 +7,7 @@
 #include "encoder/problem/lowering.hpp"
 #include "encoder/problem/races.hpp"
 #include "encoder/problem/slicing.hpp"
-#include "encoder/problem/slots.hpp"
+#include "encoder/problem/transactions.hpp"
 #include "encoder/problem/validator.hpp"
 #include "encoder/problem/value_sets.hpp"
 
@@ -89,7 +89,7 @@ void finish(Problem& problem, const Reductions& reductions) {
             check_after("slicing again", problem);
         }
     }
-    assign_slots(problem, reductions.transactions);
+    assign_transactions(problem, reductions.transactions);
     check_after("transactions", problem);
 }
 
@@ -108,10 +108,9 @@ Problem ProblemBuilder::build() {
     const auto layout = std::make_shared<const Layout>(graph_);
     const auto order =
         std::make_shared<const StaticOrder>(graph_, *layout, reductions_.same_barrier_round);
-    const auto current_targets = [this] {
-        return std::make_unique<Targets>(
-            graph_, reductions_.address_sharing ? lessons_->varying : std::set<NodeId>{});
-    };
+    const std::set<NodeId> no_nodes;
+    const std::set<NodeId>& sharing = reductions_.address_sharing ? lessons_->varying : no_nodes;
+    const auto current_targets = [&] { return std::make_unique<Targets>(graph_, sharing); };
     // Folding needs to know the addresses, and decides which of them vary. So start from what runs
     // have shown, and lower again if that was too narrow a view.
     for (auto targets = current_targets();;) {

@@ -83,7 +83,10 @@ void Lowering::lower_thread_event(Path& path) {
             step.kind = StepKind::end;
             note_waiting(path, step);
             for (const auto& [mutex, acquisition] : path.held) {
-                lessons_.abandoned.insert(memory_[mutex].address);
+                // Only a probe needs to know, and each lesson costs another lowering.
+                if (const Address key = memory_[mutex].address; !mutexes_.at(key).probes.empty()) {
+                    lessons_.abandoned.insert(key);
+                }
             }
             for (const CellId alive : memory_.ending_with(node().thread)) {
                 write(step, alive, Terms::no);

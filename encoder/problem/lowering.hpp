@@ -17,7 +17,7 @@ namespace plait::encoder {
 struct Lessons {
     /// Nodes whose addresses do not fold.
     std::set<NodeId> varying;
-    /// Mutexes that a thread may still hold when it ends.
+    /// Mutexes that are probed, and that a thread may still hold when it ends.
     std::set<Address> abandoned;
     /// Contexts in which race detection may select an access.
     std::set<ContextId> selecting;

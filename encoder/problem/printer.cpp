@@ -253,7 +253,7 @@ std::string print(const Problem& problem) {
         fmt::format_to(out, "thread {}\n", thread);
         const std::vector<Step>& steps = problem.threads[thread];
         for (StepId id = 0; id < steps.size(); ++id) {
-            const bool begins = id == 0 || steps[id].slot != steps[id - 1].slot;
+            const bool begins = id == 0 || steps[id].transaction != steps[id - 1].transaction;
             fmt::format_to(out, "{} {:>3}: {}\n", begins ? '*' : ' ', id,
                            print(problem, steps[id]));
         }

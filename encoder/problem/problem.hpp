@@ -111,8 +111,8 @@ struct Step {
     /// or alternatives for its address.
     NodeId node = 0;
     std::uint32_t target = none;
-    /// The steps of a slot are one point of the order: no other thread comes between them.
-    std::uint32_t slot = 0;
+    /// The steps of a transaction are one point of the order: no other thread comes between them.
+    std::uint32_t transaction = 0;
 
     /// Reads come first, and `enabled` and the writes may use them.
     Few<Read> reads = {};

@@ -58,7 +58,7 @@ bool leaks(const Problem& problem, std::vector<CellUse> uses) {
         use.plain = weak && is_atomic(step.order) &&
                     !is_at_barrier((*problem.graph)[step.node].operation.kind);
     }
-    return std::ranges::count(find_rivalled(*problem.order, uses), true) > 0;
+    return std::ranges::count(find_conflicting(*problem.order, uses), true) > 0;
 }
 
 bool observes_mutexes(const Problem& problem) {
@@ -109,10 +109,10 @@ std::vector<NodeId> add_race_goals(Problem& problem, const MemoryMap& memory) {
     // be rescheduled so that its two accesses are both next (Boehm and Adve, PLDI 2008).
     bool adjacent_suffices = true;
     for (const auto& [cell, of_cell] : uses) {
-        const std::vector<bool> rivalled = find_rivalled(*problem.order, of_cell);
+        const std::vector<bool> conflicting = find_conflicting(*problem.order, of_cell);
         Suspects sides;
         for (std::size_t index = 0; index < of_cell.size(); ++index) {
-            if (const CellUse& use = of_cell[index]; rivalled[index]) {
+            if (const CellUse& use = of_cell[index]; conflicting[index]) {
                 sides.push_back({{use.thread, use.tag}, use.writes, use.plain});
                 // Whether a compare-and-swap writes is known only once it has run.
                 const TermId writes = problem[sides.back().step].footprint.writes;

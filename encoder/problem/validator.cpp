@@ -49,7 +49,7 @@ private:
             const Step& step = steps[id];
             require((step.kind == StepKind::start) == (id == 0),
                     "a thread must begin with its only start");
-            require(id == 0 || steps[dominator_[id]].slot <= step.slot,
+            require(id == 0 || steps[dominator_[id]].transaction <= step.transaction,
                     "transactions go backwards");
             check_target(step);
             check_buffering(step);

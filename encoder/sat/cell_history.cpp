@@ -6,14 +6,14 @@ namespace plait::encoder {
 
 CellHistory::CellHistory(Formula& formula, CellId cell)
     : formula_(formula), cell_(formula.cells[cell]) {
-    std::map<std::uint32_t, Writes> by_lane;
+    std::map<std::uint32_t, Writes> by_chain;
     for (CellAccess& access : cell_.accesses) {
         if (access.writes) {
-            by_lane[formula.order.lane_of(access.point)].push_back(&access);
+            by_chain[formula.order.chain_of(access.point)].push_back(&access);
         }
     }
-    for (auto& [lane, writes] : by_lane) {
-        lanes_.push_back(std::move(writes));
+    for (auto& [chain, writes] : by_chain) {
+        chains_.push_back(std::move(writes));
     }
 }
 
@@ -56,22 +56,22 @@ void CellHistory::encode_before(CellAccess& access) {
     Writes own;
     Writes buffered;
     Writes others;
-    std::size_t other_lanes = 0;
-    for (const Writes& lane : lanes_) {
-        const auto end = std::ranges::partition_point(lane, [&](const CellAccess* write) {
+    std::size_t other_chains = 0;
+    for (const Writes& chain : chains_) {
+        const auto end = std::ranges::partition_point(chain, [&](const CellAccess* write) {
             return write->step.thread == access.step.thread
                        ? write->step < access.step
                        : !formula_.is_fixed(access.point, write->point);
         });
-        const bool same_lane = order.lane_of(lane[0]->point) == order.lane_of(access.point);
-        Writes& group = same_lane ? own : others;
-        group.insert(group.end(), lane.begin(), end);
-        other_lanes += !same_lane && end != lane.begin();
-        if (!same_lane && lane[0]->step.thread == access.step.thread) {
-            buffered.assign(lane.begin(), end);
+        const bool same_chain = order.chain_of(chain[0]->point) == order.chain_of(access.point);
+        Writes& group = same_chain ? own : others;
+        group.insert(group.end(), chain.begin(), end);
+        other_chains += !same_chain && end != chain.begin();
+        if (!same_chain && chain[0]->step.thread == access.step.thread) {
+            buffered.assign(chain.begin(), end);
         }
     }
-    if (formula_.reductions.pass_through && other_lanes <= 1 && buffered.empty()) {
+    if (formula_.reductions.pass_through && other_chains <= 1 && buffered.empty()) {
         pass_through(access, own.empty() ? nullptr : own.back(), others);
         return;
     }
@@ -87,10 +87,10 @@ BitVector CellHistory::final_value(Literal condition) {
         return value;
     }
     Writes all;
-    for (const Writes& lane : lanes_) {
-        all.insert(all.end(), lane.begin(), lane.end());
+    for (const Writes& chain : chains_) {
+        all.insert(all.end(), chain.begin(), chain.end());
     }
-    if (lanes_.size() > 1) {
+    if (chains_.size() > 1) {
         value = formula_.fresh_bits(value.size());
         read_from(nullptr, condition, value, all);
         return value;

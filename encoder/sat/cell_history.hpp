@@ -8,7 +8,7 @@
 namespace plait::encoder {
 
 /// Says what the accesses to one cell find in it. There are two encodings, chosen for each access:
-/// pass_through.cpp where at most one other lane writes, and reads_from.cpp otherwise.
+/// pass_through.cpp where at most one other chain writes, and reads_from.cpp otherwise.
 class CellHistory {
 public:
     CellHistory(Formula& formula, CellId cell);
@@ -33,8 +33,8 @@ private:
 
     Formula& formula_;
     CellState& cell_;
-    /// The writes of each lane that has any, in order.
-    std::vector<Writes> lanes_;
+    /// The writes of each chain that has any, in order.
+    std::vector<Writes> chains_;
     /// Accesses whose `before` has been made but not yet constrained.
     std::vector<CellAccess*> pending_;
 };

@@ -149,22 +149,24 @@ private:
         return solver::value_of(formula_.sat, formula_.blaster.bits(term));
     }
 
-    /// A slot whose step writes straight through its store buffer is taken at the buffer's point.
-    Point place_of(Point slot) const {
-        Point place = slot;
-        for_each_executed(formula_, slot, [&](StepRef at) {
-            if (!problem_[at].buffered && formula_[at].effect != slot) {
-                place = formula_[at].effect;
+    /// A transaction whose step writes straight through its store buffer is taken at the buffer's
+    /// point.
+    Point effect_of(Point transaction) const {
+        Point effect = transaction;
+        for_each_executed(formula_, transaction, [&](StepRef at) {
+            if (!problem_[at].buffered && formula_[at].effect != transaction) {
+                effect = formula_[at].effect;
             }
         });
-        return place;
+        return effect;
     }
 
     void add_point(Point point) {
         const PointInfo& info = formula_.points[point];
-        const Point slot = info.in_buffer ? formula_[{info.thread, info.first}].point : point;
-        if (place_of(slot) == point) {
-            for_each_executed(formula_, slot, [this](StepRef at) { add_step(at); });
+        const Point transaction =
+            info.in_buffer ? formula_[{info.thread, info.first}].point : point;
+        if (effect_of(transaction) == point) {
+            for_each_executed(formula_, transaction, [this](StepRef at) { add_step(at); });
         }
         if (info.in_buffer) {
             for_each_executed(formula_, point, [this](StepRef at) {

@@ -51,9 +51,9 @@ Formula::Formula(const Problem& source, const Reductions& wanted, solver::SatOpt
     }
 }
 
-Point Formula::add_point(std::uint32_t lane, Literal reached, const PointInfo& info) {
+Point Formula::add_point(std::uint32_t chain, Literal reached, const PointInfo& info) {
     points.push_back(info);
-    return order.add_point(lane, reached);
+    return order.add_point(chain, reached);
 }
 
 bool Formula::is_fixed(Point first, Point second) const {

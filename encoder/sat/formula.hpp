@@ -17,9 +17,10 @@ struct StepLiterals {
     /// The thread's path goes through the step, unless it ends in a sink before.
     Literal on_path;
     Literal executed;
-    /// The thread is cut just before the step, which must begin its slot.
+    /// The thread is cut just before the step, which must begin its transaction.
     Literal next;
-    /// Its slot, and where its reads and writes meet memory. Only a store buffer parts the two.
+    /// Its transaction, and where its reads and writes meet memory. Only a store buffer parts the
+    /// two.
     Point point = 0;
     Point effect = 0;
 };
@@ -87,11 +88,11 @@ struct Formula {
     std::vector<Misfit> misfits;
 
     const StepLiterals& operator[](StepRef at) const { return steps[at.thread][at.step]; }
-    Point add_point(std::uint32_t lane, Literal reached, const PointInfo& info);
+    Point add_point(std::uint32_t chain, Literal reached, const PointInfo& info);
     BitVector fresh_bits(std::size_t count);
     /// Under all of `conditions`, the two are equal.
     void equate(std::vector<Literal> conditions, const BitVector& first, const BitVector& second);
-    /// Whether every model puts one point before another, of a different lane.
+    /// Whether every model puts one point before another, of a different chain.
     bool is_fixed(Point first, Point second) const;
     /// That the thread has ended.
     Literal ended(ThreadId thread) const;

@@ -3,7 +3,7 @@
 namespace plait::encoder {
 
 /// A write that does not happen passes the old value through, so the order alone decides what an
-/// access e finds. With o the previous write of e's lane and x_k the writes of the other:
+/// access e finds. With o the previous write of e's chain and x_k the writes of the other:
 ///     reached(e) and o < x_k < e < x_(k+1)   imply   before(e) = after(x_k)
 ///     reached(e) and x_k < o and e < x_(k+1) imply   before(e) = after(o)
 /// That is two clauses and one equation for each x_k, and no literal for the source of a read.

@@ -19,12 +19,12 @@ void CellHistory::read_from(const CellAccess* reader, Literal condition, const B
     bool initial_survives = true;
     for (const CellAccess* write : candidates) {
         const Literal precedes = reader != nullptr ? before(*write, *reader) : always;
-        // A certain write that is sure to come before the read hides the earlier ones of its lane.
+        // A certain write that is sure to come before the read hides the earlier ones of its chain.
         if (reader != nullptr && precedes == always && write->happens == always) {
             initial_survives = false;
             std::erase_if(live, [&](const Candidate& earlier) {
-                return formula_.order.lane_of(earlier.write->point) ==
-                       formula_.order.lane_of(write->point);
+                return formula_.order.chain_of(earlier.write->point) ==
+                       formula_.order.chain_of(write->point);
             });
         }
         live.push_back({write, precedes});

@@ -76,7 +76,7 @@ void SatProver::strike(GoalId goal) {
     }
 }
 
-Finding SatProver::find(std::uint64_t budget, Witness& witness) {
+Answer SatProver::find(std::uint64_t budget, Witness& witness) {
     Formula& formula = state_->formula;
     // A conflict costs more in a larger formula, and so does each model that has to be refined.
     const std::uint64_t conflict_cost = 50 + variables() / 200;
@@ -90,7 +90,7 @@ Finding SatProver::find(std::uint64_t budget, Witness& witness) {
         const solver::Answer answer = formula.sat.solve({}, static_cast<std::int64_t>(conflicts));
         spent += conflict_cost * (formula.sat.conflict_count() - earlier);
         if (answer != solver::Answer::satisfiable) {
-            return answer == solver::Answer::unsatisfiable ? Finding::nothing : Finding::unknown;
+            return answer == solver::Answer::unsatisfiable ? Answer::nothing : Answer::unknown;
         }
         const solver::Order::Precedence precedence = formula.order.precedence();
         if (formula.order.forbid_cycles(precedence)) {
@@ -112,9 +112,9 @@ Finding SatProver::find(std::uint64_t budget, Witness& witness) {
                 formula.sat.add({~misfit.happens});
             }
         }
-        return Finding::witness;
+        return Answer::witness;
     }
-    return Finding::unknown;
+    return Answer::unknown;
 }
 
 }  // namespace plait::encoder

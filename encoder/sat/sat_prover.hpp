@@ -19,7 +19,7 @@ public:
               std::function<bool()> interrupted, bool keep_clauses = false);
     ~SatProver() override;
 
-    Finding find(std::uint64_t budget, Witness& witness) override;
+    Answer find(std::uint64_t budget, Witness& witness) override;
     void strike(GoalId goal) override;
 
     std::uint64_t calls() const { return calls_; }

@@ -2,10 +2,10 @@
 
 #include "encoder/sat/formula.hpp"
 
-/// x86-TSO. A thread that buffers stores has a second lane, with a point for each of its writes to
+/// x86-TSO. A thread that buffers stores has a second chain, with a point for each of its writes to
 /// a buffered cell. A buffered store's point follows its issue, and may stay beyond the cut. A step
 /// that drains comes after the points so far; if it writes too, its own point comes before the
-/// thread goes on. Loads stay in the first lane, so they can overtake the stores.
+/// thread goes on. Loads stay in the first chain, so they can overtake the stores.
 namespace plait::encoder {
 
 namespace {
@@ -63,12 +63,12 @@ private:
             const Literal reached = formula_.sat.fresh();
             formula_.sat.add({~reached, order.reached(literals.point)});
             if (latest_ == none) {
-                lane_ = order.add_lane();
+                chain_ = order.add_chain();
             } else {
                 formula_.sat.add({~reached, order.reached(latest_)});
             }
-            previous_ =
-                std::exchange(latest_, formula_.add_point(lane_, reached, {thread_, id, id, true}));
+            previous_ = std::exchange(latest_,
+                                      formula_.add_point(chain_, reached, {thread_, id, id, true}));
             undrained_.push_back(latest_);
             order.link(literals.point, latest_, always);
         }
@@ -87,7 +87,7 @@ private:
     const std::vector<Step>& steps_;
     std::vector<StepLiterals>& literals_;
     std::vector<bool> buffered_cells_;
-    std::uint32_t lane_ = 0;
+    std::uint32_t chain_ = 0;
     Point latest_ = none;
     Point previous_ = none;
     std::vector<Point> undrained_;

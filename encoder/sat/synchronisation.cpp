@@ -25,7 +25,7 @@ std::vector<Point> encode_rounds(Formula& formula) {
         }
         formula.full_rounds.push_back(formula.gates.all(std::move(threads)));
         points.push_back(
-            formula.add_point(formula.order.add_lane(), formula.full_rounds.back(), {}));
+            formula.add_point(formula.order.add_chain(), formula.full_rounds.back(), {}));
     }
     return points;
 }

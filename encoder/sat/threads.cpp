@@ -3,9 +3,9 @@
 #include "encoder/analysis/dominators.hpp"
 #include "encoder/sat/formula.hpp"
 
-/// Each slot has a literal "reached", which implies that of the slot before and that the path has
-/// not ended in a sink. A step is executed if it is on the path and the cut lies past it. The steps
-/// that a path skips keep their place in the order, and do nothing there.
+/// Each transaction has a literal "reached", which implies that of the transaction before and that
+/// the path has not ended in a sink. A step is executed if it is on the path and the cut lies past
+/// it. The steps that a path skips keep their place in the order, and do nothing there.
 namespace plait::encoder {
 
 namespace {
@@ -21,7 +21,7 @@ public:
           literals_(formula.steps[thread]),
           sole_writers_(sole_writers),
           incoming_(steps_.size()),
-          lane_(formula.order.add_lane()) {}
+          chain_(formula.order.add_chain()) {}
 
     void run() {
         std::vector<Few<StepId, 2>> successors(steps_.size());
@@ -39,7 +39,7 @@ public:
                                : dominators.rejoins(id)
                                    ? literals_[dominators.immediate(id)].on_path
                                    : any_incoming(id);
-            place(id);
+            assign_point(id);
             define_parameters(id);
             access_cells(id);
             if (step.enabled != Terms::yes) {
@@ -74,13 +74,13 @@ private:
         return gates_.any(std::move(ways));
     }
 
-    void place(StepId id) {
+    void assign_point(StepId id) {
         const Step& step = steps_[id];
-        if (id == 0 || step.slot != steps_[id - 1].slot) {
+        if (id == 0 || step.transaction != steps_[id - 1].transaction) {
             const Literal reached = formula_.sat.fresh();
             formula_.sat.add({~reached, going_});
             arrived_ = std::exchange(going_, reached);
-            point_ = formula_.add_point(lane_, reached, {thread_, id, id});
+            point_ = formula_.add_point(chain_, reached, {thread_, id, id});
         }
         formula_.points[point_].last = id;
         StepLiterals& literals = literals_[id];
@@ -95,8 +95,8 @@ private:
     void define_parameters(StepId id) {
         const Step& step = steps_[id];
         Blaster& blaster = formula_.blaster;
-        for (std::size_t slot = 0; slot < step.parameters.size(); ++slot) {
-            const TermId parameter = step.parameters[slot];
+        for (std::size_t index = 0; index < step.parameters.size(); ++index) {
+            const TermId parameter = step.parameters[index];
             BitVector value;
             if (step.kind == StepKind::choice) {
                 value = choice_below(step.target, formula_.problem.terms.width(parameter));
@@ -104,7 +104,7 @@ private:
             for (std::size_t way = 0; step.kind == StepKind::merge && way < incoming_[id].size();
                  ++way) {
                 const Incoming& incoming = incoming_[id][way];
-                const BitVector& argument = blaster.bits(incoming.transfer->arguments[slot]);
+                const BitVector& argument = blaster.bits(incoming.transfer->arguments[index]);
                 value = way == 0 ? argument : select(gates_, taken(incoming), argument, value);
             }
             blaster.define(parameter, std::move(value));
@@ -208,9 +208,9 @@ private:
     const std::vector<ThreadId>& sole_writers_;
     std::vector<Few<Incoming>> incoming_;
     std::unordered_map<CellId, BitVector> own_values_;
-    std::uint32_t lane_;
+    std::uint32_t chain_;
     Point point_ = 0;
-    /// The thread gets past the latest step, and got to the start of its slot.
+    /// The thread gets past the latest step, and got to the start of its transaction.
     Literal going_ = always;
     Literal arrived_ = always;
 };

@@ -16,15 +16,15 @@ public:
         }
         const auto hash = static_cast<std::uint32_t>(full_hash >> 32);
         const std::size_t mask = entries_.size() - 1;
-        std::size_t slot = hash & mask;
-        for (; entries_[slot].item != 0; slot = (slot + 1) & mask) {
-            if (entries_[slot].hash == hash && matches(entries_[slot].item)) {
+        std::size_t bucket = hash & mask;
+        for (; entries_[bucket].item != 0; bucket = (bucket + 1) & mask) {
+            if (entries_[bucket].hash == hash && matches(entries_[bucket].item)) {
                 --size_;
-                return entries_[slot].item;
+                return entries_[bucket].item;
             }
         }
-        entries_[slot] = {hash, make()};
-        return entries_[slot].item;
+        entries_[bucket] = {hash, make()};
+        return entries_[bucket].item;
     }
 
 private:
@@ -39,11 +39,11 @@ private:
         const std::size_t mask = entries_.size() - 1;
         for (const Entry& entry : old) {
             if (entry.item != 0) {
-                std::size_t slot = entry.hash & mask;
-                while (entries_[slot].item != 0) {
-                    slot = (slot + 1) & mask;
+                std::size_t bucket = entry.hash & mask;
+                while (entries_[bucket].item != 0) {
+                    bucket = (bucket + 1) & mask;
                 }
-                entries_[slot] = entry;
+                entries_[bucket] = entry;
             }
         }
     }

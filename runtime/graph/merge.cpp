@@ -227,10 +227,10 @@ private:
         if (!has_address(operation.kind)) {
             return;
         }
-        const auto place = std::ranges::lower_bound(node.addresses, event.address);
-        const bool fresh = place == node.addresses.end() || *place != event.address;
+        const auto found = std::ranges::lower_bound(node.addresses, event.address);
+        const bool fresh = found == node.addresses.end() || *found != event.address;
         if (fresh) {
-            node.addresses.insert(place, event.address);
+            node.addresses.insert(found, event.address);
             ++growth_.structure;
         }
         if (operation.size != 0 && (fresh || event.wrote)) {

@@ -60,8 +60,8 @@ TermId Terms::constant(unsigned width, Bits bits) {
         {Operator::constant, static_cast<std::uint8_t>(width), {}, bits & low_bits(width)});
 }
 
-TermId Terms::variable(unsigned width, std::uint32_t owner, std::uint32_t slot) {
-    return intern({Operator::variable, static_cast<std::uint8_t>(width), {owner, slot}});
+TermId Terms::variable(unsigned width, std::uint32_t owner, std::uint32_t result) {
+    return intern({Operator::variable, static_cast<std::uint8_t>(width), {owner, result}});
 }
 
 std::pair<TermId, Bits> Terms::split_offset(TermId term) const {

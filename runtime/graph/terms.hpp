@@ -42,7 +42,7 @@ public:
     static constexpr TermId yes = 2;
 
     TermId constant(unsigned width, Bits bits);
-    TermId variable(unsigned width, std::uint32_t owner, std::uint32_t slot = 0);
+    TermId variable(unsigned width, std::uint32_t owner, std::uint32_t result = 0);
     TermId binary(Operator op, TermId left, TermId right);
     TermId resize(TermId term, unsigned width);
     TermId sign_extend(TermId term, unsigned width);

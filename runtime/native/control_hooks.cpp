@@ -66,9 +66,9 @@ void __plait_merge(plait_site site) {
 plait_term __plait_phi(unsigned width, plait_bits bits, plait_term term) {
     Recorder& recorder = machine->recorder;
     const TraceEvent merge = recorder.last_event();
-    const std::uint32_t slot = recorder.event(merge).operand_count;
+    const std::uint32_t result = recorder.event(merge).operand_count;
     recorder.add_operand(Value(width, plait_value{bits, term}).operand(), bits);
-    return recorder.term(Operator::variable, width, merge, slot);
+    return recorder.term(Operator::variable, width, merge, result);
 }
 
 void __plait_call_enter(plait_site site, int recursive) {

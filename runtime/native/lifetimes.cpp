@@ -35,7 +35,7 @@ Object& make_owned(ObjectKind kind, SiteId site, std::uint64_t size, std::uint64
     Object& object =
         make_object(kind, site, machine->tracing ? key_of({site}) : 0, size, alignment, zeroed);
     object.record.owner = thread.id;
-    object.record.made = thread.place(site);
+    object.record.made = thread.call_stack(site);
     object.born = ++thread.clock;
     object.record.birth = machine->tracing ? thread.frames.back().context : 0;
     return object;
@@ -68,7 +68,7 @@ void free_object(Spot spot, const Value& address, Object& object) {
     event->operation.local = object.record.kind != ObjectKind::heap;
     event.set_subject(address);
     if (object.alive()) {
-        object.record.ended = thread.place(spot.site);
+        object.record.ended = thread.call_stack(spot.site);
         thread.note_change(object.record.owner == thread.id ? object.born : 0);
         if (machine->tracing) {
             object.list(machine->recorder);

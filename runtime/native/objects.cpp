@@ -96,27 +96,28 @@ void Object::list(Recorder& recorder) {
 
 void ObjectTable::adopt(const std::vector<Placement>& placements) {
     placements_.reserve(placements.size());
-    const std::uint64_t first_free = next_slot_;
+    const std::uint64_t first_free = next_segment_;
     for (const Placement& placement : placements) {
         // A schedule saved for another version of the program may not fit around its set-up.
-        const std::uint64_t slot = (placement.address - base) >> slot_bits;
-        if (slot >= first_free && slot < slot_count && placement.size <= limits::object_bytes) {
+        const std::uint64_t segment = (placement.address - base) >> segment_bits;
+        if (segment >= first_free && segment < segment_count &&
+            placement.size <= limits::object_bytes) {
             placements_.emplace(placement.key, placement);
-            next_slot_ = std::max(next_slot_, slot + slots_for(placement.size));
+            next_segment_ = std::max(next_segment_, segment + segments_for(placement.size));
         }
     }
 }
 
 Object& ObjectTable::make(PointKey key, std::uint64_t size, std::uint64_t alignment) {
     if (key == 0) {
-        return place(fresh_address(size, alignment), size);
+        return create_at(fresh_address(size, alignment), size);
     }
     key = mix(key, size);
     if (const auto known = placements_.find(key);
         known != placements_.end() && known->second.size == size) {
         Object* earlier = near(known->second.address);
         if (earlier == nullptr) {
-            return place(known->second.address, size);
+            return create_at(known->second.address, size);
         }
         // An object of an iteration that stuttered and now runs again.
         if (!earlier->alive() && earlier->record.size == size) {
@@ -126,33 +127,33 @@ Object& ObjectTable::make(PointKey key, std::uint64_t size, std::uint64_t alignm
     const Placement placement{key, fresh_address(size, alignment), size};
     placements_.emplace(key, placement);
     recorder_.append(recorder_.area().placements, placement);
-    return place(placement.address, size);
+    return create_at(placement.address, size);
 }
 
 Address ObjectTable::fresh_address(std::uint64_t size, std::uint64_t alignment) {
-    // An alignment beyond the red zone's is met by a start on a slot's edge.
+    // An alignment beyond the red zone's is met by a start on a segment's edge.
     const bool on_edge = alignment > red_zone;
-    const std::uint64_t stride = on_edge ? alignment >> slot_bits : 1;
-    const std::uint64_t slot = (next_slot_ + stride - 1) / stride * stride;
-    next_slot_ = slot + slots_for(size);
-    if (next_slot_ > slot_count || objects_.size() >= limits::objects) {
+    const std::uint64_t stride = on_edge ? alignment >> segment_bits : 1;
+    const std::uint64_t segment = (next_segment_ + stride - 1) / stride * stride;
+    next_segment_ = segment + segments_for(size);
+    if (next_segment_ > segment_count || objects_.size() >= limits::objects) {
         recorder_.end_run(Ending::overflow, "the program makes too many objects");
     }
-    // Low bits vary, for programs that hash pointers. They repeat the slot's, so they cost the
+    // Low bits vary, for programs that hash pointers. They repeat the segment's, so they cost the
     // solver no variables.
-    const std::uint64_t scatter = alignment <= 16 ? (slot & 0xff) << 4 : 0;
-    return base + (slot << slot_bits) + (on_edge ? 0 : red_zone + scatter);
+    const std::uint64_t scatter = alignment <= 16 ? (segment & 0xff) << 4 : 0;
+    return base + (segment << segment_bits) + (on_edge ? 0 : red_zone + scatter);
 }
 
-Object& ObjectTable::place(Address address, std::uint64_t size) {
+Object& ObjectTable::create_at(Address address, std::uint64_t size) {
     Object& object = objects_.emplace_back();
     object.record.address = address;
     object.record.size = size;
-    const std::uint64_t first = (address - base) >> slot_bits;
-    const std::uint64_t end = first + slots_for(size);
-    slots_.resize(std::max<std::size_t>(slots_.size(), end));
-    for (std::uint64_t slot = first; slot < end; ++slot) {
-        slots_[slot] = &object;
+    const std::uint64_t first = (address - base) >> segment_bits;
+    const std::uint64_t end = first + segments_for(size);
+    segments_.resize(std::max<std::size_t>(segments_.size(), end));
+    for (std::uint64_t segment = first; segment < end; ++segment) {
+        segments_[segment] = &object;
     }
     return object;
 }

@@ -92,8 +92,8 @@ public:
 
     /// The object, dead or alive, in or near which `address` lies.
     Object* near(Address address) {
-        const std::uint64_t slot = (address - base) >> slot_bits;
-        return slot < slots_.size() ? slots_[slot] : nullptr;
+        const std::uint64_t segment = (address - base) >> segment_bits;
+        return segment < segments_.size() ? segments_[segment] : nullptr;
     }
 
     std::deque<Object>& all() { return objects_; }
@@ -101,21 +101,21 @@ public:
 private:
     /// Below 2^47 and above 2^32, like the pointers of a real process.
     static constexpr Address base = Address{1} << 45;
-    static constexpr unsigned slot_bits = 20;
-    static constexpr std::uint64_t slot_count = std::uint64_t{1} << 25;
-    static constexpr std::uint64_t red_zone = std::uint64_t{1} << (slot_bits - 1);
+    static constexpr unsigned segment_bits = 20;
+    static constexpr std::uint64_t segment_count = std::uint64_t{1} << 25;
+    static constexpr std::uint64_t red_zone = std::uint64_t{1} << (segment_bits - 1);
 
-    /// An object starts in the middle of its first slot.
-    static std::uint64_t slots_for(std::uint64_t size) {
-        return size <= red_zone / 16 ? 1 : 2 + (size >> slot_bits);
+    /// An object starts in the middle of its first segment.
+    static std::uint64_t segments_for(std::uint64_t size) {
+        return size <= red_zone / 16 ? 1 : 2 + (size >> segment_bits);
     }
     Address fresh_address(std::uint64_t size, std::uint64_t alignment);
-    Object& place(Address address, std::uint64_t size);
+    Object& create_at(Address address, std::uint64_t size);
 
     Recorder& recorder_;
     std::deque<Object> objects_;
-    std::vector<Object*> slots_;
-    std::uint64_t next_slot_ = 0;
+    std::vector<Object*> segments_;
+    std::uint64_t next_segment_ = 0;
     std::unordered_map<PointKey, Placement> placements_;
 };
 

@@ -53,8 +53,8 @@ const Frame& Thread::traced_frame(Recorder& recorder) {
     return frames.back();
 }
 
-Place Thread::place(SiteId innermost) const {
-    Place result{innermost};
+CallStack Thread::call_stack(SiteId innermost) const {
+    CallStack result{innermost};
     std::size_t size = 1;
     for (auto frame = frames.rbegin(); frame != frames.rend() && size < result.size(); ++frame) {
         if (frame->kind == ContextKind::call) {

@@ -135,7 +135,7 @@ struct Thread {
     const Frame* drafting_iteration(Address address, unsigned size) const;
     /// The innermost frame, entered in the trace.
     const Frame& traced_frame(Recorder& recorder);
-    Place place(SiteId innermost) const;
+    CallStack call_stack(SiteId innermost) const;
 };
 
 }  // namespace plait::runtime

@@ -134,7 +134,7 @@ struct OperandRecord {
 enum class ObjectKind : std::uint8_t { global, constant, thread_storage, local, heap };
 
 /// A site and then the call sites around it, innermost first and padded with 0.
-using Place = std::array<SiteId, 6>;
+using CallStack = std::array<SiteId, 6>;
 
 /// Listed when a step first touches it.
 struct ObjectRecord {
@@ -144,9 +144,9 @@ struct ObjectRecord {
     ThreadId owner;
     /// Where a local began, or 0 if that was before tracing did.
     TraceContext birth;
-    Place made;
+    CallStack made;
     /// All 0 while the object lives, or if it ended with its thread.
-    Place ended;
+    CallStack ended;
 };
 
 /// What some bytes held before any step touched them. Bit i of `bytes` selects the byte at offset

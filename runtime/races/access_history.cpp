@@ -87,11 +87,11 @@ const AccessHistory::Record* AccessHistory::find_race(const Word& word, const Re
 }
 
 void AccessHistory::insert(Word& word, const Record& record) {
-    const auto place = std::ranges::lower_bound(word, record.key(), {}, &Record::key);
-    if (place == word.end() || place->key() != record.key()) {
-        word.insert(place, record);
-    } else if (place->time <= record.time) {
-        *place = record;
+    const auto found = std::ranges::lower_bound(word, record.key(), {}, &Record::key);
+    if (found == word.end() || found->key() != record.key()) {
+        word.insert(found, record);
+    } else if (found->time <= record.time) {
+        *found = record;
     }
 }
 

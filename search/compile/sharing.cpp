@@ -126,9 +126,9 @@ void Sharing::find_pauses(ThreadId thread, bool everywhere) {
     std::uint32_t transaction = none;
     for (auto id = static_cast<StepId>(steps.size()); id-- > 0;) {
         const Step& step = steps[id];
-        transaction = everywhere || needs_pause(thread, step) ? step.slot : transaction;
+        transaction = everywhere || needs_pause(thread, step) ? step.transaction : transaction;
         if (is_visible(step.kind)) {
-            points[id] = {transaction == step.slot, step.slot};
+            points[id] = {transaction == step.transaction, step.transaction};
         } else if (is_selection(step)) {
             // Choosing as late as possible keeps the choice out of the states.
             points[id] = points[step.next[0].target];

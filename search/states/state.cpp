@@ -44,7 +44,8 @@ std::uint32_t Locals::rank_of(const ThreadClass& thread_class, StepId step,
     const bool is_past_end = step == thread_class.code.blocks.size();
     if (program_.swaps_ids) {
         // A swap exchanges the arms of a branch on an address, but keeps transactions.
-        return 1 + (is_past_end ? step : program_.problem[{thread_class.members[0], step}].slot);
+        return 1 +
+               (is_past_end ? step : program_.problem[{thread_class.members[0], step}].transaction);
     }
     if (!thread_class.repeats.empty()) {
         const Repeat* repeat = thread_class.repeat_at(step);

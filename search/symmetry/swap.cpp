@@ -95,7 +95,7 @@ private:
             const Block& block = thread_class.code.blocks[step];
             return std::tuple(block.kind, block.pauses, block.only_races, block.is_race,
                               block.transaction,
-                              program_.problem[{thread_class.members[0], step}].slot);
+                              program_.problem[{thread_class.members[0], step}].transaction);
         };
         const auto same_side = [](const RaceSide& first, const RaceSide& second) {
             return first.writes == second.writes && first.plain == second.plain;

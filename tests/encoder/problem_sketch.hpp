@@ -37,7 +37,7 @@ public:
         if (step.next.empty() && !is_sink(step.kind) && step.kind != StepKind::end) {
             step.next = {{0, id + 1}};
         }
-        step.slot = id == 0 ? 0 : steps.back().slot + (is_visible(step.kind) ? 1 : 0);
+        step.transaction = id == 0 ? 0 : steps.back().transaction + (is_visible(step.kind) ? 1 : 0);
         steps.push_back(std::move(step));
         return {thread_, id};
     }

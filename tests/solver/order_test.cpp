@@ -12,15 +12,15 @@ namespace {
 using Pairs = std::vector<std::pair<Order::Point, Order::Point>>;
 using Outcomes = std::set<std::vector<bool>>;
 
-/// How the pairs come out in every interleaving of lanes of equal length.
-Outcomes enumerate(unsigned lanes, unsigned length, const Pairs& pairs) {
-    std::vector<unsigned> turns(std::size_t{lanes} * length);
+/// How the pairs come out in every interleaving of chains of equal length.
+Outcomes enumerate(unsigned chains, unsigned length, const Pairs& pairs) {
+    std::vector<unsigned> turns(std::size_t{chains} * length);
     for (unsigned index = 0; index < turns.size(); ++index) {
         turns[index] = index / length;
     }
     Outcomes outcomes;
     do {
-        std::vector<unsigned> taken(lanes);
+        std::vector<unsigned> taken(chains);
         std::vector<unsigned> time(turns.size());
         for (unsigned now = 0; now < turns.size(); ++now) {
             time[turns[now] * length + taken[turns[now]]++] = now;
@@ -39,11 +39,11 @@ struct Solved {
     unsigned refinements = 0;
 };
 
-Solved solve_all(unsigned lanes, unsigned length, const Pairs& pairs) {
+Solved solve_all(unsigned chains, unsigned length, const Pairs& pairs) {
     Sat sat;
     Order order(sat, [](Order::Point, Order::Point) { return false; });
-    for (unsigned lane = 0; lane < lanes; ++lane) {
-        const std::uint32_t id = order.add_lane();
+    for (unsigned chain = 0; chain < chains; ++chain) {
+        const std::uint32_t id = order.add_chain();
         for (unsigned point = 0; point < length; ++point) {
             order.add_point(id, always);
         }
@@ -87,7 +87,7 @@ Pairs random_pairs(std::mt19937& random, unsigned points) {
     return pairs;
 }
 
-TEST(Order, TwoLanesNeedNoRefinement) {
+TEST(Order, TwoChainsNeedNoRefinement) {
     std::mt19937 random(1);
     for (int trial = 0; trial < 50; ++trial) {
         const Pairs pairs = random_pairs(random, 10);
@@ -97,7 +97,7 @@ TEST(Order, TwoLanesNeedNoRefinement) {
     }
 }
 
-TEST(Order, ThreeLanesGiveExactlyTheInterleavings) {
+TEST(Order, ThreeChainsGiveExactlyTheInterleavings) {
     std::mt19937 random(2);
     unsigned refinements = 0;
     for (int trial = 0; trial < 50; ++trial) {

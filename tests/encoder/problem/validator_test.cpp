@@ -89,7 +89,7 @@ TEST_F(Validation, ChecksControlFlow) {
                 {[&] { at(branch).next.clear(); }, [&] { at(outer_load).next.clear(); },
                  [&] { at(outer_load).next.push_back({0, end}); },
                  [&] { at(goal).next.push_back({0, end}); }});
-    expect_flaw("transactions go backwards", {[&] { at(outer_store).slot = 0; }});
+    expect_flaw("transactions go backwards", {[&] { at(outer_store).transaction = 0; }});
 }
 
 TEST_F(Validation, ChecksRanges) {

@@ -1,4 +1,4 @@
-#include "encoder/problem/slots.hpp"
+#include "encoder/problem/transactions.hpp"
 
 #include <algorithm>
 
@@ -38,9 +38,9 @@ std::vector<Conflict> find_conflicts(const Problem& problem) {
     }
     std::vector<Conflict> conflicts(problem.graph->node_limit());
     for (CellId cell = 0; cell < uses.size(); ++cell) {
-        const std::vector<bool> rivalled = find_rivalled(*problem.order, uses[cell]);
-        for (std::size_t index = 0; index < rivalled.size(); ++index) {
-            if (const NodeId node = uses[cell][index].node; rivalled[index]) {
+        const std::vector<bool> conflicting = find_conflicting(*problem.order, uses[cell]);
+        for (std::size_t index = 0; index < conflicting.size(); ++index) {
+            if (const NodeId node = uses[cell][index].node; conflicting[index]) {
                 const bool races =
                     is_plain((*problem.graph)[node].operation) && !ends_with_thread[cell];
                 conflicts[node] =
@@ -58,16 +58,16 @@ bool only_moves_earlier(StepKind kind) {
 
 }  // namespace
 
-void assign_slots(Problem& problem, bool transactions) {
+void assign_transactions(Problem& problem, bool grows) {
     const std::vector<Conflict> conflicts =
-        transactions ? find_conflicts(problem) : std::vector<Conflict>{};
+        grows ? find_conflicts(problem) : std::vector<Conflict>{};
     const bool races_end = problem.settings.ends_at_first_race();
     // Ghosts find a race in either order of its accesses, so threads need not be switched for one.
     const Conflict harmless =
         problem.follows_happens_before && races_end ? Conflict::race : Conflict::nothing;
     const auto is_immovable = [&](NodeId node) { return conflicts[node] > harmless; };
     for (std::vector<Step>& steps : problem.threads) {
-        std::uint32_t slot = 0;
+        std::uint32_t transaction = 0;
         NodeId latest = steps.empty() ? 0 : steps[0].node;
         bool committed = false;
         for (auto step = steps.begin(); step != steps.end(); ++step) {
@@ -77,15 +77,15 @@ void assign_slots(Problem& problem, bool transactions) {
                     step, steps.end(), [&](const Step& each) { return each.node != latest; });
                 const bool waits = std::any_of(
                     step, end, [](const Step& each) { return each.may_block() || each.may_race; });
-                if (!transactions || waits || (committed && is_immovable(latest))) {
-                    ++slot;
+                if (!grows || waits || (committed && is_immovable(latest))) {
+                    ++transaction;
                     committed = false;
                 }
             }
-            committed = committed || (transactions && is_visible(step->kind) &&
+            committed = committed || (grows && is_visible(step->kind) &&
                                       (is_immovable(step->node) || only_moves_earlier(step->kind)));
-            step->slot = slot;
-            step->only_races = transactions && races_end && !problem.races.empty() &&
+            step->transaction = transaction;
+            step->only_races = grows && races_end && !problem.races.empty() &&
                                step->kind == StepKind::access && !step->may_block() &&
                                is_plain((*problem.graph)[step->node].operation) &&
                                conflicts[step->node] != Conflict::other;
