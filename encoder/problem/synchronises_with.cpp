@@ -73,6 +73,11 @@ bool SynchronisesWith::is_fence(const Step& step) const {
     return (*problem_.graph)[step.node].operation.kind == EventKind::fence;
 }
 
+/// Fences do not synchronise through the library's cells.
+bool SynchronisesWith::meets_fences(const Step& step) const {
+    return has_fences_ && !(*problem_.graph)[step.node].operation.hidden;
+}
+
 bool SynchronisesWith::on_mutex(const Step& step) const {
     return step.footprint.cell_count != 0 &&
            memory_[step.footprint.first_cell].kind == CellKind::mutex;
@@ -134,7 +139,7 @@ TermId SynchronisesWith::acquire_from_memory(Step& step) {
         carried =
             terms_.either(carried, carried_.emplace_back(ghosts_.read(step, Ghost::carries, cell)));
     }
-    if (has_fences_) {
+    if (meets_fences(step)) {
         ghosts_.write(step, Ghost::collected, thread_, Terms::yes, carried);
     }
     const auto acquires = [](MemoryOrder order) {
@@ -174,7 +179,7 @@ TermId SynchronisesWith::release_to_memory(Step& step, Step& local, TermId knows
     TermId published = Terms::no;
     if (is_release(step.order)) {
         published = knows;
-    } else if (is_atomic(step.order) && has_fences_) {
+    } else if (is_atomic(step.order) && meets_fences(step)) {
         published = ghosts_.read(local, Ghost::released, thread_);
     }
     const std::vector<CellId> cells = atomic_cells_of(step);

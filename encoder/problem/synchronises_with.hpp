@@ -35,6 +35,7 @@ private:
 
     void survey_barriers();
     bool is_fence(const Step& step) const;
+    bool meets_fences(const Step& step) const;
     bool on_mutex(const Step& step) const;
     std::vector<CellId> atomic_cells_of(const Step& step) const;
     TermId acquire_from_memory(Step& step);

@@ -44,7 +44,7 @@ std::vector<Conflict> find_conflicts(const Problem& problem) {
                 const bool races =
                     is_plain((*problem.graph)[node].operation) && !ends_with_thread[cell];
                 conflicts[node] =
-                    std::max(conflicts[node], races ? Conflict::race : Conflict::other);
+                    races && conflicts[node] != Conflict::other ? Conflict::race : Conflict::other;
             }
         }
     }
@@ -63,9 +63,11 @@ void assign_transactions(Problem& problem, bool grows) {
         grows ? find_conflicts(problem) : std::vector<Conflict>{};
     const bool races_end = problem.settings.ends_at_first_race();
     // Ghosts find a race in either order of its accesses, so threads need not be switched for one.
-    const Conflict harmless =
-        problem.follows_happens_before && races_end ? Conflict::race : Conflict::nothing;
-    const auto is_immovable = [&](NodeId node) { return conflicts[node] > harmless; };
+    const bool races_are_harmless = problem.follows_happens_before && races_end;
+    const auto is_immovable = [&](NodeId node) {
+        return conflicts[node] == Conflict::other ||
+               (conflicts[node] == Conflict::race && !races_are_harmless);
+    };
     for (std::vector<Step>& steps : problem.threads) {
         std::uint32_t transaction = 0;
         NodeId latest = steps.empty() ? 0 : steps[0].node;

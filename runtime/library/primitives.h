@@ -102,8 +102,8 @@ enum { PLAIT_UNFENCED = 0x100 };
  * the object at the key has ended. */
 enum { PLAIT_HOSTED = 0x200 | __ATOMIC_RELAXED };
 
-/* Hidden cells start as 0. For happens-before they are atomics, with a constant __ATOMIC_* order.
- */
+/* Hidden cells start as 0. For happens-before they are atomics, with a constant __ATOMIC_* order,
+ * but fences do not synchronise through them. */
 plait_word __plait_cell_load(void* key, int order);
 void __plait_cell_store(void* key, plait_word value, int order);
 

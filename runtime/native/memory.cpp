@@ -261,12 +261,9 @@ Value update(const Access& access, const Update& how) {
     if (writes) {
         location.write(event, {change.value.bits}, false);
     }
-    // A barrier orders threads by round, and fences around its cell add nothing to that.
-    if (!is_at_barrier(how.kind)) {
-        Access performed = access;
-        performed.order = writes ? access.order : how.failure_order;
-        check_for_race(performed, event.index(), {.reads = true, .writes = writes});
-    }
+    Access performed = access;
+    performed.order = writes ? access.order : how.failure_order;
+    check_for_race(performed, event.index(), {.reads = true, .writes = writes});
     event.complete();
     return old;
 }

@@ -42,8 +42,14 @@ void check_for_race(const Access& access, TraceEvent event, Effect effect) {
     const ThreadId thread = current_thread().id;
     const MemoryOrder order = access.order;
     const bool atomic = is_atomic(access.order);
+    // Fences do not synchronise through the library's cells: a call orders what it promises to.
+    const auto unless_hidden = [&](bool synchronises) {
+        return access.hidden && !synchronises ? MemoryOrder::plain : order;
+    };
     if (effect.reads && atomic) {
-        for_each_key(access, [&](Address key) { locksets.atomic_read(thread, key, order); });
+        for_each_key(access, [&](Address key) {
+            locksets.atomic_read(thread, key, unless_hidden(is_acquire(order)));
+        });
     }
     if (!access.hidden) {
         if (const auto rival = find_rival(
@@ -52,8 +58,9 @@ void check_for_race(const Access& access, TraceEvent event, Effect effect) {
         }
     }
     if (effect.writes && !effect.buffered) {
-        for_each_key(access,
-                     [&](Address key) { locksets.atomic_write(thread, key, order, effect.reads); });
+        for_each_key(access, [&](Address key) {
+            locksets.atomic_write(thread, key, unless_hidden(is_release(order)), effect.reads);
+        });
     }
 }
 
