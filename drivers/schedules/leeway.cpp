@@ -164,6 +164,7 @@ Leeway OutlineReader::leeway(runtime::Actor actor, const std::vector<ProbedStep>
     while (leeway.most < steps.size() && !goes_too_far(steps[leeway.most])) {
         ++leeway.most;
     }
+    leeway.is_open_ended = leeway.most == steps.size();
     const bool misses = std::ranges::any_of(due, required);
     leeway.strays |= misses;
     if (!due.empty() && count == steps.size() && !has_added && (misses || leeway.most == count)) {

@@ -35,6 +35,8 @@ struct Leeway {
     /// The steps ran out before an action that is due, or perhaps within a call that should be
     /// finished. So many of them lead there.
     std::optional<std::size_t> stuck_after;
+    /// Nothing but the end of the steps sets `most`.
+    bool is_open_ended = false;
     /// The steps leave out an action of the outline, or add one, and no library model is the cause.
     bool strays = false;
     /// By the number of steps taken: the position of the first action that is still to come.

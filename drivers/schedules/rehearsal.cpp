@@ -95,6 +95,19 @@ void Rehearsal::run_through(const Variant& variant) {
     offer_passed_violations(schedule, trace);
 }
 
+void Rehearsal::wander(const Variant& variant, std::uint64_t seed) {
+    const runtime::RunRequest request{
+        .schedule = schedule_for(variant),
+        .waypoints = {},
+        .policy = seed % 2 == 0 ? runtime::Policy::random : runtime::Policy::priority,
+        .seed = seed,
+        .expected_steps = 2 * file_.outline.order.size()};
+    const runtime::Trace trace = runner_.run(request);
+    const runtime::Schedule taken = runtime::schedule_of(request, trace);
+    offer_violation(taken, trace);
+    offer_passed_violations(taken, trace);
+}
+
 runtime::Schedule Rehearsal::schedule_for(const Variant& variant) const {
     return {settings_, {variant.placements, threads_, {}}, variant.turns, variant.choices};
 }

@@ -33,7 +33,12 @@ public:
     runtime::Trace probe(const Variant& variant, runtime::Turn turn);
     /// Runs the variant to the program's end.
     void run_through(const Variant& variant);
+    /// Runs the variant's turns, and then random ones.
+    void wander(const Variant& variant, std::uint64_t seed);
 
+    bool has_saved_violation() const {
+        return score(likeness_) >= score(Likeness::saved_violation);
+    }
     bool is_settled() const { return likeness_ == Likeness::settled; }
     const runtime::Schedule& best() const { return best_; }
     std::size_t runs() const { return runs_; }

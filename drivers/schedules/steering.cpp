@@ -92,6 +92,9 @@ public:
             add_checkpoint(best);
             fit(best);
         }
+        if (file_.violation && !is_edited) {
+            branch_off(best);
+        }
     }
 
 private:
@@ -100,7 +103,22 @@ private:
     /// In one turn. A loop around a call that may time out can go on for ever.
     static constexpr std::size_t most_waits = 16;
 
+    static constexpr std::uint64_t random_runs = 500;
+
+    bool has_buffers() const { return runtime::has_store_buffers(file_.schedule.settings.model); }
     std::size_t random_below(std::size_t bound) { return random_() % bound; }
+
+    /// The last resort needs nothing of the outline: random runs from anywhere along the way.
+    void branch_off(const Fitting& best) {
+        for (std::uint64_t seed = 0; seed < random_runs && !rehearsal_.has_saved_violation();
+             ++seed) {
+            Fitting start = best;
+            start.rewind(random_below(best.fitted() + 1));
+            start.variant.choices.resize(
+                std::min(start.variant.choices.size(), start.checkpoints.back().choices));
+            rehearsal_.wander(start.variant, seed);
+        }
+    }
 
     /// Goes back, mostly not far, and changes something from there on.
     Length vary(Fitting& attempt, std::size_t round) {
@@ -202,12 +220,17 @@ private:
         const auto& [turn, end, is_binding] = turns_[fitting.fitted()];
         std::size_t wanted = turn.steps;
         Leeway leeway = probe(fitting, turn.actor, wanted, end);
-        for (std::size_t waits = 0; is_binding && leeway.stuck_after && waits < most_waits;
-             ++waits) {
-            const std::size_t taken = *leeway.stuck_after;
+        for (std::size_t waits = 0; waits < most_waits; ++waits) {
+            // A store that a model has gained can hold the thread up where it used to go on.
+            const bool pushes = leeway.is_open_ended && !turn.actor.buffer && has_buffers() &&
+                                length == Length::random && random_below(2) == 0;
+            if (!is_binding || (!leeway.stuck_after && !pushes)) {
+                break;
+            }
+            const std::size_t taken = leeway.stuck_after.value_or(leeway.most);
             Fitting helped = fitting;
             helped.take(turn.actor, taken, leeway.progress[taken]);
-            std::optional<Leeway> further = unblock(helped, length);
+            std::optional<Leeway> further = unblock(helped, length, !leeway.stuck_after);
             if (!further) {
                 break;
             }
@@ -251,7 +274,7 @@ private:
         const auto add = [&](runtime::ThreadId thread) {
             for (const Actor each : {Actor{thread, true}, Actor{thread, false}}) {
                 if (each != actor && std::ranges::count(helpers, each) == 0 &&
-                    (!each.buffer || runtime::has_store_buffers(file_.schedule.settings.model))) {
+                    (!each.buffer || has_buffers())) {
                     helpers.push_back(each);
                 }
             }
@@ -263,10 +286,13 @@ private:
         return helpers;
     }
 
-    /// Lets others take the steps before their next actions, until the turn can go on.
-    std::optional<Leeway> unblock(Fitting& fitting, Length length) {
+    /// Lets others take the steps before their next actions, until the turn can go on. If it need
+    /// not, only its own buffer does.
+    std::optional<Leeway> unblock(Fitting& fitting, Length length, bool is_optional) {
         const AlignedTurn& stuck = turns_[fitting.fitted()];
-        const std::vector<Actor> helpers = helpers_of(stuck.turn.actor, fitting);
+        const std::vector<Actor> helpers = is_optional
+                                               ? std::vector<Actor>{{stuck.turn.actor.thread, true}}
+                                               : helpers_of(stuck.turn.actor, fitting);
         const auto helps = [&](Actor helper) {
             std::size_t steps = probe(fitting, helper, 0, 0).likely_most;
             if (steps > 1 && length == Length::random && random_below(2) == 0) {
@@ -278,7 +304,8 @@ private:
         // One may be needed again after another has helped it.
         for (std::size_t tries = 0; tries <= 2 * helpers.size() + most_waits; ++tries) {
             Leeway leeway = probe(fitting, stuck.turn.actor, stuck.turn.steps, stuck.end);
-            if (leeway.likely_least > 0 || leeway.stuck_after.value_or(0) > 0) {
+            if ((is_optional ? leeway.most : leeway.likely_least) > 0 ||
+                leeway.stuck_after.value_or(0) > 0) {
                 return leeway;
             }
             if (rehearsal_.is_settled() || !std::ranges::any_of(helpers, helps)) {
