@@ -46,6 +46,16 @@ function(_plait_required_symbols options result)
   set(${result} "${symbols}" PARENT_SCOPE)
 endfunction()
 
+# Sets `result` to those of the linker's `options` that plait refuses unless they are dropped.
+function(_plait_refused_link_flags options result)
+  string(REGEX REPLACE "(LINKER|SHELL):|[,= <>:]" ";" options "${options}")
+  list(FILTER options INCLUDE REGEX
+    "^(--?(wrap|defsym|entry|init|fini|script|default-script|dT)|-e[^-]*|-T.*|@.+)$")
+  list(REMOVE_DUPLICATES options)
+  list(TRANSFORM options PREPEND "-Wl,")
+  set(${result} "${options}" PARENT_SCOPE)
+endfunction()
+
 # Sets `result` to the options that name the C files of `root` and of the libraries that it links.
 function(_plait_program_of root result)
   if(NOT TARGET "${root}")
@@ -104,7 +114,8 @@ function(_plait_program_of root result)
     endforeach()
   endwhile()
   _plait_required_symbols("${options};${link_items}" required)
-  set(${result} ${words} ${required} PARENT_SCOPE)
+  _plait_refused_link_flags("${options};${link_items}" refused)
+  set(${result} ${words} ${required} ${refused} PARENT_SCOPE)
 endfunction()
 
 # plait_add_test(NAME name TARGET target [OPTIONS word...])

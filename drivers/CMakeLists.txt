@@ -27,6 +27,7 @@ add_library(plait_drivers STATIC
   compile/compiler_flags.cpp
   compile/gcc_flags.cpp
   compile/harmless_flags.cpp
+  compile/link_flags.cpp
   compile/recipe.cpp
   explore/process_runner.cpp
   findings/dependencies.cpp

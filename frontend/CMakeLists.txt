@@ -49,6 +49,7 @@ add_library(plait_frontend STATIC
   c/function/conditions.cpp
   c/function/current_function.cpp
   c/function/declarations.cpp
+  c/function/end_pointers.cpp
   c/function/function.cpp
   c/function/initialisers.cpp
   c/function/inline_assembly.cpp

@@ -127,6 +127,13 @@ private:
     }
 };
 
+/// Lowering sees only the language options, and a check that only prints changes no run.
+void forget_recovering_checks(clang::CompilerInstance& compiler) {
+    const clang::CodeGenOptions& options = compiler.getCodeGenOpts();
+    compiler.getLangOpts().Sanitize.clear(options.SanitizeRecover.Mask &
+                                          ~options.SanitizeTrap.Mask);
+}
+
 std::vector<std::string> command_line(const SourceFile& file) {
     std::vector<std::string> command{"clang", "-resource-dir=" PLAIT_CLANG_RESOURCES};
     command.insert(command.end(), file.flags.begin(), file.flags.end());
@@ -194,6 +201,7 @@ ParsedFile parse(const SourceFile& file) {
                << "remove the flag that selects another target\n";
         return parsed;
     }
+    forget_recovering_checks(*action.compiler);
     parsed.context = {action.compiler, &context};
     parsed.removed_assertions = std::move(action.removed_assertions);
     return parsed;

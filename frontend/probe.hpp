@@ -19,7 +19,7 @@ enum class ProbeKind : std::uint8_t {
 /// can never be passed.
 struct Probe {
     ProbeKind kind = ProbeKind::statement;
-    Site place;
+    Site site;
     /// False below a condition that makes no difference to the run, and so is never evaluated.
     bool counted = true;
 };

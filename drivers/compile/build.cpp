@@ -13,6 +13,7 @@
 
 #include "drivers/compile/archives.hpp"
 #include "drivers/compile/compile_commands.hpp"
+#include "drivers/compile/link_flags.hpp"
 #include "drivers/system/configuration.hpp"
 #include "drivers/system/files.hpp"
 #include "drivers/system/process.hpp"
@@ -56,7 +57,7 @@ void shorten_paths(frontend::Program& program, const Recipe& recipe) {
         site.file = entry->second;
     };
     std::ranges::for_each(program.sites, shorten);
-    std::ranges::for_each(program.probes, shorten, &frontend::Probe::place);
+    std::ranges::for_each(program.probes, shorten, &frontend::Probe::site);
     std::ranges::for_each(program.removed_assertions, shorten);
 }
 
@@ -263,7 +264,13 @@ Recipe recipe_of(const ProgramOptions& options) {
         recipe.add(options.flags);
     } else {
         recipe.sources = sources_from_build(options);
-        recipe.add(with_absolute_paths(options.flags));
+        // The CMake functions pass the build's link flags on the command line.
+        Flags flags = options.flags;
+        std::erase_if(flags, [&](const Flag& flag) {
+            return use_of(flag) == FlagUse::linker &&
+                   std::ranges::count(options.dropped_flags, flag.name) != 0;
+        });
+        recipe.add(with_absolute_paths(std::move(flags)));
     }
     return recipe;
 }
@@ -288,6 +295,7 @@ Recipe without_unused_members(Recipe recipe, Watchdog& watchdog) {
 }
 
 frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog, bool coverage) {
+    require_ordinary_linking(recipe.link_flags);
     frontend::Input input = input_of(without_unused_members(recipe, watchdog));
     input.coverage = coverage;
     frontend::Program program = run_front_end(frontend::instrument, input, watchdog);

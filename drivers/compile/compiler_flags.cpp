@@ -146,7 +146,8 @@ bool is_common_flag(const std::string& word) {
     words.front() = word;
     return ClangFlag(words).is_any_of({table::OPT_D, table::OPT_U, table::OPT_I, table::OPT_isystem,
                                        table::OPT_iquote, table::OPT_include, table::OPT_std_EQ,
-                                       table::OPT_l, table::OPT_L, table::OPT_pthread});
+                                       table::OPT_l, table::OPT_L, table::OPT_Wl_COMMA,
+                                       table::OPT_pthread});
 }
 
 FlagUse use_of(const Flag& flag) {
@@ -158,7 +159,7 @@ FlagUse use_of(const Flag& flag) {
     }
     const ClangFlag parsed(words_of({flag}));
     if (parsed.is_any_of({table::OPT_l, table::OPT_L, table::OPT_Xlinker, table::OPT_Wl_COMMA,
-                          table::OPT_rpath})) {
+                          table::OPT_rpath, table::OPT_e, table::OPT_T})) {
         return FlagUse::linker;
     }
     if (parsed.is_any_of({table::OPT_u})) {

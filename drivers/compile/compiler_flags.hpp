@@ -35,7 +35,7 @@ bool is_common_flag(const std::string& word);
 
 enum class FlagUse : std::uint8_t {
     front_end,
-    /// Names a library, or helps to find one.
+    /// Names a library, helps to find one, or is an option of the linker.
     linker,
     /// `-u`, which names a symbol that static libraries must supply.
     required_symbol,

@@ -12,12 +12,34 @@ constexpr auto harmless_with_value = std::to_array<std::string_view>(
 
 constexpr auto harmless_words = std::to_array<std::string_view>(
     {"-pthread", "-ansi", "-pedantic", "-pedantic-errors", "-pipe", "-w", "-g", "-g0", "-g1", "-g2",
-     "-g3", "-ggdb", "-ggdb3", "-nostdinc", "-m64"});
+     "-g3", "-ggdb", "-ggdb3", "-nostdinc", "-nostdlibinc", "-nobuiltininc", "-undef", "-trigraphs",
+     "-m64"});
 
-constexpr auto harmless_prefixes =
-    std::to_array<std::string_view>({"-std=", "-O", "-W", "-march=", "-mtune=", "-msse", "-mavx",
-                                     "-fvisibility=", "-fdiagnostics-color", "-fstack-protector",
-                                     "-fbracket-depth=", "-fpack-struct"});
+constexpr auto harmless_prefixes = std::to_array<std::string_view>({"-std=",
+                                                                    "-O",
+                                                                    "-W",
+                                                                    "-march=",
+                                                                    "-mtune=",
+                                                                    "-msse",
+                                                                    "-mavx",
+                                                                    "-fvisibility=",
+                                                                    "-fdiagnostics-color",
+                                                                    "-fstack-protector",
+                                                                    "-fbracket-depth=",
+                                                                    "-fpack-struct",
+                                                                    "-fgnuc-version=",
+                                                                    "-fno-builtin-",
+                                                                    "-fstrict-flex-arrays=",
+                                                                    "-fcf-protection",
+                                                                    "-ftrivial-auto-var-init=",
+                                                                    "-fexec-charset=",
+                                                                    "-finput-charset=",
+                                                                    "-ffile-prefix-map=",
+                                                                    "-fmacro-prefix-map="});
+
+/// Each may follow `-f` or `-fno-`, and may take a list of checks. No sanitizer is ever linked.
+constexpr auto sanitizer_switches = std::to_array<std::string_view>(
+    {"sanitize", "sanitize-recover", "sanitize-trap", "sanitize-undefined-trap-on-error"});
 
 /// Each may follow `-f`, `-fno-`, `-m` or `-mno-`.
 constexpr auto harmless_features = std::to_array<std::string_view>({"PIC",
@@ -47,6 +69,14 @@ constexpr auto harmless_features = std::to_array<std::string_view>({"PIC",
                                                                     "strict-overflow",
                                                                     "unroll-loops",
                                                                     "wrapv",
+                                                                    "trapv",
+                                                                    "trigraphs",
+                                                                    "hosted",
+                                                                    "gnu-keywords",
+                                                                    "dollars-in-identifiers",
+                                                                    "finite-math-only",
+                                                                    "writable-strings",
+                                                                    "ms-bitfields",
                                                                     "cx16",
                                                                     "popcnt",
                                                                     "bmi",
@@ -62,7 +92,8 @@ bool is_harmless_feature(std::string_view word) {
         return false;
     }
     word.remove_prefix(word.substr(2).starts_with("no-") ? 5 : 2);
-    return is_one_of(word, harmless_features);
+    return is_one_of(word, harmless_features) ||
+           is_one_of(word.substr(0, word.find('=')), sanitizer_switches);
 }
 
 }  // namespace
@@ -73,7 +104,7 @@ bool is_harmless(const Flag& flag) {
         return is_one_of(flag.name, harmless_with_value) && !flag.values.front().starts_with('@');
     }
     // -Wl, -Wp, and -Wa, pass anything on.
-    if (flag.name.find(',') != std::string::npos) {
+    if (flag.name.starts_with("-W") && flag.name.find(',') != std::string::npos) {
         return false;
     }
     return is_one_of(flag.name, harmless_words) || is_harmless_feature(flag.name) ||

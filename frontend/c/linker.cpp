@@ -1,5 +1,6 @@
 #include "frontend/c/linker.hpp"
 
+#include <clang/AST/Mangle.h>
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -105,7 +106,12 @@ void for_each_definition(const clang::ASTContext& context, const Visit& visit) {
 
 std::string symbol_name(const ValueDecl* declaration, const std::string& name) {
     const auto* label = declaration->getMostRecentDecl()->getAttr<clang::AsmLabelAttr>();
-    return label != nullptr ? label->getLabel().str() : name;
+    if (label != nullptr) {
+        return label->getLabel().str();
+    }
+    return declaration->hasAttr<clang::OverloadableAttr>()
+               ? clang::ASTNameGenerator(declaration->getASTContext()).getName(declaration)
+               : name;
 }
 
 Linker::Linker(const Input& input) : input_(input) {
@@ -220,7 +226,7 @@ Linker::Definition Linker::resolve(const ValueDecl* reference, const std::string
     }
     // The system's labels only choose among versions of the function that a model stands for.
     const auto* label = reference->getMostRecentDecl()->getAttr<clang::AsmLabelAttr>();
-    if (label == nullptr || is_in_system_header(reference, label->getLocation())) {
+    if (label != nullptr && is_in_system_header(reference, label->getLocation())) {
         definition = find_model(name);
     }
     definition = definition != nullptr ? definition : find_model(symbol_name(reference, name));

@@ -28,6 +28,15 @@ plait_operator integer_operator(clang::BinaryOperatorKind op, bool signed_operan
     }
 }
 
+bool sanitizes_overflow(const clang::FunctionDecl* function) {
+    constexpr clang::SanitizerMask check = clang::SanitizerKind::SignedIntegerOverflow;
+    return function->getASTContext().getLangOpts().Sanitize.has(check) &&
+           llvm::none_of(function->specific_attrs<clang::NoSanitizeAttr>(),
+                         [&](const clang::NoSanitizeAttr* exemption) {
+                             return static_cast<bool>(exemption->getMask() & check);
+                         });
+}
+
 const NativeType one_bit{"_Bool", 1};
 
 }  // namespace
@@ -87,7 +96,10 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, Operand left, Operand rig
         const CheckedResult result =
             with_overflow_check(builder_, integer_operator(op, true), {left.value, true},
                                 {right.value, true}, left.value.width, true);
-        builder_.fail_if(result.overflows, PLAIT_FAIL_CRASH, "signed overflow under -ftrapv");
+        builder_.fail_if(result.overflows, PLAIT_FAIL_CRASH,
+                         sanitizes_overflow(function_.declaration())
+                             ? "signed overflow under -fsanitize"
+                             : "signed overflow under -ftrapv");
         return result.value;
     }
     return builder_.checked_binary(integer_operator(op, is_signed(left.type)), left.value,
@@ -97,7 +109,8 @@ Value Arithmetic::binary(clang::BinaryOperatorKind op, Operand left, Operand rig
 bool Arithmetic::traps(clang::BinaryOperatorKind op, QualType type) const {
     const clang::ASTContext& context = function_.context();
     // `++` and `--` come here without the promotion that keeps a narrow type from overflowing.
-    return context.getLangOpts().getSignedOverflowBehavior() == clang::LangOptions::SOB_Trapping &&
+    return (context.getLangOpts().getSignedOverflowBehavior() == clang::LangOptions::SOB_Trapping ||
+            sanitizes_overflow(function_.declaration())) &&
            (clang::BinaryOperator::isAdditiveOp(op) || op == clang::BO_Mul) && is_signed(type) &&
            layout_.width(type) >= 32;
 }

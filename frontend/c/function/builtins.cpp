@@ -47,8 +47,17 @@ std::optional<Value> Builtins::lower(const clang::CallExpr* expression, StringRe
         builder_.fail(PLAIT_FAIL_CRASH, "__builtin_" + name.str() + "() was reached");
         return word(0);
     }
-    if (name == "assume" || name == "ia32_pause" || name == "ia32_lfence" ||
-        name == "ia32_sfence") {
+    if (name == "assume") {
+        // Clang drops an assumption that has side effects.
+        if (const Expr* claim = expression->getArg(0); !claim->HasSideEffects(context_)) {
+            const Value holds = arithmetic_.truth({evaluator_.scalar(claim), claim->getType()});
+            function_.move_to(expression->getExprLoc());
+            builder_.fail_if(builder_.invert(holds), PLAIT_FAIL_CRASH,
+                             "the argument of __builtin_assume() is false");
+        }
+        return word(0);
+    }
+    if (name == "ia32_pause" || name == "ia32_lfence" || name == "ia32_sfence") {
         return word(0);
     }
     if (name == "ia32_mfence") {

@@ -105,7 +105,7 @@ Lvalue Declarations::create_variable(const clang::VarDecl* variable) {
         scopes_.clear_on_exit(local.location);
         scopes_.clear_on_exit(*local.defined);
     } else if (!type->isConstantSizeType()) {
-        local.location = scopes_.allocate_here(sizes_.size_of(type), alignment);
+        local.location = scopes_.allocate_here(sizes_.size_of_new_object(type), alignment);
     } else {
         local.location =
             scopes_.allocate(isa<clang::ParmVarDecl>(variable) ? Scopes::Lifetime::block

@@ -28,6 +28,19 @@ std::pair<PassingClass, std::uint64_t> passing_of(QualType type, const clang::AS
             Layout(context).size(type)};
 }
 
+/// The system's own promises are left to the models, which fail where the library does.
+bool is_declared_nonnull(const clang::FunctionDecl* function, unsigned index) {
+    const clang::SourceManager& sources = function->getASTContext().getSourceManager();
+    const auto applies = [&](const clang::NonNullAttr* promise) {
+        return promise->isNonNull(index) && !promise->isImplicit() &&
+               !sources.isInSystemHeader(promise->getLocation());
+    };
+    return llvm::any_of(function->specific_attrs<clang::NonNullAttr>(), applies) ||
+           (index < function->getNumParams() &&
+            llvm::any_of(function->getParamDecl(index)->specific_attrs<clang::NonNullAttr>(),
+                         applies));
+}
+
 }  // namespace
 
 Value Invoker::invoke(const Call& call) {
@@ -74,7 +87,24 @@ Value Invoker::invoke(const Call& call) {
                         "'; declare it in a header that both files include");
         return no_result;
     }
+    check_nonnull(call, definition);
     return invoke_instrumented(call, definition);
+}
+
+void Invoker::check_nonnull(const Call& call, const clang::FunctionDecl* definition) {
+    if (function_.is_in_library()) {
+        return;
+    }
+    const bool is_model = program_.linker().unit_of(definition->getASTContext()).is_library;
+    for (unsigned i = 0; i < call.arguments.size(); ++i) {
+        const auto& [value, type] = call.arguments[i];
+        if (is_pointer(type) && (is_declared_nonnull(call.callee, i) ||
+                                 (!is_model && is_declared_nonnull(definition, i)))) {
+            builder_.fail_if(builder_.binary(PLAIT_EQ, value, 0), PLAIT_FAIL_CRASH,
+                             "argument " + std::to_string(i + 1) + " of '" + call.name +
+                                 "' is null, but is declared nonnull");
+        }
+    }
 }
 
 bool Invoker::goes_to_library(const Call& call) {

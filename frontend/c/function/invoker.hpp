@@ -34,6 +34,7 @@ public:
     Value call_model(const std::string& name, std::vector<Value> arguments, unsigned width);
 
 private:
+    void check_nonnull(const Call& call, const clang::FunctionDecl* definition);
     Value invoke_instrumented(const Call& call, const clang::FunctionDecl* definition);
     [[nodiscard]] bool matches(const Call& call, const clang::FunctionDecl* definition) const;
     /// Whether the C library gets the call, and not a function of the program's.

@@ -177,13 +177,13 @@ void Lvalues::check_index(const clang::ArraySubscriptExpr* element, const Operan
         field->getFieldIndex() + 1 == std::distance(record->field_begin(), record->field_end())) {
         return;
     }
+    const bool may_be_end = use == Use::address || end_subscripts_.contains(element);
     const Value position = arithmetic_.convert(index, context_.getPointerDiffType());
     function_.move_to(element->getExprLoc(), SiteKind::access, spelling(element, context_));
-    builder_.fail_if(
-        builder_.binary(PLAIT_ULE, word(length + (use == Use::address ? 1 : 0)), position),
-        PLAIT_FAIL_INVALID_ACCESS,
-        "the index is outside the array " + field->getNameAsString() + "[" +
-            std::to_string(length) + "]");
+    builder_.fail_if(builder_.binary(PLAIT_ULE, word(length + (may_be_end ? 1 : 0)), position),
+                     PLAIT_FAIL_INVALID_ACCESS,
+                     "the index is outside the array " + field->getNameAsString() + "[" +
+                         std::to_string(length) + "]");
 }
 
 }  // namespace plait::frontend

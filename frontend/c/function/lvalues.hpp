@@ -6,6 +6,7 @@
 #include "frontend/c/function/accesses.hpp"
 #include "frontend/c/function/arithmetic.hpp"
 #include "frontend/c/function/current_function.hpp"
+#include "frontend/c/function/end_pointers.hpp"
 #include "frontend/c/function/evaluator.hpp"
 #include "frontend/c/function/initialisers.hpp"
 #include "frontend/c/function/sizes.hpp"
@@ -51,6 +52,8 @@ private:
     Builder& builder_ = function_.builder();
 
     std::map<const clang::Decl*, Lvalue> locals_;
+    std::set<const clang::Expr*> end_subscripts_ =
+        subscripts_of_end_pointers(declaration_->getBody());
 };
 
 }  // namespace plait::frontend

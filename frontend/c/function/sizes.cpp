@@ -1,5 +1,7 @@
 #include "frontend/c/function/sizes.hpp"
 
+#include "frontend/common/bit_builtins.hpp"
+
 namespace plait::frontend {
 
 using clang::Expr;
@@ -34,6 +36,30 @@ Value Sizes::size_of(QualType type) {
     if (array == nullptr) {
         return word(layout_.size(type));
     }
+    const Value length = length_of(array);
+    return builder_.binary(PLAIT_MUL, length, size_of(array->getElementType()));
+}
+
+Value Sizes::size_of_new_object(QualType type) {
+    const clang::VariableArrayType* array = context_.getAsVariableArrayType(type);
+    if (array == nullptr) {
+        return size_of(type);
+    }
+    const Value length = length_of(array);
+    const Value element = size_of_new_object(array->getElementType());
+    const Value wraps =
+        element.is_constant() && !element.is(0)
+            ? builder_.binary(PLAIT_ULT,
+                              word(UINT64_MAX / static_cast<std::uint64_t>(element.bits)), length)
+            : with_overflow_check(builder_, PLAIT_MUL, {length, false}, {element, false},
+                                  address_width, false)
+                  .overflows;
+    builder_.fail_if(wraps, PLAIT_FAIL_CRASH,
+                     "a variable-length array's size does not fit in size_t");
+    return builder_.binary(PLAIT_MUL, length, element);
+}
+
+Value Sizes::length_of(const clang::VariableArrayType* array) {
     const Expr* length = array->getSizeExpr();
     const auto captured = array_lengths_.find(length);
     const Value count =
@@ -42,8 +68,7 @@ Value Sizes::size_of(QualType type) {
             : function_.refuse(
                   length != nullptr ? length : declaration_->getBody(),
                   "this array's length is not known here; name its type with a typedef");
-    return builder_.binary(PLAIT_MUL, builder_.resize(count, address_width),
-                           size_of(array->getElementType()));
+    return builder_.resize(count, address_width);
 }
 
 }  // namespace plait::frontend

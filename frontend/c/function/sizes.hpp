@@ -17,8 +17,12 @@ public:
     void capture(clang::QualType type);
     void capture_parameter(const clang::ParmVarDecl* parameter);
     Value size_of(clang::QualType type);
+    /// As `size_of`, behind a failure if the size wraps around.
+    Value size_of_new_object(clang::QualType type);
 
 private:
+    Value length_of(const clang::VariableArrayType* array);
+
     CurrentFunction& function_;
     Evaluator& evaluator_;
     const clang::FunctionDecl* declaration_ = function_.declaration();

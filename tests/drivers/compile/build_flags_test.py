@@ -5,7 +5,7 @@ import os
 import subprocess
 import unittest
 
-from harness import PlaitTest
+from harness import PROJECT as SOURCE, PlaitTest
 
 BUGGY = "#include <assert.h>\nint main(void) {\n#ifdef BUG\nassert(0);\n#endif\n}\n"
 
@@ -14,6 +14,15 @@ project(mocks C)
 add_library(library STATIC used.c mocked.c unused.c hook.c)
 add_executable(program a.c)
 target_link_libraries(program library)
+"""
+LINK_OPTIONS = """cmake_minimum_required(VERSION 3.20)
+project(wrapped C)
+include(plait-config.cmake)
+add_executable(program a.c)
+target_link_options(program PRIVATE LINKER:--wrap=atoi,-z,now,--version-script=v "SHELL:-T a.ld")
+target_link_libraries(program -Wl,-export-dynamic,-e,start)
+_plait_program_of(program words)
+message(STATUS "${words}")
 """
 FILES = {
     "used.c": "int mocked(void); int used(void) { return mocked(); }",
@@ -63,6 +72,36 @@ class BuildFlags(PlaitTest):
         self.assertIn(f"--drop-flag {flag}", self.built_with("refused", flag)["reason"])
         report = self.built_with("verified", f"{flag} -specs=hardened", "--drop-flag", flag)
         self.assertIn("-specs=hardened is ignored", report["diagnostics"])
+
+    def test_fatal_overflow_replays_from_the_schedule_alone(self):
+        program = "int main(void) { int x = 2147483647; x++; }"
+        for flags in (["-ftrapv"], ["-fsanitize=undefined", "-fsanitize-trap=undefined"],
+                      ["-fsanitize=null,signed-integer-overflow", "-fno-sanitize-recover=all"]):
+            report = self.check("violation", program, "--", *flags)
+            self.expect("violation", "replay", report["violations"][0]["schedule"])
+        self.check("verified", program, "--", "-fsanitize=undefined")
+        self.check("verified", '__attribute__((no_sanitize("undefined")))' + program, "--", *flags)
+
+    def test_link_flags_that_change_what_runs_are_refused(self):
+        for flags in ("-Wl,-O1,--wrap=atoi", "-Xlinker --defsym -Xlinker a=b", "-e start",
+                      "-Wl,-estart", "-Wl,--entry,start", "-Wl,-init=f", "-Wl,-fini,f", "-T a.ld",
+                      "-Wl,-Ta.ld", "-Xlinker --script=a.ld", "-Wl,@options"):
+            reason = self.check("refused", BUGGY, "--", *flags.split())["reason"]
+            self.assertIn("the link flag " + flags.split()[0], reason.replace("'", ""))
+        self.built_with("verified", "", "-Wl,--wrap", "--drop-flag", "-Wl,--wrap")
+        self.write("versions", "{ global: *; };")
+        self.check("verified", BUGGY, "--", "-Wl,-z,relro,-z,now,--as-needed,-export-dynamic",
+                   f"-Wl,--version-script={self.folder}/versions,--enable-new-dtags")
+
+    def test_the_cmake_functions_pass_such_link_flags_on(self):
+        self.write("a.c", BUGGY)
+        self.write("plait-targets.cmake", "")
+        self.write("plait-config.cmake", (SOURCE / "cmake/plait-config.cmake").read_text())
+        self.write("CMakeLists.txt", LINK_OPTIONS)
+        output = subprocess.check_output(
+            ["cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_C_COMPILER_WORKS=ON"],
+            cwd=self.folder, text=True)
+        self.assertIn("program:whole;-Wl,--wrap;-Wl,-T;-Wl,-e\n", output)
 
 
 class StaticLibraries(PlaitTest):
