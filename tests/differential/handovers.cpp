@@ -265,7 +265,12 @@ private:
 
     /// The receiver goes on only after the sender, whether the link holds or not.
     void add_hop(int sender, int receiver) {
-        const Link link = some_link();
+        Link link = some_link();
+        // Fences synchronise through atomics, but not through calls.
+        if (dice_.chance(25)) {
+            link.send = Block{fence(Order::release)} + link.send;
+            link.receive.push_back(fence(Order::acquire));
+        }
         Lvalue flag = add_flag();
         // A link that is sent too early carries nothing.
         Block& body = threads_[sender];

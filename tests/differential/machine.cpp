@@ -53,12 +53,6 @@ bool is_fence(const State& state, int thread, const Statement& statement) {
     }
 }
 
-/// A call on such an object may connect a release fence with an acquire fence, though POSIX does
-/// not promise it.
-bool is_made_of_atomics(Domain domain) {
-    return domain == Domain::rwlock || domain == Domain::semaphore || domain == Domain::condition;
-}
-
 }  // namespace
 
 Machine::Machine(const Program& program, Model model, RaceRule rule, Truth& truth)
@@ -365,11 +359,6 @@ bool Machine::step(State& state, int thread, int alternative) {
         finish_step(state, thread, 1);
         return true;
     }
-    if (rule_ == RaceRule::fewest_races && is_made_of_atomics(domain_of(statement.action))) {
-        self.pending |=
-            state.library_clock | state.semaphore_clock | state.writer_clock | state.reader_clock;
-        state.library_clock |= self.fenced;
-    }
     switch (statement.action) {
         case Action::load:
         case Action::store:
@@ -429,7 +418,6 @@ bool Machine::step(State& state, int thread, int alternative) {
         case Action::broadcast:
             for (int nth = 0; const int sleeper : threads_in(state, Status::sleeping)) {
                 if (nth++ == alternative || statement.action == Action::broadcast) {
-                    state.threads[sleeper].pending |= state.library_clock;
                     finish_step(state, sleeper, 1);
                 }
             }

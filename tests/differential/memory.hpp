@@ -16,8 +16,7 @@ struct Violation {
 };
 
 /// The standards leave some edges of happens-before open: whether a thread's later store continues
-/// its release sequence, whether a rwlock orders its readers, whether a local's end is a write, and
-/// whether fences synchronise through library calls.
+/// its release sequence, whether a rwlock orders its readers, and whether a local's end is a write.
 enum class RaceRule : std::uint8_t { ignored, fewest_races, most_races };
 
 struct Access {

@@ -17,8 +17,8 @@ void State::forget(Clock bit) {
     for (Clock& clock : mutex_clocks) {
         clock &= ~bit;
     }
-    for (Clock* clock : {&writer_clock, &reader_clock, &semaphore_clock, &spinlock_clock,
-                         &once_clock, &library_clock}) {
+    for (Clock* clock :
+         {&writer_clock, &reader_clock, &semaphore_clock, &spinlock_clock, &once_clock}) {
         *clock &= ~bit;
     }
 }
@@ -71,8 +71,7 @@ std::string_view State::key(const FlatCode& flat, KeySpace& space) const {
         put_clocks(mutex_clocks[mutex]);
     }
     put(relocks, writer - nobody, permits, spinlock_taken, once);
-    put_clocks(writer_clock, reader_clock, semaphore_clock, spinlock_clock, once_clock,
-               library_clock);
+    put_clocks(writer_clock, reader_clock, semaphore_clock, spinlock_clock, once_clock);
     for (const auto& [origin, clock] : sequences) {
         if (clock != 0) {
             put(origin.first, origin.second, clock);

@@ -79,8 +79,6 @@ struct State {
     Clock semaphore_clock = 0;
     Clock spinlock_clock = 0;
     Clock once_clock = 0;
-    /// What calls have taken along from release fences, under the rule with the fewest races.
-    Clock library_clock = 0;
 
     /// Makes a newer access take the place of the one that `bit` stood for.
     void forget(Clock bit);
