@@ -24,7 +24,7 @@ constexpr const char* main_footer = R"(Examples:
 Exit status: 0 verified, 1 violation, 2 refused, 3 incomplete, 4 a fault in plait.)";
 
 constexpr const char* check_footer =
-    R"(Compiler flags: -D, -U, -I, -isystem, -iquote, -include, -std=, -l, -L, -u and
+    R"(Compiler flags: -D, -U, -I, -isystem, -iquote, -include, -std=, -l, -L, -u, -Wl, and
 -pthread may stand anywhere; any other goes after `--`.
 
 Examples:

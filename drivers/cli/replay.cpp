@@ -219,7 +219,8 @@ public:
             require_a_fix(file, change, result);
         }
         if (options_.gdb && result.verdict != Verdict::refused) {
-            debug(recipe, built.program, schedule, trace, options_, watchdog_);
+            debug(recipe, built.program, schedule, trace, options_.compiler, options_.gdb_arguments,
+                  watchdog_);
         }
     }
 

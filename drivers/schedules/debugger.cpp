@@ -95,13 +95,14 @@ int inherited(int descriptor) {
 }  // namespace
 
 void debug(const Recipe& recipe, const frontend::Program& program,
-           const runtime::Schedule& schedule, const runtime::Trace& trace, const Options& options,
+           const runtime::Schedule& schedule, const runtime::Trace& trace,
+           const std::string& compiler, const std::vector<std::string>& gdb_arguments,
            Watchdog& watchdog) {
     const llvm::ErrorOr<std::string> gdb = llvm::sys::findProgramByName("gdb");
     if (!gdb) {
         throw Refusal("gdb is not on the PATH; install it, or leave out --gdb");
     }
-    const Descriptor executable = build_for_debugger(recipe, program, options.compiler, watchdog);
+    const Descriptor executable = build_for_debugger(recipe, program, compiler, watchdog);
     runtime::Channel channel;
     channel.post({.schedule = schedule, .waypoints = {}, .detailed = true});
 
@@ -123,7 +124,7 @@ void debug(const Recipe& recipe, const frontend::Program& program,
     const std::string script = installed("share/plait/replay-gdb.py");
     const std::string path = fmt::format("/dev/fd/{}", inherited(executable.get()));
     std::vector<llvm::StringRef> words{"gdb", "-quiet", "-se", path, "-x", script};
-    words.insert(words.end(), options.gdb_arguments.begin(), options.gdb_arguments.end());
+    words.insert(words.end(), gdb_arguments.begin(), gdb_arguments.end());
     // Ctrl-C is for gdb, but nothing is left to report or clean up after these.
     std::signal(SIGTERM, SIG_DFL);
     std::signal(SIGHUP, SIG_DFL);

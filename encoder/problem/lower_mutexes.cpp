@@ -93,8 +93,11 @@ bool Lowering::lower_mutex(Path& path, Address key, TermId held) {
         return true;
     }
     Step step = event_step();
-    const TermId locked =
-        is_cell && kind != EventKind::unlock && held != Terms::yes ? read(step, cell) : held;
+    // A probe that is no observer is settled: only this thread can hold the mutex then.
+    const bool is_known =
+        kind == EventKind::unlock || held == Terms::yes ||
+        (kind == EventKind::is_locked && use.observers.empty() && reductions_.locks_before);
+    const TermId locked = is_cell && !is_known ? read(step, cell) : held;
     if (kind == EventKind::is_locked) {
         append_access(path, std::move(step));
         path.values = {locked};

@@ -5,6 +5,30 @@
 
 namespace plait::encoder {
 
+namespace {
+
+/// A thread's first and last event at one barrier.
+struct Stay {
+    NodeId first;
+    NodeId last;
+};
+
+/// The most threads that any one may be at the barrier with, itself included.
+std::uint32_t most_together(const StaticOrder& order, const std::map<ThreadId, Stay>& stays) {
+    std::uint32_t most = 0;
+    for (const auto& [thread, own] : stays) {
+        std::uint32_t count = 0;
+        for (const auto& [partner, other] : stays) {
+            count += partner == thread || (!order.precedes(own.last, other.first) &&
+                                           !order.precedes(other.last, own.first));
+        }
+        most = std::max(most, count);
+    }
+    return most;
+}
+
+}  // namespace
+
 SynchronisesWith::SynchronisesWith(Problem& problem, const MemoryMap& memory, Ghosts& ghosts)
     : problem_(problem), memory_(memory), terms_(problem.terms), ghosts_(ghosts) {
     for (const std::vector<Step>& steps : problem.threads) {
@@ -19,11 +43,11 @@ SynchronisesWith::SynchronisesWith(Problem& problem, const MemoryMap& memory, Gh
 }
 
 /// A round orders its own members and no others, so no two rounds may share a carrier while it
-/// matters. If all rounds have the same members, each knows all that the ones before it did, and no
-/// thread is two rounds ahead of another; so two carriers can take turns.
+/// matters. If a thread can only ever meet the same others, it is never two rounds ahead of them,
+/// and it happens after all rounds before its own; so two carriers can alternate.
 void SynchronisesWith::survey_barriers() {
     struct Use {
-        std::set<ThreadId> threads;
+        std::map<ThreadId, Stay> stays;
         std::uint32_t arrivals = 0;
         std::uint32_t least_count = none;
     };
@@ -32,7 +56,8 @@ void SynchronisesWith::survey_barriers() {
         for (const Step& step : problem_.threads[thread]) {
             if (step.footprint.round != 0) {
                 Use& use = uses[step.footprint.first_cell];
-                use.threads.insert(thread);
+                use.stays.try_emplace(thread, Stay{step.node, step.node}).first->second.last =
+                    step.node;
                 use.arrivals += is_release(step.order);
                 use.least_count =
                     std::min(use.least_count, (*problem_.graph)[step.node].operation.barrier_count);
@@ -42,7 +67,7 @@ void SynchronisesWith::survey_barriers() {
     std::uint32_t next = 0;
     for (const auto& [cell, use] : uses) {
         const std::uint32_t rounds = (use.arrivals + use.least_count - 1) / use.least_count;
-        const bool has_fixed_members = use.threads.size() <= use.least_count;
+        const bool has_fixed_members = most_together(*problem_.order, use.stays) <= use.least_count;
         const std::uint32_t count =
             std::bit_ceil(has_fixed_members ? std::min(rounds, 2U) : rounds);
         barriers_[cell] = {next, count};

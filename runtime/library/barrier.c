@@ -31,7 +31,9 @@ int pthread_barrier_destroy(struct plait_barrier* barrier) {
 
 /* The first thread to leave may destroy the barrier, so only its address is used after the wait. */
 int pthread_barrier_wait(struct plait_barrier* barrier) {
-    _Bool serial = __plait_barrier_wait(CELL_OF(barrier, BARRIER_CELL), checked_count(barrier));
-    leave(barrier);
+    unsigned count = checked_count(barrier);
+    plait_word destructions = count_destructions(barrier);
+    _Bool serial = __plait_barrier_wait(CELL_OF(barrier, BARRIER_CELL), count);
+    leave(barrier, destructions);
     return (int)__plait_select(serial, PLAIT_BARRIER_SERIAL_THREAD, 0);
 }

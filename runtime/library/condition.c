@@ -49,12 +49,13 @@ static int wait_on(struct plait_condition* condition, struct plait_mutex* mutex,
         pthread_mutex_lock(mutex);
         return ERROR_IF(early == TIMEOUT, PLAIT_ETIMEDOUT);
     }
+    plait_word destructions = count_destructions(condition);
     plait_word bit = join_sleepers(condition);
     pthread_mutex_unlock(mutex);
     /* A sleeper still uses its mutex, so this load races with the mutex's destruction. */
     (void)mutex->kind;
     await_wakeup(condition, bit, timed, PLAIT_HOSTED);
-    leave(condition);
+    leave(condition, destructions);
     pthread_mutex_lock(mutex);
     /* POSIX lets a wait that times out consume a signal, though glibc passes that signal on. */
     return ERROR_IF(timed && __plait_option(PLAIT_SPURIOUS_WAKEUPS) && __plait_choose(),

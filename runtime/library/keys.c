@@ -15,6 +15,9 @@ typedef void destructor_function(void*);
 static unsigned short generations[KEY_LIMIT];
 static unsigned long destructors[KEY_LIMIT];
 
+/* A hidden cell with a bit for each number. */
+#define TAKEN_NUMBERS ((void*)generations)
+
 static _Thread_local struct {
     /* One more than the highest key that the thread has set. */
     unsigned used_keys;
@@ -59,25 +62,30 @@ static void run_destructors(void) {
     }
 }
 
-int pthread_key_create(unsigned* result, destructor_function* destructor) {
-    for (unsigned key = 0; key < KEY_LIMIT; key++) {
-        unsigned short generation = __atomic_fetch_or(&generations[key], 1, __ATOMIC_RELAXED);
-        if (generation % 2 == 0) {
-            __atomic_store_n(&destructors[key],
-                             (generation + 1UL) << ADDRESS_BITS | (unsigned long)destructor,
-                             __ATOMIC_RELAXED);
-            *result = key;
-            return 0;
-        }
-    }
-    __plait_refusal("a program can have at most 128 keys at a time: check a smaller test");
+static unsigned count_bits(plait_word bits) {
+    return __builtin_popcountl((unsigned long)bits) +
+           __builtin_popcountl((unsigned long)(bits >> 64));
 }
 
-/* The destructor goes first, since another thread may take the number as soon as it is free. */
+int pthread_key_create(unsigned* result, destructor_function* destructor) {
+    plait_word taken = __plait_cell_set_lowest(TAKEN_NUMBERS, __ATOMIC_RELAXED);
+    if (taken == ALL_BITS) {
+        __plait_refusal("a program can have at most 128 keys at a time: check a smaller test");
+    }
+    unsigned key = count_bits(taken & ~(taken + 1));
+    unsigned long generation = __atomic_add_fetch(&generations[key], 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&destructors[key], generation << ADDRESS_BITS | (unsigned long)destructor,
+                     __ATOMIC_RELAXED);
+    *result = key;
+    return 0;
+}
+
+/* The number goes last, since another thread may take it as soon as it is free. */
 int pthread_key_delete(unsigned key) {
     unsigned short generation = live_generation(key);
     __atomic_store_n(&destructors[key], 0, __ATOMIC_RELAXED);
     __atomic_store_n(&generations[key], generation + 1, __ATOMIC_RELAXED);
+    CELL_ADD(TAKEN_NUMBERS, -((plait_word)1 << key), __ATOMIC_RELAXED);
     return 0;
 }
 

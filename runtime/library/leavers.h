@@ -7,13 +7,23 @@
 
 static inline void let_leavers_go(void* object) {
     if (__plait_may_end(object)) {
-        __plait_cell_store(CELL_OF(object, DESTROYED_CELL), 1, PLAIT_UNFENCED);
+        CELL_ADD(CELL_OF(object, DESTRUCTIONS_CELL), 1, PLAIT_UNFENCED);
     }
 }
 
-/* A use after free if the object has ended without having been destroyed. */
-static inline void leave(void* object) {
+/* Called before the wait. It tells this life of the object from earlier ones in the same storage.
+ */
+static inline plait_word count_destructions(void* object) {
+    return __plait_may_end(object)
+               ? __plait_cell_load(CELL_OF(object, DESTRUCTIONS_CELL), PLAIT_UNFENCED)
+               : 0;
+}
+
+/* A use after free if the object has ended without having been destroyed since. A count that has
+ * grown has a bit that the earlier one lacks. */
+static inline void leave(void* object, plait_word earlier) {
     if (__plait_may_end(object)) {
-        __plait_cell_add(CELL_OF(object, DESTROYED_CELL), PLAIT_IF_CLEAR, 1, 0, PLAIT_HOSTED);
+        __plait_cell_add(CELL_OF(object, DESTRUCTIONS_CELL), PLAIT_IF_CLEAR, ~earlier, 0,
+                         PLAIT_HOSTED);
     }
 }

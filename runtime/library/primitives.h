@@ -120,5 +120,7 @@ plait_word __plait_cell_add(void* key, enum plait_guard constant, plait_word mas
 /* For a cell with one bit per thread id: clears any one set bit, if there is one; each is explored.
  * Returns the old value. */
 plait_word __plait_cell_clear_one(void* key, int order);
+/* Sets the lowest bit that is clear, if there is one. Returns the old value. */
+plait_word __plait_cell_set_lowest(void* key, int order);
 
 #endif

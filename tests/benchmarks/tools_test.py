@@ -67,7 +67,7 @@ class Tools(unittest.TestCase):
     def test_a_missed_bug_is_a_failure(self):
         self.measure(*self.stand_ins(plait=99), "--no-peers", "--only", "treiber", "--bugs",
                      status=1)
-        self.assertIn("verified at 10", self.table())
+        self.assertIn("verified at 7", self.table())
 
     def test_a_peer_that_rejects_the_correct_program_finds_no_bug(self):
         options = self.stand_ins(plait=99, genmc=99, nidhuggc=99)

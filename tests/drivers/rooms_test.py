@@ -7,13 +7,11 @@ from harness import PROJECT
 
 # Each may include those before it.
 ROOMS = ["system", "explore", "findings", "report", "compile", "schedules", "cli"]
-# It takes the options of the command line.
-EXCEPTION = PROJECT / "drivers/schedules/debugger.hpp"
 
 
 class Rooms(unittest.TestCase):
     def test_includes_point_one_way(self):
-        files = set(PROJECT.glob("drivers/*/*.[ch]pp")) - {EXCEPTION}
+        files = set(PROJECT.glob("drivers/*/*.[ch]pp"))
         self.assertEqual({file.parent.name for file in files}, set(ROOMS))
         for file in files:
             for room in re.findall(r'#include "drivers/(\w+)/', file.read_text()):

@@ -2,11 +2,13 @@
  * end keeps one for each variable with a `cleanup` attribute. */
 #pragma once
 
+/* NOLINTBEGIN(readability-identifier-naming): a system header must use reserved names. */
 struct __plait_cleanup {
     void (*__routine)(void*);
     void* __argument;
     struct __plait_cleanup* __older;
 };
+/* NOLINTEND(readability-identifier-naming) */
 
 void __plait_cleanup_push(struct __plait_cleanup*, void (*)(void*), void*);
 void __plait_cleanup_pop(struct __plait_cleanup*, int);
