@@ -3,12 +3,15 @@ find_package(CLI11 REQUIRED)
 
 # Links nothing of plait's: what the two have in common is the C standard.
 add_library(plait_oracle STATIC
+  back_offs.cpp
   comparison.cpp
   crews.cpp
+  cycles.cpp
   evaluation.cpp
   flat_code.cpp
   generator.cpp
   handovers.cpp
+  lap_work.cpp
   liveness.cpp
   machine.cpp
   memory.cpp
@@ -20,7 +23,8 @@ add_library(plait_oracle STATIC
   state.cpp
   store_buffering.cpp
   trial.cpp
-  vocabulary.cpp)
+  vocabulary.cpp
+  waiting_loops.cpp)
 target_link_libraries(plait_oracle PUBLIC fmt::fmt PRIVATE Boost::headers)
 
 set(choice_variable CHOICE_VARIABLE="PLAIT_CHOSEN_PROGRAM")

@@ -64,7 +64,8 @@ Answer check(const drivers::BuiltProgram& built, const Trial& trial, int timeout
     report.settings = options.settings;
     if (exploration.conclusion != drivers::Conclusion::run_failed) {
         conclude_search(exploration, built.program.sites, watchdog.cause(), report);
-        return {word_of(report), report.reason, false, {}, runner.outputs};
+        const bool ran_out = word_of(report) == "incomplete" && !watchdog.cause().empty();
+        return {ran_out ? "timeout" : word_of(report), report.reason, false, {}, runner.outputs};
     }
     if (exploration.outcome.ending != runtime::Ending::violation) {
         return {"a failed run", std::string(exploration.outcome.message())};

@@ -7,23 +7,40 @@
 #include "tests/differential/printer.hpp"
 
 namespace plait::differential {
+namespace {
 
-std::set<std::string> right_answers(const Truth& truth) {
+/// Whether some loop is beyond what the trial's options can close.
+bool may_reach_bound(const Trial& trial) {
+    const auto has = [&](std::string_view word) {
+        return std::ranges::count(trial.options, word) != 0;
+    };
+    const Effects& endless = trial.truth.endless;
+    const bool unrolls =
+        !trial.program.waits_busily || has("sat") || has("--no-cycles") || has("--no-idle-values");
+    return endless.grows || (endless.changes && unrolls) ||
+           (endless.counts_idly && has("--no-slicing"));
+}
+
+}  // namespace
+
+std::set<std::string> right_answers(const Trial& trial) {
+    const Truth& truth = trial.truth;
     std::set<std::string> answers = truth.violations;
     answers.insert(truth.arguable.begin(), truth.arguable.end());
     if (truth.violations.empty()) {
         // Without an outcome, assumptions stop every run.
         answers.insert(truth.outcomes.empty() ? "incomplete" : "verified");
     }
-    if (truth.unbounded) {
+    if (may_reach_bound(trial)) {
         answers.insert("incomplete");
     }
     return answers;
 }
 
-std::optional<Disagreement> compare(const Truth& truth, const Answer& answer) {
-    const std::set<std::string> right = right_answers(truth);
-    if (!right.contains(answer.word)) {
+std::optional<Disagreement> compare(const Trial& trial, const Answer& answer) {
+    const Truth& truth = trial.truth;
+    const std::set<std::string> right = right_answers(trial);
+    if (!right.contains(answer.word == "timeout" ? "incomplete" : answer.word)) {
         return Disagreement{
             fmt::format("{} instead of {}", answer.word,
                         truth.violations.empty() ? "no violation" : "a reachable violation"),
@@ -62,7 +79,7 @@ std::vector<std::string> flags_of(const Trial& trial) {
         flags.emplace_back("--spurious-wakeups");
     }
     // Any bound will be reached, and a low one is reached sooner.
-    if (trial.truth.unbounded) {
+    if (may_reach_bound(trial)) {
         flags.insert(flags.end(), {"--unroll", "4"});
     }
     return flags;
@@ -76,10 +93,10 @@ std::string print_case(const Trial& trial, const std::optional<Disagreement>& di
         std::ranges::replace(title, '\n', ' ');
         missed = disagreement->missed;
     }
-    return fmt::format(
-        "// {}\n// expect: {}={}\n// flags: {}\n{}", title, name_of(trial.model),
-        missed ? "assertion" : fmt::to_string(fmt::join(right_answers(trial.truth), "|")),
-        fmt::join(flags_of(trial), " "), print_c(trial.program, trial.truth.outcomes, missed));
+    return fmt::format("// {}\n// expect: {}={}\n// flags: {}\n{}", title, name_of(trial.model),
+                       missed ? "assertion" : fmt::to_string(fmt::join(right_answers(trial), "|")),
+                       fmt::join(flags_of(trial), " "),
+                       print_c(trial.program, trial.truth.outcomes, missed));
 }
 
 }  // namespace plait::differential

@@ -11,7 +11,8 @@ namespace plait::differential {
 
 /// What plait said.
 struct Answer {
-    /// The verdict, or for a violation its kind.
+    /// The verdict, or for a violation its kind. `timeout` is `incomplete` for lack of time or
+    /// memory.
     std::string word;
     std::string detail = {};
     bool violation = false;
@@ -32,9 +33,9 @@ struct Disagreement {
 };
 
 /// Which verdicts or violation kinds are right.
-std::set<std::string> right_answers(const Truth& truth);
+std::set<std::string> right_answers(const Trial& trial);
 
-std::optional<Disagreement> compare(const Truth& truth, const Answer& answer);
+std::optional<Disagreement> compare(const Trial& trial, const Answer& answer);
 
 /// The options of `plait check`, but for the model.
 std::vector<std::string> flags_of(const Trial& trial);

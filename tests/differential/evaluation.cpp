@@ -1,5 +1,6 @@
 #include "tests/differential/evaluation.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "tests/differential/memory.hpp"
@@ -32,6 +33,8 @@ Value apply(const Program& program, Operator op, Value left, Value right) {
         case Operator::signed_less: return (left ^ sign) < (right ^ sign);
         case Operator::blend: return (left & 0xffff) * 3 / 2 + (right & 0xffff);
         case Operator::replace: return right;
+        case Operator::tally: return std::min(left + right, highest_tally);
+        case Operator::reached: return left >= right;
         default: throw std::logic_error("not a strict binary operator");
     }
 }

@@ -46,6 +46,7 @@ public:
         }
         emit(act(thread == 0 ? Action::exit : Action::give_back, read(frame.result)));
         thread_.live = live_registers(thread_, flat_.observed);
+        thread_.carries = carrying_jumps(thread_);
         flat_.threads[thread] = std::move(thread_);
         return static_cast<int>(thread);
     }
@@ -154,7 +155,9 @@ private:
         if (counts) {
             test(binary(Operator::less, read(loop.target), loop.value));
         }
+        open_repeats_ += counts ? 0 : 1;
         add(frame, body);
+        open_repeats_ -= counts ? 0 : 1;
         land(frame.loops.back().next);
         if (counts) {
             emit(assign(loop.target, binary(Operator::add, read(loop.target), constant(1))));
@@ -204,7 +207,10 @@ private:
 
     void add(Frame& frame, const Statement& source) {
         Statement flat = localised(frame, source);
-        thread_.allocates |= flat.action == Action::allocate || flat.action == Action::scope;
+        if (flat.action == Action::allocate || flat.action == Action::scope) {
+            thread_.allocates = true;
+            thread_.recycles |= open_repeats_ > 0;
+        }
         switch (flat.action) {
             case Action::branch:
                 add_choice(
@@ -249,6 +255,7 @@ private:
     Register thread_local_ = no_register;
     /// Registers that point to the live local arrays.
     std::vector<Register> scopes_;
+    int open_repeats_ = 0;
 };
 
 }  // namespace

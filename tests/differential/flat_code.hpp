@@ -16,8 +16,12 @@ struct FlatThread {
     /// Register 0 starts with the argument.
     int registers = 0;
     bool allocates = false;
+    /// It does so in a loop that has no bound, so its blocks have to be used again.
+    bool recycles = false;
     /// Before each statement, the registers that may still be read before they are written.
     std::vector<std::vector<Register>> live;
+    /// For each statement, whether it jumps back in a loop that writes a register for its next lap.
+    std::vector<bool> carries;
 };
 
 struct FlatCode {

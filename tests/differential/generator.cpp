@@ -7,6 +7,7 @@
 #include "tests/differential/phrases.hpp"
 #include "tests/differential/store_buffering.hpp"
 #include "tests/differential/vocabulary.hpp"
+#include "tests/differential/waiting_loops.hpp"
 
 namespace plait::differential {
 namespace {
@@ -18,7 +19,7 @@ public:
         : words_(dice, style),
           dice_(dice),
           program_(words_.program),
-          workers_(dice.pick({2, 2, 2, 2, 3, 3, 3, 4})) {}
+          workers_(style.waits() ? dice.pick({2, 2, 3}) : dice.pick({2, 2, 2, 2, 3, 3, 3, 4})) {}
 
     Program generate() {
         program_.functions.resize(workers_ + 1, {.is_thread = true});
@@ -44,6 +45,10 @@ private:
                 --budget;
             }
         };
+        const bool waits = words_.style.waits();
+        if (waits) {
+            deal(some_waiting(words_, workers_));
+        }
         for (const Feature feature : words_.style.features) {
             deal(some_protocol(words_, feature, workers_));
         }
@@ -54,7 +59,9 @@ private:
         std::vector<Block> bodies(workers_);
         for (int worker = 0; worker < workers_; ++worker) {
             std::vector<Block>& own = phrases[worker];
-            const int share = (std::max(budget, 1) + worker) / workers_;
+            // Each step beside a loop multiplies its states.
+            const int share =
+                waits ? (dice_.chance(30) ? 1 : 0) : (std::max(budget, 1) + worker) / workers_;
             for (int count = std::max(share, own.empty() ? 1 : 0); count > 0; --count) {
                 const int position = dice_.chance(50) ? dice_.below(own.size() + 1) : own.size();
                 own.insert(own.begin() + position, some_phrase(words_));
@@ -99,6 +106,14 @@ private:
         body = body + joining;
     }
 
+    /// Main does the worker's part itself.
+    Statement call_instead(int worker) {
+        export_results(worker, true);
+        program_.functions[worker].is_thread = false;
+        return {
+            .action = Action::call, .target = words_.observe(), .link = worker, .other = worker};
+    }
+
     void write_main() {
         const int shared_globals = static_cast<int>(program_.globals.size());
         int children = workers_;
@@ -110,7 +125,13 @@ private:
         std::vector<Block> joins;
         bool joins_all = true;
         for (int worker = 1; worker <= children; ++worker) {
-            const bool twinned = words_.has(Feature::twins) && worker == children;
+            const bool may_vary = words_.style.waits() && worker == children;
+            if (may_vary && dice_.chance(15)) {
+                body.push_back(call_instead(worker));
+                break;
+            }
+            const bool twinned = (words_.has(Feature::twins) && worker == children) ||
+                                 (may_vary && workers_ == 2 && dice_.chance(25));
             const bool by_return = twinned || dice_.chance(40);
             const std::vector<Lvalue> lvalues = export_results(worker, by_return);
             for (int copy = twinned ? dice_.pick({2, 2, 3}) : 1; copy > 0; --copy) {
@@ -147,6 +168,9 @@ private:
 }  // namespace
 
 Program generate(Dice& dice, const Style& style) {
+    if (style.waits()) {
+        return Generator(dice, style).generate();
+    }
     if (style.has_handover()) {
         return generate_handover(dice, style);
     }

@@ -56,20 +56,42 @@ enum class Feature : std::uint8_t {
     readers,
     phases,
     laps,
+
+    // Each of these asks for loops of one shape that wait.
+    polls,
+    undoes,
+    sleeps,
+    workers,
+
+    // Each of these gives such loops something to do in each lap.
+    carries,
+    toggles,
+    churn,
+    back_offs,
+    budgets,
+    escapes,
+    glimpses,
+    lap_races,
 };
 
 inline constexpr auto feature_names = std::to_array<std::string_view>(
-    {"updates",    "fences",    "plain",   "arithmetic",    "wide",    "branches",
-     "loops",      "returns",   "calls",   "spins",         "arrays",  "pointers",
-     "heap",       "locals",    "unions",  "mutexes",       "rwlocks", "semaphores",
-     "conditions", "barriers",  "nesting", "unjoined",      "twins",   "assumptions",
-     "timeouts",   "relocks",   "weak",    "thread-locals", "floats",  "spinlocks",
-     "once",       "handovers", "rounds",  "drains",        "crews",   "totals",
-     "readers",    "phases",    "laps"});
-static_assert(feature_names.size() == static_cast<std::size_t>(Feature::laps) + 1);
+    {"updates",    "fences",    "plain",    "arithmetic",    "wide",      "branches",
+     "loops",      "returns",   "calls",    "spins",         "arrays",    "pointers",
+     "heap",       "locals",    "unions",   "mutexes",       "rwlocks",   "semaphores",
+     "conditions", "barriers",  "nesting",  "unjoined",      "twins",     "assumptions",
+     "timeouts",   "relocks",   "weak",     "thread-locals", "floats",    "spinlocks",
+     "once",       "handovers", "rounds",   "drains",        "crews",     "totals",
+     "readers",    "phases",    "laps",     "polls",         "undoes",    "sleeps",
+     "workers",    "carries",   "toggles",  "churn",         "back-offs", "budgets",
+     "escapes",    "glimpses",  "lap-races"});
+static_assert(feature_names.size() == static_cast<std::size_t>(Feature::lap_races) + 1);
 
 constexpr bool is_litmus(Feature feature) {
     return feature == Feature::updates || feature == Feature::fences || feature == Feature::plain;
+}
+
+constexpr bool is_waiting(Feature feature) {
+    return feature >= Feature::polls;
 }
 
 using Features = std::set<Feature>;
@@ -90,6 +112,7 @@ struct Style {
         return has_any(
             {Feature::crews, Feature::totals, Feature::readers, Feature::phases, Feature::laps});
     }
+    bool waits() const { return std::ranges::any_of(features, is_waiting); }
     bool has_handover() const { return has_any({Feature::handovers, Feature::rounds}); }
 };
 

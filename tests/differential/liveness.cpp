@@ -1,5 +1,6 @@
 #include "tests/differential/liveness.hpp"
 
+#include <algorithm>
 #include <bitset>
 
 namespace plait::differential {
@@ -66,6 +67,19 @@ std::vector<std::vector<Register>> live_registers(const FlatThread& thread,
         }
     }
     return lists;
+}
+
+std::vector<bool> carrying_jumps(const FlatThread& thread) {
+    std::vector<bool> carries(thread.code.size());
+    for (int end = 0; end < std::ssize(thread.code); ++end) {
+        const Statement& jump = thread.code[end];
+        for (int i = jump.link; jump.action == Action::jump_unless && i < end; ++i) {
+            if (std::ranges::binary_search(thread.live[jump.link], thread.code[i].target)) {
+                carries[end] = true;
+            }
+        }
+    }
+    return carries;
 }
 
 }  // namespace plait::differential

@@ -10,4 +10,7 @@ namespace plait::differential {
 std::vector<std::vector<Register>> live_registers(const FlatThread& thread,
                                                   const std::vector<Register>& observed);
 
+/// See `FlatThread::carries`. Needs `FlatThread::live`.
+std::vector<bool> carrying_jumps(const FlatThread& thread);
+
 }  // namespace plait::differential

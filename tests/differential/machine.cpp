@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "tests/differential/back_offs.hpp"
 #include "tests/differential/evaluation.hpp"
 
 namespace plait::differential {
@@ -60,9 +61,10 @@ Machine::Machine(const Program& program, Model model, RaceRule rule, Truth& trut
       flat_(flatten(program)),
       rule_(rule),
       memory_(program, flat_, model, rule),
-      truth_(truth) {
+      truth_(truth),
+      locking_changes_(program.waits_busily) {
     for (const FlatThread& thread : flat_.threads) {
-        tries_locks_ |= std::ranges::any_of(thread.code, tries_lock, &Statement::action);
+        locking_changes_ |= std::ranges::any_of(thread.code, tries_lock, &Statement::action);
     }
 }
 
@@ -94,7 +96,7 @@ void Machine::stop(ThreadState& thread, const Violation& violation) {
     if (violation.alias != nullptr) {
         truth_.arguable.insert(violation.alias);
     }
-    thread.status = Status::stopped;
+    thread.status = Status::failed;
 }
 
 void Machine::start(State& state, int thread, Value argument) {
@@ -127,23 +129,34 @@ void Machine::run_private(State& state, int thread) {
 void Machine::run_one_private(State& state, int thread, const Statement& statement) {
     ThreadState& self = state.threads[thread];
     const Value value = evaluate(program_, self, statement.value);
+    effects_.changes |= flat_.threads[thread].carries[self.position];
+    effects_.grows |= statement.value.op == Operator::tally;
     ++self.position;
     switch (statement.action) {
         case Action::assign: self.registers[statement.target] = value; break;
         case Action::jump_unless:
             self.position = value != 0 ? self.position : statement.link;
             break;
-        case Action::assume: self.status = value != 0 ? self.status : Status::stopped; break;
+        case Action::assume: self.status = value != 0 ? self.status : Status::assumed_away; break;
+        case Action::back_off:
+            effects_.changes |= back_offs()[statement.link].memory != IdleState::none;
+            effects_.counts_idly |=
+                back_offs()[statement.link].memory == IdleState::grows_in_memory;
+            break;
         case Action::require:
             if (value == 0) {
                 throw Violation{"assertion"};
             }
             break;
         case Action::allocate:
-        case Action::scope:
-            self.registers[statement.target] = memory_.allocate(
+        case Action::scope: {
+            self.registers[statement.target] = 0;
+            const auto [pointer, leaks] = memory_.allocate(
                 state, thread, statement.action == Action::scope ? Life::local : Life::heap);
+            self.registers[statement.target] = pointer;
+            effects_.grows |= leaks;
             break;
+        }
         case Action::give_back:
             self.status = Status::ended;
             self.registers = {value};
@@ -187,6 +200,8 @@ bool Machine::can_step(const State& state, int thread) const {
         return false;
     }
     switch (statement.action) {
+        case Action::store:
+        case Action::spin_unlock: return !memory_.is_full(self);
         case Action::lock: return state.owners[mutex_of(self, statement)] == nobody;
         case Action::read_lock: return state.writer == nobody;
         case Action::write_lock: return rwlock_is_free(state);
@@ -236,8 +251,14 @@ Value Machine::access(State& state, int thread, const Statement& statement, bool
     const Access where =
         memory_.locate(state, pointer, evaluate(program_, self, lvalue.index), lvalue.span);
     const int bytes = memory_.bytes_of(where);
+    effects_.grows |= lvalue.pointer == no_register &&
+                      program_.globals[lvalue.global].shape == Shape::pointer &&
+                      memory_.is_allocated(operand);
     if (statement.action == Action::store) {
         memory_.store(state, thread, where, truncate(operand, bytes), statement.order);
+        effects_.grows |= memory_.is_full(self);
+        // Even a store of the same value may land after another thread's.
+        effects_.changes |= program_.waits_busily && !self.buffer.empty();
         return 0;
     }
     if (statement.action == Action::compare_exchange) {
@@ -380,7 +401,7 @@ bool Machine::step(State& state, int thread, int alternative) {
         case Action::try_spin_lock:
         case Action::spin_unlock:
             result = use_spinlock(state, thread, statement.action);
-            has_effect = result != 0 && tries_locks_;
+            has_effect = result != 0 && locking_changes_;
             break;
         case Action::once:
             result = has_effect = state.once == Once::fresh;
@@ -438,23 +459,25 @@ bool Machine::step(State& state, int thread, int alternative) {
             result = use_lock(state, thread, statement);
             // plait documents that polling under a rwlock is no mere wait.
             has_effect =
-                result != 0 && (tries_locks_ || domain_of(statement.action) == Domain::rwlock);
+                result != 0 && (locking_changes_ || domain_of(statement.action) == Domain::rwlock);
     }
     finish_step(state, thread, result);
     return has_effect;
 }
 
 void Machine::for_each_successor(const State& state,
-                                 const std::function<void(State&, bool)>& visit) {
-    const auto offer = [&](bool has_effect) {
-        visit(next_, has_effect || !std::ranges::equal(state.cells, next_.cells, {}, &Cell::value,
-                                                       &Cell::value));
+                                 const std::function<void(State&, int, Effects)>& visit) {
+    effects_ = {};
+    const auto offer = [&](int thread, bool has_effect) {
+        effects_.changes |= has_effect || !std::ranges::equal(state.cells, next_.cells, {},
+                                                              &Cell::value, &Cell::value);
+        visit(next_, thread, std::exchange(effects_, {}));
     };
     for (int thread = 0; thread < std::ssize(state.threads); ++thread) {
         if (!state.threads[thread].buffer.empty()) {
             next_ = state;
             memory_.commit(next_, thread);
-            offer(false);
+            offer(thread, false);
         }
         if (!can_step(state, thread)) {
             continue;
@@ -475,14 +498,20 @@ void Machine::for_each_successor(const State& state,
             } catch (const Violation& violation) {
                 stop(next_.threads[thread], violation);
             }
-            offer(has_effect);
+            offer(thread, has_effect);
         }
     }
 }
 
-bool Machine::excused(const State& state) const {
-    return std::ranges::count(state.threads, Status::stopped, &ThreadState::status) != 0 ||
-           next_of(state, 0).action == Action::exit;
+Fate Machine::fate_of(const State& state) const {
+    const auto anyone_is = [&](Status status) {
+        return std::ranges::count(state.threads, status, &ThreadState::status) != 0;
+    };
+    if (anyone_is(Status::failed) ||
+        (state.threads[0].status == Status::running && next_of(state, 0).action == Action::exit)) {
+        return Fate::ends;
+    }
+    return anyone_is(Status::assumed_away) ? Fate::assumed_away : Fate::open;
 }
 
 void Machine::note_arguable_kinds(const State& state) {

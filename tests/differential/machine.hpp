@@ -3,6 +3,7 @@
 #include <functional>
 #include <string_view>
 
+#include "tests/differential/cycles.hpp"
 #include "tests/differential/flat_code.hpp"
 #include "tests/differential/memory.hpp"
 #include "tests/differential/oracle.hpp"
@@ -17,14 +18,12 @@ public:
     Machine(const Program& program, Model model, RaceRule rule, Truth& truth);
 
     State initial();
-    /// `visit` may swap the state with another. `has_effect` is false for a step that a mere wait
-    /// may repeat.
+    /// `visit` may swap the state with another.
     void for_each_successor(const State& state,
-                            const std::function<void(State& next, bool has_effect)>& visit);
+                            const std::function<void(State& next, int thread, Effects)>& visit);
     /// Valid until the next call.
     std::string_view key(const State& state) { return state.key(flat_, key_space_); }
-    /// Whether main can return, or a violation or an assumption has stopped a thread.
-    bool excused(const State& state) const;
+    Fate fate_of(const State& state) const;
     /// The other names that fit a state from which no thread gets any further.
     void note_arguable_kinds(const State& state);
     bool raced() const { return memory_.raced(); }
@@ -53,8 +52,11 @@ private:
     RaceRule rule_;
     Memory memory_;
     Truth& truth_;
-    /// Then others can tell that a lock was taken and given back.
-    bool tries_locks_ = false;
+    /// A try-lock can tell that a lock was taken and given back, and a busy wait may drop a lock
+    /// that it holds at entry. Neither is a stutter.
+    bool locking_changes_;
+    /// Of the step being taken.
+    Effects effects_;
     /// Used again and again, since allocating would take most of the time.
     State next_;
     KeySpace key_space_{};

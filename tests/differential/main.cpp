@@ -30,6 +30,9 @@ struct Settings {
 struct Tally {
     std::map<std::string, int> answers;
     int programs = 0;
+    /// Those with a loop that is more than a wait, and those of them whose states have no end.
+    int restless = 0;
+    int infinite = 0;
     int disagreements = 0;
     std::size_t outcomes = 0;
     double seconds = 0;
@@ -93,6 +96,8 @@ private:
     void judge(std::uint64_t seed, const Trial& trial, const Answer& answer) {
         Tally& tally = tallies_[trial.model];
         ++tally.programs;
+        tally.restless += trial.truth.endless.changes ? 1 : 0;
+        tally.infinite += trial.truth.endless.grows ? 1 : 0;
         ++tally.answers[answer.word];
         tally.outcomes += answer.word == "verified" ? trial.truth.outcomes.size() : 0;
         tally.seconds += answer.seconds;
@@ -101,7 +106,7 @@ private:
                        seed, name_of(trial.model), answer.seconds, trial.truth.states,
                        trial.truth.outcomes.size(), fmt::join(flags_of(trial), " "));
         }
-        if (const std::optional<Disagreement> disagreement = compare(trial.truth, answer)) {
+        if (const std::optional<Disagreement> disagreement = compare(trial, answer)) {
             agrees_ = false;
             ++tally.disagreements;
             fmt::print("seed {} under {} disagrees: {} ({})\n", seed, name_of(trial.model),
@@ -112,7 +117,7 @@ private:
 
     void keep(std::uint64_t seed, Trial trial, Disagreement disagreement) const {
         const auto disagreement_on = [&](const Trial& other) {
-            return compare(other.truth, ask(other, settings_.timeout_seconds));
+            return compare(other, ask(other, settings_.timeout_seconds));
         };
         const auto still_fails = [&](const Trial& smaller) {
             const std::optional<Disagreement> found = disagreement_on(smaller);
@@ -144,8 +149,9 @@ private:
             for (const auto& [word, count] : tally.answers) {
                 fmt::print(" {} {},", word, count);
             }
-            fmt::print(" outcomes compared {}, checking took {:.1f} s\n", tally.outcomes,
-                       tally.seconds);
+            fmt::print(
+                " with cycles {}, infinite {}, outcomes compared {}, checking took {:.1f} s\n",
+                tally.restless, tally.infinite, tally.outcomes, tally.seconds);
         }
     }
 
@@ -162,7 +168,7 @@ Features features_named(const std::vector<std::string>& names) {
     for (std::size_t i = 0; i < feature_names.size(); ++i) {
         const auto feature = static_cast<Feature>(i);
         for (const std::string& name : names) {
-            if (name == feature_names[i] || name == "all" ||
+            if (name == feature_names[i] || name == (is_waiting(feature) ? "waiting" : "all") ||
                 (name == "litmus" && is_litmus(feature))) {
                 features.insert(feature);
             }
@@ -185,7 +191,7 @@ int run(int count, char** words) {
     Settings settings;
     std::string model = "both";
     std::vector<std::string> features{"all"};
-    std::vector<std::string> known{"all", "litmus"};
+    std::vector<std::string> known{"all", "litmus", "waiting"};
     known.insert(known.end(), feature_names.begin(), feature_names.end());
 
     CLI::App app("Compares plait with a brute-force oracle on generated programs");

@@ -8,6 +8,8 @@ namespace {
 
 constexpr int blocks_per_thread = 3;
 constexpr std::size_t longest_buffer = 12;
+/// More than a thread of these programs can tell from an endless one.
+constexpr std::size_t bounded_buffer = 8;
 /// A pointer is its object's number from 1, times this, plus an index.
 constexpr Value object_stride = 16;
 
@@ -43,7 +45,7 @@ Value part_of(const BufferedStore& written, int cell, int bytes) {
 }  // namespace
 
 Memory::Memory(const Program& program, const FlatCode& flat, Model model, RaceRule rule)
-    : program_(program), model_(model), rule_(rule) {
+    : program_(program), flat_(flat), model_(model), rule_(rule) {
     for (const Global& global : program.globals) {
         add_object(global.length, global.bytes, global.shape != Shape::atomic);
     }
@@ -214,14 +216,69 @@ void Memory::note(State& state, int thread, const Access& access, bool writes, O
     }
 }
 
-Value Memory::allocate(State& state, int thread, Life life) const {
+bool Memory::is_full(const ThreadState& thread) const {
+    return program_.waits_busily && thread.buffer.size() >= bounded_buffer;
+}
+
+/// A number that looks like the pointer counts too, which at worst costs a block.
+bool Memory::is_pointed_to(const State& state, int object) const {
+    const auto points = [&](Value value) { return value == address_of(object, 0); };
+    for (std::size_t number = 0; number < state.threads.size(); ++number) {
+        const ThreadState& thread = state.threads[number];
+        const auto holds = [&](Register live) { return points(thread.registers[live]); };
+        if ((thread.is_under_way() &&
+             std::ranges::any_of(flat_.threads[number].live[thread.position], holds)) ||
+            std::ranges::any_of(thread.buffer, points, &BufferedStore::value)) {
+            return true;
+        }
+    }
+    return std::ranges::any_of(state.cells, points, &Cell::value);
+}
+
+/// Leaves no trace of what the object was, so that it can stand for a new one.
+void Memory::wipe(State& state, int object) const {
+    const int first = objects_[object].first_cell;
+    const auto is_inside = [&](int cell) { return first <= cell && cell < first + block_length; };
+    std::fill_n(state.cells.begin() + first, block_length, Cell{});
+    for (ThreadState& thread : state.threads) {
+        for (BufferedStore& buffered : thread.buffer) {
+            buffered = is_inside(buffered.cell) ? BufferedStore{.span = 0} : buffered;
+        }
+    }
+    for (auto& [origin, clock] : state.sequences) {
+        clock = is_inside(origin.first) ? 0 : clock;
+    }
+    for (std::size_t i = 0; i < kinds_.size(); ++i) {
+        if (is_inside(kinds_[i].cell)) {
+            state.forget(Clock{1} << i);
+            state.accessed &= ~(Clock{1} << i);
+        }
+    }
+}
+
+bool Memory::is_allocated(Value pointer) const {
+    return pointer / object_stride > program_.globals.size();
+}
+
+Memory::Allocation Memory::allocate(State& state, int thread, Life life) const {
+    if (flat_.threads[thread].recycles) {
+        for (int i = 0; i < blocks_per_thread; ++i) {
+            const int object = first_blocks_[thread] + i;
+            if (!is_pointed_to(state, object)) {
+                wipe(state, object);
+                return {address_of(object, 0),
+                        std::exchange(state.objects[object], life) != Life::dead};
+            }
+        }
+        throw Unusable{};
+    }
     int& allocations = state.threads[thread].allocations;
     if (allocations == blocks_per_thread) {
         throw Unusable{};
     }
     const int object = first_blocks_[thread] + allocations++;
     state.objects[object] = life;
-    return address_of(object, 0);
+    return {address_of(object, 0)};
 }
 
 void Memory::release(State& state, int thread, Value pointer, Life life) {

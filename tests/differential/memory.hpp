@@ -46,7 +46,17 @@ public:
     void commit(State& state, int thread) const;
     static void fence(ThreadState& thread, Order order);
 
-    Value allocate(State& state, int thread, Life life) const;
+    /// Whether the program bounds its buffers, and a store would exceed that.
+    bool is_full(const ThreadState& thread) const;
+
+    struct Allocation {
+        Value pointer;
+        /// It took the place of a block that nobody had freed.
+        bool leaks = false;
+    };
+
+    Allocation allocate(State& state, int thread, Life life) const;
+    bool is_allocated(Value pointer) const;
     void release(State& state, int thread, Value pointer, Life life);
 
     bool raced() const { return raced_; }
@@ -69,11 +79,14 @@ private:
     };
 
     void add_object(int length, int bytes, bool may_race);
+    bool is_pointed_to(const State& state, int object) const;
+    void wipe(State& state, int object) const;
     void note(State& state, int thread, const Access& access, bool writes, Order order);
     void issue(State& state, int thread, const BufferedStore& written, Order order) const;
     void write(State& state, int thread, const BufferedStore& written, bool modifies) const;
 
     const Program& program_;
+    const FlatCode& flat_;
     Model model_;
     RaceRule rule_;
     std::vector<Object> objects_;

@@ -1,10 +1,9 @@
 #include "tests/differential/oracle.hpp"
 
-#include <boost/graph/compressed_sparse_row_graph.hpp>
-#include <boost/graph/strong_components.hpp>
 #include <memory_resource>
 #include <unordered_map>
 
+#include "tests/differential/cycles.hpp"
 #include "tests/differential/machine.hpp"
 
 namespace plait::differential {
@@ -27,27 +26,9 @@ public:
 
     bool raced() const { return machine_.raced(); }
 
-    /// A livelock is a cycle of states that nothing leads out of.
     Truth conclude() {
-        const boost::compressed_sparse_row_graph<> graph(
-            boost::edges_are_unsorted_multi_pass, edges_.begin(), edges_.end(), excused_.size());
-        std::vector<std::size_t> component(excused_.size());
-        std::vector<bool> escapes(boost::strong_components(
-            graph,
-            boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph))));
-        for (std::size_t i = 0; i < edges_.size(); ++i) {
-            const auto [from, to] = edges_[i];
-            if (component[from] != component[to] || excused_[from]) {
-                escapes[component[from]] = true;
-            }
-            truth_.unbounded |= component[from] == component[to] && has_effect_[i];
-        }
-        for (const auto& [from, to] : edges_) {
-            if (!escapes[component[from]]) {
-                truth_.violations.insert("livelock");
-            }
-        }
-        truth_.states = excused_.size();
+        judge_cycles(graph_, truth_);
+        truth_.states = graph_.fates.size();
         return truth_;
     }
 
@@ -60,7 +41,7 @@ private:
             throw Unusable{};
         }
         if (is_new) {
-            excused_.push_back(machine_.excused(state));
+            graph_.fates.push_back(machine_.fate_of(state));
             unvisited_.push_back(entry->second);
             states_.resize(std::max(states_.size(), unvisited_.size()));
             std::swap(state, states_[unvisited_.size() - 1]);
@@ -69,12 +50,11 @@ private:
     }
 
     void visit(std::size_t from, const State& state) {
-        const std::size_t known_edges = edges_.size();
-        machine_.for_each_successor(state, [&](State& next, bool has_effect) {
-            edges_.emplace_back(from, number(next));
-            has_effect_.push_back(has_effect);
+        const std::size_t known_edges = graph_.edges.size();
+        machine_.for_each_successor(state, [&](State& next, int thread, Effects effects) {
+            graph_.edges.push_back({from, number(next), thread, effects});
         });
-        if (edges_.size() == known_edges && !excused_[from]) {
+        if (graph_.edges.size() == known_edges && graph_.fates[from] == Fate::open) {
             truth_.violations.insert("deadlock");
             machine_.note_arguable_kinds(state);
         }
@@ -89,9 +69,7 @@ private:
     /// The numbers of the first of `states_`. The rest of those are spare.
     std::vector<std::size_t> unvisited_;
     std::vector<State> states_;
-    std::vector<bool> excused_;
-    std::vector<std::pair<std::size_t, std::size_t>> edges_;
-    std::vector<bool> has_effect_;
+    StateGraph graph_;
 };
 
 }  // namespace

@@ -19,6 +19,23 @@ constexpr const char* name_of(Model model) {
 
 using Outcome = std::vector<Value>;
 
+/// What a step does that a mere wait would not.
+struct Effects {
+    /// Anything at all. No bound covers a loop that can repeat such a step.
+    bool changes = false;
+    /// What would make a new state each time, if the oracle did not abstract from it: it counts,
+    /// leaks or shares a block, or fills the store buffer.
+    bool grows = false;
+    /// It counts in memory without a cap, though only to back off.
+    bool counts_idly = false;
+
+    void add(const Effects& other) {
+        changes |= other.changes || other.grows;
+        grows |= other.grows;
+        counts_idly |= other.counts_idly;
+    }
+};
+
 /// All that a program can do.
 struct Truth {
     std::set<Outcome> outcomes;
@@ -26,8 +43,8 @@ struct Truth {
     std::set<std::string> violations;
     /// Kinds that are reached under some readings of the standards only.
     std::set<std::string> arguable;
-    /// A loop can go on for ever and be more than a wait, so no bound covers it.
-    bool unbounded = false;
+    /// Those of the steps that some schedule repeats for ever.
+    Effects endless = {};
     std::size_t states = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/differential/comparison.hpp"
+#include "tests/differential/lap_work.hpp"
 #include "tests/differential/printer.hpp"
 #include "tests/differential/shrinker.hpp"
 
@@ -195,8 +196,89 @@ TEST(Oracle, FindsThreadsThatCannotGoOn) {
     EXPECT_EQ(truth_of({{wait}, {act(Action::assume)}}).violations, Kinds{});
     Statement restless = wait;
     restless.body = restless.body + Block{set(y, 1), set(y, 0)};
-    EXPECT_FALSE(truth_of({{wait}, {set(x)}}).unbounded);
-    EXPECT_TRUE(truth_of({{restless}, {set(x)}}).unbounded);
+    EXPECT_FALSE(truth_of({{wait}, {set(x)}}).endless.changes);
+    EXPECT_TRUE(truth_of({{restless}, {set(x)}}).endless.changes);
+}
+
+Statement until_x(const Block& lap) {
+    return repeat(lap + Block{get(a, x)}, is_zero(a));
+}
+
+const Statement flip_y = update(no_register, y, Operator::bit_xor, constant(1), relaxed);
+
+TEST(Cycles, OfAnyLengthAreLivelocks) {
+    const Statement advance = assign(
+        b, binary(Operator::remainder, binary(Operator::add, read(b), constant(1)), constant(3)));
+    EXPECT_EQ(truth_of({{until_x({advance, flip_y})}}).violations, Kinds{"livelock"});
+    const Truth released = truth_of({{until_x({advance})}, {set(x)}});
+    EXPECT_EQ(released.violations, Kinds{});
+    EXPECT_EQ(released.outcomes, (std::set<Outcome>{{10, 0}, {11, 0}, {12, 0}}));
+    EXPECT_TRUE(released.endless.changes);
+    EXPECT_FALSE(released.endless.grows);
+}
+
+TEST(Cycles, ThatThreadsCanLeaveAreNoLivelocks) {
+    const Statement subtract = update(no_register, x, Operator::subtract, constant(1), relaxed);
+    const Statement enter = repeat(
+        {update(a, x, Operator::add, constant(1), relaxed), when(read(a), {subtract})}, read(a));
+    EXPECT_EQ(truth_of({{enter, subtract}, {enter, subtract}, {enter, subtract}}).violations,
+              Kinds{});
+    EXPECT_EQ(truth_of({{enter}, {enter}}).violations, Kinds{"livelock"});
+}
+
+TEST(Cycles, BesideABlockedThreadAreLivelocks) {
+    EXPECT_EQ(truth_of({{until_x({flip_y})}, {act(Action::take), set(x)}}).violations,
+              Kinds{"livelock"});
+}
+
+TEST(Cycles, AreNoLivelocksIfMainCanReturn) {
+    Program program = in_parallel({{until_x({flip_y})}});
+    program.functions.front().body.pop_back();
+    EXPECT_EQ(enumerate(program, Model::sc, true)->violations, Kinds{});
+}
+
+TEST(Cycles, AreNotLeftByFailedAssumptions) {
+    const Block flipper{until_x({flip_y})};
+    const Statement assume = act(Action::assume, read(b));
+    EXPECT_EQ(truth_of({flipper, {until_x({get(b, y), assume})}}).violations, Kinds{"livelock"});
+    EXPECT_EQ(truth_of({flipper, {get(b, x), assume}}).violations, Kinds{});
+    const Truth later = truth_of({flipper, {until_x({get(b, y), fence(seq_cst), assume})}});
+    EXPECT_EQ(later.violations, Kinds{});
+    EXPECT_EQ(later.arguable, Kinds{"livelock"});
+}
+
+TEST(Cycles, GrowWithCountsThatEscape) {
+    const Statement claim =
+        act(Action::require, binary(Operator::equal, reached(b, highest_tally), constant(0)));
+    const Truth counted = truth_of({{until_x({count_up(b)}), claim}, {set(x)}});
+    EXPECT_EQ(counted.violations, Kinds{"assertion"});
+    EXPECT_TRUE(counted.endless.grows);
+    const Truth idle = truth_of({{until_x({{.action = Action::back_off, .link = 1}})}, {set(x)}});
+    EXPECT_TRUE(idle.endless.changes);
+    EXPECT_FALSE(idle.endless.grows);
+}
+
+TEST(Cycles, GrowWithBlocksThatAreLeakedOrShared) {
+    const Statement allocate = act(Action::allocate, {}, 0);
+    const Statement free = act(Action::free, read(0));
+    const auto truth_of_lap = [](const Block& lap) { return truth_of({{until_x(lap)}, {set(x)}}); };
+    EXPECT_FALSE(truth_of_lap({allocate, set(pointee), free}).endless.grows);
+    EXPECT_FALSE(truth_of_lap({free, allocate}).endless.grows);
+    EXPECT_TRUE(truth_of_lap({allocate}).endless.grows);
+    EXPECT_TRUE(truth_of_lap({allocate, store(mailbox, read(0)), free}).endless.grows);
+    const Statement first_sets = when(read(b), {get(b, pointee)}, {set(pointee)});
+    EXPECT_EQ(truth_of_lap({allocate, first_sets, assign(b, constant(1)), free}).violations,
+              Kinds{"uninitialized-read"});
+}
+
+TEST(Cycles, GrowWithBuffersThatNothingDrains) {
+    const auto grows = [](const Block& lap) {
+        Program program = in_parallel({{until_x(lap)}, {set(x)}});
+        program.waits_busily = true;
+        return enumerate(program, Model::tso, true).value().endless.grows;
+    };
+    EXPECT_TRUE(grows({set(y)}));
+    EXPECT_FALSE(grows({set(y), fence(seq_cst)}));
 }
 
 TEST(Oracle, FindsMemoryErrors) {
@@ -257,14 +339,15 @@ TEST(Oracle, LoopsMakeThreadsThatLoseUpdates) {
 }
 
 TEST(Comparison, CatchesEachWayOfBeingWrong) {
-    const Truth safe{.outcomes = {{0}, {1}}, .violations = {}, .arguable = {}};
+    Trial safe;
+    safe.truth.outcomes = {{0}, {1}};
     Answer answer{.word = "verified", .outputs = {output_of({0}), output_of({1})}};
     EXPECT_FALSE(compare(safe, answer));
     EXPECT_TRUE(compare(safe, {"incomplete"}));
     EXPECT_TRUE(compare(safe, {"assertion", "", true, "assertion"}));
 
-    Truth unsafe = safe;
-    unsafe.violations = {"deadlock"};
+    Trial unsafe = safe;
+    unsafe.truth.violations = {"deadlock"};
     EXPECT_TRUE(compare(unsafe, answer));
     EXPECT_FALSE(compare(unsafe, {"deadlock", "", true, "deadlock"}));
     EXPECT_TRUE(compare(unsafe, {"deadlock", "", true, "verified"}));
@@ -274,6 +357,23 @@ TEST(Comparison, CatchesEachWayOfBeingWrong) {
     answer.outputs.erase(output_of({2}));
     answer.outputs.erase(output_of({1}));
     EXPECT_EQ(compare(safe, answer).value().missed, Outcome{1});
+}
+
+TEST(Comparison, AllowsIncompleteOnlyWhereLoopsStayOpen) {
+    const auto allows = [](Effects endless, const std::vector<std::string>& options) {
+        Trial trial;
+        trial.program.waits_busily = true;
+        trial.options = options;
+        trial.truth.outcomes = {{0}};
+        trial.truth.endless = endless;
+        return !compare(trial, {"incomplete"});
+    };
+    EXPECT_FALSE(allows({}, {"--engine", "sat"}));
+    EXPECT_TRUE(allows({.changes = true}, {"--engine", "sat"}));
+    EXPECT_TRUE(allows({.changes = true}, {"--engine", "auto", "--no-cycles"}));
+    EXPECT_FALSE(allows({.changes = true}, {"--engine", "auto", "--no-slicing"}));
+    EXPECT_TRUE(allows({.counts_idly = true}, {"--engine", "auto", "--no-slicing"}));
+    EXPECT_TRUE(allows({.grows = true}, {"--engine", "search"}));
 }
 
 TEST(Shrinker, LeavesOnlyWhatTheFailureNeeds) {

@@ -6,20 +6,27 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
 
+#include "tests/differential/back_offs.hpp"
+
 namespace plait::differential {
 namespace {
 
 constexpr std::string_view headers = R"(#define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 )";
 
 std::string_view symbol_of(Operator op) {
+    if (op == Operator::tally || op == Operator::reached) {
+        return op == Operator::tally ? "+" : ">=";
+    }
     constexpr std::array symbols{"+",  "-",  "*",  "/",  "%", "&", "|",  "^",
                                  "<<", ">>", "==", "!=", "<", "<", "&&", "||"};
     return symbols.at(static_cast<int>(op) - static_cast<int>(Operator::add));
@@ -28,7 +35,8 @@ std::string_view symbol_of(Operator op) {
 /// Whether C gives the result another type than that of the operands.
 bool gives_int(Operator op) {
     return op == Operator::equal || op == Operator::unequal || op == Operator::less ||
-           op == Operator::signed_less || op == Operator::both || op == Operator::either;
+           op == Operator::signed_less || op == Operator::both || op == Operator::either ||
+           op == Operator::reached;
 }
 
 std::string_view update_name(Operator op, bool c11) {
@@ -131,6 +139,9 @@ public:
         }
         for (const int global : globals_) {
             text += declaration_of(global);
+        }
+        for (const int kind : all_back_offs_) {
+            text += back_offs()[kind].definitions;
         }
         return boost::replace_all_copy(text + code_, "$", suffix);
     }
@@ -340,6 +351,10 @@ private:
                 routines_.insert(statement.link);
                 line("pthread_once(&once$, once_{});", function_name(statement.link));
                 break;
+            case Action::back_off:
+                back_offs_.insert(statement.link);
+                line("{}", back_offs()[statement.link].statement);
+                break;
             case Action::allocate:
                 line("{}malloc({});", target, block_length * pointee_bytes);
                 break;
@@ -435,6 +450,12 @@ private:
         for (const auto& [local, length] : std::exchange(handles_, {})) {
             text += fmt::format("    pthread_t t{}{};\n", local, length);
         }
+        for (const int kind : std::exchange(back_offs_, {})) {
+            all_back_offs_.insert(kind);
+            if (const std::string_view local = back_offs()[kind].local; !local.empty()) {
+                text += fmt::format("    {}\n", local);
+            }
+        }
         text += std::exchange(body_, {}) + "}\n";
         if (routines_.contains(number)) {
             text += fmt::format("\nstatic void once_f{0}$(void)\n{{\n    f{0}$(0);\n}}\n", number);
@@ -449,11 +470,13 @@ private:
     /// Only what is mentioned gets declared.
     std::set<int> functions_;
     std::set<int> globals_;
+    std::set<int> all_back_offs_;
     /// The functions that `pthread_once` is given.
     std::set<int> routines_;
 
     // Of the function being printed.
     std::set<Register> registers_;
+    std::set<int> back_offs_;
     /// With the brackets, for an array.
     std::map<int, std::string> handles_;
     std::string body_;

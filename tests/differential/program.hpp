@@ -26,6 +26,9 @@ inline constexpr int mutex_count = 2;
 /// The mutex that `Program::recursive` is about.
 inline constexpr int last_mutex = mutex_count - 1;
 
+/// No test tells this count from a higher one, so the oracle need not either.
+inline constexpr Value highest_tally = 4;
+
 enum class Operator : std::uint8_t {
     constant,
     read,  // value: a register
@@ -49,6 +52,8 @@ enum class Operator : std::uint8_t {
     either,
     blend,    // 1.5 * left + right in floating point, of the low 16 bits of each
     replace,  // only in an update, which is then an exchange
+    tally,    // left + right, which the oracle stops at `highest_tally`
+    reached,  // left >= right: the one test that may be made of a tally
 };
 
 constexpr bool is_binary(Operator op) {
@@ -96,6 +101,8 @@ struct Global {
     int length = 1;
     /// Of each element. Pointers start null.
     Value initial = 0;
+    /// Then its value must not be part of an outcome.
+    bool holds_tally = false;
 };
 
 /// An element of a global, or else of what a register points to.
@@ -123,6 +130,7 @@ enum class Action : std::uint8_t {
     call,        // target = (selector ? other : link)(value)
     allocate,
     scope,        // body, while target points to a new local array
+    back_off,     // link: one of `back_offs()`, which mean nothing to the oracle
     jump_unless,  // only in flat code: to `link`
 
     // Steps, which interleave.
@@ -186,6 +194,7 @@ constexpr Domain domain_of(Action action) {
         case Action::call:
         case Action::allocate:
         case Action::scope:
+        case Action::back_off:
         case Action::jump_unless: return Domain::registers;
         case Action::load:
         case Action::store:
@@ -265,6 +274,9 @@ struct Program {
     /// Whether a weak compare-and-swap may fail, and a wait end, for no reason.
     bool weak_failures = false;
     bool spurious_wakeups = false;
+    /// Its loops are meant to store while they wait. So a thread pauses when its store buffer is
+    /// long, which would otherwise make the program too large for the oracle.
+    bool waits_busily = false;
 };
 
 /// Calls `visit` on each statement, outer ones first.

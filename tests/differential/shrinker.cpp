@@ -127,7 +127,8 @@ private:
     }
 
     void shrink(Expression& expression) {
-        if (!is_binary(expression.op)) {
+        // Without its test, a tally would show where the oracle stops counting.
+        if (!is_binary(expression.op) || expression.op == Operator::reached) {
             return;
         }
         for (const Expression& operand : std::vector(expression.operands)) {

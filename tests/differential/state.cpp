@@ -50,8 +50,7 @@ std::string_view State::key(const FlatCode& flat, KeySpace& space) const {
         put_clocks(thread.clock, thread.fenced, thread.pending);
         if (thread.status == Status::ended) {
             put(thread.registers.front());
-        } else if (thread.status == Status::running || thread.status == Status::sleeping ||
-                   thread.status == Status::at_barrier) {
+        } else if (thread.is_under_way()) {
             for (const Register live : flat.threads[number].live[thread.position]) {
                 put(thread.registers[live]);
             }

@@ -24,7 +24,16 @@ struct BufferedStore {
     Clock released = 0;
 };
 
-enum class Status : std::uint8_t { unborn, running, sleeping, at_barrier, stopped, ended, joined };
+enum class Status : std::uint8_t {
+    unborn,
+    running,
+    sleeping,
+    at_barrier,
+    failed,
+    assumed_away,
+    ended,
+    joined,
+};
 
 enum class Once : std::uint8_t { fresh, running, done };
 
@@ -43,6 +52,11 @@ struct ThreadState {
     /// The clock at the last release fence, and what the next acquire fence will add.
     Clock fenced = 0;
     Clock pending = 0;
+
+    bool is_under_way() const {
+        return status == Status::running || status == Status::sleeping ||
+               status == Status::at_barrier;
+    }
 };
 
 struct Cell {

@@ -11,11 +11,16 @@ namespace {
 
 constexpr int most_attempts = 30;
 
-Features draw_features(Dice& dice, const Features& allowed) {
-    const bool litmus_only = allowed.size() == feature_names.size() && dice.chance(8);
+/// If any of the waiting features is allowed, each program has one.
+Features draw_features(Dice& dice, Features allowed) {
+    std::vector<Feature> waiting;
+    std::ranges::copy_if(allowed, std::back_inserter(waiting), is_waiting);
+    std::erase_if(allowed, is_waiting);
+    const bool litmus_only =
+        allowed.size() == static_cast<std::size_t>(Feature::polls) && dice.chance(8);
     const Features common{Feature::branches, Feature::spins, Feature::pointers, Feature::heap,
                           Feature::mutexes};
-    const int wanted = dice.between(1, 5);
+    const int wanted = dice.between(1, waiting.empty() ? 5 : 3);
     Features drawn;
     for (const Feature feature : allowed) {
         const int weight = common.contains(feature) ? 2 * wanted : wanted;
@@ -23,6 +28,9 @@ Features draw_features(Dice& dice, const Features& allowed) {
                                : !litmus_only && dice.below(allowed.size()) < weight) {
             drawn.insert(feature);
         }
+    }
+    for (int count = waiting.empty() ? 0 : dice.between(1, 4); count > 0; --count) {
+        drawn.insert(dice.pick(waiting));
     }
     return drawn;
 }
@@ -86,14 +94,16 @@ void observe_less(Pair& trials, std::size_t most_outcomes) {
 /// until one is close enough to what it set out to find.
 std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
     Style style{draw_features(dice, scope.features)};
-    const bool hands_over = style.has_handover();
-    const bool wants_violation = dice.chance(hands_over ? 70 : 25);
+    const bool hands_over = style.has_handover() && !style.waits();
+    const bool wants_violation = dice.chance(hands_over ? 70 : style.waits() ? 40 : 25);
     // A total that no schedule changes is just what some reductions are for.
-    const int wanted_outcomes = hands_over ? 1 : style.has_crew() ? dice.between(1, 3) : 3;
+    const int wanted_outcomes = hands_over                          ? 1
+                                : style.has_crew() || style.waits() ? dice.between(1, 3)
+                                                                    : 3;
     // Races are the easiest violations to make, and would crowd out the others.
     const bool races = (hands_over || dice.chance(wants_violation ? 45 : 60)) && scope.races;
     style.racy = !races;
-    style.overtaking = dice.chance(40);
+    style.overtaking = dice.chance(style.waits() ? 10 : 40);
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
         style.careless = wants_violation && dice.chance(70);
         const Program program = generate(dice, style);

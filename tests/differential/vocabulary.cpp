@@ -279,7 +279,8 @@ Block Vocabulary::final_loads(int globals, bool alone) {
     for (int number = 0; number < globals; ++number) {
         const Global& global = program.globals[number];
         const bool atomic = global.shape == Shape::atomic || !alone;
-        for (int i = 0; i < global.length && global.shape != Shape::pointer; ++i) {
+        for (int i = 0; i < global.length && global.shape != Shape::pointer && !global.holds_tally;
+             ++i) {
             if (dice.chance(alone ? 75 : 40)) {
                 loads.push_back(
                     load(observe(), {number, constant(i)}, atomic ? Order::seq_cst : Order::plain));
