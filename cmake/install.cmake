@@ -13,7 +13,7 @@ install(DIRECTORY docs examples DESTINATION share/doc/plait
   PATTERN plait.1 EXCLUDE PATTERN plait-out EXCLUDE)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(plait-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(plait-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT plait-targets NAMESPACE plait:: DESTINATION lib/cmake/plait)
 install(FILES cmake/plait-config.cmake ${PROJECT_BINARY_DIR}/plait-config-version.cmake
   DESTINATION lib/cmake/plait)

@@ -52,6 +52,7 @@ add_library(plait_drivers STATIC
   report/verdicts.cpp
   schedules/aligned_turns.cpp
   schedules/leeway.cpp
+  schedules/loop_names.cpp
   schedules/outline.cpp
   schedules/rehearsal.cpp
   schedules/schedule_file.cpp

@@ -3,7 +3,9 @@ add_library(plait_encoder STATIC
   analysis/barrier_rounds.cpp
   analysis/components.cpp
   analysis/conflicts.cpp
+  analysis/cycles.cpp
   analysis/dominators.cpp
+  analysis/lent_objects.cpp
   analysis/folding.cpp
   analysis/layout.cpp
   analysis/memory_map.cpp
@@ -14,6 +16,7 @@ add_library(plait_encoder STATIC
   problem/iterations.cpp
   problem/lower_access.cpp
   problem/lower_control.cpp
+  problem/lower_loops.cpp
   problem/lower_memory.cpp
   problem/lower_mutexes.cpp
   problem/printer.cpp

@@ -22,6 +22,8 @@ struct Witness {
     std::vector<Move> moves;
     /// Empty if all that is new is a value for which the encoding had no room.
     std::vector<GoalId> goals;
+    /// For the deadlock goal: threads can still move, but none can get past its loop.
+    bool is_trapped = false;
 };
 
 enum class Answer : std::uint8_t {

@@ -31,6 +31,9 @@ struct Reductions {
     bool brief_mutexes = true;
     bool id_symmetry = true;
     bool dead_selections = true;
+    bool cycles = true;
+    bool idle_values = true;
+    bool budgets = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -82,6 +85,12 @@ inline constexpr std::array reduction_switches{
                     "Tell apart threads that differ only in which memory is their own"},
     ReductionSwitch{"dead-selections", &Reductions::dead_selections,
                     "Follow an access even when it can lead to no new race"},
+    ReductionSwitch{"cycles", &Reductions::cycles,
+                    "Unroll every loop, even one that waits and may never end"},
+    ReductionSwitch{"idle-values", &Reductions::idle_values,
+                    "Keep the counts that only decide how a waiting thread passes the time"},
+    ReductionSwitch{"budgets", &Reductions::budgets,
+                    "Search each value of a counter that is only tested against a limit"},
 };
 
 /// Their reductions are gone. `--no-NAME` is still accepted, and does nothing.

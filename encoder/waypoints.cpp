@@ -18,6 +18,9 @@ public:
             expect(step.node, move.values[0], ~Bits{0});
         } else if (step.kind == StepKind::stutter) {
             expect(step.node, 0, 1);
+        } else if (step.kind == StepKind::back_edge) {
+            expect(step.node, 0, 1);
+            latest_[move.step.thread] = {};
         } else if (step.kind == StepKind::goal) {
             add_goal(problem_.goals[step.target]);
         }

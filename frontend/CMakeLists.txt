@@ -16,10 +16,13 @@ add_library(plait_frontend_ir STATIC
   ir/builder.cpp
   ir/call_graph.cpp
   ir/constants.cpp
+  ir/counted_loops.cpp
   ir/exits.cpp
   ir/folding.cpp
   ir/graph.cpp
+  ir/idle_values.cpp
   ir/ir.cpp
+  ir/needs.cpp
   ir/locals.cpp
   ir/loops.cpp
   ir/passes.cpp

@@ -17,7 +17,7 @@ namespace plait::frontend {
 Program instrument(const Input& input) {
     std::packaged_task<Program()> task([&] {
         LoweredProgram lowered = lower(input);
-        prepare(lowered.module);
+        prepare(lowered.module, input.keeps_idle_values);
         Program program = print(lowered.module);
         program.warnings = std::move(lowered.warnings);
         program.removed_assertions = std::move(lowered.removed_assertions);

@@ -31,6 +31,8 @@ struct Input {
     bool for_debugger = false;
     /// Adds probes, which change neither the sites nor the fingerprint.
     bool coverage = false;
+    /// Keep even the counts that only decide how a waiting thread passes the time.
+    bool keeps_idle_values = false;
 };
 
 struct SourceLine {

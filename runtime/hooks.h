@@ -122,6 +122,10 @@ plait_term __plait_phi(unsigned width, plait_bits bits, plait_term term);
 
 /* A loop has one entry edge, one header and one latch. `endless`: only a failure leaves it. */
 void __plait_loop_enter(plait_site site, int endless);
+/* In the header of a loop that the schedule may prolong. If `header` returns nonzero the loop is
+ * cyclic, and one iteration stands for many: call `phi` for each header phi, and then `resume`. */
+int __plait_loop_header(plait_site site);
+void __plait_loop_resume(void);
 /* On every edge out of `count` nested loops, before the target's phis. */
 void __plait_loop_leave(unsigned count);
 /* At the latch, if the old and new value of some header phi differ and neither has a term. */

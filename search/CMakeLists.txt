@@ -6,6 +6,8 @@ add_library(plait_search STATIC
   compile/program.cpp
   compile/repeats.cpp
   compile/sharing.cpp
+  cycles/budgets.cpp
+  cycles/traps.cpp
   dependence.cpp
   expander.cpp
   machine/instructions.cpp

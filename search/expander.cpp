@@ -22,7 +22,7 @@ std::uint32_t most_laps_of(const Program& program) {
 }  // namespace
 
 Expander::Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
-                   const ClockLayout& clock_layout, std::size_t shards)
+                   const ClockLayout& clock_layout, const LapLimit& lap_limit, std::size_t shards)
     : program_(program),
       locals_(locals),
       id_symmetry_(program, locals, pages, families),
@@ -32,6 +32,7 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
       persistent_set_(program, locals, machine_),
       next_races_(program, locals, machine_),
       most_laps_(most_laps_of(program)),
+      lap_limit_(lap_limit),
       is_reached_(program.problem.goals.size()) {
     output_.successors.resize(shards);
 }
@@ -57,12 +58,15 @@ void Expander::send(std::uint64_t rise, Words words, const Link& link) {
     }
     arrivals.heads.push_back({from_.rank + rise, link, hash,
                               static_cast<std::uint32_t>(words.size()),
-                              count(arrivals.words) - first_clock});
+                              count(arrivals.words) - first_clock, rise == 0 && link.from != none});
     output_.lowest_rank = std::min(output_.lowest_rank, from_.rank + rise);
 }
 
 void Expander::expand(Words words, const Origin& from) {
     from_ = from;
+    actors_ = nullptr;
+    is_cut_short_ = false;
+    lap_limit_.note_state(from.laps);
     work_ += work_per_state + 2 * words.size();
     machine_.load(words);
     if (machine_.has_lost_selection()) {
@@ -72,6 +76,7 @@ void Expander::expand(Words words, const Origin& from) {
         look_for_races();
     }
     const std::vector<Actor>& actors = persistent_set_.choose();
+    actors_ = &actors;
     const auto is_main = [this](const Actor& actor) { return locals_[actor.local].class_id == 0; };
     if ((machine_.state().spent & spent_unfolding) != 0) {
         add_images();
@@ -82,12 +87,7 @@ void Expander::expand(Words words, const Origin& from) {
     for (const Actor& actor : actors) {
         for (const Outcome& outcome : machine_.outcomes(actor.transition)) {
             if (outcome.result == Result::goal) {
-                const ThreadId member = program_.classes[locals_[actor.local].class_id].members[0];
-                const GoalId goal = program_.problem[{member, outcome.to}].target;
-                if (!is_reached_[goal]) {
-                    is_reached_[goal] = true;
-                    output_.reached_goals.push_back({link_of(actor, outcome), none, outcome.to});
-                }
+                reach_goal(actor, outcome);
             } else {
                 add_successor(actor, outcome, Stutters::put_off);
             }
@@ -95,6 +95,20 @@ void Expander::expand(Words words, const Origin& from) {
     }
     if (!persistent_set_.can_move()) {
         look_for_deadlock(actors);
+    }
+}
+
+/// A budget can run out only where the thread can go round alone, so a goal behind a guess is tried
+/// from a few states, and a few more in which some thread has gone round.
+void Expander::reach_goal(const Actor& actor, const Outcome& outcome) {
+    constexpr unsigned most_tries = 8;
+    const ThreadId member = program_.classes[locals_[actor.local].class_id].members[0];
+    const GoalId goal = program_.problem[{member, outcome.to}].target;
+    const bool is_new = !is_reached_[goal];
+    is_reached_[goal] = true;
+    if (is_new || (actor.transition.guesses &&
+                   ++tries_[{goal, outcome.laps + from_.laps > 0}] <= most_tries)) {
+        output_.reached_goals.push_back({link_of(actor, outcome), none, outcome.to});
     }
 }
 
@@ -109,7 +123,12 @@ Link Expander::link_of(const Actor& actor, const Outcome& outcome) const {
     if (laps > most_laps_) {
         throw RelaxationFailed{};
     }
-    return {from_.id, actor.local, index, actor.commits, laps};
+    return {.from = from_.id,
+            .local = actor.local,
+            .outcome = index,
+            .commits = actor.commits,
+            .guesses = actor.transition.guesses,
+            .laps = laps};
 }
 
 /// An access is selected only to find a race with it; every other goal is reached without.
@@ -150,6 +169,10 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutter
     if ((change.spent & ~machine_.state().spent & spent_selection) != 0) {
         rise += selecting_rank;
     }
+    Link link = link_of(actor, outcome);
+    if (program_.problem.has_cycles && !follows_lap(actor, outcome, rise, link)) {
+        return;
+    }
     swaps_.clear();
     const Words words = id_symmetry_.canonicalise(packer_.pack(machine_.state(), change), swaps_);
     if (has_clocks) {
@@ -158,7 +181,55 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutter
         }
     }
     work_ += work_per_successor + 2 * words.size();
-    send(rise, words, link_of(actor, outcome));
+    send(rise, words, link);
+}
+
+/// Counts the move's laps. False if they are too many.
+bool Expander::follows_lap(const Actor& actor, const Outcome& outcome, std::uint64_t rise,
+                           Link& link) {
+    const ThreadId member = program_.classes[locals_[actor.local].class_id].members[0];
+    link.laps = lap_limit_.after(from_.laps, std::min(outcome.laps, 1U), rise != 0);
+    const bool follows = lap_limit_.admits(
+        link.laps,
+        outcome.laps != 0 ? std::optional(StepRef{member, outcome.back_edge}) : std::nullopt);
+    is_cut_short_ |= !follows;
+    return follows;
+}
+
+Prospects Expander::prospects() const {
+    const State& state = machine_.state();
+    const auto has_stopped = [this](const Group& group) {
+        return locals_[group.local].status == Status::stopped;
+    };
+    // No livelock needs a selected access.
+    if (is_cut_short_ || actors_ == nullptr || (state.spent & spent_selection) != 0 ||
+        std::ranges::any_of(state.groups, has_stopped)) {
+        return {.escapes = true};
+    }
+    // Threads that are all blocked are a goal of their own.
+    Prospects prospects{.escapes = !persistent_set_.can_move(),
+                        .is_real = persistent_set_.has_everyone()};
+    for (const Actor& actor : *actors_) {
+        const ThreadClass& thread_class = program_.classes[locals_[actor.local].class_id];
+        bool has_dead_end = false;
+        bool stays = false;
+        bool leaves = false;
+        for (const Outcome& outcome : machine_.outcomes(actor.transition)) {
+            if (outcome.spent != state.spent) {
+                continue;
+            }
+            const bool rises = outcome.result == Result::goal ||
+                               locals_[outcome.to].rank != locals_[actor.local].rank ||
+                               outcome.births.first != outcome.births.end;
+            (outcome.is_dead_end ? has_dead_end : rises ? leaves : stays) = true;
+            if (outcome.laps != 0 && thread_class.code.blocks[outcome.back_edge].serves) {
+                prospects.serves = {thread_class.members[0], outcome.back_edge};
+            }
+        }
+        prospects.escapes |= leaves && !(actor.transition.guesses && (stays || has_dead_end));
+        prospects.is_real &= stays || leaves || !has_dead_end;
+    }
+    return prospects;
 }
 
 void Expander::begin_unfolding() {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include "search/cycles/lap_limit.hpp"
+#include "search/cycles/traps.hpp"
 #include "search/persistent_set.hpp"
 #include "search/races/clocks.hpp"
 #include "search/races/next_races.hpp"
@@ -16,6 +19,8 @@ struct ReachedGoal {
     GoalId goal = none;
     StepId step = none;
     Few<Racer, 2> racers = {};
+    /// For the deadlock goal: threads can still move, but none can get past its loop.
+    bool is_trap = false;
 };
 
 /// One thread's part of a search: it turns states into their successors and reached goals.
@@ -35,17 +40,20 @@ public:
         /// By shard.
         std::vector<Arrivals> successors;
         std::uint64_t lowest_rank = no_rank;
-        /// An expander comes to each goal once.
+        /// An expander comes to each goal once, unless by a guess.
         std::vector<ReachedGoal> reached_goals;
     };
 
     Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
-             const ClockLayout& clock_layout, std::size_t shards);
+             const ClockLayout& clock_layout, const LapLimit& lap_limit, std::size_t shards);
 
     void send_start();
     /// Throws TooLarge and RelaxationFailed.
     void expand(Words words, const Origin& from);
     Output& output() { return output_; }
+    /// Of the state that was expanded last, if there are cycles.
+    Prospects prospects() const;
+    const LapLimit& lap_limit() const { return lap_limit_; }
     /// In instructions of the machine.
     std::uint64_t work() const;
     const std::set<SharedVariable>& doubtful_marks() const { return clocks_.doubtful_marks(); }
@@ -60,8 +68,10 @@ private:
     enum class Stutters : std::uint8_t { put_off, taken };
 
     void send(std::uint64_t rise, Words words, const Link& link);
+    void reach_goal(const Actor& actor, const Outcome& outcome);
     Link link_of(const Actor& actor, const Outcome& outcome) const;
     bool is_pointless(const Change& change) const;
+    bool follows_lap(const Actor& actor, const Outcome& outcome, std::uint64_t rise, Link& link);
     void add_successor(const Actor& actor, const Outcome& outcome, Stutters stutters);
     void begin_unfolding();
     void add_images();
@@ -80,10 +90,15 @@ private:
     /// More laps than this on the way to a state suggest that rolled loops count without end.
     std::uint32_t most_laps_;
 
+    LapLimit lap_limit_;
     Origin from_;
+    /// Its actors; null if it was dropped.
+    const std::vector<Actor>* actors_ = nullptr;
+    bool is_cut_short_ = false;
     Output output_;
     /// By goal; a class's first member stands for the others.
     std::vector<bool> is_reached_;
+    std::map<std::pair<GoalId, bool>, std::uint64_t> tries_;
     std::uint64_t work_ = 0;
 };
 

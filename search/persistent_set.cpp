@@ -27,15 +27,18 @@ const std::vector<Actor>& PersistentSet::choose() {
     visited_ = 0;
     can_move_ = is_closed_ = may_cycle_ = false;
     const std::vector<Group>& groups = machine_.state().groups;
+    const bool has_cycles = program_.problem.has_cycles;
     for (std::uint32_t group = 0; group < groups.size(); ++group) {
         const LocalId id = groups[group].local;
         const Local& local = locals_[id];
         if (local.status == Status::running) {
-            add_vertex(group, false, local.step);
+            add_vertex(group, false, has_cycles ? local.floor : local.step);
         }
         if (local.buffered != 0) {
             const Code& code = program_.classes[local.class_id].code;
-            add_vertex(group, true, code.instructions[locals_.buffer(id)[0]].step);
+            const StepId oldest = code.instructions[locals_.buffer(id)[0]].step;
+            add_vertex(group, true,
+                       has_cycles ? program_.classes[local.class_id].floor[oldest] : oldest);
         }
     }
     // Starting from the same class each time lets one cluster of threads finish before the next
@@ -105,7 +108,7 @@ void PersistentSet::visit(std::uint32_t id) {
         chosen_.push_back(member.actor);
         for (const Outcome& outcome : machine_.outcomes(member.actor.transition)) {
             can_move_ |= outcome.result == Result::moves;
-            may_cycle_ |= outcome.lap == Lap::again;
+            may_cycle_ |= outcome.lap == Lap::again || outcome.laps != 0;
         }
     }
     is_closed_ = can_move_ && !may_cycle_ && program_.reductions.independence;

@@ -19,8 +19,8 @@ struct Actor {
 ///
 /// An execution from the state either has a transition of the set, and then the first such can be
 /// moved to its front; or it has none, and then it can as well follow any transition of the set.
-/// States repeat only by way of a rolled lap, and before that everyone moves. So no thread is put
-/// off for ever: every goal, race and final state is still reached.
+/// States repeat only by way of a back edge or a rolled lap, and before that everyone moves. So no
+/// thread is put off for ever: every goal, race and final state is still reached.
 class PersistentSet {
 public:
     PersistentSet(const Program& program, const Locals& locals, Machine& machine);
@@ -29,6 +29,7 @@ public:
     /// are.
     const std::vector<Actor>& choose();
     bool can_move() const { return can_move_; }
+    bool has_everyone() const { return chosen_.size() == vertices_.size(); }
     std::uint64_t work() const { return work_; }
     std::size_t bytes() const { return dependence_.bytes(); }
 

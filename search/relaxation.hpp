@@ -10,7 +10,10 @@ namespace plait::search {
 struct Relaxation {
     bool rolls = false;
     bool swaps_ids = false;
+    bool guesses_budgets = false;
     bool merges_clocks = false;
+    /// See `LapLimit`.
+    bool goes_deep = false;
     /// If not empty, an earlier search has ruled out races with all other marks.
     std::set<SharedVariable> doubtful_marks = {};
 };

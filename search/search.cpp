@@ -22,8 +22,11 @@ Search::Search(const Problem& problem, const Reductions& reductions, const Relax
       pages_(program_),
       families_(relaxation.swaps_ids ? find_families(program_, pages_) : Families{}),
       clock_layout_(program_, families_) {
-    for (unsigned index = 0; index < shards; ++index) {
-        shards_.emplace_back(program_, locals_, pages_, families_, clock_layout_, shards);
+    const unsigned shard_count = problem.has_cycles ? 1 : shards;
+    const LapLimit lap_limit(problem.settings.unroll, relaxation.goes_deep);
+    for (unsigned index = 0; index < shard_count; ++index) {
+        shards_.emplace_back(program_, locals_, pages_, families_, clock_layout_, lap_limit,
+                             shard_count);
     }
     shards_[0].expander.send_start();
     next_rank_ = deliver();
@@ -75,7 +78,7 @@ std::set<SharedVariable> Search::doubtful_marks() const {
 }
 
 void Search::check_memory() const {
-    std::size_t bytes = locals_.bytes() + pages_.bytes() + program_.values.bytes();
+    std::size_t bytes = locals_.bytes() + traps_.bytes() + pages_.bytes() + program_.values.bytes();
     for (const Shard& shard : shards_) {
         bytes += shard.layers.bytes() + shard.expander.bytes();
     }
@@ -96,7 +99,8 @@ std::uint64_t Search::deliver() {
         for (const ReachedGoal& reached : std::exchange(output.reached_goals, {})) {
             const ClassId class_id =
                 reached.goal == none ? locals_[reached.link.local].class_id : none;
-            if (is_reached_.emplace(reached.goal, class_id, reached.step).second) {
+            if (is_reached_.emplace(reached.goal, class_id, reached.step).second ||
+                reached.link.guesses != 0) {
                 reached_goals_.push_back(reached);
             }
         }
@@ -114,13 +118,27 @@ void Search::run_shard(std::size_t index) {
     constexpr unsigned layers_ahead = 6;
     layers.advance_to(rank_, shards_.size() > 1 ? layers_ahead : 0);
     for (const std::uint64_t end = expander.work() + most_round_work; expander.work() < end;) {
-        const auto [words, clocks, rank] = layers.take();
+        const auto [words, clocks, rank, in_layer] = layers.take();
         if (words.empty()) {
             return;
         }
         const std::uint32_t number = layers.taken() - 1;
         expander.expand(words, {static_cast<StateId>(number * shards_.size() + index), rank,
                                 layers.link_to(number).laps, clocks});
+        if (program_.problem.has_cycles) {
+            traps_.add(number, in_layer, expander.prospects());
+        }
+    }
+}
+
+void Search::look_for_trap() {
+    const std::optional<Trap> trap = traps_.find(shards_[0].layers.inner_moves());
+    shards_[0].layers.inner_moves().clear();
+    const GoalId goal = program_.problem.deadlock;
+    if (trap && trap->serves && !program_.is_relaxed) {
+        endless_loop_ = trap->serves;
+    } else if (trap && goal != none && is_reached_.emplace(goal, none, none).second) {
+        reached_goals_.push_back({.link = {trap->state}, .goal = goal, .is_trap = true});
     }
 }
 
@@ -143,6 +161,9 @@ bool Search::advance(bool in_parallel) {
     // Layers can be large and small in alternation.
     round_work_ = std::max(work() - before, round_work_ / 2);
     next_rank_ = deliver();
+    if (program_.problem.has_cycles && next_rank_ != rank_) {
+        look_for_trap();
+    }
     return true;
 }
 

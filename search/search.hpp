@@ -12,7 +12,8 @@ namespace plait::search {
 ///
 /// The states are split into shards by their hashes. In a round each shard takes in what the round
 /// before has sent it, and expands some states of its lowest layers. Shards share only the tables
-/// of local states, pages and wide values, so they can run side by side.
+/// of local states, pages and wide values, so they can run side by side. A problem with cycles has
+/// only one.
 class Search {
 public:
     /// Throws TooLarge.
@@ -32,6 +33,17 @@ public:
     /// The marks for which merged clocks have not ruled a race out.
     std::set<SharedVariable> doubtful_marks() const;
 
+    /// The back edge of a loop that went round too often to be followed.
+    const std::optional<StepRef>& unbounded_loop() const {
+        return shards_[0].expander.lap_limit().culprit();
+    }
+    /// That of the latest lap beyond `--unroll`.
+    const std::optional<StepRef>& deep_loop() const {
+        return shards_[0].expander.lap_limit().latest();
+    }
+    /// That of an endless loop which keeps the program from ending, though it gets through its
+    /// waits.
+    const std::optional<StepRef>& endless_loop() const { return endless_loop_; }
     const Program& program() const { return program_; }
     const Locals& locals() const { return locals_; }
     const Link& link_to(StateId state) const {
@@ -45,9 +57,9 @@ public:
 private:
     struct Shard {
         Shard(Program& program, Locals& locals, Pages& pages, const Families& families,
-              const ClockLayout& clock_layout, std::size_t count)
-            : expander(program, locals, pages, families, clock_layout, count),
-              layers(program.is_relaxed),
+              const ClockLayout& clock_layout, const LapLimit& lap_limit, std::size_t count)
+            : expander(program, locals, pages, families, clock_layout, lap_limit, count),
+              layers(program.is_relaxed && !program.problem.has_cycles, program.problem.has_cycles),
               inbox(count) {}
 
         Expander expander;
@@ -60,6 +72,7 @@ private:
     std::uint64_t deliver();
     void run_shard(std::size_t index);
     void check_memory() const;
+    void look_for_trap();
 
     Program program_;
     Locals locals_;
@@ -67,6 +80,8 @@ private:
     Families families_;
     ClockLayout clock_layout_;
     std::deque<Shard> shards_;
+    Traps traps_;
+    std::optional<StepRef> endless_loop_;
     std::uint64_t rank_ = 0;
     std::uint64_t next_rank_ = 0;
     /// Of the last round.

@@ -51,8 +51,9 @@ SearchProver::SearchProver(const Problem& problem, const Reductions& reductions,
       jobs_(jobs),
       interrupted_(std::move(interrupted)),
       struck_(problem.goals.size()),
-      relaxation_{.rolls = reductions.rolling,
-                  .swaps_ids = reductions.symmetry && reductions.id_symmetry,
+      relaxation_{.rolls = reductions.rolling && !problem.has_cycles,
+                  .swaps_ids = reductions.symmetry && reductions.id_symmetry && !problem.has_cycles,
+                  .guesses_budgets = reductions.budgets && problem.has_cycles,
                   .merges_clocks = reductions.merged_clocks} {}
 
 SearchProver::~SearchProver() = default;
@@ -66,10 +67,16 @@ Answer SearchProver::find(std::uint64_t budget, Witness& witness) {
             case Halt::witness: return Answer::witness;
             case Halt::pause: return Answer::unknown;
             case Halt::no_goal:
-                if (!has_doubts()) {
+                if (progress_->search.unbounded_loop() && !relaxation_.goes_deep) {
+                    relaxation_.goes_deep = true;
+                } else if (progress_->search.unbounded_loop() &&
+                           progress_->search.program().is_relaxed) {
+                    make_exact();
+                } else if (has_doubts()) {
+                    select_doubtful_accesses();
+                } else {
                     return Answer::nothing;
                 }
-                select_doubtful_accesses();
                 break;
             case Halt::relaxation_failed: make_exact(); break;
             case Halt::no_proof:
@@ -106,7 +113,7 @@ void SearchProver::make_exact() {
     if (!progress_->search.program().is_relaxed) {
         throw std::logic_error("a relaxation failed in a search that has none");
     }
-    relaxation_.rolls = relaxation_.swaps_ids = false;
+    relaxation_.rolls = relaxation_.swaps_ids = relaxation_.guesses_budgets = false;
 }
 
 /// A relaxed program may have more states than the exact one, and clocks make each state larger.
@@ -128,6 +135,27 @@ bool SearchProver::has_doubts() const {
 void SearchProver::select_doubtful_accesses() {
     relaxation_.merges_clocks = false;
     relaxation_.doubtful_marks = progress_->search.doubtful_marks();
+}
+
+std::vector<runtime::Cut> SearchProver::bounds() const {
+    std::vector<runtime::Cut> cuts;
+    const Search& search = progress_->search;
+    for (const std::optional<StepRef>& back_edge :
+         {search.unbounded_loop(), search.endless_loop()}) {
+        if (back_edge) {
+            const runtime::Node& latch = (*problem_.graph)[problem_[*back_edge].node];
+            const bool grows = back_edge == search.unbounded_loop();
+            cuts.push_back({grows ? runtime::CutReason::laps : runtime::CutReason::never_ends,
+                            latch.context, problem_.graph->context(latch.context).site});
+        }
+    }
+    return cuts;
+}
+
+ContextId SearchProver::deep_loop() const {
+    const std::optional<StepRef> back_edge =
+        progress_ ? progress_->search.deep_loop() : std::nullopt;
+    return back_edge ? (*problem_.graph)[problem_[*back_edge].node].context : 0;
 }
 
 double SearchProver::depth() const {
@@ -247,9 +275,11 @@ bool SearchProver::attempt(Witness& witness) {
         }
         // The threads of a class are alike once they run, but one may be created too late for this.
         std::optional<Witness> found =
-            replay(problem_, path->swapped(finder, thread).segments, progress.replay_work);
+            replay(problem_, program.guesses, path->swapped(finder, thread).segments,
+                   progress.replay_work);
         if (found && found->goals.empty() && progress.reached.goal != none) {
             found->goals.push_back(progress.reached.goal);
+            found->is_trapped = progress.reached.is_trap;
             for (const StepRef racer : path->ends) {
                 found->moves.push_back({racer});
             }

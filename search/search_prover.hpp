@@ -26,6 +26,10 @@ public:
     Answer find(std::uint64_t budget, Witness& witness) override;
     void strike(GoalId goal) override { struck_[goal] = true; }
 
+    /// After the answer `nothing`: the cycles that keep that from being a proof.
+    std::vector<runtime::Cut> bounds() const;
+    /// The iteration that it has last followed for more laps than `--unroll`, or 0.
+    ContextId deep_loop() const;
     /// Otherwise it takes one.
     void use_all_cores(bool may) { has_all_cores_ = may; }
 

@@ -41,6 +41,12 @@ private:
     std::set<std::string>& outputs_;
 };
 
+Recipe recipe_to_check(const Options& options) {
+    Recipe recipe = recipe_of(options);
+    recipe.keeps_idle_values = !options.exploration.reductions.idle_values;
+    return recipe;
+}
+
 class Check {
 public:
     Check(const Options& options, const std::string& self, Watchdog& watchdog, Report& report)
@@ -48,7 +54,7 @@ public:
           self_(self),
           watchdog_(watchdog),
           report_(report),
-          recipe_(without_unused_members(recipe_of(options), watchdog)),
+          recipe_(without_unused_members(recipe_to_check(options), watchdog)),
           built_(build(recipe_, options.compiler, watchdog, report, options.coverage)) {}
 
     void run() {

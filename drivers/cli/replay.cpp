@@ -90,14 +90,18 @@ Recipe recipe_for_replay(const ScheduleFile& file, const fs::path& path, const O
                 function));
         }
     }
+    // What `plait instrument` prints has none.
+    const bool keeps_idle_values = file.recipe.keeps_idle_values && options.program.empty();
     if (!options.files.empty() || !options.build_directory.empty()) {
         Recipe recipe = recipe_of(options);
         recipe.entry = file.recipe.entry;
         recipe.arguments = file.recipe.arguments;
+        recipe.keeps_idle_values = keeps_idle_values;
         return recipe;
     }
     Recipe recipe = file.recipe;
     recipe.pure_functions = options.pure_functions;
+    recipe.keeps_idle_values = keeps_idle_values;
     recipe.directory =
         options.directory.empty() ? directory_of(file, path) : fs::absolute(options.directory);
     recipe.add(with_absolute_paths(options.flags));
@@ -187,11 +191,14 @@ public:
 
     /// Gives its verdict to `result`, and its costs to the whole report.
     void run_file(const std::string& path, Report& result) {
-        const ScheduleFile file = load(path);
+        ScheduleFile file = load(path);
         report_.settings = result.settings = file.schedule.settings;
         const Recipe recipe = recipe_for_replay(file, path, options_);
         const BuiltProgram& built = program_of(recipe);
         const Change change = change_since(file, recipe, built.program);
+        file.schedule.tables.cyclic_loops = loops_named(file.cyclic_loops, built.program.sites);
+        // That no schedule leads out of a cycle was shown for the program as it was.
+        file.schedule.settings.is_trapped &= change != Change::by_user;
         runtime::Schedule schedule = file.schedule;
         std::optional<ProcessRunner> runner;
         const runtime::Trace trace = run(file, built, change, schedule, runner);

@@ -38,6 +38,7 @@ frontend::Input input_of(const Recipe& recipe) {
                                                          : directory / source.path);
         input.files.push_back({source.path, words_of(source.flags), directory});
     }
+    input.keeps_idle_values = recipe.keeps_idle_values;
     return input;
 }
 

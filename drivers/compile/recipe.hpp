@@ -31,6 +31,7 @@ struct Recipe {
     std::vector<std::string> pure_functions;
     /// Symbols that static libraries must supply even if no file refers to them.
     std::vector<std::string> required_symbols = {};
+    bool keeps_idle_values = false;
 
     /// Gives each flag to the linker or to every source. Refuses one that plait cannot follow.
     void add(const Flags& flags);

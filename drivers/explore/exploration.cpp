@@ -33,6 +33,32 @@ const char* describe(GoalKind kind) {
     return "";
 }
 
+/// The iteration with the highest number among those around a context, or 0.
+runtime::ContextId longest_loop_around(const runtime::EventGraph& graph,
+                                       runtime::ContextId context) {
+    runtime::ContextId longest = 0;
+    for (context = graph.iteration_of(context); context != 0;
+         context = graph.iteration_of(graph.context(context).parent)) {
+        longest = graph.context(context).index > graph.context(longest).index ? context : longest;
+    }
+    return longest;
+}
+
+/// The loops that unrolling does not end, or not soon.
+std::set<runtime::SiteId> loops_that_wait(const Problem& problem) {
+    std::set<runtime::SiteId> loops = problem.busy_waits;
+    for (const runtime::Cut& cut : problem.bounds) {
+        if (cut.reason == runtime::CutReason::step_limit) {
+            loops.insert(
+                problem.graph->context(longest_loop_around(*problem.graph, cut.context)).site);
+        } else if (cut.reason != runtime::CutReason::recursion) {
+            loops.insert(cut.site);
+        }
+    }
+    loops.erase(0);
+    return loops;
+}
+
 class Explorer {
 public:
     Explorer(RunLog& log, const ExplorationOptions& options, Exploration& result)
@@ -45,6 +71,9 @@ public:
         std::optional<Halt> halt = log_.run({}, false).halt;
         for (bool warm = !options_.warmup; !halt;) {
             const Problem problem = build();
+            if (log_.make_cyclic(loops_that_wait(problem))) {
+                return Halt::restarted;
+            }
             if (!warm && has_goal_for_chance(problem)) {
                 warm = true;
                 const RunResult runs = run_at_random({}, warm_up_patience);
@@ -53,7 +82,7 @@ public:
                     continue;
                 }
             }
-            halt = goals_.empty() ? conclude(problem) : pursue(problem);
+            halt = goals_.empty() ? conclude(problem, {}) : pursue(problem);
         }
         return *halt;
     }
@@ -76,6 +105,11 @@ private:
              std::set(problem.bounds_to_raise.begin(), problem.bounds_to_raise.end())) {
             log_.raise_bound(site);
         }
+        // A few iterations are nothing to blame.
+        constexpr std::uint64_t many_iterations = 4;
+        blame(log_.graph().context(problem.longest_loop).index >= many_iterations
+                  ? problem.longest_loop
+                  : 0);
         goals_ = open_goals(problem);
         result_.stats.open_goals = goals_.size();
         if (!goals_.empty()) {
@@ -86,6 +120,24 @@ private:
                 goal.node != 0 ? log_.graph().call_chain(node.context, node.site) : CallChain{};
         }
         return problem;
+    }
+
+    void blame(runtime::ContextId iteration) {
+        const runtime::EventGraph& graph = log_.graph();
+        result_.long_loop = iteration != 0
+                                ? graph.call_chain(iteration, graph.context(iteration).site)
+                                : CallChain{};
+    }
+
+    encoder::Answer decide(Portfolio& provers, encoder::Witness& witness) {
+        try {
+            return provers.decide(witness);
+        } catch (...) {
+            if (provers.deep_loop() != 0) {
+                blame(provers.deep_loop());
+            }
+            throw;
+        }
     }
 
     bool has_goal_for_chance(const Problem& problem) const {
@@ -117,7 +169,8 @@ private:
     /// The growth is that of the guided run alone.
     RunResult follow(const Problem& problem, const encoder::Witness& witness, bool must_grow) {
         const std::vector<runtime::Waypoint> waypoints = waypoints_of(problem, witness);
-        const auto [growth, halt] = log_.run(waypoints, options_.warmup);
+        const auto [growth, halt] = witness.is_trapped ? log_.run_into_trap(waypoints)
+                                                       : log_.run(waypoints, options_.warmup);
         if (halt) {
             return {growth, halt};
         }
@@ -146,8 +199,8 @@ private:
         Portfolio provers(problem, options_, result_.stats);
         encoder::Witness witness;
         for (;; provers.widen()) {
-            if (provers.decide(witness) == encoder::Answer::nothing) {
-                return conclude(problem);
+            if (decide(provers, witness) == encoder::Answer::nothing) {
+                return conclude(problem, provers.bounds());
             }
             const auto [growth, halt] = follow(problem, witness, true);
             if (halt) {
@@ -178,11 +231,12 @@ private:
     }
 
     /// None of the problem's goals can be reached.
-    Halt conclude(const Problem& problem) {
+    Halt conclude(const Problem& problem, std::vector<runtime::Cut> bounds) {
         result_.detail.clear();
         result_.where.clear();
         std::set<runtime::SiteId> sites;
-        for (const runtime::Cut& cut : problem.bounds) {
+        bounds.insert(bounds.end(), problem.bounds.begin(), problem.bounds.end());
+        for (const runtime::Cut& cut : bounds) {
             if (sites.insert(cut.site).second) {
                 result_.bounds.push_back(
                     {cut.reason, log_.graph().call_chain(cut.context, cut.site)});
@@ -204,6 +258,18 @@ private:
     std::vector<GoalId> goals_;
 };
 
+Halt explore_graph(RunLog& log, const ExplorationOptions& options, Exploration& result) {
+    try {
+        return Explorer(log, options, result).run();
+    } catch (const SearchGaveUp&) {
+        // The solver may yet decide the unrolled program.
+        if (options.engine == Engine::automatic && log.give_up_cycles()) {
+            return Halt::restarted;
+        }
+        throw;
+    }
+}
+
 }  // namespace
 
 Exploration explore(Runner& runner, const ExplorationOptions& options) {
@@ -213,7 +279,7 @@ Exploration explore(Runner& runner, const ExplorationOptions& options) {
     };
     RunLog log(runner, options, result);
     try {
-        while (Explorer(log, options, result).run() == Halt::restarted) {
+        while (explore_graph(log, options, result) == Halt::restarted) {
         }
         result.stats.open_goals = 0;
     } catch (const Interrupted&) {

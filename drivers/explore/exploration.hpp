@@ -118,6 +118,8 @@ struct Exploration {
     /// any.
     std::string detail;
     CallChain where;
+    /// After an early end: a loop that the schedule prolongs, and that kept the check busy.
+    CallChain long_loop;
     ExplorationStats stats;
 };
 

@@ -22,9 +22,10 @@ CallChain call_chain_of(const runtime::Trace& trace, const Remark& remark) {
 CallChain call_chain_of(const Problem& problem, const encoder::Step& step) {
     const runtime::EventGraph& graph = *problem.graph;
     const runtime::Node& node = graph[step.node];
-    return graph.call_chain(node.context, step.kind == StepKind::stutter
-                                              ? graph.context(node.context).site
-                                              : node.site);
+    return graph.call_chain(node.context,
+                            step.kind == StepKind::stutter || step.kind == StepKind::back_edge
+                                ? graph.context(node.context).site
+                                : node.site);
 }
 
 /// A thread that waits for a stuck one to end is not to blame, unless all do that.

@@ -26,6 +26,11 @@ public:
     /// The latest run followed `witness`, and had a violation. `in_vain` if the problem was up to
     /// date and the graph has not grown.
     void settle(const encoder::Problem& problem, const encoder::Witness& witness, bool in_vain);
+    /// The graph, by whose nodes they are named, has been emptied.
+    void forget_goals() {
+        settled_.clear();
+        deadlock_settled_ = false;
+    }
     /// Leaves the problem with the goals that may still show something new.
     void prune(encoder::Problem& problem) const;
 

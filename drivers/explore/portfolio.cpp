@@ -15,8 +15,9 @@ using encoder::Answer;
 constexpr std::uint64_t first_budget = 20'000;
 constexpr std::uint64_t no_limit = ~std::uint64_t{0} >> 2;
 
-std::size_t share_count(const ExplorationOptions& options, std::size_t goals) {
-    if (options.engine == Engine::search) {
+std::size_t share_count(const encoder::Problem& problem, const ExplorationOptions& options,
+                        std::size_t goals) {
+    if (options.engine == Engine::search || problem.has_cycles) {
         return 0;
     }
     const std::size_t jobs = options.jobs - (options.engine == Engine::automatic ? 1 : 0);
@@ -31,7 +32,9 @@ Portfolio::Portfolio(const encoder::Problem& problem, const ExplorationOptions& 
       options_(options),
       stats_(stats),
       budget_(first_budget),
-      encoding_cost_(options.engine != Engine::search ? encoding_cost(problem) : no_limit) {
+      encoding_cost_(options.engine != Engine::search && !problem.has_cycles
+                         ? encoding_cost(problem)
+                         : no_limit) {
     if (options.engine != Engine::sat) {
         search_ = std::make_unique<search::SearchProver>(problem, options.reductions, options.jobs,
                                                          [this] { return must_stop(); });
@@ -42,7 +45,7 @@ Portfolio::Portfolio(const encoder::Problem& problem, const ExplorationOptions& 
 
 void Portfolio::widen() {
     const std::vector<encoder::GoalId> goals = open_goals(problem_);
-    const std::size_t count = share_count(options_, goals.size());
+    const std::size_t count = share_count(problem_, options_, goals.size());
     shares_.clear();
     // Neighbouring goals have much of their proofs in common.
     for (std::size_t index = 0; index < count; ++index) {

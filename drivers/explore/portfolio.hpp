@@ -10,7 +10,7 @@
 
 namespace plait::drivers {
 
-/// The search alone is allowed, and the problem is too large for it.
+/// The problem is too large for the search, and the solver may not or cannot take it.
 struct SearchGaveUp {};
 
 /// The provers that work on one problem. They alternate under budgets that double, so the one that
@@ -29,6 +29,12 @@ public:
     /// Looks for one more witness, for about as long as getting this far anew would take.
     bool harvest(encoder::Witness& witness);
     void strike(encoder::GoalId goal);
+    /// The iteration that the search has last followed for more laps than `--unroll`, or 0.
+    runtime::ContextId deep_loop() const { return search_ ? search_->deep_loop() : 0; }
+    /// After the answer `nothing`: the cycles that keep that from being a proof.
+    std::vector<runtime::Cut> bounds() const {
+        return problem_.has_cycles ? search_->bounds() : std::vector<runtime::Cut>{};
+    }
 
 private:
     bool can_search() const { return search_ && !search_->has_given_up(); }

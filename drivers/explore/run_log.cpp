@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "drivers/explore/scoped_timer.hpp"
 
 namespace plait::drivers {
@@ -10,7 +11,11 @@ using runtime::Ending;
 using runtime::Policy;
 
 RunLog::RunLog(Runner& runner, const ExplorationOptions& options, Exploration& result)
-    : runner_(runner), options_(options), result_(result), known_failures_(result.failures) {
+    : runner_(runner),
+      options_(options),
+      result_(result),
+      allows_cycles_(options.reductions.cycles && options.engine != Engine::sat),
+      known_failures_(result.failures) {
     request_.schedule.settings = options.run_settings();
 }
 
@@ -86,7 +91,7 @@ RunResult RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_r
     if (screen_new_sites(trace)) {
         report(true);
         extend(request_.schedule.tables, trace);
-        graph_ = {};
+        restart();
         return {.halt = Halt::restarted};
     }
     runtime::Growth growth;
@@ -106,6 +111,41 @@ RunResult RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_r
         request_.expected_steps += turn.steps;
     }
     return {.growth = growth};
+}
+
+RunResult RunLog::run_into_trap(const std::vector<runtime::Waypoint>& waypoints) {
+    request_.schedule.settings.is_trapped = true;
+    const RunResult result = run(waypoints, true);
+    request_.schedule.settings.is_trapped = false;
+    return result;
+}
+
+void RunLog::restart() {
+    graph_ = {};
+    known_failures_.forget_goals();
+}
+
+bool RunLog::make_cyclic(const std::set<runtime::SiteId>& loops) {
+    std::vector<runtime::SiteId>& cyclic = request_.schedule.tables.cyclic_loops;
+    const std::size_t known = cyclic.size();
+    for (const runtime::SiteId loop : loops) {
+        if (allows_cycles_ && std::ranges::count(cyclic, loop) == 0) {
+            cyclic.push_back(loop);
+        }
+    }
+    if (cyclic.size() > known) {
+        restart();
+    }
+    return cyclic.size() > known;
+}
+
+bool RunLog::give_up_cycles() {
+    allows_cycles_ = false;
+    if (std::exchange(request_.schedule.tables.cyclic_loops, {}).empty()) {
+        return false;
+    }
+    restart();
+    return true;
 }
 
 void RunLog::raise_bound(runtime::SiteId site) {

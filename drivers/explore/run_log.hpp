@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <set>
 #include "drivers/explore/exploration.hpp"
 #include "drivers/explore/known_failures.hpp"
 #include "runtime/graph/event_graph.hpp"
@@ -30,6 +31,12 @@ public:
 
     /// Follows the waypoints, and goes on at random or fairly.
     RunResult run(const std::vector<runtime::Waypoint>& waypoints, bool at_random);
+    /// Follows them into a cycle that the search has shown to have no way out.
+    RunResult run_into_trap(const std::vector<runtime::Waypoint>& waypoints);
+    /// True if one of these loops was not cyclic before. The graph is then empty.
+    bool make_cyclic(const std::set<runtime::SiteId>& loops);
+    /// True if some loop was cyclic. The graph is then empty, and none will be again.
+    bool give_up_cycles();
     /// Lets a loop or recursion go several times as far as before.
     void raise_bound(runtime::SiteId site);
 
@@ -46,12 +53,14 @@ private:
     /// Returns whether the run decides the exploration.
     bool judge(const runtime::Trace& trace);
     bool screen_new_sites(const runtime::Trace& trace);
+    void restart();
 
     Runner& runner_;
     const ExplorationOptions& options_;
     Exploration& result_;
     runtime::RunRequest request_;
     runtime::EventGraph graph_;
+    bool allows_cycles_;
     bool has_completed_ = false;
     bool last_run_failed_ = false;
     KnownFailures known_failures_;

@@ -39,6 +39,12 @@ std::string describe(CutReason reason, std::uint32_t unroll) {
         case CutReason::recursion:
             return fmt::format(
                 "this recursion can go past a depth of {}; bound it, or raise --unroll", unroll);
+        case CutReason::laps:
+            return "this loop keeps changing values that matter, and was not followed to an end; "
+                   "bound it, or raise --unroll";
+        case CutReason::never_ends:
+            return "this loop has no exit, so the program may never end; bound it, so that a "
+                   "thread which waits for good can be told from one that is just not done";
         case CutReason::step_limit: break;
     }
     return "a thread reached the limit on the length of one run here; make the test smaller";
@@ -101,7 +107,12 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
     if (exploration.conclusion == Conclusion::interrupted ||
         exploration.conclusion == Conclusion::too_large) {
         reasons.emplace_back(interruption.empty() ? "the search stopped early" : interruption);
-        if (!exploration.detail.empty()) {
+        if (!exploration.long_loop.empty()) {
+            reasons.push_back(at(sites.location(sites.users_site(exploration.long_loop)),
+                                 "the schedule decides how often this loop goes round, and each "
+                                 "time adds to the work; bound it, or make the test smaller",
+                                 report));
+        } else if (!exploration.detail.empty()) {
             const std::uint64_t goals = exploration.stats.open_goals;
             reasons.push_back(
                 at(where,

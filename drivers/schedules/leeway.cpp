@@ -7,7 +7,8 @@ namespace {
 
 using runtime::EventKind;
 
-/// The event of each of the actor's steps. Waking in a spin loop has none, so the latch stands in.
+/// The event of each of the actor's steps. Waking in a spin loop has none, so the latch stands in;
+/// and so does the header for the step that begins a lap.
 std::vector<const runtime::EventRecord*> step_events(runtime::Actor actor,
                                                      const runtime::Trace& trace) {
     // The first events only say what the set-up has left.
@@ -20,7 +21,8 @@ std::vector<const runtime::EventRecord*> step_events(runtime::Actor actor,
     for (const runtime::EventRecord& event : std::span(traced, trace.events.end())) {
         const EventKind kind = event.operation.kind;
         if (runtime::Actor{event.thread, kind == EventKind::commit} == actor &&
-            (is_step(kind) || (kind == EventKind::latch && event.read == 0))) {
+            (is_step(kind) || kind == EventKind::header ||
+             (kind == EventKind::latch && event.read == 0 && !event.operation.cyclic))) {
             events.push_back(&event);
         }
     }

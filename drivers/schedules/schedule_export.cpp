@@ -124,6 +124,7 @@ ScheduleFile schedule_file_of(const runtime::Schedule& schedule, const runtime::
     std::error_code unreachable;
     file.relative_directory = fs::relative(recipe.directory, fs::absolute(folder), unreachable);
     file.schedule = schedule;
+    file.cyclic_loops = names_of_loops(schedule.tables.cyclic_loops, program.sites);
     file.outline = outline_of(trace, program.sites);
     file.stops = trace.outcome.ending == Ending::stopped;
     if (trace.outcome.ending == Ending::violation) {

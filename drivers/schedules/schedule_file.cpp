@@ -80,6 +80,9 @@ FileJson json_of_program(const ScheduleFile& file) {
                   {"entry", json_of_text(recipe.entry)},
                   {"arguments", array_of(recipe.arguments, json_of_text)},
                   {"pure_functions", array_of(recipe.pure_functions, json_of_text)}};
+    if (recipe.keeps_idle_values) {
+        json["keeps_idle_values"] = true;
+    }
     if (file.provenance) {
         json["plait_version"] = json_of_text(file.provenance->plait_version);
         json["sources"] = json_of_text(file.provenance->sources);
@@ -95,6 +98,9 @@ FileJson json_of_settings(const runtime::Settings& settings) {
                      {"unroll", settings.unroll}};
     if (settings.ends_at_violation != 0) {
         json["ends_at_violation"] = settings.ends_at_violation;
+    }
+    if (settings.is_trapped) {
+        json["trapped"] = true;
     }
     return json;
 }
@@ -239,6 +245,8 @@ Recipe read_recipe(const Field& field) {
                   .entry = field["entry"].text(),
                   .arguments = field["arguments"].list(most_words, &Field::text),
                   .pure_functions = field["pure_functions"].list(most_words, &Field::text)};
+    recipe.keeps_idle_values =
+        field.has("keeps_idle_values") && field["keeps_idle_values"].boolean();
     if (!recipe.directory.is_absolute()) {
         field["directory"].refuse("must be an absolute path");
     }
@@ -269,7 +277,8 @@ runtime::Settings read_settings(const Field& field) {
             .unroll = field["unroll"].number(1, any_32_bits),
             .ends_at_violation = field.has("ends_at_violation")
                                      ? field["ends_at_violation"].number(1, any_32_bits)
-                                     : 0};
+                                     : 0,
+            .is_trapped = field.has("trapped") && field["trapped"].boolean()};
 }
 
 runtime::Placement read_placement(const Field& field) {
@@ -398,6 +407,10 @@ std::string serialise(const ScheduleFile& file) {
     document["tables"] = json_of_tables(schedule.tables);
     document["outline"] = {{"actions", array_of(file.outline.actions, json_of_action)},
                            {"order", file.outline.order}};
+    for (const auto& [function, number] : file.cyclic_loops) {
+        document["cyclic_loops"].push_back(
+            {{"function", json_of_text(function)}, {"number", number}});
+    }
     const std::string checksum = checksum_of(document);
     document["checksum"] = checksum;
     return document.dump(2) + "\n";
@@ -417,8 +430,14 @@ ScheduleFile parse_schedule_file(std::string_view text) {
     if (root.has("violation")) {
         file.violation = read_violation(root["violation"]);
     }
+    if (root.has("cyclic_loops")) {
+        file.cyclic_loops = root["cyclic_loops"].list(limits::objects, [](const Field& loop) {
+            return LoopName{loop["function"].text(), loop["number"].number(0, any_32_bits)};
+        });
+    }
     if (root[marker].number(1, any_32_bits) == 1) {
         file.schedule.settings.library_calls_drain = true;
+        file.recipe.keeps_idle_values = true;
     } else {
         file.provenance = {root["program"]["plait_version"].text(),
                            root["program"]["sources"].text()};

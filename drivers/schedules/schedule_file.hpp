@@ -6,6 +6,7 @@
 
 #include "drivers/compile/recipe.hpp"
 #include "drivers/findings/finding.hpp"
+#include "drivers/schedules/loop_names.hpp"
 #include "drivers/schedules/outline.hpp"
 #include "runtime/protocol/schedule.hpp"
 
@@ -37,6 +38,8 @@ struct ScheduleFile {
     bool stops = false;
     runtime::Schedule schedule;
     Outline outline;
+    /// Stands for the schedule's own table of them, which is neither written nor read.
+    std::vector<LoopName> cyclic_loops = {};
 };
 
 /// Where `trace` first leaves the saved run, which it may outlast if that was cut short.

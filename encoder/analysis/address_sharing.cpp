@@ -26,7 +26,7 @@ public:
     Guesser(const EventGraph& graph, const Targets& targets) : graph_(graph), targets_(targets) {
         for (NodeId id = 1; id < graph.node_limit(); ++id) {
             for (const runtime::Edge& edge : graph[id].edges) {
-                if (!edge.arguments.empty()) {
+                if (edge.target != 0 && !edge.arguments.empty()) {
                     incoming_[edge.target].push_back(&edge.arguments);
                 }
             }
@@ -87,7 +87,8 @@ private:
     Values of_variable(NodeId id, std::uint32_t result, unsigned depth) {
         const auto& operation = graph_[id].operation;
         Values values;
-        if (operation.kind == EventKind::merge) {
+        // Of a header this guesses only what its first lap begins with.
+        if (operation.kind == EventKind::merge || operation.kind == EventKind::header) {
             for (const std::vector<TermId>* arguments : incoming_[id]) {
                 const Values& more = values_of((*arguments)[result], depth + 1);
                 values.insert(values.end(), more.begin(), more.end());

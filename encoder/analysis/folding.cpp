@@ -6,10 +6,11 @@
 namespace plait::encoder {
 
 Folder::Folder(const EventGraph& graph, const Layout& layout, const StaticOrder& order,
-               const MemoryMap& memory, Terms& terms)
+               const Cycles& cycles, const MemoryMap& memory, Terms& terms)
     : graph_(graph),
       layout_(layout),
       order_(order),
+      cycles_(cycles),
       memory_(memory),
       terms_(terms),
       written_(memory.size()) {}
@@ -51,6 +52,11 @@ bool Folder::all_threads(CellId cell, NodeId node, Visit visit) const {
             split(own, [&](const CellStore& store) { return order_.precedes(store.node, node); });
         relevant.concurrent =
             split(own, [&](const CellStore& store) { return order_.concurrent(store.node, node); });
+        if (thread == graph_[node].thread) {
+            relevant.lapping = split(own, [&](const CellStore& store) {
+                return store.position < cycles_.horizon(node);
+            });
+        }
         if (!visit(relevant)) {
             return false;
         }
@@ -82,6 +88,13 @@ bool Folder::pays_to_forward(CellId cell, NodeId store, NodeId load) const {
            graph_.is_within(graph_[load].context, iteration);
 }
 
+bool Folder::may_come_round(CellId cell, const CellStore& store, NodeId node,
+                            Position first) const {
+    const runtime::GraphObject* object = memory_[cell].object;
+    return store.thread == graph_[node].thread &&
+           cycles_.may_lead(store.node, node, first, object != nullptr ? object->birth : 0);
+}
+
 TermId Folder::fold_sources(CellId cell, NodeId node) {
     // A longer run of uncertain stores seldom agrees on a value.
     constexpr std::size_t patience = 64;
@@ -97,12 +110,16 @@ TermId Folder::fold_sources(CellId cell, NodeId node) {
     const CellStore* latest_sure = nullptr;
     const bool possible = all_threads(cell, node, [&](const Relevant& relevant) {
         std::size_t tried = 0;
+        // Where a path begins that passes no store which is sure to be made.
+        Position first = 0;
+        Few<const CellStore*, 4> elsewhere;
         for (auto store = relevant.earlier.rbegin(); store != relevant.earlier.rend(); ++store) {
             if (++tried > patience) {
                 return false;
             }
             if (store->thread == reader &&
                 !layout_.may_reach(reader, store->position, layout_.position(node))) {
+                elsewhere.push_back(&*store);
                 continue;
             }
             earlier.push_back(&*store);
@@ -110,10 +127,17 @@ TermId Folder::fold_sources(CellId cell, NodeId node) {
                 if (latest_sure == nullptr || order_.precedes(latest_sure->node, store->node)) {
                     latest_sure = &*store;
                 }
+                first = store->position + 1;
                 break;
             }
         }
-        return std::ranges::all_of(relevant.concurrent, agrees);
+        const auto is_harmless = [&](const CellStore& store) {
+            return !may_come_round(cell, store, node, first) || agrees(store);
+        };
+        return std::ranges::all_of(relevant.concurrent, agrees) &&
+               std::ranges::all_of(relevant.lapping, is_harmless) &&
+               std::ranges::all_of(elsewhere,
+                                   [&](const auto* store) { return is_harmless(*store); });
     });
     const auto overwritten_or_agrees = [&](const CellStore* store) {
         return (latest_sure != nullptr && order_.precedes(store->node, latest_sure->node)) ||
@@ -134,10 +158,11 @@ TermId Folder::fold_sources(CellId cell, NodeId node) {
 TermId Folder::fold_additions(CellId cell, NodeId node) {
     Bits sum = memory_[cell].initial;
     const bool known = all_threads(cell, node, [&](const Relevant& relevant) {
-        return relevant.concurrent.empty() &&
+        return relevant.concurrent.empty() && relevant.lapping.empty() &&
                std::ranges::all_of(relevant.earlier, [&](const CellStore& store) {
                    sum += store.addend.value_or(0);
-                   return store.addend && store.only_target && surely_precedes(store, node);
+                   return store.addend && store.only_target && !cycles_.contain(store.node) &&
+                          surely_precedes(store, node);
                });
     });
     return known ? terms_.constant(memory_[cell].width, sum) : 0;

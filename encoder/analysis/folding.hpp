@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "encoder/analysis/cycles.hpp"
 #include "encoder/analysis/memory_map.hpp"
 #include "encoder/analysis/static_order.hpp"
 
@@ -13,7 +14,7 @@ namespace plait::encoder {
 class Folder {
 public:
     Folder(const EventGraph& graph, const Layout& layout, const StaticOrder& order,
-           const MemoryMap& memory, Terms& terms);
+           const Cycles& cycles, const MemoryMap& memory, Terms& terms);
 
     /// `value` and `condition` are terms of the problem.
     void note_write(CellId cell, NodeId node, TermId value, TermId condition);
@@ -29,10 +30,12 @@ private:
         bool certain = false;
     };
 
-    /// One thread's stores to a cell: those before a node, and those that nothing orders with it.
+    /// One thread's stores to a cell: those before a node, those that nothing orders with it, and
+    /// the node's own thread's later ones that may yet run before it.
     struct Relevant {
         std::span<const CellStore> earlier;
         std::span<const CellStore> concurrent;
+        std::span<const CellStore> lapping;
     };
 
     template <class Visit>
@@ -40,12 +43,14 @@ private:
     Written written(CellId cell, const CellStore& store);
     bool surely_precedes(const CellStore& store, NodeId node) const;
     bool pays_to_forward(CellId cell, NodeId store, NodeId load) const;
+    bool may_come_round(CellId cell, const CellStore& store, NodeId node, Position first) const;
     TermId fold_sources(CellId cell, NodeId node);
     TermId fold_additions(CellId cell, NodeId node);
 
     const EventGraph& graph_;
     const Layout& layout_;
     const StaticOrder& order_;
+    const Cycles& cycles_;
     const MemoryMap& memory_;
     Terms& terms_;
     /// Parallel to each cell's stores.

@@ -1,4 +1,6 @@
 #include "encoder/problem/bound_judge.hpp"
+#include <algorithm>
+#include <cstdlib>
 
 namespace plait::encoder {
 
@@ -30,6 +32,9 @@ void BoundJudge::for_each_decided_loop(NodeId node, Visit visit) {
 void BoundJudge::note_open_branch(NodeId node) {
     for_each_decided_loop(node, [this](const Context& iteration) {
         loops_[{iteration.parent, iteration.site}].has_open_exit = true;
+        if (iteration.index > graph_.context(longest_).index) {
+            longest_ = static_cast<ContextId>(&iteration - &graph_.context(0));
+        }
     });
     for (ContextId id = graph_[node].context; id != 0 && !has_open_branch_[id];
          id = graph_.context(id).parent) {
@@ -59,11 +64,59 @@ void BoundJudge::note_folded_branch(NodeId node) {
     });
 }
 
+void BoundJudge::note_header(NodeId node) {
+    const Context& iteration = graph_.context(graph_[node].context);
+    loops_[{iteration.parent, iteration.site}].has_open_exit = true;
+    has_open_branch_[graph_[node].context] = true;
+}
+
 void BoundJudge::note_latch(NodeId node) {
     const Context& iteration = graph_.context(graph_[node].context);
-    if (iteration.index >= unroll_ && translate_(graph_[node].operation.subject) == Terms::no) {
-        loops_[{iteration.parent, iteration.site}].iterations[iteration.index].keeps_locals = true;
+    if (translate_(graph_[node].operation.subject) != Terms::no) {
+        return;
     }
+    Loop& loop = loops_[{iteration.parent, iteration.site}];
+    loop.busy_laps += graph_[node].edge(1) != nullptr;
+    if (iteration.index >= unroll_) {
+        loop.iterations[iteration.index].keeps_locals = true;
+    }
+}
+
+std::set<runtime::SiteId> BoundJudge::busy_waits() const {
+    static const unsigned least_laps = std::getenv("LAPS") ? std::atoi(std::getenv("LAPS")) : 2;
+    std::set<runtime::SiteId> sites;
+    for (const auto& [name, loop] : loops_) {
+        if (loop.has_open_exit && loop.busy_laps >= least_laps) {
+            sites.insert(name.second);
+        }
+    }
+    return sites;
+}
+
+/// Whether the iteration accesses memory that is older than the loop, and that none before it has.
+/// Such a loop does not wait, and must run out of memory to walk.
+bool BoundJudge::walks_memory(ContextId cut) const {
+    const Context& last = graph_.context(cut);
+    // By context: the iteration of this loop that it is in.
+    std::vector<ContextId> iteration_of(graph_.context_limit());
+    for (ContextId id = last.parent + 1; id < graph_.context_limit(); ++id) {
+        const Context& context = graph_.context(id);
+        const bool is_iteration = context.parent == last.parent && context.site == last.site;
+        iteration_of[id] = is_iteration ? id : iteration_of[context.parent];
+    }
+    std::set<Address> earlier;
+    std::set<Address> latest;
+    for (NodeId id = 1; id < graph_.node_limit(); ++id) {
+        const Node& node = graph_[id];
+        const ContextId iteration = iteration_of[node.context];
+        if (iteration != 0 && node.operation.size != 0 && !node.operation.hidden) {
+            (iteration == cut ? latest : earlier)
+                .insert(node.addresses.begin(), node.addresses.end());
+        }
+    }
+    return std::ranges::any_of(latest, [&](Address address) {
+        return !earlier.contains(address) && iteration_of[graph_.object_at(address).birth] == 0;
+    });
 }
 
 bool BoundJudge::loop_must_stand(ContextId cut) const {
@@ -76,12 +129,18 @@ bool BoundJudge::loop_must_stand(ContextId cut) const {
         const auto entry = found->second.iterations.find(index);
         return entry != found->second.iterations.end() ? entry->second : Iteration{};
     };
-    // As in `while (running)` where nobody clears the flag: the exit is one in name only.
-    const bool goes_nowhere = iteration(last.index).keeps_locals &&
-                              iteration(last.index).tests == iteration(last.index - 1).tests;
-    // Each iteration with a goal in it may cost a round of solving, so those have a limit too.
+    // Each iteration with a goal in it may cost a round of solving, so those have a limit too. And
+    // a loop whose locals keep changing may yet go round in a circle.
     constexpr std::uint64_t most_open_iterations = 2048;
-    return found->second.has_open_exit || goes_nowhere ||
+    // As in `while (running)` where nobody clears the flag: the exit is one in name only.
+    const bool goes_nowhere =
+        (iteration(last.index).keeps_locals || last.index >= most_open_iterations) &&
+        std::ranges::any_of(found->second.iterations, [&](const auto& earlier) {
+            return earlier.first < last.index &&
+                   earlier.second.tests == iteration(last.index).tests;
+        });
+
+    return (found->second.has_open_exit && !walks_memory(cut)) || goes_nowhere ||
            (has_open_branch_[cut] && last.index >= most_open_iterations);
 }
 

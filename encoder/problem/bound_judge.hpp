@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include <set>
 #include "encoder/problem/translator.hpp"
 
 namespace plait::encoder {
@@ -17,9 +18,15 @@ public:
     /// A branch or split that folding has left open.
     void note_open_branch(NodeId node);
     void note_folded_branch(NodeId node);
+    void note_header(NodeId node);
     void note_latch(NodeId node);
 
     bool must_stand(const runtime::Cut& cut) const;
+    /// The loops that have gone round a few times with no change of their locals, and that the
+    /// schedule ends.
+    std::set<runtime::SiteId> busy_waits() const;
+    /// Of the loops that the schedule ends, the iteration with the highest number; or 0.
+    ContextId longest() const { return longest_; }
 
 private:
     struct Iteration {
@@ -30,6 +37,7 @@ private:
 
     struct Loop {
         bool has_open_exit = false;
+        unsigned busy_laps = 0;
         std::map<std::uint64_t, Iteration> iterations;
     };
 
@@ -39,6 +47,7 @@ private:
     template <class Visit>
     void for_each_decided_loop(NodeId node, Visit visit);
     std::uint64_t hash_inputs(TermId term, unsigned depth);
+    bool walks_memory(ContextId cut) const;
     bool loop_must_stand(ContextId cut) const;
 
     const EventGraph& graph_;
@@ -46,6 +55,7 @@ private:
     std::uint32_t unroll_;
     std::map<LoopName, Loop> loops_;
     std::vector<bool> has_open_branch_;
+    ContextId longest_ = 0;
 };
 
 }  // namespace plait::encoder

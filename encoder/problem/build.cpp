@@ -34,7 +34,8 @@ Reductions sound_under(runtime::MemoryModel model, Reductions reductions) {
 void add_deadlock_goal(Problem& problem) {
     const std::vector<bool> stays_locked = may_stay_locked(problem);
     const auto may_wait_for_good = [&](const Step& step) {
-        return step.kind == StepKind::stutter || step.enabled != Terms::yes ||
+        return step.kind == StepKind::stutter || step.kind == StepKind::back_edge ||
+               step.enabled != Terms::yes ||
                (step.kind == StepKind::lock && stays_locked[step.target]);
     };
     const auto has_wait = [&](const std::vector<Step>& steps) {
@@ -61,6 +62,9 @@ void add_cells(Problem& problem, const MemoryMap& memory) {
 /// stutter is new.
 bool learn_selectable(const Problem& problem, const std::vector<NodeId>& accesses,
                       Lessons& lessons) {
+    if (problem.has_cycles) {
+        return false;
+    }
     const EventGraph& graph = *problem.graph;
     std::set<ContextId> fresh;
     for (const NodeId access : accesses) {
@@ -83,7 +87,8 @@ void finish(Problem& problem, const Reductions& reductions) {
     if (reductions.slicing) {
         slice(problem);
         check_after("slicing", problem);
-        if (reductions.value_sets && cut_off_impossible_goals(problem)) {
+        // Value sets count on each store being made at most once.
+        if (reductions.value_sets && !problem.has_cycles && cut_off_impossible_goals(problem)) {
             check_after("value sets", problem);
             slice(problem);
             check_after("slicing again", problem);
@@ -115,8 +120,10 @@ Problem ProblemBuilder::build() {
     // have shown, and lower again if that was too narrow a view.
     for (auto targets = current_targets();;) {
         Problem problem{.graph = &graph_, .layout = layout, .order = order, .settings = settings_};
+        problem.has_cycles = !graph_.back_edges().empty();
         // Only a race could show a draft to another thread.
-        problem.spares_drafts = reductions_.drafts && settings_.ends_at_first_race();
+        problem.spares_drafts =
+            reductions_.drafts && settings_.ends_at_first_race() && !problem.has_cycles;
         MemoryMap memory(graph_, *layout, *targets);
         const std::size_t varying = lessons_->varying.size();
         const std::size_t abandoned = lessons_->abandoned.size();
@@ -124,6 +131,10 @@ Problem ProblemBuilder::build() {
         if (lessons_->varying.size() != varying) {
             if (auto wider = current_targets(); wider->shared() > targets->shared()) {
                 targets = std::move(wider);
+                continue;
+            }
+            // More objects may be lent now.
+            if (problem.has_cycles) {
                 continue;
             }
         }

@@ -9,10 +9,12 @@ Iterations::Iterations(const EventGraph& graph, const Layout& layout, Terms& ter
       layout_(layout),
       terms_(terms),
       latched_(graph.context_limit()),
-      starts_(graph.context_limit()) {
+      starts_(graph.context_limit()),
+      is_cyclic_(graph.context_limit()) {
     for (NodeId id = 1; id < graph.node_limit(); ++id) {
         if (graph[id].operation.kind == EventKind::latch) {
             latched_[graph[id].context] = graph[id].context;
+            is_cyclic_[graph[id].context] = graph[id].operation.cyclic;
         }
     }
     for (ContextId context = 1; context < graph.context_limit(); ++context) {
@@ -30,12 +32,21 @@ void Iterations::for_each_open(Visit visit) const {
     }
 }
 
-void Iterations::enter(NodeId node, StepId step) {
+bool Iterations::enter(NodeId node) {
     context_ = graph_[node].context;
+    bool begins = false;
     for_each_open([&](ContextId iteration) {
         if (starts_[iteration].position == none) {
-            starts_[iteration] = {layout_.position(node), step};
+            starts_[iteration].position = layout_.position(node);
+            begins = true;
         }
+    });
+    return begins;
+}
+
+void Iterations::begin_at(StepId step) {
+    for_each_open([&](ContextId iteration) {
+        starts_[iteration].step = std::min(starts_[iteration].step, step);
     });
 }
 
@@ -106,13 +117,40 @@ void Iterations::note_allocation(Path& path) {
     for_each_open([&](ContextId iteration) { count_blocks(path, iteration, 1); });
 }
 
-void Iterations::note_free(Path& path, const runtime::GraphObject& object) {
+void Iterations::note_free(Path& path, const runtime::GraphObject& object, bool is_lent) {
     note_change(path, Terms::yes, &object);
     for_each_open([&](ContextId iteration) {
-        if (object.kind == runtime::ObjectKind::heap && began_in(&object, iteration)) {
-            count_blocks(path, iteration, -1);
+        const int change =
+            (is_lent && is_cyclic_[iteration]) - (object.kind == runtime::ObjectKind::heap);
+        if (change != 0 && began_in(&object, iteration)) {
+            count_blocks(path, iteration, change);
         }
     });
+}
+
+void Iterations::note_meeting(Path& path) {
+    for_each_open([&](ContextId iteration) {
+        if (is_cyclic_[iteration]) {
+            count_blocks(path, iteration, 1);
+        }
+    });
+}
+
+TermId Iterations::leaves_something(const Path& path) {
+    const auto blocks = path.blocks.find(context_);
+    return blocks != path.blocks.end() ? terms_.with(Operator::not_equal, blocks->second, 0)
+                                       : Terms::no;
+}
+
+std::vector<ContextId> Iterations::unchanged(const Path& path) const {
+    std::vector<ContextId> iterations;
+    for_each_open([&](ContextId iteration) {
+        const auto found = path.changed.find(iteration);
+        if (found == path.changed.end() || found->second != Terms::yes) {
+            iterations.push_back(iteration);
+        }
+    });
+    return iterations;
 }
 
 void Iterations::note_release(Path& path, TermId acquisition) {
@@ -126,10 +164,8 @@ void Iterations::note_release(Path& path, TermId acquisition) {
 
 TermId Iterations::has_changed(const Path& path) {
     const auto found = path.changed.find(context_);
-    TermId changed = found != path.changed.end() ? found->second : Terms::no;
-    if (const auto blocks = path.blocks.find(context_); blocks != path.blocks.end()) {
-        changed = terms_.either(changed, terms_.with(Operator::not_equal, blocks->second, 0));
-    }
+    TermId changed = terms_.either(found != path.changed.end() ? found->second : Terms::no,
+                                   leaves_something(path));
     const TermId start = terms_.constant(position_width, starts_[context_].position);
     for (const auto& [mutex, acquisition] : path.held) {
         changed =

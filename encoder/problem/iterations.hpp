@@ -12,8 +12,10 @@ class Iterations {
 public:
     Iterations(const EventGraph& graph, const Layout& layout, Terms& terms);
 
-    /// The calls below are about this node, whose first step will be `step`.
-    void enter(NodeId node, StepId step);
+    /// The calls below are about this node. True if an iteration begins with it.
+    bool enter(NodeId node);
+    /// The iterations that begin with the node run again from this step.
+    void begin_at(StepId step);
     /// Drops what the path knows of iterations that it has left.
     void forget_finished(Path& path) const;
 
@@ -26,11 +28,18 @@ public:
     /// Under `condition`, other threads may from now on read the drafts without a race.
     void note_publication(Path& path, TermId condition);
     void note_allocation(Path& path);
-    void note_free(Path& path, const runtime::GraphObject& object);
+    /// No lap may end an object that `is_lent`, since the next would bring it back to life.
+    void note_free(Path& path, const runtime::GraphObject& object, bool is_lent);
+    /// Nor may a lap create or join a thread, or wait at a barrier.
+    void note_meeting(Path& path);
     /// The release of a mutex changes the iterations that began after it was taken.
     void note_release(Path& path, TermId acquisition);
     /// At a latch: whether the iteration changed memory, or the mutexes that the thread holds.
     TermId has_changed(const Path& path);
+    /// At the latch of a cyclic loop: whether the iteration leaves behind what no lap may.
+    TermId leaves_something(const Path& path);
+    /// The iterations around a cyclic one that could still be stutters.
+    std::vector<ContextId> unchanged(const Path& path) const;
     StepId first_step() const { return starts_[context_].step; }
 
 private:
@@ -55,6 +64,7 @@ private:
     /// For each context, the nearest iteration with a latch that it is in.
     std::vector<ContextId> latched_;
     std::vector<Start> starts_;
+    std::vector<bool> is_cyclic_;
 };
 
 }  // namespace plait::encoder

@@ -53,7 +53,7 @@ bool Lowering::lower_access(Path& path, Address address) {
 
     access.is_watched = access.may_write && round == none &&
                         iterations_.is_watching(path, memory_[access.pieces[0].cell].object);
-    if (!access.is_store || access.is_watched) {
+    if (!access.is_store || access.is_watched || may_fill_buffer(access)) {
         read_content(access);
     }
     check_content(access);
@@ -125,16 +125,36 @@ void Lowering::check_host(Access& access, Address key) {
     step.enabled = terms_.either(step.enabled, ended);
 }
 
+/// Laps could buffer this store without end. But nobody else writes there, so one that leaves the
+/// content as it is can be left out.
+bool Lowering::may_fill_buffer(const Access& access) const {
+    return problem_.has_cycles && access.step.buffered &&
+           (access.is_watched || cycles_.contain(node_)) &&
+           std::ranges::none_of(access.pieces, [this](const Piece& piece) {
+               return folder_.is_contended(piece.cell, node_);
+           });
+}
+
+TermId Lowering::changes_content(const Access& access, TermId value, TermId undefined) {
+    return terms_.either(terms_.binary(Operator::not_equal, access.value, value),
+                         terms_.binary(Operator::not_equal, access.undefined, undefined));
+}
+
 void Lowering::write_content(Path& path, Access& access) {
     const auto& event = operation();
     const TermId value = operand(access, event.value, 0);
     const TermId undefined = operand(access, event.undefined, terms_.constant(8 * event.size, 0));
+    const TermId matters =
+        may_fill_buffer(access) ? changes_content(access, value, undefined) : Terms::yes;
     for (std::size_t index = 0; index < access.pieces.size(); ++index) {
         const auto [cell, first_bit] = access.pieces[index];
         const auto write_part = [&](CellId target, TermId whole, TermId Access::Content::* old) {
             const Write part{target, terms_.extract(whole, first_bit, memory_[cell].width),
                              access.writes};
             write(access.step, target, part.value, part.condition);
+            if (matters != Terms::yes) {
+                access.step.writes.back().condition = matters;
+            }
             if (access.is_watched) {
                 note_write(path, access.old[index].*old, part, access.step.buffered);
             }

@@ -17,33 +17,50 @@ Lowering::Lowering(Problem& problem, const Reductions& reductions, const Targets
       terms_(problem.terms),
       translate_(graph_, terms_),
       writer_(problem),
+      cycles_(graph_, *problem.layout),
       iterations_(graph_, *problem.layout, terms_),
       bounds_(graph_, translate_, problem.settings.unroll),
-      folder_(graph_, *problem.layout, *problem.order, memory, terms_) {}
+      folder_(graph_, *problem.layout, *problem.order, cycles_, memory, terms_) {}
 
 void Lowering::run() {
     problem_.threads.resize(problem_.layout->thread_count());
     survey_mutexes();
+    if (problem_.has_cycles) {
+        survey_births();
+    }
     for (const NodeId id : problem_.order->sequence()) {
         node_ = id;
         writer_.begin(id);
-        iterations_.enter(id, writer_.next_step());
-        if (operation().kind == EventKind::start) {
-            lower({});
-            continue;
-        }
-        auto arriving = incoming_.extract(id);
-        if (arriving.empty()) {
-            throw std::logic_error("folding rules out an event that a run has reached");
-        }
-        for (Path& path : arriving.mapped()) {
-            iterations_.forget_finished(path);
-        }
-        lower(writer_.merge(std::move(arriving.mapped())));
+        const bool begins_iteration = iterations_.enter(id);
+        lower(operation().kind == EventKind::start ? Path{} : arrive(begins_iteration));
     }
+    problem_.busy_waits = bounds_.busy_waits();
+    problem_.longest_loop = bounds_.longest();
+}
+
+Path Lowering::arrive(bool begins_iteration) {
+    auto arriving = incoming_.extract(node_);
+    if (arriving.empty()) {
+        throw std::logic_error("folding rules out an event that a run has reached");
+    }
+    for (Path& path : arriving.mapped()) {
+        iterations_.forget_finished(path);
+    }
+    const StepId first = writer_.next_step();
+    Path path = writer_.merge(std::move(arriving.mapped()));
+    if (begins_iteration) {
+        iterations_.begin_at(problem_.has_cycles ? writer_.next_step() : first);
+        if (problem_.has_cycles) {
+            writer_.append(path, {.kind = StepKind::merge});
+        }
+    }
+    return path;
 }
 
 void Lowering::lower(Path path) {
+    if (is_meeting(operation().kind)) {
+        iterations_.note_meeting(path);
+    }
     switch (operation().kind) {
         case EventKind::branch: lower_branch(path); return;
         case EventKind::split: lower_split(path); return;
@@ -55,6 +72,7 @@ void Lowering::lower(Path path) {
         case EventKind::create:
         case EventKind::join: lower_thread_event(path); break;
         case EventKind::merge: translate_.define(node_, std::exchange(path.values, {})); break;
+        case EventKind::header: lower_header(path); break;
         case EventKind::allocate: lower_allocation(path); break;
         case EventKind::choice: lower_choice(path); break;
         case EventKind::apply: lower_apply(path); break;
@@ -147,46 +165,6 @@ void Lowering::lower_split(const Path& path) {
     writer_.end_in_goal(std::move(arms.back()), {GoalKind::value, node_});
     for (std::size_t arm = 0; arm < values.size(); ++arm) {
         follow(std::move(arms[arm]), node().edges[arm].direction);
-    }
-}
-
-void Lowering::lower_latch(Path path) {
-    bounds_.note_latch(node_);
-    if (lessons_.selecting.contains(node().context)) {
-        // Dropping the iteration would drop the selected access, which a later one may race with.
-        const CellId selection = memory_.selection_cell(node().thread);
-        const TermId selected = problem_.fresh_variable(1);
-        writer_.append(path,
-                       {.reads = {{selection, selected}}, .writes = {{selection, Terms::no}}});
-        iterations_.note_change(path, selected);
-    }
-    const TermId goes_on =
-        terms_.either(translate_(operation().subject), iterations_.has_changed(path));
-    // The runtime has to be told to go on where only the graph shows why; see `note_write`.
-    const Step latch{.kind = StepKind::branch, .selector = goes_on, .mirrors_event = true};
-    if (goes_on == Terms::yes) {
-        writer_.append(path, latch);
-        follow(std::move(path), 1);
-        return;
-    }
-    Path stuttering = path;
-    if (goes_on != Terms::no) {
-        constexpr std::array<Bits, 1> stutters{0};
-        std::vector<Path> arms = writer_.branch(path, latch, stutters);
-        stuttering = std::move(arms[0]);
-        path = std::move(arms[1]);
-    }
-    // Most loops never stutter, as when they walk a list; and a possible wait costs a deadlock
-    // goal.
-    if (reductions_.lazy_stutters && !graph_.has_stuttered(node().site)) {
-        writer_.end_in_goal(std::move(stuttering), {GoalKind::branch, node_, 0});
-    } else {
-        Step stutter{.kind = StepKind::stutter, .target = iterations_.first_step()};
-        note_waiting(stuttering, stutter);
-        writer_.append(stuttering, std::move(stutter));
-    }
-    if (goes_on != Terms::no) {
-        follow(std::move(path), 1);
     }
 }
 

@@ -102,7 +102,7 @@ bool Lowering::lower_free(Path& path, Address address) {
     const TermId twice = operation().local ? Terms::no : terms_.negate(read(step, alive));
     write(step, alive, Terms::no);
     step.footprint = {alive, 1, false, Terms::yes};
-    iterations_.note_free(path, *memory_[alive].object);
+    iterations_.note_free(path, *memory_[alive].object, lent_objects_.contains(address));
     append_access(path, std::move(step));
     return writer_.leave_if(path, twice, {GoalKind::violation, node_});
 }

@@ -4,6 +4,8 @@
 #include <set>
 #include <unordered_map>
 
+#include <optional>
+#include "encoder/analysis/cycles.hpp"
 #include "encoder/analysis/folding.hpp"
 #include "encoder/problem/bound_judge.hpp"
 #include "encoder/problem/iterations.hpp"
@@ -24,8 +26,9 @@ struct Lessons {
 };
 
 /// Turns the nodes of a graph into the steps of a problem, folding as it goes. Control flow is in
-/// lower_control.cpp, addresses and lifetimes in lower_memory.cpp, the access at one address in
-/// lower_access.cpp, and mutexes in lower_mutexes.cpp.
+/// lower_control.cpp, headers and latches in lower_loops.cpp, addresses and lifetimes in
+/// lower_memory.cpp, the access at one address in lower_access.cpp, and mutexes in
+/// lower_mutexes.cpp.
 class Lowering {
 public:
     Lowering(Problem& problem, const Reductions& reductions, const Targets& targets,
@@ -45,15 +48,35 @@ private:
         std::uint32_t index = none;
     };
 
+    /// Where a cyclic loop's back edge leads.
+    struct Header {
+        StepId step = none;
+        TermMap<CellId> held = {};
+        /// How many iterations around it are told, by a parameter, that a lap has changed them.
+        std::size_t enclosing = 0;
+    };
+
     void lower(Path path);
     void lower_thread_event(Path& path);
     void lower_branch(const Path& path);
     void lower_split(const Path& path);
-    void lower_latch(Path path);
+
     void lower_choice(Path& path);
     void lower_apply(Path& path);
     /// Sends a path along one of the node's directions, known or not.
     void follow(Path path, std::uint64_t direction);
+
+    /// Joins the paths to the node.
+    Path arrive(bool begins_iteration);
+    void lower_header(Path& path);
+    void lower_latch(Path path);
+    void lower_stutter(Path path);
+    void lower_lap(Path path);
+    /// Whether the thread holds other mutexes than it did at the header.
+    TermId has_other_locks(const Path& path, const Header& header);
+    void lead_back(Path& path, StepId header, std::vector<TermId> arguments);
+    /// Sends the path on to the next iteration under `goes_on`. Returns the one that is left.
+    std::optional<Path> go_on_if(Path path, TermId goes_on);
 
     /// Tries each address. These return false if no path goes on.
     bool lower_addressed(Path& path);
@@ -71,11 +94,14 @@ private:
     void check_content(Access& access);
     void check_host(Access& access, Address key);
     void write_content(Path& path, Access& access);
+    TermId changes_content(const Access& access, TermId value, TermId undefined);
+    bool may_fill_buffer(const Access& access) const;
     void note_write(Path& path, TermId old, const Write& written, bool buffered);
     void add_footprint(Access& access);
     /// An operand of the access's operation, or `absent` if it has none.
     TermId operand(const Access& access, TermId term, TermId absent);
 
+    void survey_births();
     void survey_mutexes();
     bool is_settled(Address key, const MutexUse& use, NodeId probe) const;
     bool lower_mutex(Path& path, Address key);
@@ -99,6 +125,7 @@ private:
     Terms& terms_;
     Translator translate_;
     StepWriter writer_;
+    Cycles cycles_;
     Iterations iterations_;
     BoundJudge bounds_;
     Folder folder_;
@@ -107,6 +134,11 @@ private:
     /// The paths that lead to nodes not lowered yet.
     std::unordered_map<NodeId, std::vector<Path>> incoming_;
     std::map<Address, MutexUse> mutexes_;
+    /// By iteration.
+    std::unordered_map<ContextId, Header> headers_;
+    std::set<Address> lent_objects_;
+    /// If there are cycles: the cells of the objects that begin within each context.
+    std::unordered_map<ContextId, std::vector<CellId>> cells_born_in_;
     /// By departure from a barrier that counts its arrivals: the round that the thread joined.
     std::unordered_map<NodeId, TermId> rounds_joined_;
 };

@@ -20,6 +20,7 @@ std::string_view name_of(StepKind value) {
         case StepKind::choice: return "choice";
         case StepKind::branch: return "branch";
         case StepKind::merge: return "merge";
+        case StepKind::back_edge: return "back edge";
         case StepKind::goal: return "goal";
         case StepKind::stutter: return "stutter";
         case StepKind::stop: return "stop";

@@ -3,15 +3,16 @@
 #include <memory>
 #include <vector>
 
+#include <set>
 #include "encoder/analysis/memory_map.hpp"
 #include "encoder/analysis/static_order.hpp"
 #include "encoder/types.hpp"
 
-/// One event graph, reduced to what a prover has to decide: a loop-free program over a few cells,
-/// in which everything unknown or wrong is a goal. Its executions are prefixes of real ones.
+/// One event graph, reduced to what a prover has to decide: a small program over a few cells, in
+/// which everything unknown or wrong is a goal. Its executions are prefixes of real ones.
 namespace plait::encoder {
 
-/// A step's index in its thread. Transfers only go forwards.
+/// A step's index in its thread. Only the transfer of a back edge does not go forwards.
 using StepId = std::uint32_t;
 using GoalId = std::uint32_t;
 
@@ -30,7 +31,8 @@ enum class StepKind : std::uint8_t {
     // Steps that a thread takes alone.
     choice,  // sets `parameters[0]` to any number below `target`
     branch,
-    merge,  // sets `parameters` from the transfer taken
+    merge,      // sets `parameters` from the transfer taken
+    back_edge,  // leads to its loop's header, a merge through which every path to it has come
 
     // Sinks.
     goal,     // target: the goal
@@ -53,7 +55,8 @@ constexpr StepClass class_of(StepKind kind) {
         case StepKind::leave: return StepClass::visible;
         case StepKind::choice:
         case StepKind::branch:
-        case StepKind::merge: return StepClass::local;
+        case StepKind::merge:
+        case StepKind::back_edge: return StepClass::local;
         case StepKind::goal:
         case StepKind::stutter:
         case StepKind::stop: break;
@@ -139,6 +142,8 @@ struct Step {
     bool known_wait = false;
     /// Of a selection and its access: selecting may keep an iteration from being a stutter.
     bool steers = false;
+    /// Of a back edge: the transaction may go on through what follows the header.
+    bool keeps_transaction = false;
 
     TermId selector = 0;
     /// The selector, or the choice, is what the node's event yields.
@@ -165,6 +170,7 @@ enum class GoalKind : std::uint8_t {
     /// Use after free, an uninitialised read or misuse of a mutex, at the node.
     violation,
     /// Every thread has ended, is blocked, or stutters on final values; and not all have ended.
+    /// Or, where there are cycles, no schedule leads any thread out of its loop.
     deadlock,
     race,
 };
@@ -252,6 +258,9 @@ struct Problem {
     runtime::Settings settings;
     /// A draft alone does not keep an iteration from being a stutter.
     bool spares_drafts = false;
+    /// The graph has back edges, so only the search can decide the problem. It then has no
+    /// stutters: an iteration that changed nothing ends in a back edge too.
+    bool has_cycles = false;
 
     Terms terms = {};
     std::uint32_t variable_count = 0;
@@ -273,6 +282,10 @@ struct Problem {
     std::vector<runtime::Cut> bounds = {};
     /// Loops and recursions that were cut although no schedule changes their length.
     std::vector<runtime::SiteId> bounds_to_raise = {};
+    /// Unrolled loops in which runs have waited, and yet changed something.
+    std::set<runtime::SiteId> busy_waits = {};
+    /// Of the loops that the schedule ends, the iteration with the highest number; or 0.
+    ContextId longest_loop = 0;
 
     const Step& operator[](StepRef at) const { return threads[at.thread][at.step]; }
     const std::vector<Round>& rounds() const { return order->barriers().rounds(); }

@@ -22,6 +22,9 @@ public:
             if (is_root(step)) {
                 need(at);
             }
+            if (step.kind == StepKind::back_edge) {
+                need({at.thread, step.next[0].target});
+            }
         });
         do {
             drain();
@@ -264,16 +267,21 @@ private:
 /// An access need not wait for a store buffer that is sure to be empty.
 void drop_idle_drains(std::vector<Step>& steps) {
     std::vector<bool> may_hold_stores(steps.size());
-    for (StepId id = 0; id < steps.size(); ++id) {
+    for (StepId id = 0; id < steps.size();) {
         const Step& step = steps[id];
         const bool holds = step.buffered || (may_hold_stores[id] && !step.drains);
+        StepId next = id + 1;
         for (const Transfer& transfer : step.next) {
-            may_hold_stores[transfer.target] = may_hold_stores[transfer.target] || holds;
+            if (holds && !may_hold_stores[transfer.target]) {
+                may_hold_stores[transfer.target] = true;
+                next = std::min(next, transfer.target);
+            }
         }
         // A stutter leads back to the start of its iteration.
         if (step.kind == StepKind::stutter && holds) {
             std::fill(may_hold_stores.begin() + step.target, may_hold_stores.begin() + id, true);
         }
+        id = next;
     }
     for (StepId id = 0; id < steps.size(); ++id) {
         if (steps[id].kind == StepKind::access && !may_hold_stores[id]) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace plait::encoder {
 
@@ -88,6 +89,16 @@ Path StepWriter::merge(std::vector<Path> paths, bool keeps_values) {
     }
     append(result, std::move(step));
     return result;
+}
+
+std::vector<TermId> StepWriter::append_header(Path& path) {
+    std::vector<TermId> parameters;
+    for (const TermId value : path.values) {
+        parameters.push_back(problem_.fresh_variable(problem_.terms.width(value)));
+    }
+    steps()[path.step].next[path.transfer].arguments = std::exchange(path.values, {});
+    append(path, {.kind = StepKind::merge, .parameters = parameters});
+    return parameters;
 }
 
 void StepWriter::end_in_goal(Path path, const Goal& goal) {

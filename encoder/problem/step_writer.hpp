@@ -20,7 +20,8 @@ struct Path {
     std::uint32_t transfer = 0;
     /// Whether each open iteration has changed anything.
     TermMap<ContextId> changed;
-    /// How many of the heap blocks that each has made are still alive.
+    /// How many of the heap blocks that each has made are still alive. In a cyclic loop this also
+    /// counts whatever else keeps the iteration from running again.
     TermMap<ContextId> blocks;
     /// For each mutex, one more than the position at which the thread took it.
     TermMap<CellId> held;
@@ -44,6 +45,8 @@ public:
     std::vector<Path> branch(const Path& path, Step step, std::span<const Bits> values);
     /// The result's values stand for those of whichever path was taken.
     Path merge(std::vector<Path> paths, bool keeps_values = false);
+    /// A merge to which a back edge will lead. Returns a parameter for each of the path's values.
+    std::vector<TermId> append_header(Path& path);
     void end_in_goal(Path path, const Goal& goal);
     /// Leaves for a goal under `condition`. False if the path always does.
     bool leave_if(Path& path, TermId condition, const Goal& goal);

@@ -92,6 +92,18 @@ void assign_transactions(Problem& problem, bool grows) {
                                is_plain((*problem.graph)[step->node].operation) &&
                                conflicts[step->node] != Conflict::other;
         }
+        for (Step& step : steps) {
+            if (step.kind == StepKind::back_edge) {
+                const auto header = steps.begin() + step.next[0].target;
+                const auto end = std::find_if(header, steps.end(), [&](const Step& each) {
+                    return each.transaction != header->transaction;
+                });
+                step.keeps_transaction =
+                    grows && std::none_of(header, end, [&](const Step& each) {
+                        return is_visible(each.kind) && is_immovable(each.node);
+                    });
+            }
+        }
     }
 }
 

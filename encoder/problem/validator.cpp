@@ -75,6 +75,7 @@ private:
             case StepKind::access:
             case StepKind::branch:
             case StepKind::merge:
+            case StepKind::back_edge:
             case StepKind::stop: break;
         }
         return std::size_t{none} + 1;
@@ -82,6 +83,8 @@ private:
 
     void check_target(const Step& step) {
         require(step.target < range_of_target(step), "a target is out of range");
+        require(step.kind != StepKind::stutter || !problem_.has_cycles,
+                "a problem with cycles has a stutter");
         require(step.kind != StepKind::choice || (step.target > 0 && step.parameters.size() == 1),
                 "a choice needs alternatives and one parameter");
         for (const auto& [mutex, condition] : step.keeps_locked) {
@@ -130,17 +133,32 @@ private:
         }
     }
 
+    bool leads_forwards(const std::vector<Step>& steps, StepId target) {
+        if (!require(target > at_->step && target < steps.size(),
+                     "a transfer does not go forwards to a step")) {
+            return false;
+        }
+        dominator_[target] = common_dominator(dominator_[target], at_->step);
+        return true;
+    }
+
+    bool leads_to_header(const std::vector<Step>& steps, StepId target) {
+        return require(problem_.has_cycles && target < at_->step &&
+                           steps[target].kind == StepKind::merge &&
+                           common_dominator(target, at_->step) == target,
+                       "a back edge does not lead to a merge that dominates it");
+    }
+
     void check_transfers(const std::vector<Step>& steps, const Step& step) {
         const bool is_last = is_sink(step.kind) || step.kind == StepKind::end;
         require(step.kind == StepKind::branch ? !step.next.empty()
                                               : step.next.size() == (is_last ? 0U : 1U),
                 "a step has the wrong number of transfers");
         for (const Transfer& transfer : step.next) {
-            if (!require(transfer.target > at_->step && transfer.target < steps.size(),
-                         "a transfer does not go forwards to a step")) {
+            if (!(step.kind == StepKind::back_edge ? leads_to_header(steps, transfer.target)
+                                                   : leads_forwards(steps, transfer.target))) {
                 return;
             }
-            dominator_[transfer.target] = common_dominator(dominator_[transfer.target], at_->step);
             const Step& target = steps[transfer.target];
             const std::size_t wanted =
                 target.kind == StepKind::merge ? target.parameters.size() : 0;

@@ -25,10 +25,8 @@ static void* produce(void* argument) {
 }
 
 static void* consume(void* unused) {
-    cds_wfcq_dequeue_lock(&head, &tail);
-    struct cds_wfcq_node* node = __cds_wfcq_dequeue_nonblocking(&head, &tail);
-    cds_wfcq_dequeue_unlock(&head, &tail);
-    if (node && node != CDS_WFCQ_WOULDBLOCK) {
+    struct cds_wfcq_node* node = cds_wfcq_dequeue_blocking(&head, &tail);
+    if (node) {
         uatomic_inc(&deliveries[caa_container_of(node, struct message, node)->number]);
     }
     return unused;

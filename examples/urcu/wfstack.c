@@ -28,10 +28,8 @@ static void* produce(void* unused) {
 }
 
 static void* consume(void* unused) {
-    cds_wfs_pop_lock(&stack);
-    struct cds_wfs_node* node = __cds_wfs_pop_nonblocking(&stack);
-    cds_wfs_pop_unlock(&stack);
-    if (node && node != CDS_WFS_WOULDBLOCK) {
+    struct cds_wfs_node* node = cds_wfs_pop_blocking(&stack);
+    if (node) {
         struct job* job = caa_container_of(node, struct job, node);
         uatomic_add(&total, job->cost);
         free(job);

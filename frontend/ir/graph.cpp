@@ -113,6 +113,23 @@ std::vector<std::vector<VariableId>> live_variables(const Function& function) {
     return live;
 }
 
+std::vector<Definition> definitions_of(const Function& function) {
+    std::vector<Definition> definitions(function.variables.size());
+    for (BlockId id = 0; id < function.blocks.size(); ++id) {
+        for (const Phi& phi : function.blocks[id].phis) {
+            definitions[phi.result] = {id, nullptr, &phi};
+        }
+        for (const Instruction& step : function.blocks[id].instructions) {
+            for (const VariableId result : {step.result, step.found}) {
+                if (result != none) {
+                    definitions[result] = {id, &step};
+                }
+            }
+        }
+    }
+    return definitions;
+}
+
 std::vector<bool> doomed_blocks(const Function& function) {
     std::vector<bool> doomed(function.blocks.size());
     std::vector<BlockId> order = reverse_postorder(function);

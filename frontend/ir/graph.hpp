@@ -20,6 +20,16 @@ std::vector<std::vector<VariableId>> live_variables(const Function& function);
 /// For each block, whether every path from it ends in a failure or a refusal.
 std::vector<bool> doomed_blocks(const Function& function);
 
+/// Where a variable of a function in SSA form is set: by the instruction or by the phi.
+struct Definition {
+    BlockId block = none;
+    const Instruction* instruction = nullptr;
+    const Phi* phi = nullptr;
+};
+
+/// By variable.
+std::vector<Definition> definitions_of(const Function& function);
+
 /// The strongly connected components, of the graph induced by `nodes`, that hold a cycle.
 std::vector<std::vector<unsigned>> cyclic_components(
     const std::vector<unsigned>& nodes,

@@ -164,6 +164,8 @@ struct Instruction {
     bool recursive = false;
     /// Of `apply`: the call stays even if its result is unused.
     bool may_fault = false;
+    /// Its result is idle and may not be the source's, so a debugger must not show it.
+    bool is_lost = false;
 
     /// Then it stays even if its result is unused.
     [[nodiscard]] bool has_effect() const {
@@ -243,7 +245,7 @@ struct Function {
     std::vector<Block> blocks;
     std::vector<Loop> loops;
     std::vector<std::string> stand_ins;
-    /// Those that went with a branch whose targets became the same.
+    /// Those that went with a branch whose targets became the same, or with an idle one.
     std::vector<ProbeId> uncounted_probes;
 
     Value add_variable(unsigned width, std::string variable_name = {});

@@ -2,6 +2,7 @@
 // such a local depends on which iteration was the last.
 #include <algorithm>
 
+#include <set>
 #include "frontend/ir/graph.hpp"
 #include "frontend/ir/passes.hpp"
 
@@ -61,7 +62,7 @@ void end_locals_within_loops(Function& function) {
         Block tail;
         tail.instructions.assign(code.begin(), rest);
         tail.origin = tail.instructions.back().origin;
-        tail.terminator = {.kind = Kind::jump, .targets = {id}, .origin = tail.origin};
+        tail.terminator = {.kind = Terminator::Kind::jump, .targets = {id}, .origin = tail.origin};
         tail.predecessors = sources;
         tail.loop = function.blocks[sources[0]].loop;
         code.erase(code.begin(), rest);

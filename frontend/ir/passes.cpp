@@ -2,7 +2,7 @@
 
 namespace plait::frontend {
 
-void prepare(Module& module) {
+void prepare(Module& module, bool keeps_idle_values) {
     for (Function& function : module.functions) {
         simplify_blocks(function);
         propagate_constants(function);
@@ -15,6 +15,11 @@ void prepare(Module& module) {
         restate_locals_after_loops(module, function);
         classify_exits(function);
         build_ssa(function);
+    }
+    if (!keeps_idle_values) {
+        drop_idle_values(module);
+    }
+    for (Function& function : module.functions) {
         move_first_reads(function);
         remove_dead_code(function);
     }

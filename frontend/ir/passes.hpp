@@ -33,6 +33,9 @@ void classify_exits(Function& function);
 /// Builds pruned, loop-closed SSA, and propagates copies.
 void build_ssa(Function& function);
 
+/// Drops the counts of loops, and what they decide, where no effect of the program depends on them.
+void drop_idle_values(Module& module);
+
 /// Moves the load before a retry loop into its first iteration, which can then be a stutter.
 void move_first_reads(Function& function);
 
@@ -51,7 +54,7 @@ void keep_shown_values(Function& function, std::vector<bool>& needed);
 void mark_recursion(Module& module);
 
 /// Runs them all.
-void prepare(Module& module);
+void prepare(Module& module, bool keeps_idle_values);
 
 /// The functions that a run can enter, in ascending order.
 std::vector<FunctionId> reachable_functions(const Module& module);

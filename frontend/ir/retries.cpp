@@ -15,6 +15,7 @@
 #include <span>
 #include <utility>
 
+#include "frontend/ir/graph.hpp"
 #include "frontend/ir/passes.hpp"
 
 namespace plait::frontend {
@@ -51,12 +52,6 @@ public:
     }
 
 private:
-    struct Definition {
-        BlockId block = none;
-        const Instruction* instruction = nullptr;
-        const Phi* phi = nullptr;
-    };
-
     struct Retry {
         LoopId loop;
         std::size_t phi;
@@ -66,27 +61,20 @@ private:
 
     void index() {
         const std::vector<bool> needed = needed_variables(function_);
-        definitions_.resize(function_.variables.size());
+        definitions_ = definitions_of(function_);
         uses_.resize(function_.variables.size());
         const auto use = [this](const Value& value) {
             if (value.is_variable()) {
                 ++uses_[value.id];
             }
         };
-        for (BlockId id = 0; id < function_.blocks.size(); ++id) {
-            const Block& block = function_.blocks[id];
+        for (const Block& block : function_.blocks) {
             for (const Phi& phi : block.phis) {
-                definitions_[phi.result] = {id, nullptr, &phi};
                 if (needed[phi.result]) {
                     std::ranges::for_each(phi.incoming, use);
                 }
             }
             for (const Instruction& step : block.instructions) {
-                for (const VariableId result : {step.result, step.found}) {
-                    if (result != none) {
-                        definitions_[result] = {id, &step};
-                    }
-                }
                 if (step.has_effect() || (step.op != Op::show && needed[step.result])) {
                     std::ranges::for_each(step.operands, use);
                 }

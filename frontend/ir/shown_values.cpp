@@ -27,7 +27,7 @@ void keep_shown_values(Function& function, std::vector<bool>& needed) {
             const bool unobserved = step.op != Op::apply && step.op != Op::call_indirect &&
                                     step.op != Op::thread_local_address;
             for (const VariableId result : {step.result, step.found}) {
-                if (result != none && computable && unobserved) {
+                if (result != none && computable && unobserved && !step.is_lost) {
                     needed[result] = true;
                 }
             }

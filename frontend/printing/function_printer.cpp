@@ -59,6 +59,14 @@ private:
         }
     }
 
+    void print_phi_terms(const Block& block) {
+        for (const Phi& phi : block.phis) {
+            const Value result = function_.value_of(phi.result);
+            out_.write("{} = _phi{}({}, {}); ", values_.term(result), wrapper_suffix(result.width),
+                       result.width, values_.pair(result));
+        }
+    }
+
     void print_block(BlockId id) {
         const Block& block = function_.blocks[id];
         out_.write("_block{}: ", id);
@@ -66,12 +74,14 @@ private:
             out_.move_to(block.origin);
             out_.write("if (__plait_branches != _branches{}) {{ __plait_merge({}); ",
                        counted_from_[id], out_.new_site(block.origin, SiteKind::other));
-            for (const Phi& phi : block.phis) {
-                const Value result = function_.value_of(phi.result);
-                out_.write("{} = _phi{}({}, {}); ", values_.term(result),
-                           wrapper_suffix(result.width), result.width, values_.pair(result));
-            }
+            print_phi_terms(block);
             out_.write("}} ");
+        } else if (function_.is_header(id) && values_.may_be_cyclic(block.loop)) {
+            out_.move_to(block.origin);
+            out_.write("if (__plait_loop_header({})) {{ ",
+                       out_.new_site(block.origin, SiteKind::other));
+            print_phi_terms(block);
+            out_.write("__plait_loop_resume(); }} ");
         }
         // Clang's time grows with the square of a basic block's length.
         constexpr std::size_t longest_stretch = 64;
@@ -201,7 +211,7 @@ private:
                            values_.pair(after));
             }
         }
-        const plait_site site = out_.new_site(origin, SiteKind::loop);
+        const plait_site site = out_.new_site(origin, SiteKind::other);
         out_.write("if (__plait_loop_latch({})) goto _stutter{}; }} {{ ", site, site);
         // One phi may feed another, so all are read before any is written.
         for (const auto& [before, after] : moves) {

@@ -43,6 +43,7 @@ InstructionPrinter::InstructionPrinter(Output& out, const Module& module, const 
       module_(module),
       function_(function),
       shadowed_(function.variables.size()),
+      may_be_cyclic_(function.loops.size()),
       copies_(out, module) {
     find_shadowed();
 }
@@ -72,14 +73,39 @@ void InstructionPrinter::find_shadowed() {
             define(step.found, {}, false);
         }
     }
-    while (!pending.empty()) {
-        const VariableId variable = pending.back();
-        pending.pop_back();
-        if (!shadowed_[variable]) {
-            shadowed_[variable] = true;
-            pending.insert(pending.end(), users[variable].begin(), users[variable].end());
+    do {
+        while (!pending.empty()) {
+            const VariableId variable = pending.back();
+            pending.pop_back();
+            if (!shadowed_[variable]) {
+                shadowed_[variable] = true;
+                pending.insert(pending.end(), users[variable].begin(), users[variable].end());
+            }
+        }
+        pending = find_cyclic_loops();
+    } while (!pending.empty());
+}
+
+std::vector<VariableId> InstructionPrinter::find_cyclic_loops() {
+    std::vector<VariableId> phis;
+    const auto add = [&](LoopId loop) {
+        if (!may_be_cyclic_[loop]) {
+            may_be_cyclic_[loop] = true;
+            for (const Phi& phi : function_.blocks[function_.loops[loop].header].phis) {
+                phis.push_back(phi.result);
+            }
+        }
+    };
+    for (const Block& block : function_.blocks) {
+        unsigned exits = may_have_term(block.terminator.value) ? block.terminator.exits : 0;
+        for (LoopId loop = block.loop; loop != none; loop = function_.loops[loop].parent) {
+            if ((exits & 1) != 0 || function_.loops[loop].endless) {
+                add(loop);
+            }
+            exits >>= 1U;
         }
     }
+    return phis;
 }
 
 void InstructionPrinter::declare_variables() {

@@ -19,6 +19,8 @@ public:
 
     /// False for a value that no run gives a term, such as a loop counter; it has no shadow.
     [[nodiscard]] bool may_have_term(const Value& value) const;
+    /// Whether the schedule may prolong the loop, or it has no exit.
+    [[nodiscard]] bool may_be_cyclic(LoopId loop) const { return may_be_cyclic_[loop]; }
     [[nodiscard]] std::string bits(const Value& value) const;
     [[nodiscard]] std::string term(const Value& value) const;
     /// Both, as two arguments.
@@ -26,6 +28,8 @@ public:
 
 private:
     void find_shadowed();
+    /// Returns the header phis of those that are new, which may have terms too.
+    std::vector<VariableId> find_cyclic_loops();
     [[nodiscard]] std::string as_signed(const Value& value) const;
     [[nodiscard]] std::string pairs(const std::vector<Value>& values) const;
     void set_result(VariableId result, const std::string& its_bits,
@@ -40,6 +44,7 @@ private:
     const Module& module_;
     const Function& function_;
     std::vector<bool> shadowed_;
+    std::vector<bool> may_be_cyclic_;
     Copies copies_;
 };
 

@@ -37,11 +37,11 @@ struct Cut {
 };
 
 struct Edge {
-    /// Which way a branch or split went; 1 for a latch that went on, 0 for a stutter; otherwise 0.
+    /// Which way a branch or split went; 1 for a latch that went on; otherwise 0.
     std::uint64_t direction = 0;
-    /// 0 if runs have only been cut here, or stuttered.
+    /// 0 if runs have only been cut here, or the iteration runs again.
     NodeId target = 0;
-    /// What the phis of a merge take along this edge.
+    /// What the phis of a merge or a header take along this edge.
     std::vector<TermId> arguments = {};
     std::optional<Cut> cut = {};
 };
@@ -119,6 +119,9 @@ public:
     /// The first event of each thread; 0 for one that has never started.
     const std::vector<NodeId>& starts() const { return starts_; }
 
+    /// The latches of cyclic loops that runs have left for the same iteration's header. These back
+    /// edges have no target, so each thread's nodes are still a DAG.
+    const std::vector<NodeId>& back_edges() const { return back_edges_; }
     /// Whether a run has stuttered at a latch of this site.
     bool has_stuttered(SiteId site) const { return stuttering_sites_.contains(site); }
 
@@ -151,6 +154,7 @@ private:
     InternTable context_table_;
     std::vector<NodeId> starts_;
     std::set<SiteId> stuttering_sites_;
+    std::vector<NodeId> back_edges_;
 
     std::map<Location, Writes> locations_;
     std::unordered_map<std::uint32_t, FunctionTable> functions_;

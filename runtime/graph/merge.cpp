@@ -25,6 +25,8 @@ private:
     struct Position {
         NodeId node = 0;
         std::uint64_t direction = 0;
+        /// It is a back edge, whose arguments come with the header.
+        bool leads_back = false;
     };
 
     void add_contexts() {
@@ -155,7 +157,9 @@ private:
         positions_.resize(std::max<std::size_t>(positions_.size(), event.thread + 1));
         Position& position = positions_[event.thread];
         if (kind == EventKind::cut) {
-            add_cut(edge_at(position), event);
+            if (event.operation.cut_reason != CutReason::laps) {
+                add_cut(edge_at(position), event);
+            }
             return;
         }
         const std::size_t known = graph_.nodes_.size();
@@ -171,17 +175,23 @@ private:
         require(node.operation == operation_of(event) &&
                     (kind != EventKind::apply || node.arguments == operands_of(event)),
                 event, "an operation differs from one run to another");
-        add_edge(edge_at(position), id, event);
+        if (position.leads_back) {
+            add_back_edge(position.node, event);
+        } else {
+            add_edge(edge_at(position), id, event);
+        }
         add_observations(node, event);
 
         const bool branches =
             kind == EventKind::branch || kind == EventKind::split || kind == EventKind::latch;
-        const bool stuttered = kind == EventKind::latch && event.read == 0;
+        const bool repeats = kind == EventKind::latch && event.read == 0;
+        const bool stuttered = repeats && !event.operation.cyclic;
         if (stuttered && node.edge(0) == nullptr) {
             node.edges.emplace_back();
             growth_.structure += graph_.stuttering_sites_.insert(event.site).second;
         }
-        position = {stuttered ? 0 : id, branches ? static_cast<std::uint64_t>(event.read) : 0};
+        position = {stuttered ? 0 : id, branches ? static_cast<std::uint64_t>(event.read) : 0,
+                    repeats && !stuttered};
         const std::size_t named = kind == EventKind::join ? event.address : event.thread;
         graph_.starts_.resize(std::max(graph_.starts_.size(), named + 1));
         if (kind == EventKind::start) {
@@ -197,11 +207,23 @@ private:
         }
     }
 
+    void add_back_edge(NodeId latch, const EventRecord& header) {
+        Node& node = graph_.nodes_[latch];
+        if (node.edge(0) == nullptr) {
+            node.edges.push_back({.arguments = operands_of(header)});
+            graph_.back_edges_.push_back(latch);
+            ++growth_.structure;
+        }
+        require(node.edge(0)->arguments == operands_of(header), header,
+                "a local's value differs from one lap to another");
+    }
+
     void add_edge(Edge* edge, NodeId target, const EventRecord& event) {
         if (edge == nullptr) {
             return;
         }
-        const bool merges = event.operation.kind == EventKind::merge;
+        const bool merges =
+            event.operation.kind == EventKind::merge || event.operation.kind == EventKind::header;
         if (edge->target == 0) {
             *edge = {edge->direction, target, merges ? operands_of(event) : std::vector<TermId>{}};
             ++growth_.structure;

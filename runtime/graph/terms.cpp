@@ -1,5 +1,6 @@
 #include "runtime/graph/terms.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -36,9 +37,47 @@ Bits evaluate(const Terms& terms, const Term& term, const std::array<Bits, 3>& o
     }
 }
 
-Terms::Terms() : terms_(1) {
+Terms::Terms() : terms_(1), ceilings_(1) {
     constant(1, 0);
     constant(1, 1);
+}
+
+/// This is enough to see that a deadline or a random delay is valid, whatever the clock or the
+/// generator holds. Their state then matters to no goal, and a loop that uses them has few states.
+Bits Terms::find_ceiling(const Term& term) const {
+    const Bits ones = low_bits(term.width);
+    if (term.children().empty()) {
+        return term.op == Operator::constant ? term.constant : ones;
+    }
+    const auto [first, second, third] = term.operands;
+    const Bits left = ceilings_[first];
+    const Bits right = ceilings_[second];
+    const bool are_positive = std::max(left, right) <= low_bits(width(first)) / 2;
+    const bool is_by_number = is_constant(second) && right != 0;
+    switch (term.op) {
+        case Operator::resize: return std::min(left, ones);
+        case Operator::sign_extend: return are_positive ? left : ones;
+        case Operator::select: return std::max(right, ceilings_[third]);
+        case Operator::bit_and: return std::min(left, right);
+        case Operator::bit_or:
+        case Operator::bit_xor:
+        case Operator::add: return left <= ones - right ? left + right : ones;
+        case Operator::multiply: return right == 0 || left <= ones / right ? left * right : ones;
+        case Operator::shift_left:
+            return right < term.width && left <= ones >> right ? left << right : ones;
+        case Operator::shift_right_logical:
+        case Operator::unsigned_divide:
+            return is_by_number ? runtime::evaluate(term.op, term.width, left, right) : ones;
+        case Operator::shift_right_arithmetic:
+        case Operator::signed_divide:
+            return is_by_number && are_positive
+                       ? runtime::evaluate(term.op, term.width, left, right)
+                       : ones;
+        case Operator::unsigned_remainder: return is_by_number ? std::min(left, right - 1) : ones;
+        case Operator::signed_remainder:
+            return is_by_number && are_positive ? std::min(left, right - 1) : ones;
+        default: return ones;
+    }
 }
 
 TermId Terms::intern(const Term& term) {
@@ -50,6 +89,7 @@ TermId Terms::intern(const Term& term) {
     return table_.intern(
         hash, [&](TermId id) { return terms_[id] == term; },
         [&] {
+            ceilings_.push_back(find_ceiling(term));
             terms_.push_back(term);
             return static_cast<TermId>(terms_.size() - 1);
         });
@@ -92,8 +132,8 @@ TermId Terms::simplify_with_constant(Operator op, TermId left, Bits right) {
                 return left;
             }
             break;
+        case Operator::shift_right_logical: return right == 0 ? left : simplify_shift(left, right);
         case Operator::shift_left:
-        case Operator::shift_right_logical:
         case Operator::shift_right_arithmetic: return right == 0 ? left : 0;
         default: return 0;
     }
@@ -103,6 +143,34 @@ TermId Terms::simplify_with_constant(Operator op, TermId left, Bits right) {
                     evaluate(op, inner.width, terms_[inner.operands[1]].constant, right));
     }
     return 0;
+}
+
+/// Takes the upper part out of a concatenation.
+TermId Terms::simplify_shift(TermId left, Bits places) {
+    const Term inner = terms_[left];
+    if (places >= inner.width) {
+        return 0;
+    }
+    const auto [first, second, third] = inner.operands;
+    if (inner.op == Operator::bit_or &&
+        std::min(ceilings_[first], ceilings_[second]) >> places == 0) {
+        return with(Operator::shift_right_logical, ceilings_[first] >> places == 0 ? second : first,
+                    places);
+    }
+    if (inner.op == Operator::shift_left && is_constant(second, places) &&
+        ceilings_[first] <= low_bits(inner.width) >> places) {
+        return first;
+    }
+    return ceilings_[left] >> places == 0 ? constant(inner.width, 0) : 0;
+}
+
+TermId Terms::simplify_less(Operator op, TermId left, TermId right) const {
+    if (op == Operator::signed_less &&
+        std::max(ceilings_[left], ceilings_[right]) > low_bits(width(left)) / 2) {
+        return 0;
+    }
+    const auto floor = [this](TermId term) { return is_constant(term) ? ceilings_[term] : 0; };
+    return ceilings_[left] < floor(right) ? yes : ceilings_[right] <= floor(left) ? no : 0;
 }
 
 TermId Terms::simplify_equal(TermId left, TermId right) {
@@ -153,6 +221,8 @@ TermId Terms::binary(Operator op, TermId left, TermId right) {
     TermId simpler = 0;
     if (op == Operator::equal) {
         simpler = simplify_equal(left, right);
+    } else if (left != right && (op == Operator::unsigned_less || op == Operator::signed_less)) {
+        simpler = simplify_less(op, left, right);
     } else if (is_constant(right)) {
         simpler = simplify_with_constant(op, left, terms_[right].constant);
     } else if (left == right && (op == Operator::bit_and || op == Operator::bit_or)) {

@@ -93,8 +93,13 @@ private:
     TermId intern(const Term& term);
     TermId simplify_with_constant(Operator op, TermId left, Bits right);
     TermId simplify_equal(TermId left, TermId right);
+    TermId simplify_less(Operator op, TermId left, TermId right) const;
+    TermId simplify_shift(TermId left, Bits places);
+    Bits find_ceiling(const Term& term) const;
 
     std::vector<Term> terms_;
+    /// By term: no value of it is higher, as an unsigned number.
+    std::vector<Bits> ceilings_;
     InternTable table_;
 };
 

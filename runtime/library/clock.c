@@ -10,7 +10,8 @@ enum { REALTIME_START = 1000000000, CLOCKS_PER_SECOND = 1000000, TIME_UTC = 1 };
 static const plait_word readings;
 
 static long read_clock(long start) {
-    return start + 1 + (long)CELL_ADD((void*)&readings, 1, PLAIT_UNFENCED);
+    /* No run is long enough for the mask to matter, but it shows that the time is not negative. */
+    return start + 1 + (long)(CELL_ADD((void*)&readings, 1, PLAIT_UNFENCED) & 0xfffffff);
 }
 
 static void read_time(struct plait_timespec* time, long start) {

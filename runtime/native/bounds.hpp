@@ -16,11 +16,16 @@ inline bool exceeds_bound(SiteId site, std::uint64_t rounds) {
     return raised == machine->raised_bounds.end() || rounds > raised->second;
 }
 
+inline bool exceeds_step_limits(const Thread& thread) {
+    return thread.iterations > limits::thread_iterations ||
+           (machine->tracing && (thread.events > limits::thread_events ||
+                                 machine->recorder.area().events.size > limits::run_events));
+}
+
 /// Counts one iteration or call against the step limits.
 inline void count_step(Thread& thread, SiteId site) {
-    if (++thread.iterations > limits::thread_iterations ||
-        (machine->tracing && (thread.events > limits::thread_events ||
-                              machine->recorder.area().events.size > limits::run_events))) {
+    ++thread.iterations;
+    if (exceeds_step_limits(thread)) {
         cut(site, CutReason::step_limit);
     }
 }

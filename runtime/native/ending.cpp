@@ -150,12 +150,13 @@ void diverge(Thread& thread, std::string_view message) {
 }
 
 void conclude() {
+    machine->scheduler.wake_stuck_threads();
     const bool spins = any_thread(ThreadState::spinning);
     const bool stuck = spins || any_thread(ThreadState::active);
     const bool exits = any_thread(ThreadState::exiting);
     const bool stopped = any_thread(ThreadState::stopped);
-    machine->scheduler.wake_stuck_threads();
-    if (stuck && !exits && !stopped) {
+
+    if (stuck && !exits && (!stopped || (spins && machine->settings.is_trapped))) {
         remark_on_held_mutexes();
         fail(spins ? ViolationKind::livelock : ViolationKind::deadlock,
              spins ? "no thread can end the wait of a spin loop" : "every thread is blocked");

@@ -34,6 +34,9 @@ Event::Event(const EventClass& what, Spot spot) {
     if (what.kind != EventKind::load && what.kind != EventKind::store) {
         thread.last_detour = thread.clock;
     }
+    if (is_meeting(what.kind)) {
+        thread.last_meeting = ++thread.clock;
+    }
 }
 
 void Event::set_subject(const Value& subject) {

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <bit>
+#include <functional>
 #include "runtime/native/bounds.hpp"
 #include "runtime/native/ending.hpp"
 #include "runtime/native/memory.hpp"
@@ -27,12 +29,15 @@ void advance(Thread& thread) {
     begin_iteration(thread, frame);
 }
 
-bool changed_memory_or_locks(Thread& thread, const Frame& frame) {
+bool keeps_block(Thread& thread, const Frame& frame) {
     while (!thread.blocks.empty() && !thread.blocks.back()->alive()) {
         thread.blocks.pop_back();
     }
-    const bool keeps_block = !thread.blocks.empty() && thread.blocks.back()->born > frame.began;
-    return frame.changed || thread.last_change > frame.began || keeps_block ||
+    return !thread.blocks.empty() && thread.blocks.back()->born > frame.began;
+}
+
+bool changed_memory_or_locks(Thread& thread, const Frame& frame) {
+    return frame.changed || thread.last_change > frame.began || keeps_block(thread, frame) ||
            std::ranges::any_of(thread.held,
                                [&](const HeldMutex& held) { return held.since > frame.began; });
 }
@@ -47,8 +52,8 @@ bool model_goes_on(const Thread& thread, PointKey latch) {
     return machine->scheduler.choose(2, waypoint != nullptr && waypoint->value != 0) != 0;
 }
 
-/// Parks the thread until running the iteration again might go differently.
-void wait_for_news(Thread& thread, const Frame& frame) {
+/// Says at any later time whether running the iteration again might go differently.
+std::function<bool()> watch_for_news(Thread& thread, const Frame& frame) {
     std::vector<Observation> observed(
         thread.observations.begin() + static_cast<std::ptrdiff_t>(frame.first_observation),
         thread.observations.end());
@@ -59,18 +64,80 @@ void wait_for_news(Thread& thread, const Frame& frame) {
                                    : nullptr;
         return object != nullptr && object->record.owner == thread.id && object->born > frame.began;
     });
-    const bool chose = thread.last_choice > frame.began;
-    const auto has_news = [&] {
+    return [&thread, chose = thread.last_choice > frame.began, observed = std::move(observed)] {
         return chose || !std::ranges::all_of(observed, [&](const Observation& observation) {
                    return still_holds(thread, observation);
                });
     };
+}
+
+[[noreturn]] void spin_for_good(Thread& thread, SiteId site) {
+    add_remark(remark_on(thread, Role::spins, site));
+    machine->scheduler.leave(ThreadState::spinning);
+}
+
+/// Parks the thread after a stutter. Where there are cycles, a witness may have it go on in vain.
+void wait_for_news(Thread& thread, const Frame& frame) {
+    const std::function<bool()> has_news = watch_for_news(thread, frame);
+    NextStep step;
+    (machine->cyclic_loops.empty() ? step.can_go : step.is_worthwhile) = std::cref(has_news);
     thread.state = ThreadState::spinning;
-    if (!await_step(frame.site, {.can_go = std::cref(has_news)})) {
-        add_remark(remark_on(thread, Role::spins, frame.site));
-        machine->scheduler.leave(ThreadState::spinning);
+    if (!await_step(frame.site, std::move(step))) {
+        spin_for_good(thread, frame.site);
     }
     thread.state = ThreadState::active;
+}
+
+/// Only a graph can show that the set-up goes round for ever, so it ends once a loop seems to be
+/// where it was before (Brent's cycle detection).
+void watch_set_up(Frame& frame) {
+    if (frame.earlier_digest == machine->memory_digest) {
+        begin_tracing(frame.site);
+    } else if (std::has_single_bit(frame.index)) {
+        frame.earlier_digest = machine->memory_digest;
+    }
+}
+
+/// A lap that changes no local is likely a wait, of which a run gains little by seeing more.
+constexpr std::uint64_t effort_of_wait = 256;
+
+Frame& outermost_cyclic(Thread& thread) {
+    return *std::ranges::find_if(thread.frames, &Frame::is_cyclic);
+}
+
+std::uint64_t digest_of_locks(const Thread& thread) {
+    std::uint64_t digest = 0;
+    for (const HeldMutex& held : thread.held) {
+        digest += mix(0, held.key);
+    }
+    return digest;
+}
+
+/// The latch of a cyclic loop leads back to its iteration, unless that leaves something behind.
+void end_lap(Thread& thread, SiteId site, bool locals_changed) {
+    Frame& frame = thread.frames.back();
+    Event event(EventKind::latch, {site});
+    event->operation.cyclic = true;
+    event->operation.endless = frame.endless;
+    const bool goes_on = keeps_block(thread, frame) || thread.last_meeting > frame.began ||
+                         digest_of_locks(thread) != frame.locks ||
+                         model_goes_on(thread, event.point());
+    event->read = goes_on;
+    const bool is_guided = machine->scheduler.guide().next_of({thread.id, false}) != nullptr;
+    event.complete();
+    if (goes_on) {
+        advance(thread);
+        return;
+    }
+    if (!locals_changed && !changed_memory_or_locks(thread, frame)) {
+        thread.has_news = watch_for_news(thread, frame);
+    }
+    std::uint64_t& effort = outermost_cyclic(thread).effort;
+    effort += locals_changed && !machine->settings.is_trapped ? 1 : effort_of_wait;
+    effort = is_guided ? 0 : effort;
+    thread.note_change();
+    begin_iteration(thread, frame);
+    machine->scheduler.yield();
 }
 
 }  // namespace
@@ -84,13 +151,53 @@ void __plait_loop_enter(plait_site site, int endless) {
     begin_iteration(thread, thread.frames.back());
 }
 
+int __plait_loop_header(plait_site site) {
+    if (machine->cyclic_loops.empty()) {
+        return 0;
+    }
+    Frame& frame = current_thread().frames.back();
+    frame.is_cyclic = machine->cyclic_loops.contains(frame.site);
+    if (frame.is_cyclic) {
+        // Every lap is the same iteration, so what follows may always depend on the schedule.
+        ++__plait_branches;
+        frame.exit_depends_on_schedule = true;
+        frame.locks = digest_of_locks(current_thread());
+        Event(EventKind::header, {site}).complete();
+    }
+    return frame.is_cyclic;
+}
+
+/// Each lap begins with a step, at which the run leaves a thread that has nothing more to show.
+void __plait_loop_resume(void) {
+    Thread& thread = current_thread();
+    const SiteId site = thread.frames.back().site;
+    const std::function<bool()> has_news = std::exchange(thread.has_news, {});
+    const auto is_parked = [&] { return has_news && !has_news(); };
+    const bool is_tired =
+        outermost_cyclic(thread).effort > effort_of_wait * machine->settings.unroll ||
+        (exceeds_step_limits(thread) && outermost_cyclic(thread).effort > 0);
+    thread.state = has_news ? ThreadState::spinning : ThreadState::active;
+    if (await_step(site, {.is_worthwhile = [&] { return !is_tired && !is_parked(); }})) {
+        thread.state = ThreadState::active;
+        return;
+    }
+    if (machine->settings.is_trapped || is_parked()) {
+        spin_for_good(thread, site);
+    }
+    Event event(EventKind::cut, {site});
+    event->operation.cut_reason = CutReason::laps;
+    machine->scheduler.leave(ThreadState::stopped);
+}
+
 void __plait_loop_leave(unsigned count) {
     auto& frames = current_thread().frames;
     frames.resize(frames.size() - count);
 }
 
 void __plait_loop_advance(void) {
-    advance(current_thread());
+    Thread& thread = current_thread();
+    thread.frames.back().earlier_digest.reset();
+    advance(thread);
 }
 
 void __plait_loop_carry(unsigned width, plait_value before, plait_value after) {
@@ -103,6 +210,10 @@ int __plait_loop_latch(plait_site site) {
     Thread& thread = current_thread();
     Frame& frame = thread.frames.back();
     const Value locals_changed = std::exchange(thread.locals_changed, truth(false));
+    if (frame.is_cyclic) {
+        end_lap(thread, site, locals_changed.bits != 0);
+        return 0;
+    }
     Event event(EventKind::latch, {site});
     event.set_subject(locals_changed);
     const bool goes_on = locals_changed.bits != 0 || changed_memory_or_locks(thread, frame) ||
@@ -110,6 +221,9 @@ int __plait_loop_latch(plait_site site) {
     event->read = goes_on;
     event.complete();
     if (goes_on) {
+        if (!machine->tracing) {
+            watch_set_up(frame);
+        }
         advance(thread);
         return 0;
     }

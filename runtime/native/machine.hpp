@@ -35,7 +35,10 @@ struct Machine {
     std::unordered_map<PointKey, ThreadId> thread_ids;
     ThreadId thread_count = 1;
     std::unordered_map<SiteId, std::uint32_t> raised_bounds;
+    std::unordered_set<SiteId> cyclic_loops;
     std::unordered_set<SiteId> screened_sites;
+    /// During the set-up, a hash of how memory differs from what it began as.
+    std::uint64_t memory_digest = 0;
 
     struct HiddenCell {
         Bits value = 0;

@@ -131,6 +131,10 @@ public:
         if (content != content_) {
             const bool own = object_ != nullptr && object_->record.owner == thread.id;
             thread.note_change(own ? object_->born : 0, drafted_in_);
+            if (!machine->tracing) {
+                machine->memory_digest +=
+                    mix_bits(address_, content.value) - mix_bits(address_, content_.value);
+            }
         }
         if (buffered) {
             thread.buffer.push_back({false, object_, address_, access_.size, content, event.index(),

@@ -4,7 +4,11 @@
 
 namespace plait::runtime {
 
-Chooser::Chooser(const RunRequest& request) : policy_(request.policy), seed_(request.seed) {
+Chooser::Chooser(const RunRequest& request)
+    : policy_(request.policy),
+      keeps_to_first_choice_(request.policy == Policy::fair ||
+                             request.schedule.settings.is_trapped),
+      seed_(request.seed) {
     if (policy_ == Policy::random) {
         patience_ = std::uint64_t{1} << random_below(4);
         head_start_ = random_below(2) * random_below(request.expected_steps / 2 + 1);
@@ -26,6 +30,15 @@ void Chooser::add(Actor actor) {
 
 void Chooser::remove(Actor actor) {
     std::erase(actors_, actor);
+}
+
+void Chooser::put_last(Actor actor) {
+    const auto found = std::ranges::find(actors_, actor);
+    if (policy_ == Policy::priority) {
+        std::rotate(found, found + 1, actors_.end());
+    } else {
+        latest_ = static_cast<std::size_t>(found - actors_.begin()) + 1;
+    }
 }
 
 std::size_t Chooser::first_to_try() {
@@ -62,7 +75,7 @@ std::optional<Actor> Chooser::pick(const std::function<bool(Actor)>& can_move) {
 }
 
 std::uint32_t Chooser::choose(std::uint32_t count) {
-    return policy_ == Policy::fair ? 0 : static_cast<std::uint32_t>(random_below(count));
+    return keeps_to_first_choice_ ? 0 : static_cast<std::uint32_t>(random_below(count));
 }
 
 std::uint64_t Chooser::random_below(std::uint64_t bound) {

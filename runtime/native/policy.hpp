@@ -18,6 +18,7 @@ public:
     void add(Actor actor);
     /// `actor` will never move again.
     void remove(Actor actor);
+    void put_last(Actor actor);
     /// Empty if nobody can move.
     std::optional<Actor> pick(const std::function<bool(Actor)>& can_move);
     /// One of `count` alternatives.
@@ -28,6 +29,8 @@ private:
     std::size_t first_to_try();
 
     Policy policy_ = Policy::fair;
+    /// In a trap another choice could only lead to a dead end, as a timed wait's does.
+    bool keeps_to_first_choice_ = true;
     std::uint64_t seed_ = 0;
     std::uint64_t draws_ = 0;
     /// By falling priority, under that policy.

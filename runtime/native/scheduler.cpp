@@ -109,10 +109,18 @@ bool Scheduler::can_move(Actor actor) {
            (!thread->next.can_go || thread->next.can_go());
 }
 
+bool Scheduler::wants_to_move(Actor actor) {
+    if (!can_move(actor)) {
+        return false;
+    }
+    const std::function<bool()>& is_worthwhile = find(actor.thread)->next.is_worthwhile;
+    return actor.buffer || !is_worthwhile || is_worthwhile();
+}
+
 bool Scheduler::has_active_mover() {
     return std::ranges::any_of(threads_, [this](const auto& thread) {
-        return thread && (can_move({thread->id, true}) ||
-                          (thread->state == ThreadState::active && can_move({thread->id, false})));
+        return thread && (can_move({thread->id, true}) || (thread->state == ThreadState::active &&
+                                                           wants_to_move({thread->id, false})));
     });
 }
 
@@ -165,7 +173,7 @@ Thread* Scheduler::pick_thread() {
             actor = follow_waypoints(*waypoint);
         }
         if (!actor) {
-            actor = chooser_.pick([this](Actor candidate) { return can_move(candidate); });
+            actor = chooser_.pick([this](Actor candidate) { return wants_to_move(candidate); });
         }
         if (!actor) {
             return nullptr;

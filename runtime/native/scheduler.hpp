@@ -34,6 +34,8 @@ public:
     bool await_turn(NextStep step);
     /// The current thread takes no more steps.
     [[noreturn]] void leave(ThreadState state);
+    /// Where the policy decides, the others go before the current thread.
+    void yield() { chooser_.put_last({current().id, false}); }
     /// Whether anyone but a spinning thread can take a step.
     bool has_active_mover();
     /// Lets each blocked or spinning thread say where it is.
@@ -45,6 +47,7 @@ public:
 
 private:
     bool can_move(Actor actor);
+    bool wants_to_move(Actor actor);
     std::optional<Actor> follow_turns();
     std::optional<Actor> follow_waypoints(const Waypoint& waypoint);
     /// Commits stores until it is a thread's turn. Null if nobody can move.

@@ -54,6 +54,7 @@ void adopt(const Tables& tables) {
     for (const RaisedBound& raised : tables.raised_bounds) {
         machine->raised_bounds[raised.site] = raised.bound;
     }
+    machine->cyclic_loops.insert(tables.cyclic_loops.begin(), tables.cyclic_loops.end());
 }
 
 RunRequest read_request() {

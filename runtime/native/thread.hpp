@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include <optional>
 #include "runtime/native/objects.hpp"
 #include "runtime/native/value.hpp"
 #include "runtime/protocol/trace.hpp"
@@ -32,6 +33,16 @@ struct Frame {
     bool changed = false;
     std::uint64_t began = 0;
     std::size_t first_observation = 0;
+    /// During the set-up: the digest of memory at the end of some earlier iteration.
+    std::optional<std::uint64_t> earlier_digest = {};
+
+    // For an iteration of a cyclic loop.
+    bool is_cyclic = false;
+    /// A digest of the mutexes that the thread holds at its header.
+    std::uint64_t locks = 0;
+
+    /// What its laps, and those of the cyclic loops in it, have used of the run's patience.
+    std::uint64_t effort = 0;
 };
 
 enum class Space : std::uint8_t { memory, hidden, mutex, taken_mutex };
@@ -93,6 +104,8 @@ struct NextStep {
     /// Empty if the step never blocks.
     std::function<bool()> can_go = {};
     bool drains_buffer = false;
+    /// If this says no, only a turn or a waypoint makes the thread take the step.
+    std::function<bool()> is_worthwhile = {};
 };
 
 struct Thread {
@@ -115,11 +128,15 @@ struct Thread {
     std::uint64_t clock = 0;
     std::uint64_t last_change = 0;
     std::uint64_t last_choice = 0;
+    /// Of a thread's creation, a join or a wait at a barrier, which no lap may repeat.
+    std::uint64_t last_meeting = 0;
     /// Of anything but a load or plain store at a fixed address.
     std::uint64_t last_detour = 0;
     std::vector<Observation> observations;
     /// Whether the locals of the latch being reached differ from the iteration's start.
     Value locals_changed = truth(false);
+    /// Between a lap that changed nothing and the next: whether that might go differently.
+    std::function<bool()> has_news;
 
     std::vector<Local> locals;
     /// The heap blocks that it has made, in order, though some may have been freed.

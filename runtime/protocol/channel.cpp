@@ -21,6 +21,7 @@ struct Channel::Layout {
     Column<Placement, limits::objects> placements;
     Column<PointKey, limits::threads> threads;
     Column<RaisedBound, limits::objects> raised_bounds;
+    Column<SiteId, limits::objects> cyclic_loops;
     Column<Turn, TraceArea::events_capacity> turns;
     Column<std::uint32_t, TraceArea::events_capacity> choices;
     Column<Waypoint, TraceArea::events_capacity> waypoints;
@@ -85,6 +86,7 @@ void Channel::post(const RunRequest& request) {
     store(layout_->placements, schedule.tables.placements);
     store(layout_->threads, schedule.tables.threads);
     store(layout_->raised_bounds, schedule.tables.raised_bounds);
+    store(layout_->cyclic_loops, schedule.tables.cyclic_loops);
     store(layout_->turns, schedule.turns);
     store(layout_->choices, schedule.choices);
     store(layout_->waypoints, request.waypoints);
@@ -120,7 +122,8 @@ RunRequest Channel::request() const {
     return {.schedule = {.settings = layout_->settings,
                          .tables = {.placements = load(layout_->placements),
                                     .threads = load(layout_->threads),
-                                    .raised_bounds = load(layout_->raised_bounds)},
+                                    .raised_bounds = load(layout_->raised_bounds),
+                                    .cyclic_loops = load(layout_->cyclic_loops)},
                          .turns = load(layout_->turns),
                          .choices = load(layout_->choices)},
             .waypoints = load(layout_->waypoints),

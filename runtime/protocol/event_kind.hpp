@@ -31,7 +31,8 @@ enum class EventKind : std::uint8_t {
     branch,
     split,  // a branch with one direction per value
     merge,
-    latch,  // `read` is 1 if the loop went on, 0 after a stutter
+    header,  // the merge that begins each lap of a cyclic loop
+    latch,   // `read` is 1 if the next iteration follows, and 0 if this one runs again
 
     // Where a thread stops for good.
     exit,
@@ -74,6 +75,7 @@ constexpr EventTraits traits_of(EventKind kind) {
         case EventKind::branch:
         case EventKind::split:
         case EventKind::merge:
+        case EventKind::header:
         case EventKind::latch:
         case EventKind::exit:
         case EventKind::assumption_failed:
@@ -92,6 +94,11 @@ constexpr bool has_address(EventKind kind) {
 
 constexpr bool is_at_barrier(EventKind kind) {
     return kind == EventKind::barrier_arrive || kind == EventKind::barrier_leave;
+}
+
+/// Whether the static order may rest on the event, so that it must happen at most once.
+constexpr bool is_meeting(EventKind kind) {
+    return kind == EventKind::create || kind == EventKind::join || is_at_barrier(kind);
 }
 
 }  // namespace plait::runtime

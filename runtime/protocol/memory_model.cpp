@@ -38,6 +38,7 @@ Buffering buffering_under_tso(const EventClass& event) {
         case EventKind::branch:
         case EventKind::split:
         case EventKind::merge:
+        case EventKind::header:
         case EventKind::latch:
         case EventKind::exit:
         case EventKind::assumption_failed:

@@ -20,6 +20,9 @@ struct Settings {
     /// Library calls drain the store buffer even where glibc has no fence, as they did in the runs
     /// that schedules of format 1 describe. Only a replay sets it.
     bool library_calls_drain = false;
+    /// The search has shown that nothing leads out of the cycle to which the run is steered. So
+    /// threads that keep going round are in a livelock.
+    bool is_trapped = false;
 
     bool ends_at_first_race() const { return races && ends_at_violation == 0; }
 };
@@ -51,6 +54,8 @@ struct Tables {
     /// Entry i is the point that creates thread i + 1.
     std::vector<PointKey> threads;
     std::vector<RaisedBound> raised_bounds;
+    /// The sites of the loops in which one iteration stands for many.
+    std::vector<SiteId> cyclic_loops = {};
 };
 
 /// Who takes a step: a thread, or its store buffer, whose steps are commits.

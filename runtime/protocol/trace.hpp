@@ -49,7 +49,18 @@ struct TermRecord {
 /// What a full round adds to a barrier's cell. Its lower bits are 0 between rounds.
 inline constexpr Bits barrier_round = Bits{1} << 40;
 
-enum class CutReason : std::uint8_t { loop, endless_loop, recursion, step_limit };
+enum class CutReason : std::uint8_t {
+    loop,
+    endless_loop,
+    recursion,
+    step_limit,
+    /// A cyclic loop went round too often. In a run that loses nothing, since its graph has the
+    /// lap.
+    laps,
+    /// No run has this: every state was searched, and an endless loop keeps the program from
+    /// ending.
+    never_ends,
+};
 
 /// In place of a number of alternatives: a choice among the ids of threads.
 inline constexpr std::uint32_t among_threads = 0;
@@ -76,6 +87,9 @@ struct Operation {
     /// A plain store that another run of the innermost iteration would overwrite before the thread
     /// could read it, branch or synchronise.
     bool draft;
+    /// Of a latch: its loop is cyclic, and whether only a failure leaves that.
+    bool cyclic;
+    bool endless;
     CutReason cut_reason;
     /// Of `apply`: which function, and whether new arguments may crash it.
     std::uint8_t result_width;

@@ -88,6 +88,8 @@ bool is_known(CutReason value) {
         case CutReason::loop:
         case CutReason::endless_loop:
         case CutReason::recursion:
+        case CutReason::laps:
+        case CutReason::never_ends:
         case CutReason::step_limit: return true;
     }
     return false;
@@ -167,7 +169,7 @@ public:
                is_known(operation.buffering) && is_known(operation.cut_reason) &&
                operation.result_width <= max_width &&
                are_flags(operation.hidden, operation.hosted, operation.may_fault, operation.local,
-                         operation.draft) &&
+                         operation.draft, operation.cyclic, operation.endless) &&
                std::max({operation.subject, operation.value, operation.undefined,
                          operation.condition, operation.enabled, operation.required}) <
                    trace_.terms.size();

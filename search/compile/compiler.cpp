@@ -26,12 +26,14 @@ Opcode opcode_for(Operator op, bool is_wide) {
 }  // namespace
 
 Compiler::Compiler(const Problem& problem, const Sharing& sharing, Values& values,
-                   bool merges_clocks, const std::set<SharedVariable>& doubtful_marks)
+                   bool merges_clocks, const std::set<SharedVariable>& doubtful_marks,
+                   const std::set<StepRef>& guesses)
     : problem_(problem),
       sharing_(sharing),
       values_(values),
       merges_clocks_(merges_clocks),
       doubtful_marks_(doubtful_marks),
+      guesses_(guesses),
       bindings_(problem.terms.size()) {}
 
 Code Compiler::compile(ThreadId thread) {
@@ -50,6 +52,11 @@ Code Compiler::compile(ThreadId thread) {
     }
     for (at_.step = 0; at_.step < step_count; ++at_.step) {
         add_block();
+    }
+    for (const Step& step : problem_.threads[thread]) {
+        if (step.kind == StepKind::back_edge) {
+            code_.blocks[step.next[0].target].is_header = true;
+        }
     }
     return std::exchange(code_, {});
 }
@@ -251,6 +258,15 @@ void Compiler::emit_resets(const Step& stutter) {
     }
 }
 
+Register Compiler::emit_selector(const Step& step) {
+    if (!guesses_.contains(at_)) {
+        return step.next.size() > 1 ? home(step.selector) : 0;
+    }
+    const Register guess = add_register(0, false);
+    emit({.opcode = Opcode::guess, .to = guess, .amount = 2});
+    return guess;
+}
+
 Range Compiler::add_exits(const Step& step) {
     const std::uint32_t first = count(code_.exits);
     for (const Transfer& transfer : step.next) {
@@ -316,6 +332,17 @@ Range Compiler::add_marks(const Step& step) {
     return {first, count(code_.marks)};
 }
 
+bool Compiler::serves(const Step& back_edge) const {
+    const runtime::EventGraph& graph = *problem_.graph;
+    const runtime::Node& latch = graph[back_edge.node];
+    return latch.operation.endless &&
+           std::ranges::any_of(problem_.threads[at_.thread], [&](const Step& step) {
+               return &step != &back_edge &&
+                      (step.may_block() || step.kind == StepKind::back_edge) &&
+                      graph.is_within(graph[step.node].context, latch.context);
+           });
+}
+
 void Compiler::add_block() {
     const Step& step = problem_[at_];
     const std::uint32_t first = count(code_.instructions);
@@ -332,19 +359,24 @@ void Compiler::add_block() {
         emit_clocks(step);
     }
     emit_effects(step);
-    code_.blocks.push_back({.kind = step.kind,
-                            .pauses = sharing_[at_].pauses,
-                            .only_races = sharing_.is_in_region(step),
-                            .is_race = step.kind == StepKind::goal &&
-                                       problem_.goals[step.target].kind == GoalKind::race,
-                            .transaction = sharing_[at_].transaction,
-                            .selector = step.next.size() > 1 ? home(step.selector) : 0,
-                            .iteration = step.kind == StepKind::stutter ? step.target : none,
-                            .instructions = {first, count(code_.instructions)},
-                            .exits = add_exits(step),
-                            .guards = add_guards(step),
-                            .sides = add_sides(),
-                            .marks = add_marks(step)});
+    const Register selector = emit_selector(step);
+    code_.blocks.push_back(
+        {.kind = step.kind,
+         .pauses = sharing_[at_].pauses,
+         .serves = step.kind == StepKind::back_edge && serves(step),
+         .is_dead_end = problem_.has_cycles && step.kind == StepKind::stop &&
+                        (*problem_.graph)[step.node].operation.kind == EventKind::assumption_failed,
+         .only_races = sharing_.is_in_region(step),
+         .is_race =
+             step.kind == StepKind::goal && problem_.goals[step.target].kind == GoalKind::race,
+         .transaction = sharing_[at_].transaction,
+         .selector = selector,
+         .iteration = step.kind == StepKind::stutter ? step.target : none,
+         .instructions = {first, count(code_.instructions)},
+         .exits = add_exits(step),
+         .guards = add_guards(step),
+         .sides = add_sides(),
+         .marks = add_marks(step)});
 }
 
 }  // namespace plait::search

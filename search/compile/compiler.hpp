@@ -12,7 +12,7 @@ namespace plait::search {
 class Compiler {
 public:
     Compiler(const Problem& problem, const Sharing& sharing, Values& values, bool merges_clocks,
-             const std::set<SharedVariable>& doubtful_marks);
+             const std::set<SharedVariable>& doubtful_marks, const std::set<StepRef>& guesses);
 
     Code compile(ThreadId thread);
 
@@ -38,10 +38,12 @@ private:
     void emit_clocks(const Step& step);
     void emit_effects(const Step& step);
     void emit_resets(const Step& stutter);
+    Register emit_selector(const Step& step);
     Range add_exits(const Step& step);
     Range add_guards(const Step& step);
     Range add_sides();
     Range add_marks(const Step& step);
+    bool serves(const Step& back_edge) const;
     void add_block();
 
     const Problem& problem_;
@@ -49,6 +51,7 @@ private:
     Values& values_;
     bool merges_clocks_;
     const std::set<SharedVariable>& doubtful_marks_;
+    const std::set<StepRef>& guesses_;
     /// By term.
     std::vector<Binding> bindings_;
 

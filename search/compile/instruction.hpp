@@ -56,6 +56,7 @@ enum class Opcode : std::uint8_t {
     choose,
     choose_spurious,
     choose_selection,
+    guess,  // which way the test of a budget goes
 };
 
 enum class OpcodeGroup : std::uint8_t {
@@ -108,6 +109,7 @@ constexpr OpcodeGroup group_of(Opcode opcode) {
         case Opcode::drain:
         case Opcode::choose:
         case Opcode::choose_spurious:
+        case Opcode::guess:
         case Opcode::choose_selection: return OpcodeGroup::control;
     }
     return OpcodeGroup::control;

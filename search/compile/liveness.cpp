@@ -13,8 +13,10 @@ public:
         : code_(thread_class.code), results_(thread_class.results), live_(code_.blocks.size()) {}
 
     /// With `rerun`, a stutter leads back to the start of its iteration, for which an earlier pass
-    /// has found what is live.
-    void pass(bool rerun) {
+    /// has found what is live. True if more is live at a header than was known.
+    bool pass(bool rerun) {
+        bool grew = false;
+        total_ = 0;
         for (auto id = static_cast<StepId>(code_.blocks.size()); id-- > 0;) {
             const Block& block = code_.blocks[id];
             Registers live = block.kind == StepKind::end        ? results_
@@ -36,8 +38,10 @@ public:
             if (total_ > most_entries) {
                 throw TooLarge{};
             }
+            grew |= block.is_header && live != live_[id];
             live_[id] = std::move(live);
         }
+        return grew;
     }
 
     const Registers& operator[](StepId step) const { return live_[step]; }
@@ -65,10 +69,14 @@ private:
 
     Registers before(const Exit& exit) const {
         Registers live = live_[exit.target];
+        Few<Register, 8> passed;
         for (const auto& [parameter, argument] : exit.arguments.of(code_.arguments)) {
             if (define(live, parameter)) {
-                use(live, argument);
+                passed.push_back(argument);
             }
+        }
+        for (const Register argument : passed) {
+            use(live, argument);
         }
         return live;
     }
@@ -97,7 +105,8 @@ private:
 std::vector<const Instruction*> find_live_registers(ThreadClass& thread_class) {
     const std::vector<Block>& blocks = thread_class.code.blocks;
     Liveness liveness(thread_class);
-    liveness.pass(false);
+    while (liveness.pass(false)) {
+    }
     if (std::ranges::count(blocks, StepKind::stutter, &Block::kind) > 0) {
         liveness.pass(true);
     }
@@ -106,13 +115,22 @@ std::vector<const Instruction*> find_live_registers(ThreadClass& thread_class) {
     thread_class.floor.resize(blocks.size());
     StepId floor = none;
     for (auto id = static_cast<StepId>(blocks.size()); id-- > 0;) {
-        thread_class.floor[id] = floor = std::min({floor, id, blocks[id].iteration});
-        if (id == 0 || blocks[id].pauses || blocks[id].kind == StepKind::stutter ||
-            thread_class.begins_wait(id)) {
+        const StepId header = blocks[id].kind == StepKind::back_edge
+                                  ? thread_class.code.exits[blocks[id].exits.first].target
+                                  : blocks[id].iteration;
+        thread_class.floor[id] = floor = std::min({floor, id, header});
+        if (id == 0 || blocks[id].pauses || blocks[id].is_header ||
+            blocks[id].kind == StepKind::stutter || thread_class.begins_wait(id)) {
             Registers& all = thread_class.live_registers;
             thread_class.live[id].first = static_cast<std::uint32_t>(all.size());
             all.insert(all.end(), liveness[id].begin(), liveness[id].end());
             thread_class.live[id].end = static_cast<std::uint32_t>(all.size());
+        }
+    }
+    // An inner loop's back edge may lie beyond the outer one's.
+    if (std::ranges::any_of(blocks, &Block::is_header)) {
+        for (StepId& earliest : thread_class.floor) {
+            earliest = thread_class.floor[earliest];
         }
     }
     return liveness.takes();

@@ -6,6 +6,7 @@
 
 #include "search/compile/compiler.hpp"
 #include "search/compile/sharing.hpp"
+#include "search/cycles/budgets.hpp"
 #include "search/races/clock_code.hpp"
 
 namespace plait::search {
@@ -17,7 +18,7 @@ namespace {
 /// either: it is over for the threads that run, and the others are in no state.
 void assign_classes(Program& program, const Sharing& sharing, const Relaxation& relaxation) {
     Compiler compiler(program.problem, sharing, program.values, program.merges_clocks,
-                      relaxation.doubtful_marks);
+                      relaxation.doubtful_marks, program.guesses);
     std::map<std::tuple<ThreadId, std::vector<StepRef>, Code>, ClassId> classes;
     for (ThreadId thread = 0; thread < program.problem.threads.size(); ++thread) {
         const std::vector<StepRef>& joins = sharing.joins_of(thread);
@@ -138,6 +139,28 @@ void find_results(Program& program) {
     }
 }
 
+/// This goes by the source's loops and not by the cycles of the code, since a path that only leads
+/// to a dead end gets no thread past its loop.
+void find_stages(const Problem& problem, ThreadClass& thread_class) {
+    const runtime::EventGraph& graph = *problem.graph;
+    const std::vector<Step>& steps = problem.threads[thread_class.members[0]];
+    std::map<runtime::ContextId, StepId> headers;
+    for (const Step& step : steps) {
+        if (step.kind == StepKind::back_edge) {
+            headers[graph[step.node].context] = step.next[0].target;
+        }
+    }
+    for (const Step& step : steps) {
+        StepId& stage = thread_class.stage.emplace_back(count(thread_class.stage));
+        for (runtime::ContextId context = graph[step.node].context; context != 0;
+             context = graph.context(context).parent) {
+            if (const auto header = headers.find(context); header != headers.end()) {
+                stage = header->second;
+            }
+        }
+    }
+}
+
 void find_readers(Program& program) {
     for (ClassId id = 0; id < program.classes.size(); ++id) {
         const ThreadClass& thread_class = program.classes[id];
@@ -177,6 +200,10 @@ Program::Program(const Problem& source, const Reductions& allowed, const Relaxat
     }
     initial.resize(sharing.shared_count());
     readers.resize(sharing.shared_count());
+    if (relaxation.guesses_budgets) {
+        guesses = find_budget_tests(problem, sharing);
+        is_relaxed = !guesses.empty();
+    }
     assign_classes(*this, sharing, relaxation);
     find_creators(*this);
     find_readers(*this);
@@ -185,8 +212,13 @@ Program::Program(const Problem& source, const Reductions& allowed, const Relaxat
         find_long_repeats(*this);
     }
     for (ThreadClass& thread_class : classes) {
-        thread_class.only_reads = reductions.one_reader && only_reads(problem, thread_class);
+        // A reader that is left out may have a goal behind which a trap is opened.
+        thread_class.only_reads =
+            reductions.one_reader && !problem.has_cycles && only_reads(problem, thread_class);
         find_immunity(thread_class);
+        if (problem.has_cycles) {
+            find_stages(problem, thread_class);
+        }
         is_relaxed |= !thread_class.repeats.empty();
     }
 }

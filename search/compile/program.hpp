@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <set>
 #include "encoder/problem/problem.hpp"
 #include "encoder/reductions.hpp"
 #include "search/compile/instruction.hpp"
@@ -58,6 +59,12 @@ struct Block {
     bool pauses = false;
     /// A rolled lap begins or ends here, and so does a transition, whatever the transactions.
     bool bounds_lap = false;
+    /// The back edge of an endless loop that has a wait in it.
+    bool serves = false;
+    /// A back edge leads here.
+    bool is_header = false;
+    /// A stop that is a dead end, which no real run comes to; the others end the program.
+    bool is_dead_end = false;
     /// See `Machine::run`.
     bool only_races = false;
     /// The goal of a race with the selected access.
@@ -139,6 +146,9 @@ struct ThreadClass {
     std::vector<Register> live_registers = {};
     /// By step: the earliest step that a thread there may still run, or run again.
     std::vector<StepId> floor = {};
+    /// By step, if there are cycles: the header of the outermost loop around it that has a back
+    /// edge, or else the step itself.
+    std::vector<StepId> stage = {};
     /// The last step at which the class keeps each shared variable readable, in rising order.
     std::vector<std::pair<StepId, SharedVariable>> expiries = {};
 
@@ -172,6 +182,8 @@ struct Program {
     /// See `IdSymmetry`.
     bool swaps_ids = false;
     AddressRanges address_ranges;
+    /// See `find_budget_tests`.
+    std::set<StepRef> guesses;
     /// See `Clocks`.
     bool merges_clocks;
     /// The search may come to goals that the problem cannot reach.

@@ -6,6 +6,9 @@ namespace plait::search {
 
 namespace {
 
+/// After it, a thread pauses wherever it can.
+constexpr std::uint32_t no_transaction = none - 1;
+
 template <class Visit>
 void for_each_step(const Problem& problem, Visit visit) {
     for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
@@ -129,6 +132,9 @@ void Sharing::find_pauses(ThreadId thread, bool everywhere) {
         transaction = everywhere || needs_pause(thread, step) ? step.transaction : transaction;
         if (is_visible(step.kind)) {
             points[id] = {transaction == step.transaction, step.transaction};
+        } else if (step.kind == StepKind::back_edge) {
+            points[id].transaction =
+                step.keeps_transaction ? steps[step.next[0].target].transaction : no_transaction;
         } else if (is_selection(step)) {
             // Choosing as late as possible keeps the choice out of the states.
             points[id] = points[step.next[0].target];
@@ -164,16 +170,27 @@ void Sharing::group_joins(ThreadId thread, bool in_rows) {
 
 /// A path that ends in a goal does not count, since the search does not go on from there.
 bool Sharing::ends_within_transition(StepRef lock) const {
-    for (std::set<StepId> ahead{problem_[lock].next[0].target}; !ahead.empty();) {
-        const StepRef at{lock.thread, ahead.extract(ahead.begin()).value()};
-        const Step& step = problem_[at];
-        if (((*this)[at].pauses && (*this)[at].transaction != (*this)[lock].transaction) ||
+    std::set<StepId> back_edges;
+    // Each with the transaction in which the thread gets there.
+    std::set<std::pair<StepId, std::uint32_t>> ahead{
+        {problem_[lock].next[0].target, (*this)[lock].transaction}};
+    while (!ahead.empty()) {
+        auto [id, transaction] = ahead.extract(ahead.begin()).value();
+        const Point& point = (*this)[{lock.thread, id}];
+        const Step& step = problem_[{lock.thread, id}];
+        if ((point.pauses && point.transaction != transaction) ||
             (step.next.empty() && step.kind != StepKind::goal)) {
             return false;
         }
+        if (step.kind == StepKind::back_edge) {
+            if (!back_edges.insert(id).second) {
+                return false;
+            }
+            transaction = point.transaction;
+        }
         if (step.kind != StepKind::unlock || step.target != problem_[lock].target) {
             for (const Transfer& transfer : step.next) {
-                ahead.insert(transfer.target);
+                ahead.emplace(transfer.target, transaction);
             }
         }
     }

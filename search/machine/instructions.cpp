@@ -236,6 +236,7 @@ bool Machine::execute_rare(const Instruction& instruction, std::uint32_t index) 
             result = instruction.amount > 1 && spend(spent_selection);
             break;
         default:
+            guesses_ |= instruction.opcode == Opcode::guess;
             // A livelock may rest on one alternative while another one moves on.
             first_effect_ = 0;
             result = is_spinning_ && instruction.opcode == Opcode::choose_spurious

@@ -102,6 +102,26 @@ Outcome Machine::new_outcome() const {
             .clock_actions = {count(clock_actions_)}};
 }
 
+/// Takes a back edge. False if the transition has done so before, and so has to end at the header.
+bool Machine::go_round(StepId& step, Outcome& outcome) {
+    const bool is_first = std::ranges::count(back_edges_, step) == 0;
+    back_edges_.push_back(step);
+    outcome.back_edge = step;
+    ++outcome.laps;
+    const Exit& exit = code_->exits[code_->blocks[step].exits.first];
+    // One parameter may be another's argument.
+    Few<Word, 8> values;
+    for (const auto& [parameter, argument] : exit.arguments.of(code_->arguments)) {
+        values.push_back(registers_[argument]);
+    }
+    for (auto value = values.begin();
+         const auto& [parameter, argument] : exit.arguments.of(code_->arguments)) {
+        registers_[parameter] = *value++;
+    }
+    step = exit.target;
+    return is_first;
+}
+
 void Machine::run_once(LocalId local) {
     constexpr std::uint64_t work_per_transition = 15;
     work_ += work_per_transition;
@@ -111,6 +131,7 @@ void Machine::run_once(LocalId local) {
     const Block* block = &code_->blocks[step];
     std::uint32_t transaction = block->transaction;
     bool is_in_region = block->only_races;
+    back_edges_.clear();
     while (!is_sink(block->kind)) {
         if (!execute(block->instructions)) {
             return;
@@ -125,7 +146,12 @@ void Machine::run_once(LocalId local) {
             return;
         }
         transaction = block->transaction != none ? block->transaction : transaction;
-        step = leave(*block);
+        if (block->kind != StepKind::back_edge) {
+            step = leave(*block);
+        } else if (!go_round(step, outcome)) {
+            finish(step, Status::running, outcome);
+            return;
+        }
         block = &code_->blocks[step];
         is_in_region &= block->only_races || continues_region(block->kind);
         if (block->bounds_lap || (block->pauses && block->transaction != transaction)) {
@@ -142,11 +168,13 @@ void Machine::run_once(LocalId local) {
                first_effect_ != 0) {
         outcome.result = Result::stutters;
     }
+    outcome.is_dead_end = block->is_dead_end;
     finish(step, block->kind == StepKind::stutter ? Status::parked : Status::stopped, outcome);
 }
 
 Transition Machine::run(LocalId local) {
     Transition transition{{count(outcomes_)}, {count(accesses_)}, {count(regions_)}};
+    guesses_ = false;
     waits_for_ = none;
     std::size_t tries = 0;
     do {
@@ -162,6 +190,7 @@ Transition Machine::run(LocalId local) {
     transition.accesses.end = count(accesses_);
     transition.region.end = count(regions_);
     transition.waits_for = waits_for_;
+    transition.guesses = guesses_;
     return transition;
 }
 
@@ -175,7 +204,12 @@ Transition Machine::commit(LocalId local) {
     begin(local);
     const StepId step = code_->instructions[buffer_[0]].step;
     auto entry = buffer_.begin();
-    for (; entry != buffer_.end() && code_->instructions[*entry].step == step; entry += 2) {
+    // The next lap may have issued the same store again.
+    const auto is_same_store = [&] {
+        return code_->instructions[*entry].step == step &&
+               (entry == buffer_.begin() || *entry > entry[-2]);
+    };
+    for (; entry != buffer_.end() && is_same_store(); entry += 2) {
         accesses_.push_back({static_cast<std::uint32_t>(*entry), true});
         write(code_->instructions[*entry].target, entry[1], step);
     }

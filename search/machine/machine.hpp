@@ -58,6 +58,7 @@ public:
 private:
     void begin(LocalId local);
     Outcome new_outcome() const;
+    bool go_round(StepId& step, Outcome& outcome);
     void run_once(LocalId local);
     void pause(LocalId from, StepId step, const Outcome& outcome);
     void finish(StepId step, Status status, Outcome outcome);
@@ -104,12 +105,14 @@ private:
     /// How many of its words are from earlier transitions.
     std::size_t inherited_ = 0;
     std::vector<std::pair<Register, Word>> gifts_;
+    std::vector<StepId> back_edges_;
     Decisions decisions_;
     std::uint8_t spent_ = 0;
     /// The first step that meets shared state; 0 after a choice of the program's.
     StepId first_effect_ = none;
     ClassId waits_for_ = none;
     bool is_spinning_ = false;
+    bool guesses_ = false;
 };
 
 }  // namespace plait::search

@@ -31,6 +31,10 @@ struct Outcome {
     LocalId to = 0;
     std::uint8_t spent = 0;
     Lap lap = Lap::unfinished;
+    bool is_dead_end = false;
+    /// How many back edges it takes, and the last of them.
+    std::uint32_t laps = 0;
+    StepId back_edge = none;
     Range writes = {};
     Range births = {};
     Range choices = {};
@@ -46,6 +50,8 @@ struct Transition {
     Range region = {};
     /// It is blocked until a thread of this class moves.
     ClassId waits_for = none;
+    /// It tests a budget, so a real thread may have only some of these outcomes.
+    bool guesses = false;
 };
 
 }  // namespace plait::search

@@ -39,7 +39,8 @@ bool is_immunity(const Code& code, Register cell) {
     std::vector<Register> derived;
     std::uint32_t transaction = none;
     for (const Block& block : code.blocks) {
-        if (block.pauses && block.transaction != std::exchange(transaction, block.transaction)) {
+        if (block.is_header ||
+            (block.pauses && block.transaction != std::exchange(transaction, block.transaction))) {
             for (const Register each : std::exchange(derived, {})) {
                 known[each].reset();
             }

@@ -44,6 +44,10 @@ void Layers::add(Arrivals& arrivals) {
             const Words words(std::exchange(next, next + head.size), head.size);
             const Words clocks(std::exchange(next, next + head.clock_size), head.clock_size);
             const std::uint32_t id = layer.states.insert(words, head.hash);
+            if (keeps_moves_ && head.stays_in_layer) {
+                inner_moves_.push_back(
+                    {head.link.from, id, head.link.guesses != 0 ? head.link.local : none});
+            }
             if (id != layer.links.size()) {
                 layer.join_clocks(id, clocks);
                 if (keeps_latest_ && head.rank != rank_) {
@@ -71,7 +75,7 @@ Layers::Taken Layers::take() {
                                          ? layer.taken++
                                          : layer.to_retake.extract(layer.to_retake.begin()).value();
             trail_.push_back(layer.links[id]);
-            return {layer.states[id], layer.clocks_of(id), cursor_->first};
+            return {layer.states[id], layer.clocks_of(id), cursor_->first, id};
         }
     }
     return {};

@@ -18,11 +18,14 @@ struct Link {
     LocalId local = 0;
     std::uint32_t outcome : 17 = 0;
     std::uint32_t commits : 1 = 0;
-    /// How many rolled laps have been run again since the way here last changed layers.
-    std::uint32_t laps : 13 = 0;
+
     /// No thread moves, but the state is unfolded: `local` is the member that is swapped with the
     /// next, or `none` for the first link of the kind.
     std::uint32_t unfolds : 1 = 0;
+    /// As in its transition.
+    std::uint32_t guesses : 1 = 0;
+    /// How many laps have been run again since the way here last changed layers.
+    std::uint32_t laps = 0;
 };
 
 /// States on their way from one thread of the search to one shard.
@@ -34,6 +37,7 @@ struct alignas(64) Arrivals {
         /// Of the state, and of the clocks after it.
         std::uint32_t size;
         std::uint32_t clock_size;
+        bool stays_in_layer;
     };
 
     std::vector<Head> heads;
@@ -51,12 +55,23 @@ class alignas(64) Layers {
 public:
     /// With `keeps_latest`, a state keeps the move from the highest layer instead. The way to it
     /// then leaves rolled loops as early as it can, when the laps that it skips matter least.
-    explicit Layers(bool keeps_latest) : keeps_latest_(keeps_latest) {}
+    Layers(bool keeps_latest, bool keeps_moves)
+        : keeps_latest_(keeps_latest), keeps_moves_(keeps_moves) {}
 
     struct Taken {
         Words state;
         Words clocks;
         std::uint64_t rank = 0;
+        /// In its layer.
+        std::uint32_t index = 0;
+    };
+
+    /// A move within a layer, to the state with this index.
+    struct InnerMove {
+        StateId from;
+        std::uint32_t to;
+        /// The local state that moves, if its transition guesses; or `none`.
+        LocalId guesser;
     };
 
     /// Adds the states that are not known, and empties `arrivals`. A state whose clocks grow after
@@ -74,7 +89,12 @@ public:
     /// States are numbered as they are taken.
     std::uint32_t taken() const { return static_cast<std::uint32_t>(trail_.size()); }
     const Link& link_to(std::uint32_t state) const { return trail_[state]; }
-    std::size_t bytes() const { return pending_bytes_ + trail_.size() * sizeof(Link); }
+    /// With `keeps_moves`: those that have stayed in the lowest open layer. The caller clears them.
+    std::vector<InnerMove>& inner_moves() { return inner_moves_; }
+    std::size_t bytes() const {
+        return pending_bytes_ + trail_.size() * sizeof(Link) +
+               inner_moves_.capacity() * sizeof(InnerMove);
+    }
 
 private:
     struct Layer {
@@ -100,6 +120,8 @@ private:
     Layer& layer_at(std::uint64_t rank);
 
     bool keeps_latest_;
+    bool keeps_moves_;
+    std::vector<InnerMove> inner_moves_;
     std::map<std::uint64_t, Layer> layers_;
     std::map<std::uint64_t, Layer>::iterator cursor_;
     std::map<std::uint64_t, Layer>::iterator first_closed_;

@@ -42,6 +42,9 @@ LocalId Locals::moved(LocalId id, StepId step) {
 std::uint32_t Locals::rank_of(const ThreadClass& thread_class, StepId step,
                               std::uint32_t buffered) const {
     const bool is_past_end = step == thread_class.code.blocks.size();
+    if (program_.problem.has_cycles) {
+        return 1 + (is_past_end ? step : thread_class.stage[step]);
+    }
     if (program_.swaps_ids) {
         // A swap exchanges the arms of a branch on an address, but keeps transactions.
         return 1 +
@@ -69,7 +72,8 @@ Local Locals::describe(Words words, ClassId class_id, StepId step, Status status
     const auto expiry = std::ranges::lower_bound(of.expiries, std::pair(floor, SharedVariable{0}));
     const auto immunity = std::ranges::find(live, of.immunity);
     const bool is_immune = immunity != live.end() && words[header + (immunity - live.begin())] != 0;
-    const bool may_race = step < of.creates_until || (step < of.races_until && !is_immune);
+    const StepId earliest = program_.problem.has_cycles ? floor : step;
+    const bool may_race = earliest < of.creates_until || (earliest < of.races_until && !is_immune);
     return {class_id,
             step,
             status,

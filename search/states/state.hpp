@@ -35,8 +35,8 @@ struct Local {
     StepId step = 0;
     Status status = Status::running;
     std::uint32_t buffered = 0;
-    /// Rises with each transition and each commit; but where loops are rolled or ids swapped, it
-    /// may stay.
+    /// Rises with each transition and each commit; but within a cycle, and where loops are rolled
+    /// or ids swapped, it may stay.
     std::uint32_t rank = 0;
     /// As in ThreadClass; `none` if the thread will read no more.
     StepId floor = none;

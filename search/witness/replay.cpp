@@ -8,8 +8,9 @@ namespace {
 
 class Interpreter {
 public:
-    explicit Interpreter(const Problem& problem)
+    Interpreter(const Problem& problem, const std::set<StepRef>& guesses)
         : problem_(problem),
+          guesses_(guesses),
           threads_(problem.threads.size()),
           locked_(problem.mutex_count),
           arrivals_(problem.rounds().size()) {
@@ -39,24 +40,27 @@ private:
         bool is_created = false;
         bool has_ended = false;
         StepId next = 0;
+        std::uint32_t laps = 0;
         std::vector<Buffered> buffer;
     };
 
     Bits value_of(TermId root) {
         const Terms& terms = problem_.terms;
         const auto known = [&](TermId id) {
-            return terms.is_constant(id) ? terms[id].constant : values_.at(id);
+            return terms.is_constant(id)
+                       ? terms[id].constant
+                       : (terms[id].op == Operator::variable ? values_ : derived_).at(id);
         };
         terms.walk(
             root,
             [&](TermId id) {
                 return terms.is_constant(id) || terms[id].op == Operator::variable ||
-                       values_.contains(id);
+                       derived_.contains(id);
             },
             [&](TermId id) {
                 std::array<Bits, 3> operands{};
                 std::ranges::transform(terms[id].children(), operands.begin(), known);
-                values_.emplace(id, runtime::evaluate(terms, terms[id], operands));
+                derived_.emplace(id, runtime::evaluate(terms, terms[id], operands));
             });
         return known(root);
     }
@@ -78,10 +82,25 @@ private:
         }
     }
 
+    /// A write overtakes the buffer only to renew an object, whose end has orphaned its stores.
+    static void drop_buffered(Thread& thread, const Buffered& renewal) {
+        for (Buffered& entry : thread.buffer) {
+            for (auto& [cell, value] : entry.writes) {
+                const auto renewed =
+                    std::ranges::find(renewal.writes, cell, &std::pair<CellId, Bits>::first);
+                value = renewed != renewal.writes.end() ? renewed->second : value;
+            }
+        }
+    }
+
     void commit(ThreadId thread, StepId last) {
         std::vector<Buffered>& buffer = threads_[thread].buffer;
+        auto end = std::ranges::find_if(buffer, [last](const Buffered& each) {
+            return each.step == last && !each.writes.empty();
+        });
+        end = last == none ? buffer.end() : end != buffer.end() ? end + 1 : buffer.begin();
         auto entry = buffer.begin();
-        for (; entry != buffer.end() && entry->step <= last; ++entry) {
+        for (; entry != end; ++entry) {
             store(*entry);
             witness_.moves.push_back({{thread, entry->step}, true});
         }
@@ -91,14 +110,38 @@ private:
     bool advance(const Segment& segment) {
         Thread& thread = threads_[segment.thread];
         auto choice = segment.choices.begin();
-        while (thread.is_created && thread.next < segment.until) {
+        const auto goes_on = [&, end = thread.laps + segment.laps] {
+            return thread.is_created && thread.next != none &&
+                   (segment.laps == none ? thread.next != segment.until
+                                         : thread.next < segment.until || thread.laps < end);
+        };
+        while (goes_on()) {
             const StepRef at{segment.thread, thread.next};
-            const bool chooses = problem_[at].kind == StepKind::choice;
-            if (!execute(at, chooses && choice != segment.choices.end() ? *choice++ : 0)) {
+            const bool guesses = guesses_.contains(at);
+            const bool chooses = (guesses || problem_[at].kind == StepKind::choice) &&
+                                 choice != segment.choices.end();
+            const std::uint32_t chosen = chooses ? *choice++ : 0;
+            if ((guesses && chooses && !use_up_budget(at, chosen)) || !execute(at, chosen)) {
                 return false;
             }
         }
         return thread.next == segment.until;
+    }
+
+    /// Runs the thread until it is at this test again, with that outcome. These laps do not count.
+    bool use_up_budget(StepRef test, std::uint32_t outcome) {
+        // A run has room for a million events of each thread.
+        constexpr std::uint64_t most_steps = 400'000;
+        Thread& thread = threads_[test.thread];
+        const std::uint32_t laps = thread.laps;
+        while (thread.next != test.step || value_of(problem_[test].selector) != outcome) {
+            if (thread.next == none || steps_taken_ > most_steps ||
+                !execute({test.thread, thread.next}, 0)) {
+                return false;
+            }
+        }
+        thread.laps = laps;
+        return true;
     }
 
     bool synchronise(ThreadId thread, const Step& step) {
@@ -149,6 +192,7 @@ private:
         if (step.buffered) {
             thread.buffer.push_back(std::move(entry));
         } else {
+            drop_buffered(thread, entry);
             store(entry);
         }
         thread.next = step.next.empty() ? none : transfer(at, move);
@@ -161,28 +205,38 @@ private:
             return each.value == move.values[0];
         });
         const Step& target = problem_[{at.thread, taken.target}];
-        for (std::size_t index = 0; index < taken.arguments.size(); ++index) {
-            const Bits value = value_of(taken.arguments[index]);
-            values_[target.parameters[index]] = value;
+        Few<Bits> values;
+        for (const TermId argument : taken.arguments) {
+            values.push_back(value_of(argument));
+        }
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            values_[target.parameters[index]] = values[index];
+        }
+        if (problem_[at].kind == StepKind::back_edge) {
+            ++threads_[at.thread].laps;
+            derived_ = {};
         }
         return taken.target;
     }
 
     const Problem& problem_;
+    const std::set<StepRef>& guesses_;
     std::vector<Thread> threads_;
     std::vector<std::uint8_t> locked_;
     std::vector<std::uint32_t> arrivals_;
     std::unordered_map<CellId, Bits> memory_;
+    /// Of variables; and of other terms, until a lap makes them stale.
     std::unordered_map<TermId, Bits> values_;
+    std::unordered_map<TermId, Bits> derived_;
     Witness witness_;
     std::uint64_t steps_taken_ = 0;
 };
 
 }  // namespace
 
-std::optional<Witness> replay(const Problem& problem, const std::vector<Segment>& segments,
-                              std::uint64_t& work) {
-    Interpreter interpreter(problem);
+std::optional<Witness> replay(const Problem& problem, const std::set<StepRef>& guesses,
+                              const std::vector<Segment>& segments, std::uint64_t& work) {
+    Interpreter interpreter(problem, guesses);
     std::optional<Witness> witness = interpreter.run(segments);
     work += 1 + interpreter.steps_taken() / 3;
     return witness;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include <set>
 #include "encoder/prover.hpp"
 #include "search/compile/program.hpp"
 
@@ -17,12 +18,17 @@ struct Segment {
     std::vector<std::uint32_t> choices = {};
     /// Only until the segments are unrolled.
     Lap lap = Lap::unfinished;
+    /// The back edges that the thread takes on the way; `none` for as few as there may be.
+    std::uint32_t laps = 0;
 };
 
 /// Runs the segments on the problem itself, which also checks the compiled code. A thread that is
 /// joined before it has ended runs to its end then. The first goal step ends the execution; empty
 /// if the segments are no execution. Adds its cost to `work`.
-std::optional<Witness> replay(const Problem& problem, const std::vector<Segment>& segments,
-                              std::uint64_t& work);
+///
+/// The branches in `guesses` take one of the choices. Where that is wrong, the thread goes round
+/// alone until it is right.
+std::optional<Witness> replay(const Problem& problem, const std::set<StepRef>& guesses,
+                              const std::vector<Segment>& segments, std::uint64_t& work);
 
 }  // namespace plait::search

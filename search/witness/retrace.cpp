@@ -25,7 +25,7 @@ public:
             path_.ends.empty() == (reached.goal == none)) {
             return std::nullopt;
         }
-        if (reached.goal != none && reached.racers.empty()) {
+        if (reached.goal != none && reached.racers.empty() && !reached.is_trap) {
             spin_on_final_values();
         }
         for (const auto& [local, pause, access] : reached.racers) {
@@ -34,7 +34,7 @@ public:
                 return std::nullopt;
             }
             if (pause != locals_[local].step) {
-                path_.segments.push_back({thread, pause});
+                path_.segments.push_back({.thread = thread, .until = pause, .laps = none});
             }
             path_.ends.push_back({thread, access});
             local_of_[thread] = none;
@@ -63,8 +63,8 @@ private:
             return false;
         }
         const Outcome& outcome = machine_.outcomes(transition)[link.outcome];
-        Segment& segment = path_.segments.emplace_back(
-            Segment{thread, none, link.commits != 0, machine_.choices(outcome), outcome.lap});
+        Segment& segment = path_.segments.emplace_back(Segment{
+            thread, none, link.commits != 0, machine_.choices(outcome), outcome.lap, outcome.laps});
         if (outcome.result == Result::goal) {
             path_.ends.push_back({thread, outcome.to});
             return true;

@@ -77,8 +77,8 @@ private:
         Whereabouts& now = threads_[segment->thread];
         now.step = segment->until;
         now.lap += segment->lap == Lap::again;
-        result_.segments.push_back(
-            {segment->thread, unrolled(segment->thread, segment->until), false, segment->choices});
+        result_.segments.push_back({segment->thread, unrolled(segment->thread, segment->until),
+                                    false, segment->choices, Lap::unfinished, segment->laps});
         const Repeat* repeat =
             segment->until != none ? repeat_at(segment->thread, segment->until) : now.repeat;
         if (repeat == std::exchange(now.repeat, repeat) || repeat == nullptr) {

@@ -34,7 +34,7 @@ endfunction()
 plait_cases(FOLDERS * MODEL sc)
 plait_cases(FOLDERS * MODEL tso)
 plait_cases(FOLDERS core loops locks barriers races memory soundness MODEL sc OPTIONS --engine=sat --no-warmup)
-plait_cases(FOLDERS search core loops locks races MODEL sc OPTIONS --engine=search --no-warmup)
+plait_cases(FOLDERS search core loops locks races waiting MODEL sc OPTIONS --engine=search --no-warmup)
 plait_cases(FOLDERS search races MODEL sc OPTIONS --engine=sat --no-warmup --jobs=3)
 plait_cases(FOLDERS search MODEL sc OPTIONS --no-warmup --jobs=2)
 

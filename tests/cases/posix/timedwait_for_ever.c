@@ -1,5 +1,5 @@
-// A loop that ignores timeouts releases its mutex each time round, so it is unrolled.
-// expect: sc=incomplete tso=incomplete
+// A loop ignores its timeouts, and nobody ever sets the flag.
+// expect: sc=livelock tso=livelock
 #include <limits.h>
 #include <pthread.h>
 #include <time.h>

@@ -1,6 +1,6 @@
 // Only one value lets the loop pass its bound, and that must not read as a proof.
 // expect: sc=incomplete tso=incomplete
-// flags: --unroll 4
+// flags: --unroll 4 --no-cycles
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -83,9 +83,11 @@ class KeepGoing(PlaitTest):
                          "x = 0; while (!x) {} g = 1;")
         self.lists(source, ("data-race", 3, 4))
 
-    def test_loops_that_overwrite_each_others_attempts_reach_the_bound(self):
+    def test_loops_that_overwrite_each_others_attempts_are_a_livelock_behind_the_race(self):
         source = program("volatile int x;", "do x = 1; while (!g);", "do x = 2; while (!g);")
-        report = self.check("violation", source, "--keep-going", "--unroll", "3")
+        report = self.check("violation", source, "--keep-going")
+        self.assertEqual([each["kind"] for each in report["violations"]], ["data-race", "livelock"])
+        report = self.check("violation", source, "--keep-going", "--unroll", "3", "--no-cycles")
         self.assertIn("this loop can go past", report["keep_going"]["reason"])
 
     def test_two_deadlocks(self):
@@ -132,7 +134,7 @@ class KeepGoing(PlaitTest):
         source = program("int x;", "x = 1; assert(!f);", "x = 2; f = 1;", "while (g < 100) g++;",
                          "g = 0;")
         report = self.check("violation", source, "--keep-going", "--unroll", "2", "--coverage",
-                            "--sarif", "a.sarif")
+                            "--sarif", "a.sarif", "--no-cycles")
         self.assertEqual(len(report["violations"]), 2)
         self.assertFalse(report["keep_going"]["finished"])
         self.assertIn("a.c:5: this loop can go past", report["keep_going"]["reason"])

@@ -133,9 +133,16 @@ class Coverage(PlaitTest):
             "pthread_mutex_lock(&m); exit(0);"), "--coverage", "--no-warmup")
         self.assertGreater(self.counts()[4], 0)
 
+    def test_what_an_idle_count_decides_is_not_called_unreachable(self):
+        source = two_threads("atomic_int go; static void rest(void) {\nsched_yield(); }",
+                             "for (int n = 0; !go; n++)\nif (n > 99)\nrest();\n", "go = 1;")
+        report = self.check("verified", "#include <sched.h>\n" + source, "--coverage")
+        self.assertTrue(report["coverage"]["rest_unreachable"])
+        self.assertNotIn(0, self.counts().values())
+
     def test_an_incomplete_search_proves_nothing(self):
         source = two_threads("atomic_int go, n;", "while (!go) if (++n == 9)\nn = 0;\n", "go = 1;")
-        report = self.check("incomplete", source, "--coverage", "--unroll", "3")
+        report = self.check("incomplete", source, "--coverage", "--unroll", "3", "--no-cycles")
         self.assertFalse(report["coverage"]["rest_unreachable"])
         self.assertIn('id="f0-4" class="unreached"', self.page())
         self.assertNotIn("proved", self.page())

@@ -106,8 +106,20 @@ class Reports(PlaitTest):
 
     def test_a_bound_names_its_loop(self):
         report = self.check("incomplete", two_threads(
-            "atomic_int go, n;", "while (!go) n++;", "go = 1;"), "--unroll", "3")
+            "atomic_int go, n;", "while (!go) n++;", "go = 1;"), "--unroll", "3", "--no-cycles")
         self.assertRegex(report["reason"], r"^a\.c:3: .*3 iterations.*--unroll")
+
+    def test_a_count_without_end_names_its_loop_and_not_the_wait_beside_it(self):
+        report = self.check("incomplete", two_threads(
+            "atomic_int go, n, beat;", "while (!go) n += 2;",
+            "while (!n) beat ^= 1;\nassert(n % 2 == 0); go = 1;"), "--unroll", "3")
+        self.assertRegex(report["reason"], r"^a\.c:3: this loop keeps changing .*--unroll$")
+
+    def test_a_timeout_names_the_loop_that_takes_the_time(self):
+        source = two_threads("atomic_long go, n;", "assert(n % 2 == 0); go = 1;",
+                             "while (!go) n += 2;")
+        report = self.check("incomplete", source, "--unroll", "10000", "--timeout", "4")
+        self.assertIn("a.c:5: the schedule decides how often this loop", report["reason"])
 
     def test_assumptions_that_block_every_run(self):
         report = self.check("incomplete", two_threads(

@@ -23,7 +23,8 @@ protected:
         const MemoryMap memory(graph, program.layout, targets);
         const CellId cell = memory.pieces({false, x, TraceBuilder::word_bytes}).at(0).cell;
         Terms terms = graph.terms();
-        Folder folder(graph, program.layout, program.order, memory, terms);
+        const Cycles cycles(graph, program.layout);
+        Folder folder(graph, program.layout, program.order, cycles, memory, terms);
         for (const NodeId id : program.order.sequence()) {
             if (id == program.at(asked)) {
                 break;

@@ -36,7 +36,7 @@ protected:
 
     void finish(Value result = word(0)) {
         build.give_back(result);
-        prepare(module);
+        prepare(module, true);
     }
 
     const Block& block_testing(unsigned tag) {

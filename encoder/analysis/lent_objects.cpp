@@ -1,0 +1,27 @@
+#include "encoder/analysis/lent_objects.hpp"
+
+namespace plait::encoder {
+
+std::set<Address> find_lent_objects(const EventGraph& graph, const Targets& targets,
+                                    const std::set<NodeId>& varying) {
+    std::set<Address> lent;
+    for (NodeId id = 1; id < graph.node_limit(); ++id) {
+        const auto& operation = graph[id].operation;
+        if (operation.kind != EventKind::free && (operation.size == 0 || operation.hidden)) {
+            continue;
+        }
+        // A constant base comes straight from where the object began.
+        const Bits base = graph.terms().split_offset(operation.subject).second;
+        for (const Address address : targets.of(id)) {
+            const runtime::GraphObject& object = graph.object_at(address);
+            const bool is_indexed = base - object.address <= object.size;
+            if (object.birth != 0 &&
+                (object.owner != graph[id].thread || (varying.contains(id) && !is_indexed))) {
+                lent.insert(object.address);
+            }
+        }
+    }
+    return lent;
+}
+
+}  // namespace plait::encoder

@@ -1,0 +1,29 @@
+// The inner loop toggles an even number of times, so the outer one never ends. With any other count it would.
+// expect: sc=livelock tso=livelock
+#include <pthread.h>
+#include <stdatomic.h>
+
+static atomic_int parity, interrupted;
+
+static void* work(void* unused) {
+    do {
+        for (int i = 0; i < 40 && !interrupted; i++) {
+            parity ^= 1;
+        }
+    } while (!parity);
+    return unused;
+}
+
+static void* meddle(void* unused) {
+    atomic_fetch_and(&interrupted, 1);
+    return unused;
+}
+
+int main(void) {
+    pthread_t threads[2];
+    pthread_create(&threads[0], NULL, work, NULL);
+    pthread_create(&threads[1], NULL, meddle, NULL);
+    for (int i = 0; i < 2; i++) {
+        pthread_join(threads[i], NULL);
+    }
+}
