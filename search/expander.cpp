@@ -207,8 +207,8 @@ Prospects Expander::prospects() const {
         return {.escapes = true};
     }
     // Threads that are all blocked are a goal of their own.
-    Prospects prospects{.escapes = !persistent_set_.can_move(),
-                        .is_real = persistent_set_.has_everyone()};
+    Prospects prospects{.escapes = !persistent_set_.can_move()};
+    std::uint32_t movers = 0;
     for (const Actor& actor : *actors_) {
         const ThreadClass& thread_class = program_.classes[locals_[actor.local].class_id];
         bool has_dead_end = false;
@@ -227,8 +227,9 @@ Prospects Expander::prospects() const {
             }
         }
         prospects.escapes |= leaves && !(actor.transition.guesses && (stays || has_dead_end));
-        prospects.is_real &= stays || leaves || !has_dead_end;
+        movers += stays || leaves || has_dead_end;
     }
+    prospects.movers = persistent_set_.has_everyone() ? movers : none;
     return prospects;
 }
 

@@ -1,6 +1,5 @@
 #include "encoder/problem/bound_judge.hpp"
 #include <algorithm>
-#include <cstdlib>
 
 namespace plait::encoder {
 
@@ -83,7 +82,8 @@ void BoundJudge::note_latch(NodeId node) {
 }
 
 std::set<runtime::SiteId> BoundJudge::busy_waits() const {
-    static const unsigned least_laps = std::getenv("LAPS") ? std::atoi(std::getenv("LAPS")) : 2;
+    // A retry that has failed once may well be bounded, and then both provers can take it.
+    constexpr unsigned least_laps = 2;
     std::set<runtime::SiteId> sites;
     for (const auto& [name, loop] : loops_) {
         if (loop.has_open_exit && loop.busy_laps >= least_laps) {

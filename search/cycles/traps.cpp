@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <boost/container/flat_set.hpp>
 #include <map>
 #include "encoder/analysis/components.hpp"
 
@@ -28,12 +29,12 @@ std::vector<bool> Traps::find_free(std::span<const Layers::InnerMove> moves) con
     }
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
     std::vector<const Layers::InnerMove*> arrivals(moves.size());
-    // By state and guesser: the outcomes that are not known to be free.
+    // By state and mover that guesses: the outcomes that are not known to be free.
     std::map<std::pair<StateId, LocalId>, std::uint32_t> doubts;
     for (const Layers::InnerMove& move : moves) {
         arrivals[--ends[move.to]] = &move;
-        if (move.guesser != none) {
-            ++doubts[{move.from, move.guesser}];
+        if (move.guesses != 0) {
+            ++doubts[{move.from, std::uint32_t{move.mover}}];
         }
     }
 
@@ -53,7 +54,7 @@ std::vector<bool> Traps::find_free(std::span<const Layers::InnerMove> moves) con
         is_free[index] = true;
         for (const auto* move :
              std::span(arrivals).subspan(ends[index], ends[index + 1] - ends[index])) {
-            if (move->guesser == none || --doubts[{move->from, move->guesser}] == 0) {
+            if (move->guesses == 0 || --doubts[{move->from, std::uint32_t{move->mover}}] == 0) {
                 pending.push_back(index_of(move->from));
             }
         }
@@ -64,19 +65,24 @@ std::vector<bool> Traps::find_free(std::span<const Layers::InnerMove> moves) con
 std::optional<Trap> Traps::find_among(const std::vector<bool>& is_free,
                                       std::span<const Layers::InnerMove> moves) const {
     encoder::Successors successors(states_.size());
-    for (const auto& [from, to, guesser] : moves) {
-        if (!is_free[index_of(from)]) {
-            successors[index_of(from)].push_back(to);
+    for (const Layers::InnerMove& move : moves) {
+        if (!is_free[index_of(move.from)]) {
+            successors[index_of(move.from)].push_back(move.to);
         }
     }
     const std::vector<std::uint32_t> components = encoder::strong_components(successors);
-    // The lowest component with a cycle leads only to dead ends, if anywhere.
+    // By index: the movers that can stay in its component.
+    std::vector<boost::container::flat_set<std::uint32_t>> staying(states_.size());
+    for (const Layers::InnerMove& move : moves) {
+        const std::uint32_t from = index_of(move.from);
+        if (!is_free[from] && components[from] == components[move.to]) {
+            staying[from].insert(move.mover);
+        }
+    }
+    // The lowest such component leads only to dead ends, if anywhere.
     std::uint32_t lowest = none;
     for (std::uint32_t index = 0; index < states_.size(); ++index) {
-        const auto stays = [&](std::uint32_t next) {
-            return components[next] == components[index];
-        };
-        if (states_[index].second.is_real && std::ranges::any_of(successors[index], stays) &&
+        if (!staying[index].empty() && staying[index].size() == states_[index].second.movers &&
             (lowest == none || components[index] < components[lowest])) {
             lowest = index;
         }

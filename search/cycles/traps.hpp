@@ -12,8 +12,8 @@ namespace plait::search {
 struct Prospects {
     /// Some thread gets past its loop, the program ends, or the search does not follow a move.
     bool escapes = false;
-    /// Every thread's moves were tried, and no thread has only dead ends ahead.
-    bool is_real = false;
+    /// How many threads and buffers can move; `none` unless all were tried.
+    std::uint32_t movers = none;
     /// A back edge by which a thread begins its endless loop anew, having got through a wait.
     std::optional<StepRef> serves = {};
 };
@@ -29,7 +29,8 @@ struct Trap {
 /// trap lies within one layer, as a strongly connected component from which no move escapes.
 ///
 /// A timed wait decides at its start whether it will be woken, and comes to a dead end if it is
-/// not. Such a move is no escape, but nor do states count in which a thread has no other.
+/// not. Such a move is no escape. But nor is a component a trap if others only go round while such
+/// a thread is put off: in one of its states, everyone who can move must have a move that stays.
 ///
 /// A transition that guesses is a way out only if it is one whichever way it goes.
 class Traps {

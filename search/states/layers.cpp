@@ -45,8 +45,9 @@ void Layers::add(Arrivals& arrivals) {
             const Words clocks(std::exchange(next, next + head.clock_size), head.clock_size);
             const std::uint32_t id = layer.states.insert(words, head.hash);
             if (keeps_moves_ && head.stays_in_layer) {
+                const Link& link = head.link;
                 inner_moves_.push_back(
-                    {head.link.from, id, head.link.guesses != 0 ? head.link.local : none});
+                    {link.from, id, 2 * link.local + link.commits, link.guesses});
             }
             if (id != layer.links.size()) {
                 layer.join_clocks(id, clocks);

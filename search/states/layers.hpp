@@ -70,8 +70,9 @@ public:
     struct InnerMove {
         StateId from;
         std::uint32_t to;
-        /// The local state that moves, if its transition guesses; or `none`.
-        LocalId guesser;
+        /// Names the transition among those of its state.
+        std::uint32_t mover : 31;
+        std::uint32_t guesses : 1;
     };
 
     /// Adds the states that are not known, and empties `arrivals`. A state whose clocks grow after
