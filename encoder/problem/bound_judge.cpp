@@ -21,7 +21,7 @@ void BoundJudge::for_each_decided_loop(NodeId node, Visit visit) {
         if (const Context& context = graph_.context(id);
             context.kind == runtime::ContextKind::iteration) {
             if ((exits & 1) != 0) {
-                visit(context);
+                visit(id, context);
             }
             exits >>= 1;
         }
@@ -29,10 +29,11 @@ void BoundJudge::for_each_decided_loop(NodeId node, Visit visit) {
 }
 
 void BoundJudge::note_open_branch(NodeId node) {
-    for_each_decided_loop(node, [this](const Context& iteration) {
+    for_each_decided_loop(node, [this](ContextId id, const Context& iteration) {
         loops_[{iteration.parent, iteration.site}].has_open_exit = true;
-        if (iteration.index > graph_.context(longest_).index) {
-            longest_ = static_cast<ContextId>(&iteration - &graph_.context(0));
+        if (ContextId& longest = longest_[iteration.site];
+            iteration.index > graph_.context(longest).index) {
+            longest = id;
         }
     });
     for (ContextId id = graph_[node].context; id != 0 && !has_open_branch_[id];
@@ -55,7 +56,7 @@ std::uint64_t BoundJudge::hash_inputs(TermId id, unsigned depth) {
 
 void BoundJudge::note_folded_branch(NodeId node) {
     constexpr unsigned depth = 4;
-    for_each_decided_loop(node, [&](const Context& iteration) {
+    for_each_decided_loop(node, [&](ContextId, const Context& iteration) {
         if (iteration.index + 1 >= unroll_) {
             loops_[{iteration.parent, iteration.site}].iterations[iteration.index].tests +=
                 hash_inputs(graph_[node].operation.subject, depth);
@@ -90,7 +91,23 @@ std::set<runtime::SiteId> BoundJudge::busy_waits() const {
             sites.insert(name.second);
         }
     }
+    // Once the solver is out, there is little reason to unroll a loop that stays in one place.
+
+    for (const auto& [site, longest] : longest_) {
+        if (!graph_.back_edges().empty() && graph_.context(longest).index > least_laps &&
+            !walks_memory(longest)) {
+            sites.insert(site);
+        }
+    }
     return sites;
+}
+
+ContextId BoundJudge::longest() const {
+    ContextId result = 0;
+    for (const auto& [site, longest] : longest_) {
+        result = graph_.context(longest).index > graph_.context(result).index ? longest : result;
+    }
+    return result;
 }
 
 /// Whether the iteration accesses memory that is older than the loop, and that none before it has.

@@ -22,11 +22,11 @@ public:
     void note_latch(NodeId node);
 
     bool must_stand(const runtime::Cut& cut) const;
-    /// The loops that have gone round a few times with no change of their locals, and that the
-    /// schedule ends.
+    /// The loops that the schedule ends, and that would be better cyclic: they have gone round a
+    /// few times with no change of their locals, or beside a cycle.
     std::set<runtime::SiteId> busy_waits() const;
     /// Of the loops that the schedule ends, the iteration with the highest number; or 0.
-    ContextId longest() const { return longest_; }
+    ContextId longest() const;
 
 private:
     struct Iteration {
@@ -55,7 +55,8 @@ private:
     std::uint32_t unroll_;
     std::map<LoopName, Loop> loops_;
     std::vector<bool> has_open_branch_;
-    ContextId longest_ = 0;
+    /// By the site of a loop that the schedule ends: its iteration with the highest number.
+    std::map<runtime::SiteId, ContextId> longest_;
 };
 
 }  // namespace plait::encoder

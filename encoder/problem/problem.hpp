@@ -282,7 +282,7 @@ struct Problem {
     std::vector<runtime::Cut> bounds = {};
     /// Loops and recursions that were cut although no schedule changes their length.
     std::vector<runtime::SiteId> bounds_to_raise = {};
-    /// Unrolled loops in which runs have waited, and yet changed something.
+    /// Loops in which runs have waited, and yet changed something.
     std::set<runtime::SiteId> busy_waits = {};
     /// Of the loops that the schedule ends, the iteration with the highest number; or 0.
     ContextId longest_loop = 0;

@@ -34,7 +34,7 @@ public:
           next_(function.blocks.size()) {
         for (LoopId loop = 0; loop < function.loops.size(); ++loop) {
             if (!counted[loop]) {
-                need_block(function.loops[loop].latch);
+                need_loops(function.loops[loop].latch);
             }
         }
     }
@@ -54,13 +54,17 @@ private:
     using Arrival = std::pair<BlockId, BlockId>;
 
     void need_block(BlockId id) {
-        // The latch of the loop around it is needed too, and so on outwards.
-        while (!needs_.blocks[id]) {
-            needs_.blocks[id] = grew_ = true;
-            LoopId loop = function_.blocks[id].loop;
-            loop = loop != none && function_.loops[loop].latch == id ? function_.loops[loop].parent
-                                                                     : loop;
-            id = loop != none ? function_.loops[loop].latch : id;
+        grew_ |= !needs_.blocks[id];
+        needs_.blocks[id] = true;
+    }
+
+    /// Only effects and header phis need the loops around them. What uses neither is the same in
+    /// each iteration, as the check of a shift in a delay's limit is, so the first will do.
+    void need_loops(BlockId id) {
+        need_block(id);
+        for (LoopId loop = function_.blocks[id].loop; loop != none;
+             loop = function_.loops[loop].parent) {
+            need_block(function_.loops[loop].latch);
         }
     }
 
@@ -75,6 +79,9 @@ private:
             const auto [block, step, phi] = definitions_[value.id];
             need_block(block);
             if (phi != nullptr) {
+                if (function_.is_header(block)) {
+                    need_loops(block);
+                }
                 pending.insert(pending.end(), phi->incoming.begin(), phi->incoming.end());
             } else if (step->op == Op::parameter) {
                 needs_.parameters[step->code] = true;
@@ -130,7 +137,7 @@ private:
             if (is_call ? !is_needed_call(all_, needs_, *step) : !has_own_effect(*step)) {
                 continue;
             }
-            need_block(id);
+            need_loops(id);
             for (std::size_t position = 0; position < step->operands.size(); ++position) {
                 if (!is_call || is_needed_argument(all_[step->code], position)) {
                     need(step->operands[position]);
