@@ -15,8 +15,7 @@ bool may_reach_bound(const Trial& trial) {
         return std::ranges::count(trial.options, word) != 0;
     };
     const Effects& endless = trial.truth.endless;
-    const bool unrolls =
-        !trial.program.waits_busily || has("sat") || has("--no-cycles") || has("--no-idle-values");
+    const bool unrolls = has("sat") || has("--no-cycles") || has("--no-idle-values");
     return endless.grows || (endless.changes && unrolls) ||
            (endless.counts_idly && has("--no-slicing"));
 }

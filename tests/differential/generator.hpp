@@ -72,19 +72,20 @@ enum class Feature : std::uint8_t {
     escapes,
     glimpses,
     lap_races,
+    leftovers,
 };
 
 inline constexpr auto feature_names = std::to_array<std::string_view>(
-    {"updates",    "fences",    "plain",    "arithmetic",    "wide",      "branches",
-     "loops",      "returns",   "calls",    "spins",         "arrays",    "pointers",
-     "heap",       "locals",    "unions",   "mutexes",       "rwlocks",   "semaphores",
-     "conditions", "barriers",  "nesting",  "unjoined",      "twins",     "assumptions",
-     "timeouts",   "relocks",   "weak",     "thread-locals", "floats",    "spinlocks",
-     "once",       "handovers", "rounds",   "drains",        "crews",     "totals",
-     "readers",    "phases",    "laps",     "polls",         "undoes",    "sleeps",
-     "workers",    "carries",   "toggles",  "churn",         "back-offs", "budgets",
-     "escapes",    "glimpses",  "lap-races"});
-static_assert(feature_names.size() == static_cast<std::size_t>(Feature::lap_races) + 1);
+    {"updates",    "fences",    "plain",     "arithmetic",    "wide",      "branches",
+     "loops",      "returns",   "calls",     "spins",         "arrays",    "pointers",
+     "heap",       "locals",    "unions",    "mutexes",       "rwlocks",   "semaphores",
+     "conditions", "barriers",  "nesting",   "unjoined",      "twins",     "assumptions",
+     "timeouts",   "relocks",   "weak",      "thread-locals", "floats",    "spinlocks",
+     "once",       "handovers", "rounds",    "drains",        "crews",     "totals",
+     "readers",    "phases",    "laps",      "polls",         "undoes",    "sleeps",
+     "workers",    "carries",   "toggles",   "churn",         "back-offs", "budgets",
+     "escapes",    "glimpses",  "lap-races", "leftovers"});
+static_assert(feature_names.size() == static_cast<std::size_t>(Feature::leftovers) + 1);
 
 constexpr bool is_litmus(Feature feature) {
     return feature == Feature::updates || feature == Feature::fences || feature == Feature::plain;

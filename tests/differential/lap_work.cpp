@@ -12,20 +12,21 @@ public:
 
     LapWork some() {
         using Maker = void (Laps::*)();
-        for (const auto& [feature, make] :
-             std::initializer_list<std::pair<Feature, Maker>>{{Feature::carries, &Laps::carry},
-                                                              {Feature::toggles, &Laps::toggle},
-                                                              {Feature::churn, &Laps::churn},
-                                                              {Feature::back_offs, &Laps::back_off},
-                                                              {Feature::escapes, &Laps::escape},
-                                                              {Feature::glimpses, &Laps::glimpse},
-                                                              {Feature::lap_races, &Laps::race}}) {
+        for (const auto& [feature, make] : std::initializer_list<std::pair<Feature, Maker>>{
+                 {Feature::carries, &Laps::carry},
+                 {Feature::toggles, &Laps::toggle},
+                 {Feature::churn, &Laps::churn},
+                 {Feature::back_offs, &Laps::back_off},
+                 {Feature::escapes, &Laps::escape},
+                 {Feature::glimpses, &Laps::glimpse},
+                 {Feature::lap_races, &Laps::race},
+                 {Feature::leftovers, &Laps::leave_over}}) {
             if (words_.has(feature) && dice_.chance(75)) {
                 (this->*make)();
             }
         }
         if (words_.has(Feature::undoes) && dice_.chance(20)) {
-            hold_mutex();
+            hold_mutex(false);
         }
         if (dice_.chance(15)) {
             each_lap(some_phrase(words_));
@@ -174,7 +175,7 @@ private:
         const Statement release = act(Action::free, read(block));
         const Block made = new_block();
         add(work_.before, {assign(block, {Operator::null})});
-        switch (dice_.below(7)) {
+        switch (dice_.below(6)) {
             case 0:
             case 1:
                 each_lap(on_some_laps(made + Block{use(block), release}));
@@ -187,17 +188,28 @@ private:
                 return;
             }
             case 3: each_lap(on_some_laps({when(read(block), {}, made)})); break;
-            case 4: each_lap(on_some_laps(perhaps(dice_.chance(70), release) + made)); break;
-            case 5:
-                // Made in one lap, and freed in the next.
-                each_lap({when(read(block),
-                               Block{use(block), release} +
-                                   perhaps(!words_.slips(), assign(block, {Operator::null})),
-                               made)});
-                break;
+            case 4: each_lap(on_some_laps(made)); break;
             default: publish(made); return;
         }
         add(work_.after, {when(read(block), {use(block), release})});
+    }
+
+    /// One lap takes a block or a mutex, and a later one gives it back.
+    void leave_over() {
+        if (dice_.chance(35)) {
+            hold_mutex(true);
+            return;
+        }
+        const Block finish{use(block), act(Action::free, read(block))};
+        const Block made = new_block();
+        add(work_.before, {assign(block, {Operator::null})});
+        if (dice_.chance(50)) {
+            each_lap(on_some_laps(Block{finish.back()} + made));
+        } else {
+            const Block forget = perhaps(!words_.slips(), assign(block, {Operator::null}));
+            each_lap({when(read(block), finish + forget, made)});
+        }
+        add(work_.after, {when(read(block), finish)});
     }
 
     void publish(const Block& made) {
@@ -289,12 +301,12 @@ private:
     }
 
     /// A lap may end with a mutex that it did not begin with.
-    void hold_mutex() {
+    void hold_mutex(bool alternates) {
         const Expression which = constant(last_mutex);
         const Statement unlock = act(Action::unlock, which);
         const Register held = starting_at(0);
         const Block take{act(Action::lock, which), assign(held, constant(1))};
-        switch (dice_.below(3)) {
+        switch (alternates ? 0 : dice_.between(1, 2)) {
             case 0: each_lap({when(read(held), {unlock, assign(held, constant(0))}, take)}); break;
             case 1: each_lap({when(is_zero(held), take)}); break;
             default:

@@ -163,12 +163,20 @@ private:
     bool agrees_ = true;
 };
 
+/// plait cannot prove the loops of `leftovers`, so they have to be asked for by name.
+std::string_view group_of(Feature feature) {
+    if (feature == Feature::leftovers) {
+        return {};
+    }
+    return is_waiting(feature) ? "waiting" : "all";
+}
+
 Features features_named(const std::vector<std::string>& names) {
     Features features;
     for (std::size_t i = 0; i < feature_names.size(); ++i) {
         const auto feature = static_cast<Feature>(i);
         for (const std::string& name : names) {
-            if (name == feature_names[i] || name == (is_waiting(feature) ? "waiting" : "all") ||
+            if (name == feature_names[i] || name == group_of(feature) ||
                 (name == "litmus" && is_litmus(feature))) {
                 features.insert(feature);
             }

@@ -362,7 +362,6 @@ TEST(Comparison, CatchesEachWayOfBeingWrong) {
 TEST(Comparison, AllowsIncompleteOnlyWhereLoopsStayOpen) {
     const auto allows = [](Effects endless, const std::vector<std::string>& options) {
         Trial trial;
-        trial.program.waits_busily = true;
         trial.options = options;
         trial.truth.outcomes = {{0}};
         trial.truth.endless = endless;
