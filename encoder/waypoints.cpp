@@ -59,6 +59,7 @@ private:
 
     void add_visible(const Step& step, const Move& move) {
         expect(step.node, 0, 0);
+        waypoints_[latest_[move.step.thread].waypoint].issues |= step.buffered;
         for (std::size_t index = 0; index < move.values.size(); ++index) {
             if (const Read& read = step.reads[index]; read.first_bit != none) {
                 expect(step.node, move.values[index] << read.first_bit,

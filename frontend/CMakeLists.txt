@@ -79,3 +79,6 @@ target_link_libraries(plait_frontend PRIVATE plait_frontend_ir ${PLAIT_CLANG_LIB
 target_compile_options(plait_frontend PRIVATE -O1)
 target_compile_definitions(plait_frontend PRIVATE
   PLAIT_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang" PLAIT_CLANG_RESOURCES="${PLAIT_CLANG_RESOURCES}")
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(plait_frontend PRIVATE c/clang_ast.hpp)
+endif()

@@ -209,8 +209,16 @@ Prospects Expander::prospects() const {
     // Threads that are all blocked are a goal of their own.
     Prospects prospects{.escapes = !persistent_set_.can_move()};
     std::uint32_t movers = 0;
+    prospects.waits_anew = program_.is_relaxed;
     for (const Actor& actor : *actors_) {
         const ThreadClass& thread_class = program_.classes[locals_[actor.local].class_id];
+        const auto is_new_wait = [&](StepId step) {
+            return std::ranges::any_of(thread_class.members, [&](ThreadId member) {
+                return !program_.problem[{member, step}].known_wait;
+            });
+        };
+        prospects.waits_anew |=
+            machine_.outcomes(actor.transition).empty() && is_new_wait(locals_[actor.local].step);
         bool has_dead_end = false;
         bool stays = false;
         bool leaves = false;
@@ -222,6 +230,7 @@ Prospects Expander::prospects() const {
                                locals_[outcome.to].rank != locals_[actor.local].rank ||
                                outcome.births.first != outcome.births.end;
             (outcome.is_dead_end ? has_dead_end : rises ? leaves : stays) = true;
+            prospects.waits_anew |= outcome.laps != 0 && is_new_wait(outcome.back_edge);
             if (outcome.laps != 0 && thread_class.code.blocks[outcome.back_edge].serves) {
                 prospects.serves = {thread_class.members[0], outcome.back_edge};
             }

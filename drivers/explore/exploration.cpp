@@ -179,8 +179,11 @@ private:
         bool reached = !in_vain;
         for (const GoalId id : witness.goals) {
             const Goal& goal = problem.goals[id];
-            reached &=
-                !is_violation(goal.kind) && (goal.kind != GoalKind::branch || is_reached(goal));
+            // A deadlock's witness may leave out threads that only read, which may do more than
+            // the graph knew.
+            const bool may_miss = goal.kind == GoalKind::deadlock && !witness.is_trapped;
+            reached &= (may_miss || !is_violation(goal.kind)) &&
+                       (goal.kind != GoalKind::branch || is_reached(goal));
         }
         if (!reached && !failed) {
             throw std::logic_error("a guided run did not reach its goal");

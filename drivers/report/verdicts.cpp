@@ -43,8 +43,8 @@ std::string describe(CutReason reason, std::uint32_t unroll) {
             return "this loop keeps changing values that matter, and was not followed to an end; "
                    "bound it, or raise --unroll";
         case CutReason::never_ends:
-            return "this loop has no exit, so the program may never end; bound it, so that a "
-                   "thread which waits for good can be told from one that is just not done";
+            return "this loop has no exit of its own, so the program may never end; bound it, so "
+                   "that a thread which waits for good can be told from one that is just not done";
         case CutReason::step_limit: break;
     }
     return "a thread reached the limit on the length of one run here; make the test smaller";

@@ -125,7 +125,11 @@ ScheduleFile schedule_file_of(const runtime::Schedule& schedule, const runtime::
     file.relative_directory = fs::relative(recipe.directory, fs::absolute(folder), unreachable);
     file.schedule = schedule;
     file.cyclic_loops = names_of_loops(schedule.tables.cyclic_loops, program.sites);
-    file.outline = outline_of(trace, program.sites);
+    runtime::Trace steered = trace;
+    if (const std::size_t count = trace.outcome.events_before_trap; count != 0) {
+        steered.events = trace.events.first(std::min(count, trace.events.size()));
+    }
+    file.outline = outline_of(steered, program.sites);
     file.stops = trace.outcome.ending == Ending::stopped;
     if (trace.outcome.ending == Ending::violation) {
         const Location location = make_finding(trace, program.sites, false).location();

@@ -87,7 +87,8 @@ std::set<runtime::SiteId> BoundJudge::busy_waits() const {
     constexpr unsigned least_laps = 2;
     std::set<runtime::SiteId> sites;
     for (const auto& [name, loop] : loops_) {
-        if (loop.has_open_exit && loop.busy_laps >= least_laps) {
+        if (loop.has_open_exit &&
+            loop.busy_laps >= (graph_.back_edges().empty() ? least_laps : 1)) {
             sites.insert(name.second);
         }
     }

@@ -142,17 +142,6 @@ TermId Iterations::leaves_something(const Path& path) {
                                        : Terms::no;
 }
 
-std::vector<ContextId> Iterations::unchanged(const Path& path) const {
-    std::vector<ContextId> iterations;
-    for_each_open([&](ContextId iteration) {
-        const auto found = path.changed.find(iteration);
-        if (found == path.changed.end() || found->second != Terms::yes) {
-            iterations.push_back(iteration);
-        }
-    });
-    return iterations;
-}
-
 void Iterations::note_release(Path& path, TermId acquisition) {
     note_publication(path, Terms::yes);
     for_each_open([&](ContextId iteration) {

@@ -38,8 +38,7 @@ public:
     TermId has_changed(const Path& path);
     /// At the latch of a cyclic loop: whether the iteration leaves behind what no lap may.
     TermId leaves_something(const Path& path);
-    /// The iterations around a cyclic one that could still be stutters.
-    std::vector<ContextId> unchanged(const Path& path) const;
+
     StepId first_step() const { return starts_[context_].step; }
 
 private:

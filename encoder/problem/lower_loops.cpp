@@ -22,26 +22,12 @@ void Lowering::survey_births() {
 void Lowering::lower_header(Path& path) {
     bounds_.note_header(node_);
     const ContextId iteration = node().context;
-    // A lap is never taken for a stutter, so nothing need watch what it changes.
-    path.changed[iteration] = Terms::yes;
-    Header& header = headers_[iteration] = {.held = path.held};
-    if (!cycles_.repeats(iteration)) {
-        translate_.define(node_, std::exchange(path.values, {}));
-        return;
-    }
-    const std::size_t phis = path.values.size();
-    const std::vector<ContextId> enclosing = iterations_.unchanged(path);
-    for (const ContextId outer : enclosing) {
-        path.values.push_back(path.changed.try_emplace(outer, Terms::no).first->second);
-    }
-    header.step = writer_.next_step();
-    header.enclosing = enclosing.size();
-    std::vector<TermId> parameters = writer_.append_header(path);
-    for (std::size_t index = 0; index < enclosing.size(); ++index) {
-        path.changed[enclosing[index]] = parameters[phis + index];
-    }
-    parameters.resize(phis);
-    translate_.define(node_, std::move(parameters));
+    // Nothing around it is taken for a stutter, since to watch a counter would keep it from being
+    // sliced away. Those loops become cyclic in turn.
+    iterations_.note_change(path, Terms::yes);
+    headers_[iteration] = {writer_.next_step(), path.held};
+    translate_.define(node_, cycles_.repeats(iteration) ? writer_.append_header(path)
+                                                        : std::exchange(path.values, {}));
 }
 
 std::optional<Path> Lowering::go_on_if(Path path, TermId goes_on) {
@@ -127,7 +113,7 @@ void Lowering::lower_lap(Path path) {
     for (const TermId argument : back->arguments) {
         arguments.push_back(translate_(argument));
     }
-    arguments.resize(arguments.size() + header.enclosing, Terms::yes);
+
     lead_back(*lapping, header.step, std::move(arguments));
 }
 

@@ -52,8 +52,6 @@ private:
     struct Header {
         StepId step = none;
         TermMap<CellId> held = {};
-        /// How many iterations around it are told, by a parameter, that a lap has changed them.
-        std::size_t enclosing = 0;
     };
 
     void lower(Path path);

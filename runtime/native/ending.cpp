@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <csignal>
+#include <map>
+#include <set>
 
 #include "runtime/native/debugging.hpp"
 #include "runtime/native/events.hpp"
@@ -33,6 +35,28 @@ Remark offered(const Remark& remark) {
 bool any_thread(ThreadState state) {
     return std::ranges::any_of(machine->scheduler.threads(), [state](const auto& thread) {
         return thread && thread->state == state;
+    });
+}
+
+/// Whether a spinning thread's try-lock might fail within another one's iteration. Only a prover
+/// can tell where that leads.
+bool may_meet_while_spinning() {
+    std::map<Address, std::set<ThreadId>> takers;
+    std::set<std::pair<Address, ThreadId>> triers;
+    for (const auto& thread : machine->scheduler.threads()) {
+        if (!thread || thread->state != ThreadState::spinning) {
+            continue;
+        }
+        for (const Observation& observation : thread->watched) {
+            if (observation.space == Space::taken_mutex) {
+                takers[observation.address].insert(thread->id);
+            } else if (observation.space == Space::mutex) {
+                triers.emplace(observation.address, thread->id);
+            }
+        }
+    }
+    return std::ranges::any_of(triers, [&](const auto& trier) {
+        return takers[trier.first].size() > takers[trier.first].count(trier.second);
     });
 }
 
@@ -154,7 +178,8 @@ void conclude() {
     const bool spins = any_thread(ThreadState::spinning);
     const bool stuck = spins || any_thread(ThreadState::active);
     const bool exits = any_thread(ThreadState::exiting);
-    const bool stopped = any_thread(ThreadState::stopped);
+    const bool stopped = any_thread(ThreadState::stopped) ||
+                         (!machine->scheduler.is_replay() && may_meet_while_spinning());
 
     if (stuck && !exits && (!stopped || (spins && machine->settings.is_trapped))) {
         remark_on_held_mutexes();

@@ -55,6 +55,11 @@ Value Event::result(unsigned width, Bits bits, Result which) {
     return value;
 }
 
+PointKey Event::point_of_commit() const {
+    const Waypoint* waypoint = machine->scheduler.guide().next_at({record_->thread, false}, point_);
+    return waypoint != nullptr && waypoint->issues ? point_ : 0;
+}
+
 void Event::complete() {
     if (index_ != no_event) {
         pass_waypoint({record_->thread, false}, point_, record_->read);

@@ -30,6 +30,8 @@ public:
     /// `no_event` during set-up.
     TraceEvent index() const { return index_; }
     PointKey point() const { return point_; }
+    /// The point by which waypoints name the commit of its store, or 0 if they do not.
+    PointKey point_of_commit() const;
 
     /// Sets an operand's term; `operand` points into the record's operation.
     void set(TraceTerm& operand, const Value& value) const {

@@ -52,20 +52,20 @@ bool model_goes_on(const Thread& thread, PointKey latch) {
     return machine->scheduler.choose(2, waypoint != nullptr && waypoint->value != 0) != 0;
 }
 
-/// Says at any later time whether running the iteration again might go differently.
+/// Says, until the thread goes on, whether running the iteration again might go differently.
 std::function<bool()> watch_for_news(Thread& thread, const Frame& frame) {
-    std::vector<Observation> observed(
+    thread.watched.assign(
         thread.observations.begin() + static_cast<std::ptrdiff_t>(frame.first_observation),
         thread.observations.end());
     thread.observations.resize(frame.first_observation);
-    std::erase_if(observed, [&](const Observation& observation) {
+    std::erase_if(thread.watched, [&](const Observation& observation) {
         const Object* object = observation.space == Space::memory
                                    ? machine->objects.near(observation.address)
                                    : nullptr;
         return object != nullptr && object->record.owner == thread.id && object->born > frame.began;
     });
-    return [&thread, chose = thread.last_choice > frame.began, observed = std::move(observed)] {
-        return chose || !std::ranges::all_of(observed, [&](const Observation& observation) {
+    return [&thread, chose = thread.last_choice > frame.began] {
+        return chose || !std::ranges::all_of(thread.watched, [&](const Observation& observation) {
                    return still_holds(thread, observation);
                });
     };

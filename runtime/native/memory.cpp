@@ -138,7 +138,7 @@ public:
         }
         if (buffered) {
             thread.buffer.push_back({false, object_, address_, access_.size, content, event.index(),
-                                     event.point(), prepare_buffered_write(access_)});
+                                     event.point_of_commit(), prepare_buffered_write(access_)});
         } else if (object_ != nullptr) {
             object_->write(address_, access_.size, content);
         } else {

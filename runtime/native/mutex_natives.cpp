@@ -34,6 +34,9 @@ plait_value inspect(const EventClass& what, SiteId site, const Value& key) {
         current_thread().observations.push_back({Space::mutex, 0, key.address(), locked});
     }
     if (takes) {
+        if (machine->tracing) {
+            current_thread().observations.push_back({Space::taken_mutex, 0, key.address(), 0});
+        }
         take(site, key.address(), event);
     }
     const Value result = event.result(1, kind == EventKind::try_lock ? takes : locked);
@@ -61,7 +64,7 @@ void unlock(const EventClass& what, SiteId site, const Value& key) {
             thread.buffer.push_back({.unlocks = true,
                                      .address = key.address(),
                                      .issue = event.index(),
-                                     .point = event.point()});
+                                     .point = event.point_of_commit()});
         } else {
             machine->locked[key.address()] = false;
         }

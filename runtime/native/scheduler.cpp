@@ -20,6 +20,7 @@ void Scheduler::run(std::function<void()> body) {
 void Scheduler::steer(RunRequest& request) {
     turns_ = std::move(request.schedule.turns);
     choices_ = std::move(request.schedule.choices);
+    ends_with_guide_ = request.schedule.settings.is_trapped && !request.waypoints.empty();
     guide_ = Guide(std::move(request.waypoints));
     chooser_ = Chooser(request);
     chooser_.add({0, false});
@@ -93,7 +94,9 @@ std::uint32_t Scheduler::choose(std::uint32_t count, std::optional<std::uint32_t
     if (choice >= count) {
         diverge(current(), "a predicted choice is not one of those on offer");
     }
-    machine->recorder.append(machine->recorder.area().choices, choice);
+    if (is_saved()) {
+        machine->recorder.append(machine->recorder.area().choices, choice);
+    }
     return choice;
 }
 
@@ -172,13 +175,19 @@ Thread* Scheduler::pick_thread() {
         if (const Waypoint* waypoint = guide_.current()) {
             actor = follow_waypoints(*waypoint);
         }
+        TraceEvent& before_trap = machine->recorder.area().outcome.events_before_trap;
+        if (!actor && before_trap == 0 && machine->settings.is_trapped) {
+            before_trap = machine->recorder.last_event() + 1;
+        }
         if (!actor) {
             actor = chooser_.pick([this](Actor candidate) { return wants_to_move(candidate); });
         }
         if (!actor) {
             return nullptr;
         }
-        machine->recorder.add_step(*actor);
+        if (is_saved()) {
+            machine->recorder.add_step(*actor);
+        }
         Thread& thread = *threads_[actor->thread];
         if (!actor->buffer) {
             return &thread;

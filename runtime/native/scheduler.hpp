@@ -44,8 +44,11 @@ public:
     /// Makes a choice that a replay repeats: the saved one, or else `wanted`, or else the policy's.
     std::uint32_t choose(std::uint32_t count, std::optional<std::uint32_t> wanted);
     Guide& guide() { return guide_; }
+    bool is_replay() const { return !turns_.empty(); }
 
 private:
+    /// Any order will do in a trap. A schedule without its laps still fits once the bug is fixed.
+    bool is_saved() { return !ends_with_guide_ || guide_.current() != nullptr; }
     bool can_move(Actor actor);
     bool wants_to_move(Actor actor);
     std::optional<Actor> follow_turns();
@@ -66,6 +69,7 @@ private:
     std::vector<std::uint32_t> choices_;
     std::size_t next_choice_ = 0;
     Guide guide_;
+    bool ends_with_guide_ = false;
     Chooser chooser_;
 };
 

@@ -133,6 +133,8 @@ struct Thread {
     /// Of anything but a load or plain store at a fixed address.
     std::uint64_t last_detour = 0;
     std::vector<Observation> observations;
+    /// While it is spinning: those of the iteration that changed nothing.
+    std::vector<Observation> watched;
     /// Whether the locals of the latch being reached differ from the iteration's start.
     Value locals_changed = truth(false);
     /// Between a lap that changed nothing and the next: whether that might go differently.

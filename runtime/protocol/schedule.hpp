@@ -89,6 +89,9 @@ struct Waypoint {
     /// The bits that the event there must yield, under `mask`. For a choice, what to choose.
     Bits value = 0;
     Bits mask = 0;
+    /// A later waypoint may commit the store that is issued here. Other laps may issue the same
+    /// store, of which the model knows nothing.
+    bool issues = false;
 };
 
 /// Who goes next once the turns or waypoints are used up.

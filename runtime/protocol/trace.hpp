@@ -246,6 +246,8 @@ struct Outcome {
     /// A race with `free`. The run went on to its end, and a use after free would take precedence.
     bool provisional;
     int exit_status;
+    /// Of a run that is steered into a trap: how many events there were until it got there, or 0.
+    TraceEvent events_before_trap;
     std::array<char, 512> text;
 
     std::string_view message() const { return text.data(); }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "encoder/problem/problem.hpp"
 #include "search/types.hpp"
 
 namespace plait::search {

@@ -8,6 +8,38 @@
 #include "encoder/analysis/components.hpp"
 
 namespace plait::search {
+namespace {
+
+struct StateComponent {
+    /// One in which everyone who can move can stay, or `none`.
+    StateId state = none;
+    bool waits_anew = false;
+    std::optional<StepRef> serves;
+    Few<std::uint32_t> successors;
+};
+
+/// A component with such a state is a trap unless it leads to another. Successors come first.
+std::optional<Trap> choose_trap(const std::vector<StateComponent>& components) {
+    std::optional<Trap> serving;
+    std::vector<bool> leads_to_trap;
+    for (const StateComponent& component : components) {
+        const bool leads_on = std::ranges::any_of(component.successors, [&](std::uint32_t next) {
+            return next < leads_to_trap.size() && leads_to_trap[next];
+        });
+        leads_to_trap.push_back(leads_on || component.state != none);
+        if (leads_on || component.state == none) {
+            continue;
+        }
+        if (component.serves) {
+            serving = {component.state, component.serves};
+        } else if (component.waits_anew) {
+            return Trap{component.state, std::nullopt};
+        }
+    }
+    return serving;
+}
+
+}  // namespace
 
 void Traps::add(StateId state, std::uint32_t index, const Prospects& prospects) {
     first_ = indices_.empty() ? state : first_;
@@ -79,24 +111,20 @@ std::optional<Trap> Traps::find_among(const std::vector<bool>& is_free,
             staying[from].insert(move.mover);
         }
     }
-    // The lowest such component leads only to dead ends, if anywhere.
-    std::uint32_t lowest = none;
+    std::vector<StateComponent> all(states_.size());
     for (std::uint32_t index = 0; index < states_.size(); ++index) {
-        if (!staying[index].empty() && staying[index].size() == states_[index].second.movers &&
-            (lowest == none || components[index] < components[lowest])) {
-            lowest = index;
+        const auto& [state, prospects] = states_[index];
+        StateComponent& component = all[components[index]];
+        if (!staying[index].empty() && staying[index].size() == prospects.movers) {
+            component.state = std::min(component.state, state);
+        }
+        component.waits_anew |= prospects.waits_anew;
+        component.serves = component.serves ? component.serves : prospects.serves;
+        for (const std::uint32_t next : successors[index]) {
+            component.successors.push_back(components[next]);
         }
     }
-    if (lowest == none) {
-        return std::nullopt;
-    }
-    Trap trap{states_[lowest].first, std::nullopt};
-    for (std::uint32_t index = 0; index < states_.size() && !trap.serves; ++index) {
-        if (components[index] == components[lowest]) {
-            trap.serves = states_[index].second.serves;
-        }
-    }
-    return trap;
+    return choose_trap(all);
 }
 
 std::optional<Trap> Traps::find(std::span<const Layers::InnerMove> moves) {

@@ -14,6 +14,8 @@ struct Prospects {
     bool escapes = false;
     /// How many threads and buffers can move; `none` unless all were tried.
     std::uint32_t movers = none;
+    /// Some thread waits where no violation that is listed has had one wait.
+    bool waits_anew = true;
     /// A back edge by which a thread begins its endless loop anew, having got through a wait.
     std::optional<StepRef> serves = {};
 };
@@ -37,7 +39,7 @@ class Traps {
 public:
     /// The layer's states are taken in the order of their indices, and some again.
     void add(StateId state, std::uint32_t index, const Prospects& prospects);
-    /// Once the layer is done. Forgets it.
+    /// Once the layer is done. Forgets it. A livelock goes before a trap that serves.
     std::optional<Trap> find(std::span<const Layers::InnerMove> moves);
     std::size_t bytes() const;
 

@@ -110,8 +110,10 @@ private:
     bool advance(const Segment& segment) {
         Thread& thread = threads_[segment.thread];
         auto choice = segment.choices.begin();
-        const auto goes_on = [&, end = thread.laps + segment.laps] {
-            return thread.is_created && thread.next != none &&
+        // A thread that strays from the path may go round for ever.
+        const std::uint64_t end = std::uint64_t{thread.laps} + segment.laps;
+        const auto goes_on = [&] {
+            return thread.is_created && thread.next != none && thread.laps <= end &&
                    (segment.laps == none ? thread.next != segment.until
                                          : thread.next < segment.until || thread.laps < end);
         };

@@ -71,6 +71,25 @@ class Replay(PlaitTest):
         change(document)
         return self.write("other.json", json.dumps({**document, "checksum": checksum(document)}))
 
+    def test_a_livelock_among_cycles_holds_for_the_program_that_was_checked(self):
+        source = two_threads("atomic_int go, beat;", "while (!go) beat ^= 1;", "go = 0;")
+        schedule = self.violation("livelock", source)["schedule"]
+        upgraded = self.rewrite(schedule, as_of_another_release)
+        report = self.expect("violation", "replay", upgraded)
+        self.assertEqual(report["violations"][0]["kind"], "livelock")
+
+        self.write("a.c", source.replace("go = 0", "go = 1"))
+        self.expect("verified", "replay", schedule)
+        self.write("a.c", source.replace("^= 1", "^= 2"))
+        self.assertIn("a.c:3: this loop", self.expect("incomplete", "replay", schedule)["reason"])
+
+    def test_a_schedule_keeps_the_idle_values_that_its_check_did(self):
+        source = two_threads("atomic_int go, seen; int usleep(unsigned);",
+                             "for (int n = 0; !go; n++) usleep(n); seen = 1;",
+                             "go = 1; assert(!seen);")
+        schedule = self.violation("assertion", source, "--no-idle-values")["schedule"]
+        self.assertNotIn("notes", self.expect("violation", "replay", schedule))
+
     def test_from_a_release_that_took_more_or_fewer_steps(self):
         for case, model in (("locks/lost_wakeup", "sc"), ("tso/dekker_unfenced", "tso")):
             found = self.expect("violation", "check", PROJECT / f"tests/cases/{case}.c",

@@ -25,6 +25,8 @@ ScheduleFile sample() {
     file.schedule.tables.raised_bounds = {{7, 64}};
     file.schedule.turns = {{{0, false}, 3}, {{1, false}, 4}};
     file.schedule.choices = {9};
+    file.schedule.settings.is_trapped = true;
+    file.cyclic_loops = {{"lock", 2}};
     file.outline = {{{0, "f", "reads", "x"}}, {0, 0}};
     return file;
 }
@@ -50,16 +52,20 @@ TEST(ScheduleFile, ReadsWhatItWrote) {
     EXPECT_EQ(file.schedule.turns.at(1).steps, 4U);
     EXPECT_EQ(file.schedule.choices.at(0), 9U);
     EXPECT_EQ(file.schedule.settings.unroll, 5U);
+    EXPECT_TRUE(file.schedule.settings.is_trapped);
+    EXPECT_EQ(file.cyclic_loops, sample().cyclic_loops);
     EXPECT_TRUE(looks_like_schedule(text));
 }
 
-TEST(ScheduleFile, OnlyInFormatOneDoAllLibraryCallsDrain) {
+TEST(ScheduleFile, OnlyInFormatOneDoAllLibraryCallsDrainAndIdleValuesCount) {
     ScheduleFile file = sample();
     EXPECT_FALSE(parse_schedule_file(serialise(file)).schedule.settings.library_calls_drain);
+    EXPECT_FALSE(parse_schedule_file(serialise(file)).recipe.keeps_idle_values);
     file.provenance.reset();
     const std::string text = serialise(file);
     EXPECT_TRUE(contains(text, "\"plait_schedule\": 1"));
     EXPECT_TRUE(parse_schedule_file(text).schedule.settings.library_calls_drain);
+    EXPECT_TRUE(parse_schedule_file(text).recipe.keeps_idle_values);
 }
 
 TEST(ScheduleFile, LayoutIsFree) {

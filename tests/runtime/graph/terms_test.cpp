@@ -98,6 +98,17 @@ TEST(Terms, SimplifyingKeepsValues) {
     }
 }
 
+TEST(Terms, TheNanosecondsOfADeadlineAreValidWhateverTheClockSays) {
+    Terms terms;
+    const TermId seconds = terms.with(Operator::bit_and, terms.variable(64, 0), 0xfffffff);
+    const TermId nanoseconds = terms.with(
+        Operator::multiply, terms.with(Operator::signed_remainder, seconds, 1000), 1'000'000);
+    const TermId read = terms.extract(terms.concatenate(seconds, nanoseconds), 64, 64);
+    EXPECT_EQ(read, nanoseconds);
+    EXPECT_EQ(terms.with(Operator::unsigned_less, read, 1'000'000'000), Terms::yes);
+    EXPECT_FALSE(terms.is_constant(terms.with(Operator::unsigned_less, read, 999'000'000)));
+}
+
 TEST(Terms, ACounterDiffersFromItsSuccessor) {
     Terms terms;
     const TermId counter = terms.with(Operator::add, terms.variable(32, 0), 5);
