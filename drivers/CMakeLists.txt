@@ -40,6 +40,7 @@ add_library(plait_drivers STATIC
   findings/store_buffer_notes.cpp
   findings/trace_names.cpp
   findings/violation_kinds.cpp
+  report/advice.cpp
   report/coverage.cpp
   report/html.cpp
   report/html_diagram.cpp

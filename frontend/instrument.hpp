@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "frontend/leniency.hpp"
 #include "frontend/probe.hpp"
 #include "frontend/site.hpp"
 
@@ -33,6 +35,7 @@ struct Input {
     bool coverage = false;
     /// Keep even the counts that only decide how a waiting thread passes the time.
     bool keeps_idle_values = false;
+    Leniency leniency = {};
 };
 
 struct SourceLine {
@@ -41,6 +44,17 @@ struct SourceLine {
     unsigned line = 0;
 
     auto operator<=>(const SourceLine&) const = default;
+};
+
+/// Something in the program that keeps races from being reported.
+struct Tolerance {
+    enum class Kind : std::uint8_t { suppression, attribute, annotation };
+
+    Kind kind = Kind::suppression;
+    /// The suppression's line, the function that has the attribute, or the annotation's name.
+    std::string name;
+    /// What it matches, or where it stands.
+    SiteTable places;
 };
 
 struct Program {
@@ -57,6 +71,10 @@ struct Program {
     /// Where NDEBUG has removed an `assert` or `assert_perror` from the user's files; sorted, and
     /// each line once.
     std::vector<SourceLine> removed_assertions;
+    /// A suppression that matches nothing is there too, with no place.
+    std::vector<Tolerance> tolerances;
+    /// The places in the user's code at which a run would be refused, with the reasons.
+    SiteTable refusals;
 };
 
 /// The input does not compile or link; `what()` holds the diagnostics as Clang prints them.

@@ -82,6 +82,8 @@ public:
 
     std::shared_ptr<clang::CompilerInstance> compiler;
     std::vector<SourceLine> removed_assertions;
+    /// C to read before the file.
+    std::string prologue;
 
 private:
     /// The action is never ended, since that would free the syntax tree.
@@ -92,6 +94,7 @@ private:
             return false;
         }
         clang::Preprocessor& preprocessor = compiler->getPreprocessor();
+        preprocessor.setPredefines(preprocessor.getPredefines() + prologue);
         preprocessor.addPPCallbacks(
             std::make_unique<RemovedAssertions>(preprocessor, removed_assertions));
         return !llvm::errorToBool(action.Execute());
@@ -101,15 +104,31 @@ private:
 /// Makes errors of the warnings that say that Clang reads the program differently from GCC.
 class StrictPrinter : public clang::TextDiagnosticPrinter {
 public:
-    using TextDiagnosticPrinter::TextDiagnosticPrinter;
+    StrictPrinter(llvm::raw_ostream& stream, clang::DiagnosticOptions* options,
+                  std::set<std::string>& called_early)
+        : TextDiagnosticPrinter(stream, options), called_early_(called_early) {}
 
     void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                           const clang::Diagnostic& diagnostic) override {
+        note_early_call(diagnostic);
         TextDiagnosticPrinter::HandleDiagnostic(
             differs_from_gcc(diagnostic) ? clang::DiagnosticsEngine::Error : level, diagnostic);
     }
 
 private:
+    /// GCC lets a function that was called with no declaration turn out to return nothing.
+    void note_early_call(const clang::Diagnostic& diagnostic) {
+        const std::string name = std::exchange(conflicting_, {});
+        if (diagnostic.getID() == clang::diag::note_previous_implicit_declaration &&
+            !name.empty()) {
+            called_early_.insert(name);
+        } else if (diagnostic.getID() == clang::diag::err_conflicting_types &&
+                   diagnostic.getArgKind(0) == clang::DiagnosticsEngine::ak_declarationname) {
+            conflicting_ =
+                clang::DeclarationName::getFromOpaqueInteger(diagnostic.getRawArg(0)).getAsString();
+        }
+    }
+
     static bool differs_from_gcc(const clang::Diagnostic& diagnostic) {
         const auto is_at = [&](llvm::StringRef attribute) {
             const llvm::StringRef text =
@@ -125,6 +144,9 @@ private:
             default: return false;
         }
     }
+
+    std::set<std::string>& called_early_;
+    std::string conflicting_;
 };
 
 /// Lowering sees only the language options, and a check that only prints changes no run.
@@ -136,6 +158,12 @@ void forget_recovering_checks(clang::CompilerInstance& compiler) {
 
 std::vector<std::string> command_line(const SourceFile& file) {
     std::vector<std::string> command{"clang", "-resource-dir=" PLAIT_CLANG_RESOURCES};
+    // Clang makes errors of these, where GCC 12 only warns.
+    for (const std::string warning :
+         {"implicit-function-declaration", "implicit-int", "int-conversion",
+          "incompatible-function-pointer-types", "return-mismatch", "return-type"}) {
+        command.push_back("-Wno-error=" + warning);
+    }
     command.insert(command.end(), file.flags.begin(), file.flags.end());
     for (const auto& adjust :
          {tooling::getClangStripOutputAdjuster(), tooling::getClangStripDependencyFileAdjuster(),
@@ -150,15 +178,14 @@ std::vector<std::string> command_line(const SourceFile& file) {
     return command;
 }
 
-}  // namespace
-
-ParsedFile parse(const SourceFile& file) {
+/// Declares the functions of `called_early` as void, and adds those whose call came too early.
+ParsedFile parse_once(const SourceFile& file, std::set<std::string>& called_early) {
     ParsedFile parsed;
     llvm::raw_string_ostream stream(parsed.diagnostics);
     const auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
     options->ShowOptionNames = true;
     options->ShowPresumedLoc = true;
-    StrictPrinter printer(stream, options.get());
+    StrictPrinter printer(stream, options.get(), called_early);
 
     // Unlike the default one, this file system has a working directory of its own.
     const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk(
@@ -185,6 +212,9 @@ ParsedFile parse(const SourceFile& file) {
     const auto files =
         llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), disk);
     BuildAst action;
+    for (const std::string& name : called_early) {
+        action.prologue += "void " + name + "();\n";
+    }
     tooling::ToolInvocation invocation(command_line(file), &action, files.get(),
                                        std::make_shared<clang::PCHContainerOperations>());
     invocation.setDiagnosticConsumer(&printer);
@@ -204,6 +234,21 @@ ParsedFile parse(const SourceFile& file) {
     forget_recovering_checks(*action.compiler);
     parsed.context = {action.compiler, &context};
     parsed.removed_assertions = std::move(action.removed_assertions);
+    return parsed;
+}
+
+}  // namespace
+
+ParsedFile parse(const SourceFile& file) {
+    std::set<std::string> called_early;
+    ParsedFile parsed = parse_once(file, called_early);
+    // Clang stops after 20 errors, so one pass may not show them all.
+    for (std::size_t declared = 0; called_early.size() > declared;) {
+        declared = called_early.size();
+        if (ParsedFile again = parse_once(file, called_early); again.context != nullptr) {
+            return again;
+        }
+    }
     return parsed;
 }
 

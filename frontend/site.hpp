@@ -43,6 +43,8 @@ struct Site {
     ValueFormat format = ValueFormat::unsigned_integer;
     /// In one of plait's library models; a report names the user's call instead.
     bool in_library = false;
+    /// An access that `--volatile` applies to.
+    bool is_volatile = false;
     /// Where a macro was expanded, not where it was defined.
     std::string file;
     unsigned line = 0;

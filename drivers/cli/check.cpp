@@ -7,6 +7,7 @@
 #include "drivers/explore/process_runner.hpp"
 #include "drivers/findings/distinct_failures.hpp"
 #include "drivers/findings/sc_comparison.hpp"
+#include "drivers/report/advice.hpp"
 #include "drivers/report/certificate.hpp"
 #include "drivers/report/graphviz.hpp"
 #include "drivers/report/progress.hpp"
@@ -255,6 +256,7 @@ private:
                                                summary(expected), summary(outcome)));
         }
         conclude_run(trace, built_.program.sites, options_.full_trace, report);
+        add_advice(trace, built_.program, report);
         if (violates) {
             Finding& finding = report.violations.back();
             // The turns that follow the violation are left out.

@@ -123,6 +123,15 @@ void add_build_options(CLI::App& app, Options& options) {
                  "With -p: leave out this flag of the build");
 }
 
+void add_leniency_options(CLI::App& app, Options& options) {
+    std::map<std::string, frontend::VolatileAccess> accesses;
+    for (const frontend::VolatileAccess access : frontend::volatile_accesses) {
+        accesses.emplace(name_of(access), access);
+    }
+    add_choice(app, "--volatile", options.leniency.volatile_access, accesses,
+               "What a volatile access is: plain (default), relaxed or acquire-release");
+}
+
 void add_program_options(CLI::App& app, Options& options) {
     app.add_option("files", options.files, "The program's C files")->type_name("")->take_all();
     start_group(app, "The program");
@@ -210,6 +219,7 @@ void add_check(CLI::App& parent, Options& options) {
     app.footer(check_footer);
     add_program_options(app, options);
     add_semantics_options(app, options.exploration.settings);
+    add_leniency_options(app, options);
     add_run_options(app, options);
     add_coverage_options(app, options);
     app.add_flag("--export-schedules", options.export_schedules,
@@ -258,6 +268,7 @@ void add_instrument(CLI::App& parent, Options& options) {
     app.footer(instrument_footer);
     add_text(app, "-o", options.instrumented, "OUT.c", "Write it there");
     add_program_options(app, options);
+    add_leniency_options(app, options);
 }
 
 const CLI::App* find_command(const CLI::App& app, const std::string& name) {

@@ -7,6 +7,7 @@
 #include "drivers/cli/commands.hpp"
 #include "drivers/compile/build.hpp"
 #include "drivers/explore/process_runner.hpp"
+#include "drivers/report/advice.hpp"
 #include "drivers/report/verdicts.hpp"
 #include "drivers/schedules/debugger.hpp"
 #include "drivers/schedules/provenance.hpp"
@@ -96,6 +97,7 @@ Recipe recipe_for_replay(const ScheduleFile& file, const fs::path& path, const O
         Recipe recipe = recipe_of(options);
         recipe.entry = file.recipe.entry;
         recipe.arguments = file.recipe.arguments;
+        recipe.leniency = file.recipe.leniency;
         recipe.keeps_idle_values = keeps_idle_values;
         return recipe;
     }
@@ -212,6 +214,7 @@ public:
             return;
         }
         conclude_run(trace, built.program.sites, options_.full_trace, result);
+        add_advice(trace, built.program, result);
         for (Finding& finding : result.violations) {
             finding.schedule = path;
         }

@@ -39,6 +39,7 @@ frontend::Input input_of(const Recipe& recipe) {
         input.files.push_back({source.path, words_of(source.flags), directory});
     }
     input.keeps_idle_values = recipe.keeps_idle_values;
+    input.leniency = recipe.leniency;
     return input;
 }
 
@@ -232,9 +233,7 @@ frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog
     report.diagnostics += program.warnings;
     report.stand_ins = program.stand_ins;
     report.has_pure_functions = !recipe.pure_functions.empty();
-    if (!program.removed_assertions.empty()) {
-        report.omissions.push_back(omission_of(program.removed_assertions));
-    }
+    std::ranges::move(omissions_of(program, recipe.leniency), std::back_inserter(report.omissions));
     report.stats.instrumenting_seconds += stopwatch.seconds();
     return program;
 }
@@ -256,7 +255,8 @@ Recipe recipe_of(const ProgramOptions& options) {
                   .link_flags = {},
                   .entry = options.entry,
                   .arguments = options.arguments,
-                  .pure_functions = options.pure_functions};
+                  .pure_functions = options.pure_functions,
+                  .leniency = options.leniency};
     if (options.build_directory.empty()) {
         for (const std::string& file : options.files) {
             // A compiler would read `@name` as a file of flags.

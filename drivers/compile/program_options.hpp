@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "drivers/compile/compiler_flags.hpp"
+#include "frontend/leniency.hpp"
 
 namespace plait::drivers {
 
@@ -18,6 +19,7 @@ struct ProgramOptions {
     std::string entry = "main";
     std::vector<std::string> arguments;
     std::vector<std::string> pure_functions;
+    frontend::Leniency leniency;
 };
 
 }  // namespace plait::drivers

@@ -6,6 +6,7 @@
 
 #include "drivers/compile/compiler_flags.hpp"
 #include "drivers/compile/harmless_flags.hpp"
+#include "frontend/leniency.hpp"
 
 namespace plait::drivers {
 
@@ -32,6 +33,7 @@ struct Recipe {
     /// Symbols that static libraries must supply even if no file refers to them.
     std::vector<std::string> required_symbols = {};
     bool keeps_idle_values = false;
+    frontend::Leniency leniency = {};
 
     /// Gives each flag to the linker or to every source. Refuses one that plait cannot follow.
     void add(const Flags& flags);

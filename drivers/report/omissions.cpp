@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <set>
 #include <span>
 
@@ -12,6 +14,41 @@
 namespace plait::drivers {
 
 using runtime::ViolationKind;
+
+namespace {
+
+/// Each line once, in the order of the files.
+template <class Sites>
+std::vector<Location> distinct_lines(Sites&& sites) {
+    std::map<frontend::SourceLine, Location> lines;
+    for (const frontend::Site& site : sites) {
+        lines.insert({{site.file, site.line}, {site.file, site.line, site.column, site.function}});
+    }
+    const auto locations = std::views::values(lines);
+    return {locations.begin(), locations.end()};
+}
+
+Omission omission_of_assertions(const std::vector<frontend::SourceLine>& removed_assertions) {
+    Omission omission{"removed-assertions",
+                      {ViolationKind::assertion},
+                      fmt::format("Not checked: {} that NDEBUG removed; add -UNDEBUG.",
+                                  counted(removed_assertions.size(), "assertion"))};
+    for (const auto& [file, line] : removed_assertions) {
+        omission.locations.push_back({file, line, 0, ""});
+    }
+    return omission;
+}
+
+Omission omission_of_volatiles(const frontend::SiteTable& sites, frontend::VolatileAccess access) {
+    return {"volatile-as-atomic",
+            {ViolationKind::data_race},
+            fmt::format("Volatile accesses were taken as {} atomics (--volatile), which C does not "
+                        "promise. Other data races were checked.",
+                        name_of(access)),
+            distinct_lines(std::views::filter(sites, &frontend::Site::is_volatile))};
+}
+
+}  // namespace
 
 std::string Omission::sentence() const {
     constexpr std::size_t most_shown = 3;
@@ -31,15 +68,17 @@ Omission omission_of_races() {
         "ignored-kind", {ViolationKind::data_race}, "Data races were not checked (--no-races)."};
 }
 
-Omission omission_of(const std::vector<frontend::SourceLine>& removed_assertions) {
-    Omission omission{"removed-assertions",
-                      {ViolationKind::assertion},
-                      fmt::format("Not checked: {} that NDEBUG removed; add -UNDEBUG.",
-                                  counted(removed_assertions.size(), "assertion"))};
-    for (const auto& [file, line] : removed_assertions) {
-        omission.locations.push_back({file, line, 0, ""});
+std::vector<Omission> omissions_of(const frontend::Program& program,
+                                   const frontend::Leniency& leniency) {
+    std::vector<Omission> omissions;
+    if (!program.removed_assertions.empty()) {
+        omissions.push_back(omission_of_assertions(program.removed_assertions));
     }
-    return omission;
+    if (leniency.volatile_access != frontend::VolatileAccess::plain &&
+        std::ranges::any_of(program.sites, &frontend::Site::is_volatile)) {
+        omissions.push_back(omission_of_volatiles(program.sites, leniency.volatile_access));
+    }
+    return omissions;
 }
 
 Omission omission_of(const std::vector<EarlyExit>& exits, const frontend::SiteTable& site_table) {

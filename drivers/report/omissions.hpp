@@ -25,8 +25,10 @@ struct Omission {
 };
 
 Omission omission_of_races();
-/// Neither list may be empty.
-Omission omission_of(const std::vector<frontend::SourceLine>& removed_assertions);
+/// Those that hold however the search goes.
+std::vector<Omission> omissions_of(const frontend::Program& program,
+                                   const frontend::Leniency& leniency);
+/// The list may not be empty.
 Omission omission_of(const std::vector<EarlyExit>& exits, const frontend::SiteTable& sites);
 
 /// What is left of "assertions, data races, deadlocks, livelocks and memory errors".

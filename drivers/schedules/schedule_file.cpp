@@ -83,6 +83,9 @@ FileJson json_of_program(const ScheduleFile& file) {
     if (recipe.keeps_idle_values) {
         json["keeps_idle_values"] = true;
     }
+    if (recipe.leniency.volatile_access != frontend::VolatileAccess::plain) {
+        json["volatile"] = name_of(recipe.leniency.volatile_access);
+    }
     if (file.provenance) {
         json["plait_version"] = json_of_text(file.provenance->plait_version);
         json["sources"] = json_of_text(file.provenance->sources);
@@ -238,6 +241,20 @@ Source read_source(const Field& field) {
     return source;
 }
 
+frontend::Leniency read_leniency(const Field& field) {
+    frontend::Leniency leniency;
+    if (field.has("volatile")) {
+        const auto* access =
+            std::ranges::find(frontend::volatile_accesses, field["volatile"].text(),
+                              [](frontend::VolatileAccess each) { return name_of(each); });
+        if (access == frontend::volatile_accesses.end()) {
+            field["volatile"].refuse("is no meaning of volatile");
+        }
+        leniency.volatile_access = *access;
+    }
+    return leniency;
+}
+
 Recipe read_recipe(const Field& field) {
     Recipe recipe{.directory = field["directory"].text(),
                   .sources = field["files"].list(most_words, read_source),
@@ -247,6 +264,7 @@ Recipe read_recipe(const Field& field) {
                   .pure_functions = field["pure_functions"].list(most_words, &Field::text)};
     recipe.keeps_idle_values =
         field.has("keeps_idle_values") && field["keeps_idle_values"].boolean();
+    recipe.leniency = read_leniency(field);
     if (!recipe.directory.is_absolute()) {
         field["directory"].refuse("must be an absolute path");
     }

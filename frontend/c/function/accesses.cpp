@@ -5,6 +5,21 @@ namespace plait::frontend {
 using clang::Expr;
 using clang::QualType;
 
+namespace {
+
+/// Where a member lies in the outermost record that the expression names; 0 for no member.
+std::uint64_t offset_in_record(const Expr* source, const clang::ASTContext& context) {
+    const auto* member =
+        source != nullptr ? clang::dyn_cast<clang::MemberExpr>(unwrapped(source)) : nullptr;
+    if (member == nullptr) {
+        return 0;
+    }
+    return (context.getFieldOffset(member->getMemberDecl()) / 8) +
+           (member->isArrow() ? 0 : offset_in_record(member->getBase(), context));
+}
+
+}  // namespace
+
 Lvalue Accesses::temporary(const Expr* source, Scopes::Lifetime lifetime) {
     const QualType type = source->getType();
     function_.move_to(source->getExprLoc(), SiteKind::object, spelling(source, context_));
@@ -33,20 +48,47 @@ void Accesses::move_to(const Lvalue& lvalue) {
     module.origins.back().format = format_of(lvalue.type);
 }
 
+/// The scalars that x86 reads and writes whole.
+bool Accesses::is_whole_volatile(const Lvalue& lvalue) const {
+    if (!lvalue.type.isVolatileQualified() || is_complex(lvalue.type) ||
+        function_.is_in_library()) {
+        return false;
+    }
+    const std::uint64_t size = layout_.size(lvalue.type);
+    return size <= address_width / 8 && offset_in_record(lvalue.source, context_) % size == 0;
+}
+
+plait_order Accesses::order_of(const Lvalue& lvalue, plait_order synchronising) {
+    if (lvalue.type->isAtomicType()) {
+        return PLAIT_SEQ_CST;
+    }
+    if (!is_whole_volatile(lvalue)) {
+        return PLAIT_PLAIN;
+    }
+    builder_.module().origins[builder_.origin()].is_volatile = true;
+    switch (function_.program().input().leniency.volatile_access) {
+        case VolatileAccess::plain: return PLAIT_PLAIN;
+        case VolatileAccess::relaxed: return PLAIT_RELAXED;
+        case VolatileAccess::acquire_release: break;
+    }
+    return synchronising;
+}
+
 Value Accesses::load(const Lvalue& lvalue) {
     move_to(lvalue);
     const unsigned width = layout_.width(lvalue.type);
     if (lvalue.defined) {
-        builder_.fail_if(builder_.invert(*lvalue.defined), PLAIT_FAIL_UNINITIALIZED,
-                         "'" + builder_.function().variables[lvalue.location.id].name +
-                             "' is read before it is given a value");
+        if (!function_.program().input().leniency.uninitialized_reads) {
+            builder_.fail_if(builder_.invert(*lvalue.defined), PLAIT_FAIL_UNINITIALIZED,
+                             "'" + builder_.function().variables[lvalue.location.id].name +
+                                 "' is read before it is given a value");
+        }
         return builder_.resize(builder_.read(lvalue.location), width);
     }
     if (lvalue.bit_field == nullptr) {
-        return builder_.resize(
-            builder_.load(lvalue.location, layout_.stored_width(lvalue.type),
-                          lvalue.type->isAtomicType() ? PLAIT_SEQ_CST : PLAIT_PLAIN),
-            width);
+        return builder_.resize(builder_.load(lvalue.location, layout_.stored_width(lvalue.type),
+                                             order_of(lvalue, PLAIT_ACQUIRE)),
+                               width);
     }
     const BitField field = layout_.bit_field(lvalue.bit_field);
     if (field.access_width > widest) {
@@ -93,7 +135,7 @@ Value Accesses::store(const Lvalue& lvalue, Value value) {
         builder_.store(
             lvalue.location,
             builder_.resize(value, layout_.stored_width(lvalue.type), is_signed(lvalue.type)),
-            lvalue.type->isAtomicType() ? PLAIT_SEQ_CST : PLAIT_PLAIN);
+            order_of(lvalue, PLAIT_RELEASE));
         return value;
     }
     const BitField field = layout_.bit_field(lvalue.bit_field);

@@ -25,6 +25,9 @@ public:
     void write_bits(const Lvalue& lvalue, Value bits);
 
 private:
+    [[nodiscard]] bool is_whole_volatile(const Lvalue& lvalue) const;
+    /// Follows `move_to`. `synchronising` is acquire for a load, and release for a store.
+    plait_order order_of(const Lvalue& lvalue, plait_order synchronising);
     /// The bits of `mask` must be defined.
     Value load_bits(Value record, const BitField& field, Value mask);
 
