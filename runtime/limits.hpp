@@ -9,6 +9,7 @@ inline constexpr std::uint32_t threads = 4096;
 inline constexpr std::uint64_t main_stack_bytes = std::uint64_t{512} << 20;
 inline constexpr std::uint64_t stack_bytes = std::uint64_t{64} << 20;
 inline constexpr std::uint64_t object_bytes = std::uint64_t{1} << 32;
+inline constexpr std::uint64_t mapping_bytes = std::uint64_t{1} << 40;
 inline constexpr std::uint64_t objects = std::uint64_t{1} << 24;
 /// A thread is cut after this many events, and every thread once the run has `run_events`.
 inline constexpr std::uint64_t thread_events = 1'000'000;

@@ -38,6 +38,7 @@ bool is_landmark(const EventRecord& event) {
         case EventKind::lock:
         case EventKind::try_lock:
         case EventKind::unlock:
+        case EventKind::pages:
         case EventKind::barrier_arrive:
         case EventKind::barrier_leave: return true;
         case EventKind::free: return !event.operation.local;
@@ -237,6 +238,15 @@ std::string target_of(const TraceNames& names, const EventRecord& event) {
     return event.operation.hidden ? names.cell(event.address) : names.memory(event.address);
 }
 
+std::string page_action(const TraceNames& names, const EventRecord& event) {
+    constexpr std::array verbs{"unmaps", "forbids access to", "allows only reads of",
+                               "allows writes to", "discards"};
+    const std::uint32_t count = event.operation.page_count;
+    return fmt::format("{} {} {} at {}",
+                       verbs.at(static_cast<std::size_t>(event.operation.page_change)), count,
+                       count == 1 ? "page" : "pages", names.memory(event.address));
+}
+
 std::string bare_action(const TraceNames& names, const EventRecord& event) {
     const std::string target = target_of(names, event);
     switch (event.operation.kind) {
@@ -250,6 +260,7 @@ std::string bare_action(const TraceNames& names, const EventRecord& event) {
         case EventKind::free:
             return (event.operation.local ? "leaves the scope of " : "frees ") +
                    names.object(event.address);
+        case EventKind::pages: return page_action(names, event);
         case EventKind::allocate: return "allocates " + names.object(event.address);
         case EventKind::lock: return "locks " + target;
         case EventKind::try_lock: return (event.read != 0 ? "locks " : "fails to lock ") + target;

@@ -301,7 +301,7 @@ runtime::Settings read_settings(const Field& field) {
 
 runtime::Placement read_placement(const Field& field) {
     const runtime::Placement placement{field["point"].key(), field["address"].key(),
-                                       field["size"].number(0, limits::object_bytes)};
+                                       field["size"].number(0, limits::mapping_bytes)};
     if (placement.address == 0 || placement.address + placement.size < placement.address) {
         field["address"].refuse("is outside the address space");
     }

@@ -1,11 +1,14 @@
 #include "encoder/analysis/memory_map.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 namespace plait::encoder {
 
 using runtime::Location;
 using runtime::low_bits;
+using runtime::PageAccess;
 
 bool may_write(const EventGraph& graph, const Node& node) {
     return node.operation.value != 0 && !graph.terms().is_constant(node.operation.condition, 0);
@@ -15,6 +18,7 @@ MemoryMap::MemoryMap(const EventGraph& graph, const Layout& layout, const Target
     : graph_(graph), layout_(layout), targets_(targets), ending_with_(layout.thread_count()) {
     split_locations();
     add_lifetimes();
+    add_permissions();
     first_selection_ = static_cast<CellId>(cells_.size());
     for (ThreadId thread = 0; thread < layout.thread_count(); ++thread) {
         add({CellKind::ghost, 1});
@@ -36,6 +40,12 @@ void MemoryMap::split_locations() {
         if (!location.hidden) {
             bounds.insert(bounds.end(), {location.address, location.address + location.size});
         }
+    }
+    for (const NodeId id : graph_.page_changes()) {
+        bounds.push_back(graph_[id].pages_end());
+    }
+    for (const auto& [address, access] : graph_.initial_access()) {
+        bounds.push_back(address);
     }
     std::ranges::sort(bounds);
     Address covered = 0;
@@ -111,6 +121,61 @@ void MemoryMap::add_lifetimes() {
     }
 }
 
+void MemoryMap::add_permissions() {
+    const std::map<Address, PageAccess>& initial = graph_.initial_access();
+    std::set<Address> edges;
+    for (const NodeId id : graph_.page_changes()) {
+        edges.insert({graph_[id].addresses[0], graph_[id].pages_end()});
+    }
+    for (const auto& [address, access] : initial) {
+        edges.insert(address);
+    }
+    for (const Address edge : edges) {
+        const auto next = initial.upper_bound(edge);
+        const PageAccess access =
+            next == initial.begin() ? PageAccess::writable : std::prev(next)->second;
+        stretches_[edge] = static_cast<CellId>(cells_.size());
+        for (const auto level :
+             {PageAccess::reserved, PageAccess::readable, PageAccess::writable}) {
+            add({CellKind::alive, 1, edge, Bits{access >= level}, &graph_.object_at(edge)});
+        }
+    }
+    for (CellId cell = 0; cell < data_addresses_.size(); ++cell) {
+        const auto next = stretches_.upper_bound(cells_[cell].address);
+        if (next != stretches_.begin() && std::prev(next)->first >= cells_[cell].object->address) {
+            cells_[cell].pages = std::prev(next)->second;
+        }
+    }
+}
+
+ChangedPages MemoryMap::changed_by(const Node& change) const {
+    const auto cell_at = [this](Address address) {
+        return static_cast<CellId>(std::ranges::lower_bound(data_addresses_, address) -
+                                   data_addresses_.begin());
+    };
+    const runtime::PageChange how = change.operation.page_change;
+    const CellId first = cell_at(change.addresses[0]);
+    ChangedPages changed{first, cell_at(change.pages_end()) - first};
+    for (CellId cell = first; clears(how) && cell < first + changed.cell_count; ++cell) {
+        changed.writes.emplace_back(cell, 0);
+        if (cells_[cell].undefined != none) {
+            changed.writes.emplace_back(cells_[cell].undefined, 0);
+        }
+    }
+    for (auto stretch = stretches_.find(change.addresses[0]); stretch->first != change.pages_end();
+         ++stretch) {
+        changed.stretches.push_back(stretch->second);
+        for (const auto level :
+             {PageAccess::reserved, PageAccess::readable, PageAccess::writable}) {
+            if (sets_access(how)) {
+                changed.writes.emplace_back(permission(stretch->second, level),
+                                            access_after(how) >= level);
+            }
+        }
+    }
+    return changed;
+}
+
 void MemoryMap::add_store(CellId cell, NodeId id, CellStore store) {
     store.node = id;
     store.thread = graph_[id].thread;
@@ -149,6 +214,10 @@ void MemoryMap::add_stores(NodeId id) {
     } else if (operation.kind == EventKind::free) {
         for (const Address address : targets_.of(id)) {
             add_store(alive_.at(address), id, {.constant = 0});
+        }
+    } else if (operation.kind == EventKind::pages) {
+        for (const auto& [cell, value] : changed_by(node).writes) {
+            add_store(cell, id, {.constant = value});
         }
     } else if (const CellId alive = allocated_by(id); alive != none) {
         add_store(alive, id, {.constant = 1});

@@ -16,7 +16,7 @@ enum class CellKind : std::uint8_t {
     data,
     /// Which bits of a data cell are undefined.
     undefined,
-    /// 1 until an object is freed or its scope ends.
+    /// 1 until an object is freed or its scope ends; or while some pages allow a kind of access.
     alive,
     hidden,
     /// 1 while a mutex is locked.
@@ -47,10 +47,29 @@ struct MappedCell {
     /// Of a data cell, where they can matter.
     CellId undefined = none;
     CellId alive = none;
+    /// The first of the cells that say what its page allows; see `permission`.
+    CellId pages = none;
     /// The thread that reads it; `none`, or `several`.
     ThreadId reader = none;
     /// By thread and position.
     std::vector<CellStore> stores = {};
+};
+
+/// Pages that no change divides have three cells in a row, one for each PageAccess above
+/// `unmapped`. This one is 1 while they allow `access`.
+constexpr CellId permission(CellId pages, runtime::PageAccess access) {
+    return pages + static_cast<CellId>(access) - 1;
+}
+
+/// What one change of pages acts on.
+struct ChangedPages {
+    /// The data cells.
+    CellId first_cell;
+    std::uint32_t cell_count;
+    /// The first permission of each stretch of pages.
+    std::vector<CellId> stretches = {};
+    /// What the change writes. Each value is 0 or 1.
+    std::vector<std::pair<CellId, Bits>> writes = {};
 };
 
 /// A cell, and where its bits lie in an access's value.
@@ -68,6 +87,7 @@ public:
     const MappedCell& operator[](CellId cell) const { return cells_[cell]; }
 
     Few<Piece, 2> pieces(const runtime::Location& location) const;
+    ChangedPages changed_by(const Node& change) const;
     /// `none` if no access can outlive the object or race with its allocation.
     CellId alive_cell(Address object) const;
     /// The alive cell of the heap block that a node allocates, or `none`.
@@ -82,6 +102,7 @@ private:
     CellId add(MappedCell cell);
     void split_locations();
     void add_lifetimes();
+    void add_permissions();
     void add_reads(NodeId id);
     void add_stores(NodeId id);
     void add_store(CellId cell, NodeId id, CellStore store);
@@ -94,6 +115,8 @@ private:
     std::vector<Address> data_addresses_;
     std::unordered_map<Address, CellId> hidden_;
     std::unordered_map<Address, CellId> alive_;
+    /// By the start of each stretch of pages.
+    std::map<Address, CellId> stretches_;
     std::unordered_map<Address, CellId> mutexes_;
     std::vector<std::vector<CellId>> ending_with_;
     CellId first_selection_ = 0;

@@ -102,10 +102,20 @@ void Lowering::read_content(Access& access) {
     }
 }
 
-/// The object must be alive, and the bits that a load or update needs must be defined.
+/// The object must be alive, its pages must allow the access, and the bits that a load or update
+/// needs must be defined.
 void Lowering::check_content(Access& access) {
     if (const CellId alive = memory_[access.pieces[0].cell].alive; alive != none) {
         access.fails = terms_.negate(read(access.step, alive));
+    }
+    const auto needed = runtime::access_needed(operation().kind != EventKind::load);
+    CellId checked = none;
+    for (const Piece& piece : access.pieces) {
+        if (const CellId pages = memory_[piece.cell].pages; pages != none && pages != checked) {
+            checked = pages;
+            access.fails = terms_.either(
+                access.fails, terms_.negate(read(access.step, permission(pages, needed))));
+        }
     }
     if (!access.is_store) {
         const TermId missing = terms_.both(access.undefined, translate_(operation().required));

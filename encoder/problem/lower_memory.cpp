@@ -39,6 +39,9 @@ bool Lowering::lower_at(Path& path, Address address) {
     if (operation().kind == EventKind::free) {
         return lower_free(path, address);
     }
+    if (operation().kind == EventKind::pages) {
+        return lower_page_change(path);
+    }
     return operation().size != 0 ? lower_access(path, address) : lower_mutex(path, address);
 }
 
@@ -105,6 +108,27 @@ bool Lowering::lower_free(Path& path, Address address) {
     iterations_.note_free(path, *memory_[alive].object, lent_objects_.contains(address));
     append_access(path, std::move(step));
     return writer_.leave_if(path, twice, {GoalKind::violation, node_});
+}
+
+/// A change of protection races with nothing: an access that it may forbid is a goal anyway.
+bool Lowering::lower_page_change(Path& path) {
+    const ChangedPages changed = memory_.changed_by(node());
+    const MappedCell& first = memory_[changed.first_cell];
+    Step step = event_step();
+    TermId is_mapped = first.alive != none ? read(step, first.alive) : Terms::yes;
+    for (const CellId stretch : changed.stretches) {
+        is_mapped =
+            terms_.both(is_mapped, read(step, permission(stretch, runtime::PageAccess::reserved)));
+    }
+    for (const auto& [cell, value] : changed.writes) {
+        write(step, cell, terms_.constant(memory_[cell].width, value));
+    }
+    if (clears(operation().page_change)) {
+        step.footprint = {changed.first_cell, changed.cell_count, false, Terms::yes};
+    }
+    iterations_.note_change(path, Terms::yes, first.object);
+    append_access(path, std::move(step));
+    return writer_.leave_if(path, terms_.negate(is_mapped), {GoalKind::violation, node_});
 }
 
 }  // namespace plait::encoder

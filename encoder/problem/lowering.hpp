@@ -81,6 +81,7 @@ private:
     bool lower_at(Path& path, Address address);
 
     bool lower_free(Path& path, Address address);
+    bool lower_page_change(Path& path);
     void lower_allocation(Path& path);
     TermId read(Step& step, CellId cell, std::uint32_t first_bit = none);
     void write(Step& step, CellId cell, TermId value, TermId condition = Terms::yes);

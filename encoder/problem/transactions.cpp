@@ -20,18 +20,23 @@ enum class Conflict : std::uint8_t { nothing, race, other };
 
 std::vector<Conflict> find_conflicts(const Problem& problem) {
     std::vector<std::vector<CellUse>> uses(problem.cells.size());
-    // No race goal is about what ends with its thread, such as `errno`.
-    std::vector<bool> ends_with_thread(problem.cells.size());
+    // No race goal is about what ends with its thread, such as `errno`, or about protection.
+    std::vector<bool> has_no_races(problem.cells.size());
     for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
         for (const Step& step : problem.threads[thread]) {
             const std::span<const CellId> mutexes(step.mutexes.data(), step.mutexes.size());
+            const bool changes_pages =
+                (*problem.graph)[step.node].operation.kind == EventKind::pages;
             for (const Read& read : step.reads) {
+                if (changes_pages) {
+                    has_no_races[read.cell] = true;
+                }
                 uses[read.cell].push_back({thread, 0, step.node, false, true, mutexes});
             }
             for (const Write& write : step.writes) {
                 uses[write.cell].push_back({thread, 0, step.node, true, true, mutexes});
-                if (step.kind == StepKind::end) {
-                    ends_with_thread[write.cell] = true;
+                if (step.kind == StepKind::end || changes_pages) {
+                    has_no_races[write.cell] = true;
                 }
             }
         }
@@ -42,7 +47,7 @@ std::vector<Conflict> find_conflicts(const Problem& problem) {
         for (std::size_t index = 0; index < conflicting.size(); ++index) {
             if (const NodeId node = uses[cell][index].node; conflicting[index]) {
                 const bool races =
-                    is_plain((*problem.graph)[node].operation) && !ends_with_thread[cell];
+                    is_plain((*problem.graph)[node].operation) && !has_no_races[cell];
                 conflicts[node] =
                     races && conflicts[node] != Conflict::other ? Conflict::race : Conflict::other;
             }

@@ -28,6 +28,12 @@ std::vector<Bits> seen_values(const EventGraph& graph, const Cell& cell) {
             }
         }
     }
+    for (const NodeId id : graph.page_changes()) {
+        if (!hidden && clears(graph[id].operation.page_change) &&
+            cell.address >= graph[id].addresses[0] && cell.address < graph[id].pages_end()) {
+            values.insert(0);
+        }
+    }
     return {values.begin(), values.end()};
 }
 

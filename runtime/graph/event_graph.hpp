@@ -61,6 +61,8 @@ struct Node {
     std::vector<TermId> arguments;
 
     const Edge* edge(std::uint64_t direction) const;
+    /// Of a change of pages, which has one address.
+    Address pages_end() const { return addresses[0] + operation.page_count * page_bytes; }
 };
 
 /// Bytes that some event accesses as a whole.
@@ -131,6 +133,10 @@ public:
     const GraphObject& object_at(Address address) const;
     /// What the bytes held before any thread touched them, and which of their bits were undefined.
     std::pair<Bits, Bits> initial_content(const Location& location) const;
+    /// What pages allowed before any thread changed them. Each entry holds up to the next, and
+    /// objects without one were writable.
+    const std::map<Address, PageAccess>& initial_access() const { return initial_access_; }
+    const std::vector<NodeId>& page_changes() const { return page_changes_; }
 
     PointKey key_of(NodeId id) const;
     /// The innermost iteration that is or holds `context`, or 0.
@@ -162,6 +168,8 @@ private:
     /// By address divided by eight.
     std::unordered_map<Address, InitialWord> initial_words_;
     std::unordered_map<Address, Bits> initial_hidden_;
+    std::map<Address, PageAccess> initial_access_;
+    std::vector<NodeId> page_changes_;
 };
 
 }  // namespace plait::runtime

@@ -60,6 +60,10 @@ private:
                 graph_.initial_hidden_.try_emplace(initial.address, initial.value);
                 continue;
             }
+            if (initial.bytes == 0) {
+                graph_.initial_access_.try_emplace(initial.address,
+                                                   static_cast<PageAccess>(initial.value));
+            }
             for (unsigned byte = 0; initial.bytes >> byte != 0; ++byte) {
                 if ((initial.bytes >> byte & 1) != 0) {
                     const Address address = initial.address + byte;
@@ -169,6 +173,8 @@ private:
             node.operation = operation_of(event);
             if (kind == EventKind::apply) {
                 node.arguments = operands_of(event);
+            } else if (kind == EventKind::pages) {
+                graph_.page_changes_.push_back(id);
             }
             ++growth_.structure;
         }

@@ -45,7 +45,12 @@ void __plait_output(char byte);
 
 /* ---- The heap ---- */
 
-enum plait_block_flag { PLAIT_ZEROED = 1, PLAIT_NOT_FROM_MALLOC = 2 };
+enum plait_block_flag {
+    PLAIT_ZEROED = 1,
+    PLAIT_NOT_FROM_MALLOC = 2,
+    PLAIT_MAPPING = 4,
+    PLAIT_SHARED = 8
+};
 
 /* Null only if the size is beyond the limit for one object. */
 void* __plait_allocate(size_t size, size_t alignment, int constant_flags);
@@ -58,6 +63,25 @@ size_t __plait_block_size(void* block);
 /* A constant, and no step: 0 if the address is constant and lies in a global. It is also 0 in the
  * replay of a schedule of format 1, which does not count the steps behind it. */
 _Bool __plait_may_end(void* object);
+
+/* ---- Pages ---- */
+
+enum plait_page_change {
+    PLAIT_UNMAP,
+    PLAIT_RESERVE,
+    PLAIT_MAKE_READABLE,
+    PLAIT_MAKE_WRITABLE,
+    PLAIT_DISCARD,
+    /* A flag. Without it, a change of pages that are not mapped is a violation. */
+    PLAIT_REFUSE_IF_UNMAPPED = 0x100
+};
+
+/* One step and a full fence, for any number of whole pages of one object. */
+void __plait_change_pages(void* pages, size_t size, int change);
+/* No steps. The start of the block with PLAIT_MAPPING that lies or lay at this address, or null;
+ * and whether that has PLAIT_SHARED. */
+void* __plait_mapping_of(void* address);
+_Bool __plait_is_shared(void* address);
 
 /* ---- Threads: ids are small, and the main thread is 0 ---- */
 

@@ -18,6 +18,8 @@ add_library(plait_runtime SHARED
   mutex_natives.cpp
   object_natives.cpp
   objects.cpp
+  page_natives.cpp
+  page_table.cpp
   policy.cpp
   races.cpp
   recorder.cpp

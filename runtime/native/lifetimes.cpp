@@ -16,6 +16,8 @@ namespace {
 /// As `plait_block_flag` in the library's primitives.h.
 constexpr Bits zeroed_block = 1;
 constexpr Bits not_from_malloc = 2;
+constexpr Bits mapping_block = 4;
+constexpr Bits shared_block = 8;
 
 Object& make_object(ObjectKind kind, SiteId site, PointKey key, std::uint64_t size,
                     std::uint64_t alignment, bool zeroed) {
@@ -210,12 +212,17 @@ plait_u64 __plait_thread_local(unsigned global) {
 
 plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value* arguments) {
     const auto allocate = [&](std::uint64_t size, std::uint64_t alignment) {
-        if (size > limits::object_bytes || alignment > limits::object_bytes) {
+        const bool is_mapping = (arguments[2].bits & mapping_block) != 0;
+        if (size > (is_mapping ? limits::mapping_bytes : limits::object_bytes) ||
+            alignment > limits::object_bytes) {
             return Value(address_width, 0);
         }
         Object& object = make_owned(ObjectKind::heap, site, size, std::bit_ceil(alignment),
                                     (arguments[2].bits & zeroed_block) != 0);
         object.from_malloc = (arguments[2].bits & not_from_malloc) == 0;
+        if (is_mapping) {
+            object.make_mapping((arguments[2].bits & shared_block) != 0);
+        }
         Event event(EventKind::allocate, {site});
         const Value address(address_width, object.record.address);
         event.set_subject(address);

@@ -17,6 +17,20 @@ std::string describe_late_use(const Object& object, bool writes) {
                            : "a variable whose lifetime has ended");
 }
 
+/// For an access that its pages do not allow.
+void fail_on_pages(SiteId site, const Object& object, Address address, std::uint64_t size,
+                   bool writes) {
+    const PageAccess access = object.access(address, size);
+    const bool is_unmapped = access == PageAccess::unmapped;
+    const char* state =
+        access == PageAccess::reserved ? "is protected by PROT_NONE" : "is read-only";
+    fail_with_event(is_unmapped ? ViolationKind::use_after_free : ViolationKind::invalid_access,
+                    site,
+                    fmt::format("{} of a page that {}", writes ? "write" : "read",
+                                is_unmapped ? "has been unmapped" : state),
+                    address);
+}
+
 /// Whether the address suits the access, whatever the object's lifetime.
 bool fits(const Object* object, Address address, std::uint64_t size, bool writes) {
     return object != nullptr && object->covers(address, size) &&
@@ -62,6 +76,8 @@ Object& accessed_object(SiteId site, Address address, std::uint64_t size, bool w
     if (!object->alive()) {
         fail_with_event(ViolationKind::use_after_free, site, describe_late_use(*object, writes),
                         address);
+    } else if (!object->allows(address, size, writes)) {
+        fail_on_pages(site, *object, address, size, writes);
     }
     return *object;
 }
@@ -150,15 +166,14 @@ private:
     void record_first_touch() {
         constexpr std::uint16_t whole_cell = 0xffff;
         Recorder& recorder = machine->recorder;
-        std::uint16_t fresh = 0;
-        if (object_ == nullptr) {
-            fresh = std::exchange(cell_->touched, true) ? 0 : whole_cell;
-        } else if (fresh = object_->touch(address_, access_.size); !object_->listed()) {
-            object_->list(recorder);
-        }
-        if (fresh != 0) {
+        if (object_ != nullptr) {
+            if (!object_->listed()) {
+                object_->list(recorder);
+            }
+            object_->record_initial(recorder, address_, access_.size);
+        } else if (!std::exchange(cell_->touched, true)) {
             recorder.append(recorder.area().initials,
-                            {address_, fresh, access_.hidden, content_.value, content_.undefined});
+                            {address_, whole_cell, true, content_.value, 0});
         }
     }
 
@@ -183,6 +198,9 @@ Object& checked_object(SiteId site, Address address, std::uint64_t size, bool wr
     Object* object = machine->objects.near(address);
     if (!fits(object, address, size, writes) || !object->alive()) {
         fail_access(site, object, address, size, writes);
+    }
+    if (!object->allows(address, size, writes)) {
+        fail_on_pages(site, *object, address, size, writes);
     }
     return *object;
 }
@@ -284,7 +302,7 @@ bool still_holds(const Thread& thread, const Observation& observation) {
         case Space::memory: break;
     }
     const Object& object = *machine->objects.near(observation.address);
-    if (!object.alive()) {
+    if (!object.alive() || !object.allows(observation.address, observation.size, false)) {
         return false;
     }
     Content content = object.read(observation.address, observation.size);

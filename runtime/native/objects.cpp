@@ -1,6 +1,9 @@
 #include "runtime/native/objects.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "runtime/native/debugging.hpp"
@@ -29,8 +32,27 @@ Bits load_bytes(const std::uint8_t* from, unsigned size) {
 
 }  // namespace
 
+void Object::Free::operator()(std::uint8_t* storage) const {
+    if (mapped_bytes != 0) {
+        munmap(storage, mapped_bytes);
+    } else {
+        std::free(storage);
+    }
+}
+
 bool Object::begin(bool zeroed) {
-    storage_.reset(static_cast<std::uint8_t*>(std::calloc(3 * record.size + 1, 1)));
+    constexpr std::uint64_t large = std::uint64_t{1} << 20;
+    const std::size_t bytes = 3 * record.size + 1;
+    if (record.size < large) {
+        storage_ = {static_cast<std::uint8_t*>(std::calloc(bytes, 1)), Free{}};
+    } else {
+        // Linux would count `calloc`'s pages against its memory, and might back them by huge ones.
+        void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        storage_ = {static_cast<std::uint8_t*>(pages != MAP_FAILED ? pages : nullptr), Free{bytes}};
+        madvise(storage_.get(), has_bytes() ? bytes : 0, MADV_NOHUGEPAGE);
+    }
+    pages_.reset();
     alive_ = has_bytes();
     defined_by_default_ = zeroed;
     record.ended = {};
@@ -54,8 +76,48 @@ void Object::write(Address address, unsigned size, const Content& content) {
     if (flipped != load_bytes(at + record.size, size)) {
         std::memcpy(at + record.size, &flipped, size);
     }
+    if (is_mapping) {
+        pages_->note_write(address, size);
+    }
     if (debugging) {
         show(address, size);
+    }
+}
+
+void Object::set_access(Address address, std::uint64_t size, PageAccess access) {
+    if (!pages_) {
+        pages_ = std::make_unique<PageTable>();
+    }
+    pages_->set_access(address, size, access);
+}
+
+void Object::make_mapping(bool shared) {
+    is_mapping = true;
+    is_shared = shared;
+    pages_ = std::make_unique<PageTable>();
+}
+
+void Object::clear_pages(Address address, std::uint64_t size, Recorder* recorder) {
+    for (const Address page : pages_->take_written(address, size)) {
+        for (Address at = page; recorder != nullptr && at < page + page_bytes; at += sizeof(Bits)) {
+            if (read(at, sizeof(Bits)) != Content{}) {
+                record_initial(*recorder, at, sizeof(Bits));
+            }
+        }
+        std::uint8_t* values = storage_.get() + (page - record.address);
+        std::fill_n(values, page_bytes, 0);
+        std::fill_n(values + record.size, page_bytes, 0);
+        if (debugging) {
+            show(page, page_bytes);
+        }
+    }
+}
+
+void Object::record_initial(Recorder& recorder, Address address, unsigned size) {
+    if (const std::uint16_t fresh = touch(address, size); fresh != 0) {
+        const Content content = read(address, size);
+        recorder.append(recorder.area().initials,
+                        {address, fresh, false, content.value, content.undefined});
     }
 }
 
@@ -89,8 +151,14 @@ void Object::list(Recorder& recorder) {
     auto& column = recorder.area().objects;
     if (listed()) {
         column.items[listing_] = record;
-    } else {
-        listing_ = recorder.append(column, record);
+        return;
+    }
+    listing_ = recorder.append(column, record);
+    if (pages_) {
+        for (const auto& [address, access] : pages_->stretches()) {
+            recorder.append(recorder.area().initials,
+                            {address, 0, false, static_cast<Bits>(access), 0});
+        }
     }
 }
 
@@ -101,7 +169,7 @@ void ObjectTable::adopt(const std::vector<Placement>& placements) {
         // A schedule saved for another version of the program may not fit around its set-up.
         const std::uint64_t segment = (placement.address - base) >> segment_bits;
         if (segment >= first_free && segment < segment_count &&
-            placement.size <= limits::object_bytes) {
+            placement.size <= limits::mapping_bytes) {
             placements_.emplace(placement.key, placement);
             next_segment_ = std::max(next_segment_, segment + segments_for(placement.size));
         }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <deque>
 #include <memory>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "runtime/native/page_table.hpp"
 #include "runtime/native/recorder.hpp"
 #include "runtime/protocol/trace.hpp"
 
@@ -28,6 +28,8 @@ public:
     std::uint64_t born = 0;
     /// False for the heap blocks that stand for mappings and for `alloca`'s memory.
     bool from_malloc = false;
+    bool is_mapping = false;
+    bool is_shared = false;
 
     /// False if there is no memory for it.
     bool begin(bool zeroed);
@@ -47,9 +49,22 @@ public:
 
     Content read(Address address, unsigned size) const;
     void write(Address address, unsigned size, const Content& content);
-    /// Marks bytes as touched by a step, and returns those that were not, one bit each.
-    std::uint16_t touch(Address address, unsigned size);
+    /// Adds to the trace what those of these bytes hold that no step has touched yet.
+    void record_initial(Recorder& recorder, Address address, unsigned size);
     std::uint8_t* bytes() { return storage_.get(); }
+
+    /// The least that is allowed anywhere in the range.
+    PageAccess access(Address address, std::uint64_t size) const {
+        return pages_ ? pages_->access(address, size) : PageAccess::writable;
+    }
+    bool allows(Address address, std::uint64_t size, bool writes) const {
+        return access(address, size) >= access_needed(writes);
+    }
+    void set_access(Address address, std::uint64_t size, PageAccess access);
+    /// Makes a block that has just begun a mapping, whose pages can be cleared.
+    void make_mapping(bool shared);
+    /// A recorder is first told what the pages held.
+    void clear_pages(Address address, std::uint64_t size, Recorder* recorder);
 
     /// Under a debugger, copies these bytes to the object's own address, and to its mirror.
     void show(Address address, std::uint64_t size);
@@ -64,12 +79,20 @@ private:
     static constexpr std::uint32_t unlisted = ~0U;
 
     struct Free {
-        void operator()(std::uint8_t* storage) const { std::free(storage); }
+        /// 0 for storage from `calloc`.
+        std::size_t mapped_bytes;
+
+        void operator()(std::uint8_t* storage) const;
     };
+
+    /// Marks bytes as touched by a step, and returns those that were not, one bit each.
+    std::uint16_t touch(Address address, unsigned size);
 
     /// Three planes of `size` bytes: values, bits whose definedness is not the default, and
     /// touches. All start as zero, so the pages of a large object cost nothing until they are used.
     std::unique_ptr<std::uint8_t, Free> storage_;
+    /// Null unless it is a mapping, or its pages have been protected.
+    std::unique_ptr<PageTable> pages_;
     std::span<std::uint8_t> copy_;
     bool alive_ = false;
     bool defined_by_default_ = false;

@@ -96,4 +96,13 @@ void check_free_for_race(const Object& object, TraceEvent event) {
     machine->locksets.forget(record.address, record.size + 1);
 }
 
+void check_clearing_for_race(Address address, std::uint64_t size, TraceEvent event, bool unmaps) {
+    if (!machine->checks_races()) {
+        return;
+    }
+    if (const auto rival = find_rival({current_thread().id, address, size, true, false, event})) {
+        fail_race(event, rival->tag, unmaps);
+    }
+}
+
 }  // namespace plait::runtime

@@ -19,5 +19,7 @@ Snapshots prepare_buffered_write(const Access& access);
 void note_allocation(const Object& object, TraceEvent event);
 /// A race with `free` waits until the run ends: some schedule may show a use after free instead.
 void check_free_for_race(const Object& object, TraceEvent event);
+/// Clearing pages writes them. If they are also unmapped, the race waits like one with `free`.
+void check_clearing_for_race(Address address, std::uint64_t size, TraceEvent event, bool unmaps);
 
 }  // namespace plait::runtime

@@ -15,7 +15,8 @@ enum class EventKind : std::uint8_t {
     update,  // a read and a write in one step, perhaps conditional or blocking
     commit,  // a buffered store or unlock reaches memory
     fence,
-    free,  // of a heap block or a local
+    free,   // of a heap block or a local
+    pages,  // a change of whole pages
     lock,
     try_lock,
     unlock,
@@ -61,6 +62,7 @@ constexpr EventTraits traits_of(EventKind kind) {
         case EventKind::update:
         case EventKind::commit:
         case EventKind::free:
+        case EventKind::pages:
         case EventKind::lock:
         case EventKind::try_lock:
         case EventKind::unlock:

@@ -24,6 +24,7 @@ Buffering buffering_under_tso(const EventClass& event) {
         case EventKind::create:
         case EventKind::join:
         case EventKind::update:
+        case EventKind::pages:
         case EventKind::lock:
         case EventKind::try_lock:
         case EventKind::barrier_arrive:

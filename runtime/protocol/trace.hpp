@@ -10,6 +10,7 @@
 #include "runtime/bits.hpp"
 #include "runtime/operators.hpp"
 #include "runtime/protocol/event_kind.hpp"
+#include "runtime/protocol/pages.hpp"
 #include "runtime/protocol/schedule.hpp"
 
 /// What one run did. Nothing is traced before the first thread is created or the first choice is
@@ -95,6 +96,9 @@ struct Operation {
     std::uint8_t result_width;
     bool may_fault;
     std::uint32_t function;
+    /// Of a change of pages. Its `size` is that of their first word.
+    PageChange page_change;
+    std::uint32_t page_count;
     /// Of an event at a barrier: how many threads fill a round.
     std::uint32_t barrier_count;
     /// Of a choice; or `among_threads`.
@@ -164,7 +168,7 @@ struct ObjectRecord {
 };
 
 /// What some bytes held before any step touched them. Bit i of `bytes` selects the byte at offset
-/// i.
+/// i. With no bytes, `value` is the PageAccess from this address up to the next such record.
 struct InitialRecord {
     Address address;
     std::uint16_t bytes;

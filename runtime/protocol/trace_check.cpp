@@ -167,6 +167,7 @@ public:
         return traits_of(operation.kind).exists && operation.size <= sizeof(Bits) &&
                is_known(operation.order) && is_known(operation.failure_order) &&
                is_known(operation.buffering) && is_known(operation.cut_reason) &&
+               operation.page_change <= PageChange::discard &&
                operation.result_width <= max_width &&
                are_flags(operation.hidden, operation.hosted, operation.may_fault, operation.local,
                          operation.draft, operation.cyclic, operation.endless) &&
@@ -192,7 +193,7 @@ public:
     bool is_sound(const OperandRecord& operand) const { return operand.term < trace_.terms.size(); }
 
     bool is_sound(const ObjectRecord& object) const {
-        return is_known(object.kind) && object.size <= limits::object_bytes &&
+        return is_known(object.kind) && object.size <= limits::mapping_bytes &&
                is_point(object.owner, object.birth);
     }
 

@@ -48,6 +48,61 @@ static void mappings(void) {
     SHOW(munmap(page, 4096));
 }
 
+static void pages(int type) {
+    enum { PAGE = 4096, ACCESS = PROT_READ | PROT_WRITE };
+    char* pages = mmap(NULL, 4 * PAGE, PROT_NONE, type | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    SHOW(mprotect(pages + 1, PAGE, ACCESS));
+    SHOW(mprotect(pages, PAGE, 0x40));
+    SHOW(mprotect(pages, 0, 0x40));
+    SHOW(mprotect(NULL, PAGE, ACCESS));
+    SHOW(mprotect(pages, 3 * PAGE + 1, PROT_WRITE));
+    EACH_INT(advice, MADV_DONTNEED, MADV_REMOVE, MADV_DONTDUMP, MADV_DONTFORK, 5, 99, -1) {
+        pages[0] = pages[PAGE - 1] = pages[PAGE] = 1;
+        SHOW(madvise(pages, 0, advice));
+        SHOW(posix_madvise(pages + 1, 1, advice));
+        SHOW(madvise(pages, 1, advice));
+        printf("%d %d %d\n", pages[0], pages[PAGE - 1], pages[PAGE]);
+    }
+    SHOW(madvise(pages + 3 * PAGE, PAGE, MADV_FREE));
+    SHOW(madvise(NULL, PAGE, MADV_DONTNEED));
+    SHOW(mmap(pages + 1, PAGE, ACCESS, type | MAP_ANONYMOUS | MAP_FIXED, -1, 0));
+    SHOW(mmap(pages + PAGE, 1, ACCESS, type | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == pages + PAGE);
+    printf("%d %d\n", pages[0], pages[PAGE]);
+    unsigned char resident[2] = {0, 6};
+    SHOW(mincore(pages + 1, 1, resident));
+    SHOW(mincore(pages, 1, resident));
+    printf("%d %d\n", resident[0] & 1, resident[1]);
+    EACH_INT(flags, 0, MS_SYNC, MS_SYNC | MS_ASYNC, 8) {
+        SHOW(msync(pages, PAGE, flags));
+    }
+    SHOW(mlock(pages + 1, 1));
+    SHOW(munlock(pages + 1, 1));
+    SHOW(mlock(NULL, 1));
+    SHOW(munmap(pages + 2 * PAGE, 1));
+    SHOW(munmap(pages, 2 * PAGE));
+    SHOW(pages[3 * PAGE + 1]);
+}
+
+static void remapping(void) {
+    enum { PAGE = 4096 };
+    char* pages = mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    pages[9] = pages[PAGE] = 3;
+    SHOW(mremap(pages + 1, PAGE, PAGE, 0));
+    SHOW(mremap(pages, PAGE, 0, 0));
+    SHOW(mremap(pages, PAGE, PAGE, 8));
+    SHOW(mremap(NULL, PAGE, PAGE, 0));
+    SHOW(mremap(pages, PAGE, 2 * PAGE, 0));
+    SHOW(mremap(pages, 2 * PAGE, 1, 0) == pages);
+    pages = mremap(pages, PAGE, 3 * PAGE, MREMAP_MAYMOVE);
+    printf("%d %d\n", pages[9], pages[PAGE]);
+    SHOW(munmap(NULL, PAGE));
+    SHOW(munmap(pages, SIZE_MAX / 2));
+    SHOW(mmap(NULL, 1, PROT_READ, MAP_PRIVATE, -1, 0));
+    SHOW(mlockall(0));
+    SHOW(mlockall(8 | MCL_CURRENT));
+    SHOW(munlockall());
+}
+
 static char buffer[9];
 
 #define SHOW_WRITE(call)              \
@@ -91,6 +146,9 @@ static void bytes(size_t size) {
 int main(void) {
     heap();
     mappings();
+    pages(MAP_PRIVATE);
+    pages(MAP_SHARED);
+    remapping();
     EACH_INT(size, 0, 2, 4) {
         bytes(size);
     }
