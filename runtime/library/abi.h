@@ -22,6 +22,8 @@ enum {
     PLAIT_ENOSYS = 38,
     PLAIT_ENOTSUP = 95,
     PLAIT_ETIMEDOUT = 110,
+    PLAIT_EOWNERDEAD = 130,
+    PLAIT_ENOTRECOVERABLE = 131,
     PLAIT_EHWPOISON = 133 /* the highest */
 };
 
@@ -75,7 +77,8 @@ struct plait_thread_attributes {
     int priority;
     int unused;
     size_t stack_size;
-    size_t padding[3];
+    void* stack;
+    size_t padding[2];
     size_t guard_size;
 };
 
@@ -101,7 +104,14 @@ struct plait_mutex_attributes {
     unsigned char kind;
     unsigned char shared;
     unsigned char protocol;
-    unsigned char unused;
+    union {
+        struct {
+            unsigned char ceiling_above_lowest : 7;
+            unsigned char is_robust : 1;
+        };
+        /* What destruction clears. */
+        unsigned char unused;
+    };
 };
 
 struct plait_condition {

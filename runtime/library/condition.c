@@ -1,6 +1,8 @@
 #include "condition.h"
 
+#include "cancellation.h"
 #include "leavers.h"
+#include "robust_mutex.h"
 #include "sleepers.h"
 
 static void check(const struct plait_condition* condition) {
@@ -35,31 +37,73 @@ int pthread_cond_destroy(struct plait_condition* condition) {
     return 0;
 }
 
+/* Returns whether the sleeper is to act on a request. If a signal has woken it meanwhile, it passes
+ * that on. One that finds itself woken first returns as usual, and its request stays pending. */
+static _Bool await_wakeup_or_cancellation(void* condition, plait_word bit, _Bool timed) {
+    while (__plait_cell_add(condition, PLAIT_IF_SET, bit, 0, PLAIT_HOSTED) & bit) {
+        if (__plait_is_cancelled()) {
+            if (!(__plait_cell_add(condition, PLAIT_IF_SET, bit, -bit, PLAIT_HOSTED) & bit)) {
+                __plait_cell_clear_one(condition, __ATOMIC_RELAXED);
+            }
+            return 1;
+        }
+        if (timed) {
+            __plait_assumption_failed();
+        }
+        __plait_still_blocked(condition);
+    }
+    return 0;
+}
+
+/* A cancelled thread has its mutex again before the cleanup handlers run. */
+static int end_wait(struct plait_mutex* mutex, _Bool is_cancelled) {
+    int error = pthread_mutex_lock(mutex);
+    if (CAN_BE_CANCELLED && is_cancelled) {
+        __plait_act_on_cancellation();
+    }
+    return error;
+}
+
+/* What a robust mutex has to say comes before the wait's own result. */
+static int unless_abandoned(int lock_error, int result) {
+    return HAS_ROBUST_MUTEXES ? (int)__plait_select(lock_error != 0, lock_error, result) : result;
+}
+
 /* Once the thread is woken the object may be destroyed and freed, so only its address is used. */
 static int wait_on(struct plait_condition* condition, struct plait_mutex* mutex, _Bool timed) {
     check(condition);
     int kind = mutex->kind;
-    if ((kind == PLAIT_MUTEX_RECURSIVE || kind == PLAIT_MUTEX_ERRORCHECK) &&
+    if ((kind == PLAIT_MUTEX_RECURSIVE || kind == PLAIT_MUTEX_ERRORCHECK ||
+         (HAS_ROBUST_MUTEXES && is_robust(kind))) &&
         !__plait_holds(mutex)) {
         return PLAIT_EPERM;
     }
+    _Bool is_cancelled = 0;
     enum early_wakeup early = choose_early_wakeup(timed);
     if (early != NO_EARLY_WAKEUP) {
         pthread_mutex_unlock(mutex);
-        pthread_mutex_lock(mutex);
-        return ERROR_IF(early == TIMEOUT, PLAIT_ETIMEDOUT);
+        if (CAN_BE_CANCELLED) {
+            is_cancelled = __plait_is_cancelled();
+        }
+        return unless_abandoned(end_wait(mutex, is_cancelled),
+                                ERROR_IF(early == TIMEOUT, PLAIT_ETIMEDOUT));
     }
     plait_word destructions = count_destructions(condition);
     plait_word bit = join_sleepers(condition);
     pthread_mutex_unlock(mutex);
     /* A sleeper still uses its mutex, so this load races with the mutex's destruction. */
     (void)mutex->kind;
-    await_wakeup(condition, bit, timed, PLAIT_HOSTED);
+    if (CAN_BE_CANCELLED) {
+        is_cancelled = await_wakeup_or_cancellation(condition, bit, timed);
+    } else {
+        await_wakeup(condition, bit, timed, PLAIT_HOSTED);
+    }
     leave(condition, destructions);
-    pthread_mutex_lock(mutex);
+    int error = end_wait(mutex, is_cancelled);
     /* POSIX lets a wait that times out consume a signal, though glibc passes that signal on. */
-    return ERROR_IF(timed && __plait_option(PLAIT_SPURIOUS_WAKEUPS) && __plait_choose(),
-                    PLAIT_ETIMEDOUT);
+    return unless_abandoned(
+        error, ERROR_IF(timed && __plait_option(PLAIT_SPURIOUS_WAKEUPS) && __plait_choose(),
+                        PLAIT_ETIMEDOUT));
 }
 
 int pthread_cond_wait(struct plait_condition* condition, struct plait_mutex* mutex) {

@@ -27,6 +27,8 @@ ERROR_TEXT char* strerror(int error) {
         case PLAIT_ENOSYS: return "Function not implemented";
         case PLAIT_ENOTSUP: return "Operation not supported";
         case PLAIT_ETIMEDOUT: return "Connection timed out";
+        case PLAIT_EOWNERDEAD: return "Owner died";
+        case PLAIT_ENOTRECOVERABLE: return "State not recoverable";
         default: return "Unknown error";
     }
 }

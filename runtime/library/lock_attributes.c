@@ -1,7 +1,7 @@
-#include "model.h"
+#include "robust_mutex.h"
 
-/* Every default is 0. Destruction is a write that changes no value, as attributes outlast it in
- * glibc. */
+/* Every default is 0. Destruction is a write that keeps the common settings, as attributes outlast
+ * it in glibc. */
 #define ATTRIBUTES(prefix, type)             \
     int prefix##_init(type* attributes) {    \
         *attributes = (type){0};             \
@@ -42,13 +42,35 @@ int pthread_mutexattr_setprotocol(struct plait_mutex_attributes* attributes, int
     return 0;
 }
 
-int pthread_mutexattr_setrobust(struct plait_mutex_attributes* attributes, int robust) {
-    if (robust == 1) {
-        __plait_refusal("robust mutexes are not modelled: use an ordinary mutex");
-    }
-    if (robust != 0) {
+int pthread_mutexattr_getprioceiling(const struct plait_mutex_attributes* attributes,
+                                     int* ceiling) {
+    *ceiling = attributes->ceiling_above_lowest + 1;
+    return 0;
+}
+
+int pthread_mutexattr_setprioceiling(struct plait_mutex_attributes* attributes, int ceiling) {
+    if ((unsigned)ceiling - 1 >= PLAIT_HIGHEST_PRIORITY) {
         return PLAIT_EINVAL;
     }
-    attributes->unused = 0;
+    attributes->ceiling_above_lowest = ceiling - 1;
+    return 0;
+}
+
+int pthread_mutexattr_getrobust(const struct plait_mutex_attributes* attributes, int* robust) {
+    *robust = attributes->is_robust;
+    return 0;
+}
+
+int pthread_mutexattr_setrobust(struct plait_mutex_attributes* attributes, int robust) {
+    if ((unsigned)robust > 1) {
+        return PLAIT_EINVAL;
+    }
+    if (HAS_ROBUST_MUTEXES) {
+        attributes->is_robust = robust;
+    } else if (robust) {
+        __plait_refusal(
+            "pthread_mutexattr_setrobust is modelled only under its own name: "
+            "call it as <pthread.h> has it");
+    }
     return 0;
 }

@@ -1,7 +1,12 @@
 /* Every call loads the mutex's kind, which also checks that the mutex is alive and initialised. */
 #include "mutex.h"
 
+#include "robust_mutex.h"
+
 static void check_kind(int kind) {
+    if (HAS_ROBUST_MUTEXES && is_robust(kind)) {
+        return;
+    }
     if ((unsigned)kind > PLAIT_MUTEX_ADAPTIVE) {
         __plait_violation(PLAIT_LOCK_MISUSE, "use of a mutex that is destroyed or not initialised");
     }
@@ -25,6 +30,9 @@ int pthread_mutex_init(struct plait_mutex* mutex, const struct plait_mutex_attri
     require_not_held(__plait_holds(mutex));
     mutex->relocks = 0;
     mutex->kind = attributes ? attributes->kind : PLAIT_MUTEX_NORMAL;
+    if (HAS_ROBUST_MUTEXES && attributes && attributes->is_robust) {
+        __plait_make_robust(mutex);
+    }
     return 0;
 }
 
@@ -39,6 +47,9 @@ int pthread_mutex_destroy(struct plait_mutex* mutex) {
 
 int pthread_mutex_lock(struct plait_mutex* mutex) {
     int kind = mutex->kind;
+    if (HAS_ROBUST_MUTEXES && is_robust(kind)) {
+        return __plait_lock_robust(mutex, kind, 0);
+    }
     if (kind != PLAIT_MUTEX_NORMAL && knows_its_holder(kind) && __plait_holds(mutex)) {
         return relock(mutex, kind, PLAIT_EDEADLK);
     }
@@ -48,6 +59,9 @@ int pthread_mutex_lock(struct plait_mutex* mutex) {
 
 static int try_lock(struct plait_mutex* mutex, int relock_error, int busy_error) {
     int kind = mutex->kind;
+    if (HAS_ROBUST_MUTEXES && is_robust(kind)) {
+        return __plait_lock_robust(mutex, kind, busy_error);
+    }
     if (kind != PLAIT_MUTEX_NORMAL && knows_its_holder(kind) && __plait_holds(mutex)) {
         return relock(mutex, kind, relock_error);
     }
@@ -72,6 +86,9 @@ int pthread_mutex_clocklock(struct plait_mutex* mutex, int clock,
 
 int pthread_mutex_unlock(struct plait_mutex* mutex) {
     int kind = mutex->kind;
+    if (HAS_ROBUST_MUTEXES && is_robust(kind)) {
+        return __plait_unlock_robust(mutex);
+    }
     if (kind != PLAIT_MUTEX_NORMAL && knows_its_holder(kind)) {
         if (!__plait_holds(mutex)) {
             return PLAIT_EPERM;
@@ -83,4 +100,14 @@ int pthread_mutex_unlock(struct plait_mutex* mutex) {
     }
     __plait_unlock(mutex);
     return 0;
+}
+
+/* No mutex has a ceiling, since that protocol is refused. */
+int pthread_mutex_getprioceiling(const struct plait_mutex* mutex) {
+    check_kind(mutex->kind);
+    return PLAIT_EINVAL;
+}
+
+int pthread_mutex_setprioceiling(const struct plait_mutex* mutex) {
+    return pthread_mutex_getprioceiling(mutex);
 }

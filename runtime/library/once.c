@@ -1,7 +1,7 @@
 /* The flag is the user's memory, since a program may reset it by assignment. Callers that find it
  * set skip the lock, so that they are ordered after the routine but not after one another. */
+#include "cancellation.h"
 #include "include/plait/cleanup.h"
-#include "primitives.h"
 
 /* The front end makes these constant. */
 _Bool __plait_program_mentions_pthread_exit(void);
@@ -23,7 +23,8 @@ int pthread_once(int* done, void (*routine)(void)) {
     if (!__atomic_load_n(done, __ATOMIC_ACQUIRE)) {
         __plait_lock(done);
         if (!*done) {
-            if (__plait_program_mentions_pthread_exit() || __plait_program_mentions_thrd_exit()) {
+            if (__plait_program_mentions_pthread_exit() || __plait_program_mentions_thrd_exit() ||
+                CAN_BE_CANCELLED) {
                 run_with_cleanup(done, routine);
             } else {
                 routine();

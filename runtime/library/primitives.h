@@ -141,6 +141,9 @@ enum plait_guard {
 /* Adds `delta` under a guard, and returns the old value. A constant 0 makes it a load. */
 plait_word __plait_cell_add(void* key, enum plait_guard constant, plait_word mask, plait_word delta,
                             int order);
+/* No step. Called in the body of a loop that polls cells, it makes that loop count as a blocked
+ * call, which is part of a deadlock and not of a livelock. Reports name the cell of `key`. */
+void __plait_still_blocked(void* key);
 /* For a cell with one bit per thread id: clears any one set bit, if there is one; each is explored.
  * Returns the old value. */
 plait_word __plait_cell_clear_one(void* key, int order);

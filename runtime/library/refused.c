@@ -1,14 +1,11 @@
 /* Functions that plait knows it cannot model. Declaring them pure would hide their effect. */
 #include "model.h"
 
-#define CANCELLATION(name) REFUSE(name, "ask the thread to stop with a flag instead")
 #define SIGNALS(name) REFUSE(name, "leave signals out of the test, or run the handler in a thread")
 #define PROCESSES(name) REFUSE(name, "plait checks one process; use threads in the test")
 #define FILES(name) REFUSE(name, "plait does no real I/O; define it in the test, on memory")
 #define JUMPS(name) REFUSE(name, "return an error code instead")
 #define OTHER(name) REFUSE(name, "define it in the test")
-
-CANCELLATION(pthread_cancel)
 
 SIGNALS(signal)
 SIGNALS(__sysv_signal)
@@ -80,5 +77,3 @@ OTHER(putenv)
 OTHER(unsetenv)
 OTHER(setlocale)
 OTHER(dlopen)
-OTHER(pthread_tryjoin_np)
-OTHER(pthread_timedjoin_np)

@@ -1,5 +1,5 @@
 /* The count is a hidden cell. */
-#include "model.h"
+#include "cancellation.h"
 
 enum { HIGHEST_VALUE = 0x7fffffff, HIGHEST_START = 0x7f000000 };
 
@@ -40,8 +40,9 @@ int sem_post(struct plait_semaphore* semaphore) {
 }
 
 int sem_wait(struct plait_semaphore* semaphore) {
+    cancellation_point();
     check(semaphore);
-    __plait_cell_add(COUNT_OF(semaphore), PLAIT_WAIT_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE);
+    cancellable_cell_add(COUNT_OF(semaphore), PLAIT_WAIT_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE);
     return 0;
 }
 
@@ -58,17 +59,32 @@ int sem_trywait(struct plait_semaphore* semaphore) {
                                               : try_wait(semaphore, PLAIT_EAGAIN);
 }
 
+/* A wait that may time out at any moment either finds a unit or gives up. */
+static int wait_or_time_out(struct plait_semaphore* semaphore) {
+    check(semaphore);
+    int result = try_wait(semaphore, PLAIT_ETIMEDOUT);
+    if (CAN_BE_CANCELLED && result != 0) {
+        cancellation_point();
+    }
+    return result;
+}
+
 int sem_timedwait(struct plait_semaphore* semaphore, const struct plait_timespec* deadline) {
     if (is_invalid_time(deadline)) {
         return fail_with(PLAIT_EINVAL);
     }
-    check(semaphore);
-    return try_wait(semaphore, PLAIT_ETIMEDOUT);
+    cancellation_point();
+    return wait_or_time_out(semaphore);
 }
 
+/* POSIX wants it to act on a request even if it need not wait, and glibc 2.36 does not. */
 int sem_clockwait(struct plait_semaphore* semaphore, int clock,
                   const struct plait_timespec* deadline) {
-    return is_deadline_clock(clock) ? sem_timedwait(semaphore, deadline) : fail_with(PLAIT_EINVAL);
+    if (!is_deadline_clock(clock) || is_invalid_time(deadline)) {
+        return fail_with(PLAIT_EINVAL);
+    }
+    optional_cancellation_point();
+    return wait_or_time_out(semaphore);
 }
 
 int sem_getvalue(struct plait_semaphore* semaphore, int* value) {

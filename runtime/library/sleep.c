@@ -1,6 +1,6 @@
 /* Sleeping and yielding order nothing, and only `select` writes, so a spin loop that uses them
  * stutters. */
-#include "model.h"
+#include "cancellation.h"
 
 int sched_yield(void) {
     return 0;
@@ -14,17 +14,20 @@ void thrd_yield(void) {}
 
 unsigned sleep(unsigned seconds) {
     (void)seconds;
+    cancellation_point();
     return 0;
 }
 
 int usleep(unsigned microseconds) {
     (void)microseconds;
+    cancellation_point();
     return 0;
 }
 
 /* No signal interrupts a sleep, so the time that remains is never written. */
 int nanosleep(const struct plait_timespec* duration, struct plait_timespec* remaining) {
     (void)remaining;
+    cancellation_point();
     return is_invalid_duration(duration) ? fail_with(PLAIT_EINVAL) : 0;
 }
 
@@ -32,6 +35,7 @@ int clock_nanosleep(int clock, int flags, const struct plait_timespec* time,
                     struct plait_timespec* remaining) {
     (void)flags;
     (void)remaining;
+    cancellation_point();
     switch (clock) {
         case PLAIT_CLOCK_REALTIME:
         case PLAIT_CLOCK_MONOTONIC:
@@ -52,6 +56,7 @@ int clock_nanosleep(int clock, int flags, const struct plait_timespec* time,
 
 int thrd_sleep(const struct plait_timespec* duration, struct plait_timespec* remaining) {
     (void)remaining;
+    cancellation_point();
     return ERROR_IF(is_invalid_duration(duration), -2);
 }
 
@@ -65,6 +70,7 @@ static void require_plain_sleep(_Bool watches_descriptors, _Bool endless) {
 
 int poll(void* descriptors, unsigned long count, int milliseconds) {
     (void)descriptors;
+    cancellation_point();
     require_plain_sleep(count != 0, milliseconds < 0);
     return 0;
 }
@@ -73,6 +79,7 @@ int poll(void* descriptors, unsigned long count, int milliseconds) {
  * remains. */
 int select(int count, void* readable, void* writable, void* exceptional,
            struct plait_timespec* timeout) {
+    cancellation_point();
     if (count < 0) {
         return fail_with(PLAIT_EINVAL);
     }

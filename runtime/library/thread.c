@@ -1,6 +1,6 @@
 #include "thread.h"
 
-#define HAS_RESULT ((plait_word)1 << 64)
+#include "robust_mutex.h"
 
 void __plait_spawn(thread_handle* handle, _Bool detached, void (*body)(void*, void*), void* routine,
                    void* argument) {
@@ -22,6 +22,9 @@ _Noreturn void __plait_finish_thread(void* result) {
     if (run_destructors) {
         ((void (*)(void))run_destructors)();
     }
+    if (HAS_ROBUST_MUTEXES) {
+        __plait_abandon_robust_mutexes();
+    }
     __plait_end_thread_locals();
     __plait_cell_store(THREAD_CELL(id, RESULT_CELL), HAS_RESULT | (unsigned long)result,
                        __ATOMIC_RELAXED);
@@ -42,22 +45,12 @@ int pthread_create(thread_handle* handle, const struct plait_thread_attributes* 
     return 0;
 }
 
-static _Bool was_claimed(unsigned long id, enum thread_claim claim) {
-    return __plait_cell_add(THREAD_CELL(id, CLAIM_CELL), PLAIT_IF_CLEAR, ALL_BITS, claim,
-                            __ATOMIC_RELAXED) != UNCLAIMED;
-}
-
-static enum thread_claim claim_on(unsigned long id) {
-    return __plait_cell_load(THREAD_CELL(id, CLAIM_CELL), PLAIT_UNFENCED);
-}
-
 _Bool __plait_has_ended(thread_handle handle) {
     if (handle == 0) {
         __plait_violation(PLAIT_CRASH, "use of a thread that was never created");
     }
     unsigned long id = handle - 1;
-    if (id == __plait_self() ||
-        !(__plait_cell_load(THREAD_CELL(id, RESULT_CELL), PLAIT_UNFENCED) & HAS_RESULT)) {
+    if (id == __plait_self() || !has_result(id)) {
         return 0;
     }
     if (claim_on(id) != UNCLAIMED) {
@@ -65,33 +58,6 @@ _Bool __plait_has_ended(thread_handle handle) {
                           "use of a thread that has ended and is detached or joined");
     }
     return 1;
-}
-
-int pthread_join(thread_handle handle, void** result) {
-    unsigned long id = handle - 1;
-    if (id == __plait_self() && claim_on(id) != CLAIMED_BY_DETACH) {
-        return PLAIT_EDEADLK;
-    }
-    if (was_claimed(id, CLAIMED_BY_JOIN)) {
-        __plait_violation(PLAIT_LOCK_MISUSE, "join of a thread that is detached or already joined");
-    }
-    __plait_join(id);
-    if (result) {
-        *result =
-            (void*)(unsigned long)__plait_cell_load(THREAD_CELL(id, RESULT_CELL), __ATOMIC_RELAXED);
-    }
-    return 0;
-}
-
-int pthread_detach(thread_handle handle) {
-    if (handle == 0) {
-        __plait_violation(PLAIT_CRASH, "detach of a thread that was never created");
-    }
-    if (was_claimed(handle - 1, CLAIMED_BY_DETACH)) {
-        __plait_violation(PLAIT_LOCK_MISUSE,
-                          "detach of a thread that is joined or already detached");
-    }
-    return 0;
 }
 
 thread_handle pthread_self(void) {

@@ -13,6 +13,7 @@ enum thread_cell {
     DESTRUCTOR_CELL, /* a function to call at the end, once the thread has a key's value */
     CHILDREN_CELL,   /* a bit per id, and UNLISTED_CHILD for those that have none */
     SPURIOUS_WAKEUPS_CELL,
+    CANCELLATION_CELL,
     THREAD_CELLS
 };
 
@@ -22,6 +23,17 @@ enum { UNLISTED_CHILD = 1, LISTED_THREADS = 128 };
 
 /* The keys lie below every object and function. */
 #define THREAD_CELL(id, cell) ((void*)(0x1000 + 16 * ((id) * THREAD_CELLS + (cell))))
+
+#define HAS_RESULT ((plait_word)1 << 64)
+
+/* Whether the thread has nothing left to do but end. */
+static inline _Bool has_result(unsigned long id) {
+    return (__plait_cell_load(THREAD_CELL(id, RESULT_CELL), PLAIT_UNFENCED) & HAS_RESULT) != 0;
+}
+
+static inline enum thread_claim claim_on(unsigned long id) {
+    return __plait_cell_load(THREAD_CELL(id, CLAIM_CELL), PLAIT_UNFENCED);
+}
 
 void __plait_spawn(thread_handle* handle, _Bool detached, void (*body)(void*, void*), void* routine,
                    void* argument);

@@ -4,6 +4,8 @@
 
 enum { DEFAULT_STACK_SIZE = 8 << 20, EXPLICIT_SCHEDULING = 1, SCOPE_SYSTEM = 0, SCOPE_PROCESS = 1 };
 
+#define RUNNING_STACK ((void*)-1)
+
 typedef struct plait_thread_attributes thread_attributes;
 
 int pthread_attr_init(thread_attributes* attributes) {
@@ -81,6 +83,26 @@ int pthread_attr_setstacksize(thread_attributes* attributes, size_t size) {
     return 0;
 }
 
+/* The thread's locals are objects of their own, and leave this memory untouched. */
+int pthread_attr_setstack(thread_attributes* attributes, void* stack, size_t size) {
+    int error = pthread_attr_setstacksize(attributes, size);
+    if (error == 0) {
+        attributes->stack = stack;
+    }
+    return error;
+}
+
+int pthread_attr_getstack(const thread_attributes* attributes, void** stack, size_t* size) {
+    *stack = attributes->stack;
+    if (*stack == RUNNING_STACK) {
+        __plait_refusal(
+            "a running thread's stack has no address, since each local is an object of its own: "
+            "define pthread_attr_getstack in the test");
+    }
+    *size = *stack ? attributes->stack_size : 0;
+    return 0;
+}
+
 int pthread_attr_getguardsize(const thread_attributes* attributes, size_t* size) {
     *size = attributes->guard_size;
     return 0;
@@ -109,5 +131,20 @@ int pthread_attr_setscope(thread_attributes* attributes, int scope) {
 SCHEDULING int pthread_attr_setaffinity_np(thread_attributes* attributes, size_t size,
                                            const void* set) {
     attributes->has_no_processor = set && size > 0 && !has_processor(set, size);
+    return 0;
+}
+
+int pthread_getattr_default_np(thread_attributes* attributes) {
+    return pthread_attr_init(attributes);
+}
+
+STAND_IN("Every running thread reports the default attributes, apart from being detached.")
+int pthread_getattr_np(thread_handle handle, thread_attributes* attributes) {
+    if (__plait_has_ended(handle)) {
+        return PLAIT_ESRCH;
+    }
+    pthread_attr_init(attributes);
+    attributes->detach_state = (short)(claim_on(handle - 1) == CLAIMED_BY_DETACH);
+    attributes->stack = RUNNING_STACK;
     return 0;
 }

@@ -1,7 +1,7 @@
 /* Ending a thread early, and the cleanup handlers that this runs. */
+#include "cancellation.h"
 #include "exit.h"
 #include "include/plait/cleanup.h"
-#include "thread.h"
 
 static _Thread_local struct __plait_cleanup* newest_cleanup;
 
@@ -40,6 +40,9 @@ static void exit_after_last_thread(void* unused_first, void* unused_second) {
 }
 
 _Noreturn void pthread_exit(void* result) {
+    if (CAN_BE_CANCELLED) {
+        __plait_ignore_cancellation();
+    }
     for (struct __plait_cleanup* cleanup; (cleanup = newest_cleanup);) {
         __plait_cleanup_pop(cleanup, 1);
     }

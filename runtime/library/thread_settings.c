@@ -7,6 +7,7 @@ enum { NAME_SIZE = 16 };
 
 /* The front end makes these constant. */
 _Bool __plait_program_mentions_pthread_setschedparam(void);
+_Bool __plait_program_mentions_pthread_getconcurrency(void);
 _Bool __plait_program_mentions_pthread_attr_setschedpolicy(void);
 
 /* These functions return their error, but the system call within has also left it in errno. */
@@ -50,8 +51,37 @@ int pthread_setschedprio(thread_handle handle, int priority) {
     return set_priority(handle, PLAIT_SCHED_OTHER, priority);
 }
 
+STAND_IN("Every thread reports the default policy and priority.")
+int pthread_getschedparam(thread_handle handle, int* policy, int* priority) {
+    if (__plait_has_ended(handle)) {
+        return PLAIT_ESRCH;
+    }
+    *policy = PLAIT_SCHED_OTHER;
+    *priority = 0;
+    return 0;
+}
+
+/* Every clock shows the same time. */
+int pthread_getcpuclockid(thread_handle handle, int* clock) {
+    if (__plait_has_ended(handle)) {
+        return PLAIT_ESRCH;
+    }
+    *clock = PLAIT_CLOCK_THREAD_CPUTIME_ID;
+    return 0;
+}
+
+/* The key of a hidden cell. */
+static const plait_word concurrency;
+
 int pthread_setconcurrency(int level) {
+    if (__plait_program_mentions_pthread_getconcurrency() && level >= 0) {
+        __plait_cell_store((void*)&concurrency, level, PLAIT_UNFENCED);
+    }
     return ERROR_IF(level < 0, PLAIT_EINVAL);
+}
+
+int pthread_getconcurrency(void) {
+    return (int)__plait_cell_load((void*)&concurrency, PLAIT_UNFENCED);
 }
 
 /* Another thread's name is a file in /proc, which goes with the thread. */
@@ -62,31 +92,7 @@ int pthread_setname_np(thread_handle handle, const char* name) {
     return __plait_has_ended(handle) ? fail_twice(PLAIT_ENOENT) : 0;
 }
 
-/* The process never forks, and no thread is cancelled. */
+/* The process never forks. */
 int pthread_atfork(void) {
     return 0;
-}
-
-void pthread_testcancel(void) {}
-
-static _Thread_local int cancel_state;
-static _Thread_local int cancel_type;
-
-static int exchange_setting(int* setting, int value, int* old) {
-    if ((unsigned)value > 1) {
-        return PLAIT_EINVAL;
-    }
-    if (old) {
-        *old = *setting;
-    }
-    *setting = value;
-    return 0;
-}
-
-int pthread_setcancelstate(int state, int* old) {
-    return exchange_setting(&cancel_state, state, old);
-}
-
-int pthread_setcanceltype(int type, int* old) {
-    return exchange_setting(&cancel_type, type, old);
 }

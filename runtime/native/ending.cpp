@@ -183,8 +183,11 @@ void conclude() {
 
     if (stuck && !exits && (!stopped || (spins && machine->settings.is_trapped))) {
         remark_on_held_mutexes();
-        fail(spins ? ViolationKind::livelock : ViolationKind::deadlock,
-             spins ? "no thread can end the wait of a spin loop" : "every thread is blocked");
+        // A library call that polls has remarked that it waits.
+        const bool is_livelock = std::ranges::count(machine->recorder.area().remarks.view(),
+                                                    Role::spins, &Remark::role) > 0;
+        fail(is_livelock ? ViolationKind::livelock : ViolationKind::deadlock,
+             is_livelock ? "no thread can end the wait of a spin loop" : "every thread is blocked");
     }
     machine->recorder.area().remarks.size = 0;
     if (machine->deferred_race) {

@@ -71,8 +71,22 @@ std::function<bool()> watch_for_news(Thread& thread, const Frame& frame) {
     };
 }
 
-[[noreturn]] void spin_for_good(Thread& thread, SiteId site) {
-    add_remark(remark_on(thread, Role::spins, site));
+/// The thread's latest look at the cell that its innermost loop waits for, if that is a blocked
+/// call.
+std::optional<TraceEvent> blocked_attempt(const Thread& thread) {
+    const std::optional<Address> key = thread.frames.back().awaited_cell;
+    for (TraceEvent index = machine->recorder.last_event() + 1; key && index-- > 0;) {
+        const EventRecord& event = machine->recorder.event(index);
+        if (event.thread == thread.id && event.operation.hidden && event.address == *key) {
+            return index;
+        }
+    }
+    return std::nullopt;
+}
+
+[[noreturn]] void spin_for_good(Thread& thread, SiteId site, bool is_parked) {
+    const std::optional<TraceEvent> attempt = is_parked ? blocked_attempt(thread) : std::nullopt;
+    add_remark(attempt ? remark_on(*attempt, Role::waits) : remark_on(thread, Role::spins, site));
     machine->scheduler.leave(ThreadState::spinning);
 }
 
@@ -83,7 +97,7 @@ void wait_for_news(Thread& thread, const Frame& frame) {
     (machine->cyclic_loops.empty() ? step.can_go : step.is_worthwhile) = std::cref(has_news);
     thread.state = ThreadState::spinning;
     if (!await_step(frame.site, std::move(step))) {
-        spin_for_good(thread, frame.site);
+        spin_for_good(thread, frame.site, true);
     }
     thread.state = ThreadState::active;
 }
@@ -182,11 +196,16 @@ void __plait_loop_resume(void) {
         return;
     }
     if (machine->settings.is_trapped || is_parked()) {
-        spin_for_good(thread, site);
+        spin_for_good(thread, site, is_parked());
     }
     Event event(EventKind::cut, {site});
     event->operation.cut_reason = CutReason::laps;
     machine->scheduler.leave(ThreadState::stopped);
+}
+
+plait_value __plait_native_still_blocked(plait_site, unsigned, const plait_value* arguments) {
+    current_thread().frames.back().awaited_cell = as_address(arguments[0]).address();
+    return {};
 }
 
 void __plait_loop_leave(unsigned count) {

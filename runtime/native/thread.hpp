@@ -33,6 +33,8 @@ struct Frame {
     bool changed = false;
     std::uint64_t began = 0;
     std::size_t first_observation = 0;
+    /// If the loop is a library call that blocks by polling: the key of the cell that it waits for.
+    std::optional<Address> awaited_cell = {};
     /// During the set-up: the digest of memory at the end of some earlier iteration.
     std::optional<std::uint64_t> earlier_digest = {};
 

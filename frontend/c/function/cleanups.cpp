@@ -18,7 +18,8 @@ std::optional<Value> Cleanups::push_handler(const clang::FunctionDecl* cleanup,
                                             const Lvalue& variable) {
     const Linker& linker = program_.linker();
     if (!context_.getLangOpts().Exceptions ||
-        !(linker.program_mentions("pthread_exit") || linker.program_mentions("thrd_exit"))) {
+        !(linker.program_mentions("pthread_exit") || linker.program_mentions("thrd_exit") ||
+          linker.program_mentions("pthread_cancel"))) {
         return std::nullopt;
     }
     builder_.set_origin(variable.origin);

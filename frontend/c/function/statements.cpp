@@ -10,6 +10,34 @@ using clang::isa;
 using clang::QualType;
 using clang::Stmt;
 
+namespace {
+
+/// A condition's value if it is constant. In a model, so is what the program mentions.
+std::optional<bool> known_truth(const Expr* condition, CurrentFunction& function) {
+    if (const auto number = condition->getIntegerConstantExpr(function.context())) {
+        return number->getBoolValue();
+    }
+    if (!function.is_in_library()) {
+        return std::nullopt;
+    }
+    condition = condition->IgnoreParenImpCasts();
+    if (const auto* both = dyn_cast<clang::BinaryOperator>(condition);
+        both != nullptr && both->isLogicalOp()) {
+        const std::optional<bool> left = known_truth(both->getLHS(), function);
+        const bool goes_on = both->getOpcode() == clang::BO_LAnd;
+        return left == goes_on ? known_truth(both->getRHS(), function) : left;
+    }
+    const auto* call = dyn_cast<clang::CallExpr>(condition);
+    llvm::StringRef name = call != nullptr && call->getDirectCallee() != nullptr
+                               ? call->getDirectCallee()->getName()
+                               : "";
+    return name.consume_front("__plait_program_mentions_")
+               ? std::optional(function.program().linker().program_mentions(name))
+               : std::nullopt;
+}
+
+}  // namespace
+
 void Statements::body(const clang::CompoundStmt* body, Value result) {
     result_ = result;
     return_target_ = scopes_.new_target();
@@ -132,11 +160,10 @@ void Statements::if_statement(const clang::IfStmt* statement) {
     const BlockId after = builder_.new_block();
     full_condition(statement->getCond(), then_block, else_block);
     // Skipping a dead arm keeps the models and variables that only it uses out of the program.
-    const auto known = statement->getCond()->getIntegerConstantExpr(context_);
+    const std::optional<bool> known = known_truth(statement->getCond(), function_);
     const auto arm = [&](BlockId start, const Stmt* body, bool is_then) {
         builder_.enter(start);
-        if (body != nullptr &&
-            (!known || known->getBoolValue() == is_then || survey_.has_labels(body))) {
+        if (body != nullptr && (!known || *known == is_then || survey_.has_labels(body))) {
             block(body);
         } else {
             probe_dead_code(program_, declaration_, body);

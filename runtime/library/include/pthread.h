@@ -22,4 +22,27 @@
         } while (0);                                                          \
         __plait_cleanup_pop(&__plait_cleanup_record, (execute));              \
     } while (0)
+
+#ifdef __USE_GNU
+#undef pthread_cleanup_push_defer_np
+#undef pthread_cleanup_pop_restore_np
+
+#define pthread_cleanup_push_defer_np(routine, argument)                      \
+    do {                                                                      \
+        struct __plait_cleanup __plait_cleanup_record;                        \
+        int __plait_cancel_type;                                              \
+        pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &__plait_cancel_type); \
+        __plait_cleanup_push(&__plait_cleanup_record, (routine), (argument)); \
+        do {
+
+#define pthread_cleanup_pop_restore_np(execute)                               \
+            ;                                                                 \
+        } while (0);                                                          \
+        __plait_cleanup_pop(&__plait_cleanup_record, 0);                      \
+        pthread_setcanceltype(__plait_cancel_type, 0);                        \
+        if (execute) {                                                        \
+            __plait_cleanup_record.__routine(__plait_cleanup_record.__argument); \
+        }                                                                     \
+    } while (0)
+#endif
 /* clang-format on */

@@ -11,7 +11,6 @@
 #include <semaphore.h>
 #include <stddef.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <threads.h>
@@ -39,6 +38,8 @@ static void errors(void) {
     NAMED(EDEADLK);
     NAMED(ENOTSUP);
     NAMED(ETIMEDOUT);
+    NAMED(EOWNERDEAD);
+    NAMED(ENOTRECOVERABLE);
     NAMED(EOF);
 }
 
@@ -103,25 +104,13 @@ static void kernel(void) {
     NAMED(FUTEX_WAIT_BITSET);
     NAMED(FUTEX_WAKE_BITSET);
     NAMED(FUTEX_CLOCK_REALTIME);
-    NAMED(MAP_ANONYMOUS);
-    NAMED(MAP_SHARED);
-    NAMED(MAP_PRIVATE);
-    NAMED(MAP_TYPE);
-    NAMED(MAP_LOCKED);
-    NAMED(MAP_NORESERVE);
-    NAMED(MAP_POPULATE);
-    NAMED(MAP_STACK);
     NAMED(SCHED_OTHER);
     NAMED(SCHED_FIFO);
     NAMED(SCHED_RR);
     NAMED(SCHED_BATCH);
     NAMED(SCHED_IDLE);
     NAMED(SCHED_RESET_ON_FORK);
-    NAMED(MADV_WILLNEED);
-    NAMED(MADV_HUGEPAGE);
-    NAMED(MADV_NOHUGEPAGE);
     SAME(FUTEX_PRIVATE, FUTEX_PRIVATE_FLAG);
-    SAME(PROT_READ_WRITE, PROT_READ | PROT_WRITE);
     SAME(SYS_SCHED_YIELD, SYS_sched_yield);
     SAME(SYS_GETTID, SYS_gettid);
     SAME(SYS_FUTEX, SYS_futex);

@@ -67,9 +67,12 @@ static void attempt_each_way(pthread_rwlock_t* lock) {
     }
 }
 
-static void rwlock(void) {
+static void rwlock_of_kind(int kind) {
+    pthread_rwlockattr_t attributes;
+    pthread_rwlockattr_init(&attributes);
+    pthread_rwlockattr_setkind_np(&attributes, kind);
     pthread_rwlock_t lock;
-    SHOW(pthread_rwlock_init(&lock, NULL));
+    SHOW(pthread_rwlock_init(&lock, &attributes));
     attempt_each_way(&lock);
     SHOW(pthread_rwlock_rdlock(&lock));
     attempt_each_way(&lock);
@@ -132,7 +135,9 @@ int main(void) {
         mutex_of_kind(kind);
     }
     spinlock();
-    rwlock();
+    EACH_INT(kind, PTHREAD_RWLOCK_PREFER_READER_NP, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP) {
+        rwlock_of_kind(kind);
+    }
     EACH_INT(start, 0, 9) {
         semaphore_at(start);
     }

@@ -73,7 +73,7 @@ static void input(void) {
 static void errors(void) {
     char buffer[40];
     EACH_INT(error, 0, EPERM, ENOENT, ESRCH, EBADF, EAGAIN, ENOMEM, EFAULT, EBUSY, EINVAL, ENOTTY,
-             ERANGE, EDEADLK, ENOSYS, ENOTSUP, ETIMEDOUT) {
+             ERANGE, EDEADLK, ENOSYS, ENOTSUP, ETIMEDOUT, EOWNERDEAD, ENOTRECOVERABLE) {
         SHOW_TEXT(strerror(error));
     }
     EACH_INT(error, EINVAL, -1, 41, 58, 1000) {

@@ -17,6 +17,7 @@ static void settings(void) {
     int old = -1;
     EACH_INT(value, -1, 1, 2, 0) {
         SHOW(pthread_setconcurrency(value));
+        SHOW(pthread_getconcurrency());
         SHOW(pthread_setcancelstate(value, &old));
         SHOW(old);
         SHOW(pthread_setcanceltype(value, &old));
@@ -29,6 +30,27 @@ static void settings(void) {
     }
     SHOW(pthread_setschedparam(self, SCHED_FIFO, &(struct sched_param){0}));
     SHOW(pthread_setschedparam(self, SCHED_RR, &(struct sched_param){100}));
+}
+
+static void queries(void) {
+    pthread_attr_t attributes;
+    int value;
+    SHOW(pthread_getattr_default_np(&attributes));
+    SHOW(pthread_attr_getdetachstate(&attributes, &value), value);
+    void* stack;
+    size_t size;
+    EACH_INT(wanted, PTHREAD_STACK_MIN - 1, PTHREAD_STACK_MIN) {
+        SHOW(pthread_attr_setstack(&attributes, (void*)0x10000, wanted));
+    }
+    SHOW(pthread_attr_getstack(&attributes, &stack, &size), (char*)stack + size);
+    SHOW(pthread_getattr_np(pthread_self(), &attributes) != 0);
+    SHOW(pthread_attr_getdetachstate(&attributes, &value), value);
+    struct sched_param parameter;
+    SHOW(pthread_getschedparam(pthread_self(), &value, &parameter));
+    SHOW(value + parameter.sched_priority);
+    clockid_t clock;
+    SHOW(pthread_getcpuclockid(pthread_self(), &clock));
+    SHOW(clock_gettime(clock, &(struct timespec){0}));
 }
 
 static void affinity(void) {
@@ -105,6 +127,7 @@ static void creation(void) {
 }
 
 int main(void) {
+    queries();
     settings();
     affinity();
     key_numbers();

@@ -1,0 +1,3 @@
+// expect: sc=assertion tso=assertion
+#define STAYS_INCONSISTENT
+#include "robust_mutex.h"

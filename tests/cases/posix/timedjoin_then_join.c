@@ -1,0 +1,3 @@
+// expect: sc=lock-misuse tso=lock-misuse
+#define JOINS_AGAIN
+#include "tryjoin.h"

@@ -1,0 +1,3 @@
+// expect: sc=data-race tso=data-race
+#define IGNORES_TIMEOUT
+#include "tryjoin.h"
