@@ -12,7 +12,9 @@ add_library(plait_frontend_ir STATIC
   common/bit_builtins.cpp
   common/library_names.cpp
   common/memory_orders.cpp
+  common/refusals.cpp
   common/startup.cpp
+  common/tolerances.cpp
   ir/builder.cpp
   ir/call_graph.cpp
   ir/constants.cpp

@@ -8,6 +8,8 @@
 #include <llvm/Support/thread.h>
 
 #include "frontend/c/lower.hpp"
+#include "frontend/common/refusals.hpp"
+#include "frontend/common/tolerances.hpp"
 #include "frontend/ir/passes.hpp"
 #include "frontend/limits.hpp"
 #include "frontend/printing/printer.hpp"
@@ -17,8 +19,13 @@ namespace plait::frontend {
 Program instrument(const Input& input) {
     std::packaged_task<Program()> task([&] {
         LoweredProgram lowered = lower(input);
+        SiteTable refusals = reachable_refusals(lowered.module);
         prepare(lowered.module, input.keeps_idle_values);
+        std::vector<Tolerance> tolerances =
+            mark_tolerances(lowered.module, input.leniency.suppressions);
         Program program = print(lowered.module);
+        program.refusals = std::move(refusals);
+        program.tolerances = std::move(tolerances);
         program.warnings = std::move(lowered.warnings);
         program.removed_assertions = std::move(lowered.removed_assertions);
         return program;

@@ -66,6 +66,21 @@ typedef struct {
 /* Defined by the instrumented program. */
 extern const plait_program __plait_program;
 
+/* What races with nothing: an access at the site, one under its call, or one to its variable. */
+enum plait_tolerance {
+    PLAIT_TOLERATE_ACCESS = 1,
+    PLAIT_TOLERATE_CALLEES = 2,
+    PLAIT_TOLERATE_VARIABLE = 4
+};
+
+typedef struct {
+    plait_site site;
+    unsigned flags;
+} plait_tolerated_site;
+
+/* Ends with site 0. Defined only by a program that tolerates some race, if only by annotation. */
+extern const plait_tolerated_site __plait_tolerated_sites[];
+
 /* ---- Terms: called only when an operand has one ---- */
 
 enum plait_operator {

@@ -1,8 +1,13 @@
 #include "drivers/report/advice.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 #include "drivers/findings/source_map.hpp"
+#include "drivers/system/text.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -24,10 +29,42 @@ bool races_on_volatile(const runtime::Trace& trace, const SourceMap& sites) {
     return plain_volatiles > 0;
 }
 
+/// One line for each reason, at its first place.
+void list_other_refusals(const frontend::SiteTable& refusals, Report& report) {
+    constexpr std::size_t most_listed = 50;
+    std::map<std::string, std::map<frontend::SourceLine, const frontend::Site*>> places;
+    for (const frontend::Site& site : refusals) {
+        if (!report.reason.ends_with(site.text)) {
+            places[site.text].insert({{site.file, site.line}, &site});
+        }
+    }
+    std::multimap<frontend::SourceLine, std::pair<const frontend::Site*, std::size_t>> firsts;
+    for (const auto& [reason, lines] : places) {
+        firsts.insert({lines.begin()->first, {lines.begin()->second, lines.size() - 1}});
+    }
+    if (firsts.empty()) {
+        return;
+    }
+    report.reason += "\n  A run may also get to these, which would be refused too:";
+    for (const auto& [site, more] : firsts | std::views::values | std::views::take(most_listed)) {
+        const Location location{site->file, site->line, site->column, site->function};
+        report.locations.push_back(location);
+        report.reason +=
+            fmt::format("\n  {}{}: {}", location.text(),
+                        more > 0 ? " and " + counted(more, "more line") : "", site->text);
+    }
+    if (firsts.size() > most_listed) {
+        report.reason += fmt::format("\n  and {} more", firsts.size() - most_listed);
+    }
+}
+
 }  // namespace
 
 void add_advice(const runtime::Trace& trace, const frontend::Program& program, Report& report) {
     const runtime::Outcome& outcome = trace.outcome;
+    if (outcome.ending == runtime::Ending::refusal) {
+        list_other_refusals(program.refusals, report);
+    }
     if (outcome.ending == runtime::Ending::violation &&
         outcome.violation == runtime::ViolationKind::data_race &&
         races_on_volatile(trace, SourceMap(program.sites))) {

@@ -75,8 +75,7 @@ std::string spelling(const Expr* expression, const clang::ASTContext& context) {
 }
 
 std::string undefined_variable_refusal(const clang::ValueDecl* variable) {
-    return "the variable '" + variable->getNameAsString() +
-           "' is not defined; add the source file that defines it";
+    return undefined_variable_refusal(variable->getNameAsString());
 }
 
 ProgramLowering::ProgramLowering(const Input& input, Module& module)

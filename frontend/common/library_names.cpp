@@ -79,14 +79,39 @@ std::optional<std::string> failure_message(const std::string& name) {
     return std::nullopt;
 }
 
-std::string undefined_function_refusal(const std::string& name) {
+std::string way_to_define(const std::string& name) {
+    return is_system_symbol(name) ? "define it in the test"
+                                  : "add its source file, or define it in the test";
+}
+
+std::string undefined_function_refusal(const UndefinedFunction& function) {
+    const std::string& name = function.name;
     if (llvm::StringRef(name).contains("setjmp") || llvm::StringRef(name).contains("longjmp")) {
         return "setjmp and longjmp are not modelled; return an error value instead";
     }
-    return "the function '" + name +
-           "' is not defined and has no model; add its source file or, if its result depends only "
-           "on its scalar arguments, declare it with `--pure " +
-           name + "`";
+    // Most numeric functions of the C library have an effect, or ask the kernel.
+    if (is_system_symbol(name)) {
+        return "the C library's function '" + name + "' has no model; define it in the test" +
+               (function.is_numeric && function.is_const
+                    ? ", or call it natively with `--pure " + name + "`"
+                    : "");
+    }
+    if (!function.is_declared) {
+        return "the function '" + name +
+               "' is not defined, nor even declared; include its header, or add its source file";
+    }
+    return "the function '" + name + "' is not defined and has no model; " + way_to_define(name) +
+           (function.is_numeric ? "; if its result depends only on its arguments, you can instead "
+                                  "link its library with -l and give `--pure " +
+                                      name + "`"
+                                : "");
+}
+
+std::string undefined_variable_refusal(const std::string& name) {
+    const bool is_section_bound = name.starts_with("__start_") || name.starts_with("__stop_");
+    return "the variable '" + name + "' is not defined; " +
+           (is_section_bound ? "list the section's entries in an array instead"
+                             : way_to_define(name));
 }
 
 }  // namespace plait::frontend

@@ -29,7 +29,20 @@ bool is_system_symbol(const std::string& name);
 /// The message, if calling a function of this name is an assertion failure.
 std::optional<std::string> failure_message(const std::string& name);
 
-/// The refusal for a call of a function that nothing defines.
-std::string undefined_function_refusal(const std::string& name);
+/// A function that nothing defines, as one call of it shows it.
+struct UndefinedFunction {
+    std::string name;
+    bool is_declared = true;
+    /// Its parameters and result are numbers, which is all that `--pure` takes.
+    bool is_numeric = false;
+    /// Its declaration promises that the result depends on the arguments alone.
+    bool is_const = false;
+};
+
+/// These end with a way out that works for this name.
+std::string undefined_function_refusal(const UndefinedFunction& function);
+std::string undefined_variable_refusal(const std::string& name);
+/// How the user can supply a function.
+std::string way_to_define(const std::string& name);
 
 }  // namespace plait::frontend

@@ -1,5 +1,6 @@
 #include "frontend/common/memory_orders.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace plait::frontend {
@@ -33,6 +34,12 @@ std::string order_refusal(OrderUse use) {
 }
 
 }  // namespace
+
+bool is_order_refusal(const std::string& reason) {
+    return std::ranges::any_of(
+        std::array{OrderUse::load, OrderUse::store, OrderUse::failure, OrderUse::other},
+        [&](OrderUse use) { return order_refusal(use) == reason; });
+}
 
 Value with_order(Builder& builder, Value order, OrderUse use, unsigned width,
                  const std::function<Value(plait_order)>& access) {

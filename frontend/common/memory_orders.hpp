@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 
 #include "frontend/ir/builder.hpp"
 
@@ -13,5 +14,7 @@ enum class OrderUse : std::uint8_t { load, store, failure, other };
 /// Refuses any that C forbids, since compilers differ: one strengthens it, one drops the access.
 Value with_order(Builder& builder, Value order, OrderUse use, unsigned width,
                  const std::function<Value(plait_order)>& access);
+
+bool is_order_refusal(const std::string& reason);
 
 }  // namespace plait::frontend

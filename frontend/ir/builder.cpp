@@ -89,7 +89,8 @@ void Builder::fail_if(Value condition, plait_failure failure, std::string messag
 
 void Builder::refuse(std::string reason) {
     terminate({.kind = Kind::refuse,
-               .origin = module_.derive_origin(origin_, SiteKind::refusal, std::move(reason))});
+               .origin = module_.derive_origin(origin_, SiteKind::refusal, std::move(reason)),
+               .resumes = static_cast<BlockId>(function_.blocks.size())});
 }
 
 void Builder::stop() {

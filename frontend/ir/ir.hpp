@@ -192,6 +192,8 @@ struct Terminator {
     unsigned exits = 0;
     /// What a branch passes on the way to each target.
     std::array<std::vector<ProbeId>, 2> probes = {};
+    /// Of a refusal, until the first pass: the code that follows it in the source.
+    BlockId resumes = none;
 };
 
 struct Phi {
@@ -245,6 +247,10 @@ struct Function {
     std::vector<Block> blocks;
     std::vector<Loop> loops;
     std::vector<std::string> stand_ins;
+    /// An attribute says that its own accesses race with nothing.
+    bool tolerates_races = false;
+    /// It models one of ThreadSanitizer's annotations, and so may hide a race.
+    bool is_annotation = false;
     /// Those that went with a branch whose targets became the same, or with an idle one.
     std::vector<ProbeId> uncounted_probes;
 
@@ -302,6 +308,8 @@ struct Module {
     /// Names without `__plait_native_`.
     std::vector<std::string> natives;
     SiteTable origins = SiteTable(1);
+    /// The `plait_tolerance` flags of the origins that have any.
+    std::map<Origin, unsigned> tolerated;
     /// How many instructions lowering has made.
     std::uint64_t operations = 0;
     bool has_probes = false;

@@ -39,6 +39,9 @@ void Output::move_to(Origin origin) {
 }
 
 plait_site Output::new_site(Origin origin) {
+    if (const auto found = module_.tolerated.find(origin); found != module_.tolerated.end()) {
+        tolerated_ += fmt::format("{{{}, {}}}, ", sites_.size(), found->second);
+    }
     sites_.push_back(module_.origins[origin]);
     return sites_.size() - 1;
 }
@@ -47,6 +50,16 @@ plait_site Output::new_site(Origin origin, SiteKind kind) {
     const plait_site site = new_site(origin);
     sites_[site].kind = kind;
     return site;
+}
+
+void Output::write_tolerated_sites() {
+    const auto tolerates = [](const std::string& native) {
+        return native.starts_with("tolerate_");
+    };
+    if (!tolerated_.empty() || std::ranges::any_of(module_.natives, tolerates)) {
+        write("const plait_tolerated_site __plait_tolerated_sites[] = {{{}{{0, 0}}}};\n",
+              tolerated_);
+    }
 }
 
 Program Output::finish() {

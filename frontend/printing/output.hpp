@@ -38,6 +38,9 @@ public:
         return module_.for_debugger ? "__attribute__((nodebug)) " : "";
     }
 
+    /// Comes after all code. Writes nothing unless the program tolerates some race.
+    void write_tolerated_sites();
+
     Program finish();
 
 private:
@@ -46,6 +49,8 @@ private:
     /// The source without its `#line` directives.
     std::string code_;
     SiteTable sites_ = SiteTable(1);
+    /// The entries of `__plait_tolerated_sites`.
+    std::string tolerated_;
     Origin position_ = 0;
 };
 

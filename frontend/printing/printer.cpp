@@ -104,6 +104,7 @@ Program print(const Module& module) {
                          module.functions[function].stand_ins.end());
     }
     out.write("\n");
+    out.write_tolerated_sites();
     Program program = out.finish();
     program.stand_ins.assign(stand_ins.begin(), stand_ins.end());
     return program;

@@ -27,6 +27,15 @@ namespace {
 using clang::Expr;
 using clang::QualType;
 
+bool is_hidden_from_thread_sanitizer(const clang::FunctionDecl* function) {
+    return function->hasAttr<clang::DisableSanitizerInstrumentationAttr>() ||
+           llvm::any_of(
+               function->specific_attrs<clang::NoSanitizeAttr>(),
+               [](const clang::NoSanitizeAttr* attribute) {
+                   return static_cast<bool>(attribute->getMask() & clang::SanitizerKind::Thread);
+               });
+}
+
 /// Connects the components, and lowers what comes before and after a function's statements.
 class FunctionLowering final : private Evaluator {
 public:
@@ -47,8 +56,11 @@ public:
             if (llvm::StringRef text = annotation->getAnnotation();
                 text.consume_front("plait.stand_in:")) {
                 builder_.function().stand_ins.push_back(text.str());
+            } else if (text == "plait.annotation") {
+                builder_.function().is_annotation = true;
             }
         }
+        builder_.function().tolerates_races = is_hidden_from_thread_sanitizer(declaration_);
         builder_.probe(ProbeKind::function);
         const Value result = receive_parameters();
         const bool uses_alloca = function_.survey().uses_alloca();

@@ -41,6 +41,13 @@ bool is_declared_nonnull(const clang::FunctionDecl* function, unsigned index) {
                          applies));
 }
 
+bool is_numeric(const Call& call) {
+    const auto is_number = [](QualType type) { return is_scalar(type) && !is_pointer(type); };
+    return is_number(call.result_type) && !call.callee->isVariadic() &&
+           llvm::all_of(call.arguments,
+                        [&](const Operand& operand) { return is_number(operand.type); });
+}
+
 }  // namespace
 
 Value Invoker::invoke(const Call& call) {
@@ -191,6 +198,9 @@ Value Invoker::invoke_undefined(const Call& call) {
         if (name == "end_thread_locals") {
             return builder_.call(program_.thread_local_ender(), {}, width);
         }
+        if (name == "ignores_lock_misuse") {
+            return constant(width, program_.input().leniency.lock_misuse ? 1 : 0);
+        }
         if (name.consume_front("program_mentions_")) {
             return constant(width, program_.linker().program_mentions(name) ? 1 : 0);
         }
@@ -206,22 +216,24 @@ Value Invoker::invoke_undefined(const Call& call) {
         (is_math_function(call.name) && llvm::any_of(call.arguments, is_real))) {
         return invoke_pure(call, symbol_name(call.callee, call.name));
     }
-    builder_.refuse(call.callee->getName().starts_with("__builtin_")
-                        ? "'" + call.callee->getNameAsString() +
-                              "' is not modelled; write it in standard C"
-                        : undefined_function_refusal(call.name));
-    return constant(width, 0);
+    builder_.refuse(
+        call.callee->getName().starts_with("__builtin_")
+            ? "'" + call.callee->getNameAsString() + "' is not modelled; write it in standard C"
+            : undefined_function_refusal({.name = call.name,
+                                          .is_declared = !call.callee->isImplicit(),
+                                          .is_numeric = is_numeric(call) && !call.arguments.empty(),
+                                          .is_const = call.callee->hasAttr<clang::ConstAttr>()}));
+    // No constant, so that both ways of a test of the result count as reachable.
+    return builder_.variable(width);
 }
 
 Value Invoker::invoke_pure(const Call& call, const std::string& symbol) {
-    const auto is_number = [](QualType type) { return is_scalar(type) && !is_pointer(type); };
     const unsigned width = layout_.width(call.result_type);
-    if (!is_number(call.result_type) || call.callee->isVariadic() ||
-        !llvm::all_of(call.arguments,
-                      [&](const Operand& operand) { return is_number(operand.type); })) {
+    if (!is_numeric(call)) {
         builder_.refuse("'" + call.name +
                         "' cannot be treated as pure, which takes fixed numeric parameters and a "
-                        "numeric result; add its source file");
+                        "numeric result; " +
+                        way_to_define(call.name));
         return constant(width, 0);
     }
     return builder_.resize(
