@@ -1,11 +1,10 @@
+#include "cancellation.h"
 #include "format.h"
 #include "stream.h"
 
 #define ERROR_TEXT \
     STAND_IN("Only the error numbers that plait's models return have their own text.")
 
-int dprintf(int descriptor, const char* format, ...);
-int vdprintf(int descriptor, const char* format, __builtin_va_list arguments);
 int snprintf(char* buffer, size_t size, const char* format, ...);
 _Noreturn void exit(int status);
 
@@ -55,24 +54,31 @@ int __xpg_strerror_r(int error, char* buffer, size_t size) {
     return ERROR_IF((size_t)snprintf(buffer, size, "%s", strerror(error)) >= size, PLAIT_ERANGE);
 }
 
+/* No cancellation point, since the caller holds the stream's lock. */
+static int print_part(const char* format, ...) {
+    RETURN_WITH_ARGUMENTS(format, __plait_format(NULL, TO_OUTPUT, format, arguments));
+}
+
 void perror(const char* prefix) {
+    optional_cancellation_point();
     enter_stream(STANDARD_ERROR);
     if (prefix && *prefix) {
-        dprintf(STANDARD_ERROR, "%s: ", prefix);
+        print_part("%s: ", prefix);
     }
-    dprintf(STANDARD_ERROR, "%s\n", strerror(__plait_errno));
+    print_part("%s\n", strerror(__plait_errno));
     leave_stream(STANDARD_ERROR);
 }
 
 static void report(const char* format, __builtin_va_list arguments, _Bool with_errno) {
+    optional_cancellation_point();
     enter_stream(STANDARD_ERROR);
     if (format) {
-        vdprintf(STANDARD_ERROR, format, arguments);
+        __plait_format(NULL, TO_OUTPUT, format, arguments);
     }
     if (with_errno) {
-        dprintf(STANDARD_ERROR, format ? ": %s" : "%s", strerror(__plait_errno));
+        print_part(format ? ": %s" : "%s", strerror(__plait_errno));
     }
-    dprintf(STANDARD_ERROR, "\n");
+    print_part("\n");
     leave_stream(STANDARD_ERROR);
 }
 

@@ -1,3 +1,4 @@
+#include "cancellation.h"
 #include "format.h"
 #include "parse.h"
 #include "stream.h"
@@ -26,6 +27,7 @@ static int read_end(int descriptor) {
 }
 
 static int read_stream(int descriptor) {
+    optional_cancellation_point();
     int end = read_end(descriptor);
     use_stream(descriptor);
     set_end_seen(1);
@@ -67,6 +69,7 @@ EMPTY_INPUT long getline(char** line, size_t* size, const struct stream* stream)
 }
 
 EMPTY_INPUT long read(int descriptor) {
+    cancellation_point();
     read_end(descriptor);
     return 0;
 }

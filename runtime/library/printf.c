@@ -1,8 +1,10 @@
+#include "cancellation.h"
 #include "format.h"
 #include "stream.h"
 
 /* glibc formats for standard error, which has no buffer, before it takes the lock. */
 static int print(int descriptor, const char* format, __builtin_va_list arguments) {
+    optional_cancellation_point();
     _Bool locks_first = STREAMS_HAVE_STATE && descriptor == STANDARD_OUTPUT;
     if (locks_first) {
         enter_stream(descriptor);
@@ -20,6 +22,7 @@ int vprintf(const char* format, __builtin_va_list arguments) {
 }
 
 int vdprintf(int descriptor, const char* format, __builtin_va_list arguments) {
+    optional_cancellation_point();
     require_output(descriptor);
     return __plait_format(NULL, TO_OUTPUT, format, arguments);
 }

@@ -20,7 +20,6 @@ SIGNALS(pthread_kill)
 SIGNALS(raise)
 SIGNALS(kill)
 SIGNALS(alarm)
-SIGNALS(pause)
 SIGNALS(setitimer)
 SIGNALS(timer_create)
 

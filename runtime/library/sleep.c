@@ -24,6 +24,11 @@ int usleep(unsigned microseconds) {
     return 0;
 }
 
+/* No signal is ever sent, so only cancellation ends it. */
+int pause(void) {
+    __plait_await_cancellation();
+}
+
 /* No signal interrupts a sleep, so the time that remains is never written. */
 int nanosleep(const struct plait_timespec* duration, struct plait_timespec* remaining) {
     (void)remaining;

@@ -1,6 +1,8 @@
 /* Unformatted output. It changes no memory, so a spin loop that prints can still stutter. */
 #include "stream.h"
 
+#include "cancellation.h"
+
 static const struct stream streams[] = {{STANDARD_INPUT}, {STANDARD_OUTPUT}, {STANDARD_ERROR}};
 
 /* Constant, so that reading them yields no term. */
@@ -18,6 +20,7 @@ static int put_byte(int byte) {
 }
 
 int putc_unlocked(int byte, const struct stream* stream) {
+    optional_cancellation_point();
     require_output(stream->descriptor);
     __plait_use_stream_unlocked(stream->descriptor);
     return put_byte(byte);
@@ -28,6 +31,7 @@ int putchar_unlocked(int byte) {
 }
 
 int fputc(int byte, const struct stream* stream) {
+    optional_cancellation_point();
     require_output(stream->descriptor);
     use_stream(stream->descriptor);
     return put_byte(byte);
@@ -47,6 +51,7 @@ static int put_text(const char* text, int descriptor) {
     for (char byte; (byte = text[length]); length++) {
         __plait_output(byte);
     }
+    optional_cancellation_point();
     use_stream(descriptor);
     return length;
 }
@@ -71,6 +76,7 @@ static void put_bytes(int descriptor, const void* bytes, size_t size) {
 }
 
 long write(int descriptor, const void* bytes, size_t size) {
+    cancellation_point();
     put_bytes(descriptor, bytes, size);
     return (long)size;
 }
@@ -79,6 +85,7 @@ size_t fwrite(const void* items, size_t size, size_t count, const struct stream*
     if (size * count == 0) {
         return 0;
     }
+    optional_cancellation_point();
     enter_stream(stream->descriptor);
     put_bytes(stream->descriptor, items, size * count);
     leave_stream(stream->descriptor);
@@ -87,6 +94,7 @@ size_t fwrite(const void* items, size_t size, size_t count, const struct stream*
 
 /* Nothing is buffered, and nothing fails. */
 int fflush(const struct stream* stream) {
+    optional_cancellation_point();
     if (!stream) {
         use_stream(STANDARD_INPUT);
         use_stream(STANDARD_OUTPUT);

@@ -25,6 +25,7 @@ static void unlock(void* unused) {
     X(sleep(0)) X(usleep(0)) X(nanosleep(&zero, NULL)) X(nanosleep(&invalid, NULL))       \
     X(clock_nanosleep(CLOCK_MONOTONIC, 0, &zero, NULL)) X(thrd_sleep(&zero, NULL))        \
     X(poll(NULL, 0, 0)) X(select(0, NULL, NULL, NULL, &(struct timeval){0}))              \
+    X(pause()) X(write(1, "x", 1)) X(read(0, &chosen, 1))                                 \
     X(sched_yield()) X(pthread_join(pthread_self(), NULL))                                \
     X(sem_wait(&empty)) X(sem_wait(&full)) X(sem_trywait(&empty)) X(sem_post(&full))      \
     X(sem_timedwait(&full, &zero)) X(sem_timedwait(&full, &invalid))                      \

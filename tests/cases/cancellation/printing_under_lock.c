@@ -1,0 +1,3 @@
+// expect: sc=deadlock tso=deadlock
+#define PRINTS_UNDER_LOCK
+#include "printing.h"
