@@ -30,16 +30,23 @@ add_library(plait_drivers STATIC
   compile/link_flags.cpp
   compile/recipe.cpp
   explore/process_runner.cpp
+  findings/actions.cpp
   findings/dependencies.cpp
   findings/distinct_failures.cpp
   findings/finding.cpp
+  findings/instances.cpp
   findings/interplay.cpp
+  findings/memory_names.cpp
   findings/narrator.cpp
+  findings/operand_routes.cpp
+  findings/shape_paths.cpp
   findings/source_map.cpp
   findings/steps.cpp
   findings/store_buffer_notes.cpp
   findings/trace_names.cpp
   findings/violation_kinds.cpp
+  findings/weak_orders.cpp
+  findings/wrappers.cpp
   report/advice.cpp
   report/coverage.cpp
   report/html.cpp
@@ -67,7 +74,7 @@ add_library(plait_drivers STATIC
 target_include_directories(plait_drivers SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_drivers
   PUBLIC plait_trace fmt::fmt
-  PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json ${PLAIT_CLANG_LIBRARY} LLVM)
+  PRIVATE plait_lockset Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json ${PLAIT_CLANG_LIBRARY} LLVM)
 
 add_library(plait_build STATIC compile/build.cpp compile/compile_commands.cpp)
 target_link_libraries(plait_build PUBLIC

@@ -60,6 +60,7 @@ add_library(plait_frontend STATIC
   c/function/inline_assembly.cpp
   c/function/invoker.cpp
   c/function/lvalues.cpp
+  c/function/routes.cpp
   c/function/scalars.cpp
   c/function/scopes.cpp
   c/function/sizes.cpp
@@ -70,6 +71,7 @@ add_library(plait_frontend STATIC
   c/linker.cpp
   c/probes.cpp
   c/program.cpp
+  c/shapes.cpp
   c/symbols.cpp
   c/types.cpp
   instrument.cpp

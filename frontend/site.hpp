@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "frontend/operands.hpp"
+
 namespace plait::frontend {
 
 enum class SiteKind : std::uint8_t {
@@ -22,21 +24,6 @@ enum class SiteKind : std::uint8_t {
 /// How to show the value that an access reads or writes.
 enum class ValueFormat : std::uint8_t { unsigned_integer, signed_integer, pointer, floating };
 
-/// The parts of a struct or an array, by which a report names an offset.
-struct Shape {
-    struct Member {
-        /// Empty for an anonymous struct.
-        std::string name;
-        std::uint64_t offset = 0;
-        std::uint64_t size = 0;
-        std::shared_ptr<const Shape> shape;
-    };
-
-    std::vector<Member> members;
-    /// Then `members` holds the first element.
-    bool is_array = false;
-};
-
 /// A position in the source at which instrumented code calls the runtime.
 struct Site {
     SiteKind kind = SiteKind::other;
@@ -51,8 +38,12 @@ struct Site {
     unsigned column = 0;
     std::string function;
     std::string text;
-    /// Of a variable that has parts.
+    /// Of a variable.
     std::shared_ptr<const Shape> shape = {};
+    /// Of an access or a call in the user's code.
+    std::shared_ptr<const Operands> operands = {};
+    /// In a function that a system header defines.
+    bool in_system_header = false;
 };
 
 /// Indexed by `plait_site`; entry 0 is unused.

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "drivers/findings/narrator.hpp"
 #include "drivers/findings/steps.hpp"
+#include "drivers/findings/vocabulary.hpp"
+#include "drivers/findings/weak_orders.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -30,6 +33,29 @@ std::vector<Remark> remarks_with_failed_load(const runtime::Trace& trace) {
     return remarks;
 }
 
+std::vector<NamedMemory> memory_named_in(const Vocabulary& words, const std::vector<Step>& steps) {
+    const runtime::Trace& trace = words.names.trace();
+    std::vector<NamedMemory> named;
+    const auto add = [&](runtime::Address address) {
+        if (const std::optional<NamedMemory> memory = words.memory.explain(address);
+            memory && std::ranges::count(named, memory->name, &NamedMemory::name) == 0) {
+            named.push_back(*memory);
+        }
+    };
+    for (const Remark& remark : trace.remarks) {
+        add(remark.address);
+    }
+    for (const Step& step : steps) {
+        const EventRecord& event = trace.events[step.event];
+        add(has_address(event.operation.kind) ? event.address : 0);
+        if (moves_pointer(words.names, event)) {
+            add(static_cast<runtime::Address>(event.read));
+            add(static_cast<runtime::Address>(event.written));
+        }
+    }
+    return named;
+}
+
 }  // namespace
 
 Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sites, bool full) {
@@ -43,14 +69,51 @@ Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sit
     if (finding.message.empty()) {
         finding.message = meaning_of(finding.kind);
     }
-    finding.notes = narrate_remarks(names);
-    finding.passed = narrate_passed_violations(names);
+    const Vocabulary words(names);
+    const NeededOrders needed = orders_against_race(names);
+    finding.notes = narrate_remarks(words);
+    finding.weak_accesses = narrate_weak_accesses(words, needed);
+    finding.passed = narrate_passed_violations(words);
     finding.threads = names.threads();
     const Interplay interplay = interplay_of(linked);
-    finding.steps = steps_of(names, interplay, full);
-    finding.overtakings = overtakings_of(names, interplay);
-    std::ranges::move(narrate_last_steps(names), std::back_inserter(finding.steps));
+    finding.steps = steps_of(words, interplay, needed, full);
+    finding.overtakings = overtakings_of(words, interplay);
+    finding.named_memory = memory_named_in(words, finding.steps);
+    std::ranges::move(narrate_last_steps(words), std::back_inserter(finding.steps));
     return finding;
+}
+
+std::vector<StackedNote> weak_order_notes(const Finding& finding) {
+    std::vector<StackedNote> notes(finding.weak_accesses.size());
+    std::ranges::transform(finding.weak_accesses, notes.begin(), &WeakAccess::note);
+    if (!notes.empty()) {
+        notes.push_back({{},
+                         fmt::format("With {}, the two accesses would be ordered in this run.",
+                                     notes.size() == 1 ? "that" : "all of these")});
+    }
+    return notes;
+}
+
+std::vector<StackedNote> notes_with_callers(const Finding& finding) {
+    constexpr std::size_t most_callers = 4;
+    std::vector<StackedNote> notes = finding.notes;
+    if (!notes.empty() && !is_stuck(finding.kind)) {
+        const std::vector<Location>& stack = finding.notes.front().stack;
+        for (std::size_t i = 1; i < std::min(stack.size(), most_callers + 1); ++i) {
+            notes.insert(notes.begin() + i,
+                         {stack[i], "from this call of " + stack[i - 1].function});
+        }
+    }
+    return notes;
+}
+
+std::vector<Location> headline_locations(const Finding& finding) {
+    const std::size_t count = finding.kind == ViolationKind::data_race ? 2 : 1;
+    std::vector<Location> locations;
+    for (std::size_t i = 0; i < std::min(count, finding.notes.size()); ++i) {
+        locations.push_back(finding.notes[i].shown());
+    }
+    return locations;
 }
 
 std::string signature_of(const runtime::Trace& trace, const frontend::SiteTable& sites) {

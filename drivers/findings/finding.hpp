@@ -28,14 +28,17 @@ struct Finding {
     runtime::ViolationKind kind{};
     std::string message;
     /// The culprit first.
-    std::vector<Note> notes;
+    std::vector<StackedNote> notes;
+    /// Of a race: with all of these as strong as they need to be, this run would not have it.
+    std::vector<WeakAccess> weak_accesses;
+    std::vector<NamedMemory> named_memory;
     /// Names, by thread id.
     std::vector<std::string> threads;
     std::vector<Step> steps;
     std::vector<Overtaking> overtakings;
     std::optional<ScComparison> under_sc;
     /// The earlier violations that the run goes past. The texts are their kinds.
-    std::vector<Note> passed;
+    std::vector<StackedNote> passed;
     /// What the program printed in the run.
     std::string output;
     /// Empty if it could not be saved.
@@ -57,7 +60,16 @@ Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sit
 std::string signature_of(const runtime::Trace& trace, const frontend::SiteTable& sites);
 
 /// Whether the finding needs TSO, which loads overtook which stores, and where fences would go.
-std::vector<Note> store_buffer_notes(const Finding& finding);
+std::vector<StackedNote> store_buffer_notes(const Finding& finding);
+
+/// The accesses that were too weak to prevent a race, and what stronger ones would achieve.
+std::vector<StackedNote> weak_order_notes(const Finding& finding);
+
+/// The finding's notes, with one more for each of the nearest calls around a failure.
+std::vector<StackedNote> notes_with_callers(const Finding& finding);
+
+/// The lines by which a list names the finding: both of a race, and otherwise one.
+std::vector<Location> headline_locations(const Finding& finding);
 
 /// Where and why a run ended as it did.
 Note explain_ending(const runtime::Trace& trace, const frontend::SiteTable& sites);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
+#include <vector>
 
 namespace plait::drivers {
 
@@ -22,6 +24,21 @@ struct Location {
 struct Note {
     Location location;
     std::string text;
+};
+
+/// A note that may say which calls led to its location.
+struct StackedNote {
+    Location location;
+    std::string text;
+    /// `location` and then the user's calls around it; or empty.
+    std::vector<Location> stack = {};
+    /// How many of those lie in wrappers.
+    std::size_t wrapped = 0;
+
+    /// The line that a reader is sent to.
+    const Location& shown() const { return wrapped != 0 ? stack[wrapped] : location; }
+    /// The same, but unknown unless `location` is in a wrapper.
+    Location caller() const { return wrapped != 0 ? stack[wrapped] : Location{}; }
 };
 
 }  // namespace plait::drivers

@@ -6,7 +6,8 @@
 #include <map>
 #include <set>
 
-#include "drivers/findings/steps.hpp"
+#include "drivers/findings/actions.hpp"
+#include "drivers/findings/operand_routes.hpp"
 #include "drivers/findings/violation_kinds.hpp"
 #include "drivers/system/text.hpp"
 
@@ -25,37 +26,35 @@ const Remark* culprit_of(const runtime::Trace& trace) {
     return found == trace.remarks.end() ? nullptr : &*found;
 }
 
+/// The library may be at work with no call of the user's around it, as when `free` is a key's
+/// destructor or a thread's function.
+bool is_outside_users_code(const TraceNames& names, const Remark& remark) {
+    return names.origin(remark.context, remark.site).site == 0;
+}
+
+Location location_of_remark(const TraceNames& names, const Remark& remark) {
+    return names.sites().location(is_outside_users_code(names, remark)
+                                      ? names.last_users_site(remark.thread, remark.event)
+                                      : names.origin(remark.context, remark.site).site);
+}
+
 class Narrator {
 public:
-    explicit Narrator(const TraceNames& names) : names_(names), trace_(names.trace()) {}
+    explicit Narrator(const Vocabulary& words)
+        : words_(words), names_(words.names), memory_(words.memory), trace_(names_.trace()) {}
 
-    Note ending() const {
-        const Remark* culprit = culprit_of(trace_);
-        if (culprit == nullptr) {
-            return {{}, std::string(trace_.outcome.message())};
-        }
-        const frontend::Site& site = names_.sites()[culprit->site];
-        const bool site_explains =
-            site.kind == frontend::SiteKind::failure || site.kind == frontend::SiteKind::refusal;
-        return {location(*culprit),
-                site_explains ? site.text : std::string(trace_.outcome.message())};
-    }
-
-    std::vector<Note> notes() const {
+    std::vector<StackedNote> notes() const {
         std::multimap<int, Remark> ranked;
         for (const Remark& remark : trace_.remarks) {
             if (is_news(remark)) {
                 ranked.emplace(rank(remark), remark);
             }
         }
-        std::vector<Note> result;
+        std::vector<StackedNote> result;
         for (const auto& [order, remark] : ranked) {
-            result.push_back({location(remark),
-                              fmt::format("{} {}{}", names_.thread(remark.thread), part(remark),
-                                          is_outside_users_code(remark) ? afterwards : "")});
-            if (remark.role == Role::culprit) {
-                add_callers(remark, result);
-            }
+            result.push_back(
+                note(remark, fmt::format("{} {}{}", names_.thread(remark.thread), part(remark),
+                                         is_outside_users_code(names_, remark) ? afterwards : "")));
         }
         if (const Remark* culprit = culprit_of(trace_); culprit != nullptr && is_memory_error()) {
             add_object(culprit->address, result);
@@ -63,13 +62,14 @@ public:
         return result;
     }
 
-    std::vector<Note> passed() const {
-        std::vector<Note> result;
+    std::vector<StackedNote> passed() const {
+        std::vector<StackedNote> result;
         std::set<std::pair<ViolationKind, std::string>> seen;
         for (const runtime::PassedViolation& violation : trace_.passed) {
-            const Location where = location(violation.culprit);
-            if (seen.emplace(violation.kind, where.text()).second) {
-                result.push_back({where, std::string(name_of(violation.kind))});
+            const StackedNote passed =
+                note(violation.culprit, std::string(name_of(violation.kind)));
+            if (seen.emplace(violation.kind, passed.shown().text()).second) {
+                result.push_back(passed);
             }
         }
         return result;
@@ -80,11 +80,11 @@ public:
         for (const Remark& remark : trace_.remarks) {
             const bool stuck = remark.role == Role::waits || remark.role == Role::spins;
             if (remark.role == Role::culprit && event_of(remark) == nullptr) {
-                steps.push_back({remark.thread, location(remark), action(remark), true});
+                steps.push_back(step(remark, action(remark), true));
             } else if (stuck && steps.size() < most_stuck) {
-                steps.push_back({remark.thread, location(remark),
-                                 remark.role == Role::spins ? "spins for good" : awaiting(remark),
-                                 !joins(remark)});
+                steps.push_back(
+                    step(remark, remark.role == Role::spins ? "spins for good" : awaiting(remark),
+                         !joins(remark)));
                 if (const Remark* holder = holder_for(remark);
                     holder != nullptr && holder->thread != remark.thread) {
                     steps.back().held_since = holder->event;
@@ -95,7 +95,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_callers = 4;
     static constexpr std::size_t most_stuck = 8;
     static constexpr std::string_view afterwards =
         ", after this line and in code that the library runs by itself";
@@ -111,16 +110,21 @@ private:
         return remark.event < trace_.events.size() ? &trace_.events[remark.event] : nullptr;
     }
 
-    /// The library may be at work with no call of the user's around it, as when `free` is a key's
-    /// destructor or a thread's function.
-    bool is_outside_users_code(const Remark& remark) const {
-        return names_.origin(remark.context, remark.site).site == 0;
+    StackedNote note(const Remark& remark, std::string text) const {
+        if (is_outside_users_code(names_, remark)) {
+            return {location_of_remark(names_, remark), std::move(text)};
+        }
+        return words_.wrappers.note(names_.chain(remark.context, remark.site), event_of(remark),
+                                    std::move(text));
     }
 
-    Location location(const Remark& remark) const {
-        return names_.sites().location(is_outside_users_code(remark)
-                                           ? names_.last_users_site(remark.thread, remark.event)
-                                           : names_.origin(remark.context, remark.site).site);
+    Step step(const Remark& remark, std::string text, bool marked) const {
+        const StackedNote where = note(remark, "");
+        return {.thread = remark.thread,
+                .location = where.location,
+                .text = std::move(text),
+                .marked = marked,
+                .caller = where.caller()};
     }
 
     bool is_news(const Remark& remark) const {
@@ -162,7 +166,7 @@ private:
             case Role::spins: return "spins in this loop, and nothing can end it";
             case Role::holds:
                 return fmt::format("locked {} here, and still holds it",
-                                   names_.memory(remark.address));
+                                   memory_.part(remark.address));
         }
         return is(ViolationKind::data_race)
                    ? fmt::format("{}, holding {}", action(remark), locks_held(remark))
@@ -171,15 +175,17 @@ private:
 
     std::string action(const Remark& remark) const {
         if (const EventRecord* event = event_of(remark)) {
-            return describe_action(names_, *event);
+            return describe_action(words_, *event);
         }
         const frontend::Site& site =
             names_.sites()[names_.origin(remark.context, remark.site).site];
         if (site.kind == frontend::SiteKind::access && !site.text.empty()) {
-            return "accesses " + site.text;
+            const bool is_named = note(remark, "").wrapped != 0 && remark.address != 0 &&
+                                  names_.object_at(remark.address) != nullptr;
+            return "accesses " + (is_named ? memory_.part(remark.address) : site.text);
         }
         return site.kind == frontend::SiteKind::call && !site.text.empty() ? "calls " + site.text
-               : is_outside_users_code(remark)                             ? "fails"
+               : is_outside_users_code(names_, remark)                     ? "fails"
                                                                            : "fails here";
     }
 
@@ -190,7 +196,7 @@ private:
             return "waits for " + names_.thread(event->address);
         }
         return event != nullptr && event->operation.kind == EventKind::lock
-                   ? "waits for " + names_.memory(event->address)
+                   ? "waits for " + memory_.part(event->address)
                    : waiting(remark);
     }
 
@@ -208,9 +214,9 @@ private:
         if (event->operation.kind != EventKind::lock) {
             return names_.object_at(event->address) == nullptr
                        ? waits
-                       : fmt::format("{} on {}", waits, names_.cell(event->address));
+                       : fmt::format("{} on {}", waits, memory_.part(subject_of(*event)));
         }
-        std::string text = fmt::format("{} for {}", waits, names_.memory(event->address));
+        std::string text = fmt::format("{} for {}", waits, memory_.part(event->address));
         if (const Remark* holder = holder_for(remark)) {
             text += holder->thread == remark.thread
                         ? ", which it holds itself"
@@ -260,62 +266,97 @@ private:
         }
         std::vector<std::string> names(held.size());
         std::ranges::transform(held, names.begin(), [&](const Hold& hold) {
-            return names_.memory(hold.first).append(hold.second);
+            return memory_.part(hold.first).append(hold.second);
         });
         return names.empty() ? "no mutex" : fmt::to_string(fmt::join(names, " and "));
     }
 
-    void add_callers(const Remark& remark, std::vector<Note>& notes) const {
-        std::vector<runtime::SiteId> chain = names_.chain(remark.context, remark.site);
-        std::erase_if(chain, [&](runtime::SiteId site) { return !names_.sites().is_users(site); });
-        for (std::size_t i = 1; i < std::min(chain.size(), most_callers + 1); ++i) {
-            notes.push_back(
-                {names_.sites().location(chain[i]),
-                 fmt::format("from this call of {}", names_.sites()[chain[i - 1]].function)});
-        }
-    }
-
-    void add_object(runtime::Address address, std::vector<Note>& notes) const {
+    void add_object(runtime::Address address, std::vector<StackedNote>& notes) const {
         const runtime::ObjectRecord* object = names_.object_near(address);
         if (object == nullptr) {
             return;
         }
         const bool heap = object->kind == ObjectKind::heap;
-        const std::string name = heap ? "the heap block" : names_.object(object->address);
+        const std::string own = memory_.object(object->address);
+        const std::string name = !heap                           ? own
+                                 : own == memory_.block(*object) ? "the heap block"
+                                                                 : "the heap block of " + own;
         std::string made = fmt::format("{} ({}) is {} here", name, counted(object->size, "byte"),
                                        heap ? "allocated" : "declared");
         if (address != object->address) {
             made += fmt::format("; the access is at byte {}",
                                 static_cast<std::int64_t>(address - object->address));
         }
-        if (const Location ended = names_.location(object->ended); ended.known()) {
-            notes.push_back({ended, name + (heap ? " is freed here" : " goes out of scope here")});
+        if (const StackedNote ended =
+                words_.wrappers.note(object->ended, nullptr,
+                                     name + (heap ? " is freed here" : " goes out of scope here"));
+            ended.location.known()) {
+            notes.push_back(heap ? ended : StackedNote{ended.location, ended.text});
         } else if (!heap && is(ViolationKind::use_after_free)) {
             made += "; it ended with " + names_.thread(object->owner);
         }
-        notes.push_back({names_.location(object->made), made});
+        notes.push_back(words_.wrappers.note(*object, made));
     }
 
+    const Vocabulary& words_;
     const TraceNames& names_;
+    const MemoryNames& memory_;
     const runtime::Trace& trace_;
 };
 
 }  // namespace
 
 Note narrate_ending(const TraceNames& names) {
-    return Narrator(names).ending();
+    const runtime::Trace& trace = names.trace();
+    const Remark* culprit = culprit_of(trace);
+    if (culprit == nullptr) {
+        return {{}, std::string(trace.outcome.message())};
+    }
+    const frontend::Site& site = names.sites()[culprit->site];
+    const bool site_explains =
+        site.kind == frontend::SiteKind::failure || site.kind == frontend::SiteKind::refusal;
+    return {location_of_remark(names, *culprit),
+            site_explains ? site.text : std::string(trace.outcome.message())};
 }
 
-std::vector<Note> narrate_remarks(const TraceNames& names) {
-    return Narrator(names).notes();
+std::vector<StackedNote> narrate_remarks(const Vocabulary& words) {
+    return Narrator(words).notes();
 }
 
-std::vector<Note> narrate_passed_violations(const TraceNames& names) {
-    return Narrator(names).passed();
+std::vector<StackedNote> narrate_passed_violations(const Vocabulary& words) {
+    return Narrator(words).passed();
 }
 
-std::vector<Step> narrate_last_steps(const TraceNames& names) {
-    return Narrator(names).last_steps();
+std::vector<Step> narrate_last_steps(const Vocabulary& words) {
+    return Narrator(words).last_steps();
+}
+
+std::vector<WeakAccess> narrate_weak_accesses(const Vocabulary& words, const NeededOrders& needed) {
+    const runtime::Trace& trace = words.names.trace();
+    std::vector<WeakAccess> accesses;
+    std::set<std::pair<std::string, std::string>> seen;
+    for (const auto& [index, order] : needed) {
+        const EventRecord& event = trace.events[index];
+        const bool failed = event.operation.kind == EventKind::update && !event.wrote;
+        // A fence orders what lies beyond the access, and not the access itself.
+        const bool fence_helps = order_taken(event) == runtime::MemoryOrder::relaxed &&
+                                 order != runtime::MemoryOrder::acq_rel &&
+                                 std::ranges::count(trace.remarks, index, &Remark::event) == 0;
+        const StackedNote note = words.wrappers.note(
+            event,
+            fmt::format("{} {} with {} order; it needs {}{}{}", words.names.thread(event.thread),
+                        failed ? "fails to update " + target_of(words, event)
+                               : describe_action(words, event),
+                        name_of(order_taken(event)), name_of(order), failed ? " on failure" : "",
+                        !fence_helps        ? ""
+                        : is_release(order) ? ", or a release fence before it"
+                                            : ", or an acquire fence after it"));
+        if (seen.emplace(note.shown().text(), note.text).second) {
+            accesses.push_back({event.thread, note, std::string(name_of(order_taken(event))),
+                                std::string(name_of(order))});
+        }
+    }
+    return accesses;
 }
 
 }  // namespace plait::drivers

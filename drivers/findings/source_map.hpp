@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
+#include <string>
 
 #include "drivers/findings/location.hpp"
 #include "frontend/site.hpp"
@@ -16,6 +18,7 @@ public:
 
     /// A site with no file if there is none with that id.
     const frontend::Site& operator[](runtime::SiteId id) const;
+    std::size_t size() const { return sites_.size(); }
     bool is_users(runtime::SiteId id) const;
     Location location(runtime::SiteId id) const;
 

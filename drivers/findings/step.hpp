@@ -27,17 +27,42 @@ struct Step {
     /// Its event; or for a thread that is stuck, the one at which another took the awaited mutex.
     runtime::TraceEvent event = runtime::no_event;
     runtime::TraceEvent held_since = runtime::no_event;
+    /// If `location` is in a wrapper, the line that called it.
+    Location caller = {};
+    /// The memory order of an atomic access or a fence, and the one that it should have had.
+    std::string order = {};
+    std::string needed_order = {};
 
-    /// The text with the remark.
-    std::string sentence() const { return remark.empty() ? text : text + " (" + remark + ")"; }
+    const Location& shown() const { return caller.known() ? caller : location; }
+    /// What a reader should notice, or empty.
+    std::string aside() const {
+        const std::string weak = needed_order.empty() ? "" : "too weak: needs " + needed_order;
+        return weak + (weak.empty() || remark.empty() ? "" : "; ") + remark;
+    }
+    std::string sentence() const { return aside().empty() ? text : text + " (" + aside() + ")"; }
 };
 
 /// Under TSO, a load that went ahead while an earlier store of its thread was still buffered.
 struct Overtaking {
     runtime::ThreadId thread = 0;
     /// The texts name the memory.
-    Note store;
-    Note load;
+    StackedNote store;
+    StackedNote load;
+};
+
+/// An atomic access that would have helped to order two racing ones, had it been stronger.
+struct WeakAccess {
+    runtime::ThreadId thread = 0;
+    StackedNote note;
+    std::string order;
+    std::string needed_order;
+};
+
+/// A name that the report has given to some memory.
+struct NamedMemory {
+    std::string name;
+    /// Where it was allocated or declared, and what it is.
+    StackedNote note;
 };
 
 }  // namespace plait::drivers

@@ -1,14 +1,17 @@
 #include "drivers/findings/steps.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
+#include <ranges>
 #include <set>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
+
+#include "drivers/findings/actions.hpp"
+#include "drivers/findings/operand_routes.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -23,12 +26,8 @@ constexpr std::size_t kept_at_start = 10;
 constexpr std::size_t kept_at_end = 30;
 constexpr std::size_t kept_before_mark = 3;
 constexpr std::size_t most_reordered = 12;
+constexpr std::size_t most_explained = 8;
 constexpr std::size_t least_omitted = 4;
-
-bool is_access(const EventRecord& event) {
-    const EventKind kind = event.operation.kind;
-    return kind == EventKind::load || kind == EventKind::store || kind == EventKind::update;
-}
 
 /// What a library call is made for, as opposed to its bookkeeping.
 bool is_landmark(const EventRecord& event) {
@@ -66,23 +65,11 @@ Weight least_weight(std::string_view callee) {
     return synchronises ? synchronisation_weight : memory_weight;
 }
 
-/// Whether "locks m" says all that "locks m in pthread_mutex_lock" would.
-bool goes_without_saying(const EventRecord& event, std::string_view callee) {
-    switch (event.operation.kind) {
-        case EventKind::create: return callee.ends_with("_create");
-        case EventKind::join: return callee.ends_with("_join");
-        case EventKind::lock: return callee.ends_with("_lock");
-        case EventKind::unlock: return callee.ends_with("_unlock");
-        case EventKind::free: return callee == "free";
-        default: return false;
-    }
-}
-
 /// A step of the report: one event, or several of one copy or library call.
 struct Entry {
     TraceEvent event;
     bool marked;
-    /// A store buffer made a difference here.
+    /// A store buffer, or too weak an order, made a difference here.
     bool reordered;
     bool several = false;
 };
@@ -90,8 +77,13 @@ struct Entry {
 /// Decides which events a reader needs.
 class Selection {
 public:
-    Selection(const TraceNames& names, const Interplay& interplay)
-        : names_(names), interplay_(interplay), events_(names.trace().events) {
+    Selection(const Vocabulary& words, const Interplay& interplay, const NeededOrders& needed)
+        : words_(words),
+          names_(words.names),
+          interplay_(interplay),
+          needed_(needed),
+          events_(names_.trace().events) {
+        const TraceNames& names = words.names;
         for (const runtime::Remark& remark : names.trace().remarks) {
             if (remark.role == runtime::Role::culprit || remark.role == runtime::Role::rival) {
                 marked_.insert(remark.event);
@@ -115,9 +107,11 @@ public:
         std::vector<Entry> result;
         for (TraceEvent index = 0; index < events_.size(); ++index) {
             const bool marked = marked_.contains(index);
-            const bool reordered =
-                interplay_.delayed.contains(index) || interplay_.overtaken.contains(index);
-            if (!marked && !reordered && !matters(events_[index])) {
+            const bool reordered = interplay_.delayed.contains(index) ||
+                                   interplay_.overtaken.contains(index) || needed_.contains(index);
+            if (!marked && !reordered &&
+                (!matters(events_[index]) ||
+                 (!result.empty() && repeats(events_[result.back().event], events_[index])))) {
                 continue;
             }
             if (result.empty() || !continues(events_[result.back().event], events_[index])) {
@@ -158,14 +152,15 @@ private:
         }
         if (!is_access(event)) {
             return is_landmark(event) ||
-                   (event.operation.kind == EventKind::fence && from.call == 0);
+                   (event.operation.kind == EventKind::fence && from.call == 0 &&
+                    event.operation.order != runtime::MemoryOrder::relaxed);
         }
         const ObjectRecord* object = names_.object_at(event.address);
         if (from.call != 0 &&
             (weight_of(event) < heaviest_of_callee_.at(callee(event)) || !is_users(object))) {
             return false;
         }
-        return object == nullptr || is_shared(*object);
+        return object == nullptr || (is_shared(*object) && !reads_a_name(words_, event));
     }
 
     bool is_users(const ObjectRecord* object) const {
@@ -178,6 +173,14 @@ private:
                (object.kind != ObjectKind::constant && involved_.contains(&object));
     }
 
+    /// As in a spin loop.
+    bool repeats(const EventRecord& last, const EventRecord& next) const {
+        return last.thread == next.thread && last.site == next.site && is_access(next) &&
+               last.address == next.address && last.read == next.read && !last.wrote &&
+               !next.wrote &&
+               names_.chain(last.context, last.site) == names_.chain(next.context, next.site);
+    }
+
     bool continues(const EventRecord& last, const EventRecord& next) const {
         if (last.thread != next.thread || !is_access(last) || !is_access(next)) {
             return false;
@@ -188,8 +191,10 @@ private:
                                last.ordinal != next.ordinal;
     }
 
+    const Vocabulary& words_;
     const TraceNames& names_;
     const Interplay& interplay_;
+    const NeededOrders& needed_;
     std::span<const EventRecord> events_;
     std::set<TraceEvent> marked_;
     /// Objects that the violation concerns, or that a thread besides their owner touched.
@@ -197,7 +202,41 @@ private:
     std::unordered_map<std::string_view, Weight> heaviest_of_callee_;
 };
 
-std::vector<bool> entries_to_keep(const std::vector<Entry>& entries, bool full) {
+/// The last steps of each thread that has a part in the ending, the stores that those read, and the
+/// last change to what a thread waits for.
+std::set<TraceEvent> causes_of_ending(const runtime::Trace& trace, const Interplay& interplay,
+                                      const std::vector<Entry>& entries) {
+    std::set<TraceEvent> causes;
+    for (const runtime::Remark& remark :
+         trace.remarks.first(std::min(trace.remarks.size(), most_explained))) {
+        causes.insert(remark.event);
+        std::size_t wanted = remark.role == runtime::Role::holds ? 0 : kept_before_mark;
+        bool wants_change =
+            remark.role == runtime::Role::waits && remark.event < trace.events.size();
+        for (const Entry& entry : std::views::reverse(entries)) {
+            const EventRecord& event = trace.events[entry.event];
+            if (entry.event > remark.event) {
+                continue;
+            }
+            if (event.thread == remark.thread && wanted > 0) {
+                --wanted;
+                causes.insert(entry.event);
+                if (const auto source = interplay.sources.find(entry.event);
+                    source != interplay.sources.end()) {
+                    causes.insert(source->second);
+                }
+            } else if (wants_change && event.thread != remark.thread && is_access(event) &&
+                       subject_of(event) == subject_of(trace.events[remark.event])) {
+                wants_change = false;
+                causes.insert(entry.event);
+            }
+        }
+    }
+    return causes;
+}
+
+std::vector<bool> entries_to_keep(const std::vector<Entry>& entries,
+                                  const std::set<TraceEvent>& causes, bool full) {
     std::vector<bool> kept(entries.size(),
                            full || entries.size() < kept_at_start + kept_at_end + least_omitted);
     std::size_t reordered = 0;
@@ -205,7 +244,8 @@ std::vector<bool> entries_to_keep(const std::vector<Entry>& entries, bool full) 
         if (entries[i].reordered && ++reordered <= most_reordered) {
             kept[i] = true;
         }
-        if (i < kept_at_start || i + kept_at_end >= entries.size()) {
+        if (i < kept_at_start || i + kept_at_end >= entries.size() ||
+            causes.contains(entries[i].event)) {
             kept[i] = true;
         }
         for (std::size_t back = 0; entries[i].marked && back <= std::min(i, kept_before_mark);
@@ -213,100 +253,39 @@ std::vector<bool> entries_to_keep(const std::vector<Entry>& entries, bool full) 
             kept[i - back] = true;
         }
     }
+    // The line that stands for one step would take its room.
+    for (std::size_t i = 1; i + 1 < entries.size(); ++i) {
+        kept[i] = kept[i] || (kept[i - 1] && kept[i + 1]);
+    }
     return kept;
 }
 
-/// The bits that a load uses: some of them for a bit-field, and none for a copy.
-runtime::Bits used_bits(const runtime::Trace& trace, const EventRecord& event) {
-    const auto& operation = event.operation;
-    return operation.kind == EventKind::load && operation.required != 0
-               ? trace.terms[operation.required].constant
-               : runtime::low_bits(8 * operation.size);
-}
-
-/// The memory as the user wrote it, or else by its object.
-std::string target_of(const TraceNames& names, const EventRecord& event) {
-    const frontend::Site& site = names.sites()[event.site];
-    // The site of a copy spells its target, not its source.
-    const bool copied =
-        event.operation.kind == EventKind::load && used_bits(names.trace(), event) == 0;
-    const bool written = !copied && names.sites().is_users(event.site) &&
-                         site.kind == frontend::SiteKind::access && !site.text.empty();
-    if (written) {
-        return site.text;
-    }
-    return event.operation.hidden ? names.cell(event.address) : names.memory(event.address);
-}
-
-std::string page_action(const TraceNames& names, const EventRecord& event) {
-    constexpr std::array verbs{"unmaps", "forbids access to", "allows only reads of",
-                               "allows writes to", "discards"};
-    const std::uint32_t count = event.operation.page_count;
-    return fmt::format("{} {} {} at {}",
-                       verbs.at(static_cast<std::size_t>(event.operation.page_change)), count,
-                       count == 1 ? "page" : "pages", names.memory(event.address));
-}
-
-std::string bare_action(const TraceNames& names, const EventRecord& event) {
-    const std::string target = target_of(names, event);
-    switch (event.operation.kind) {
-        case EventKind::create: return "starts " + names.thread(event.address);
-        case EventKind::join: return "joins " + names.thread(event.address);
-        case EventKind::load: return "reads " + target;
-        case EventKind::store: return "writes " + target;
-        case EventKind::update: return "updates " + target;
-        case EventKind::commit: return "commits its store to " + target;
-        case EventKind::fence: return "passes a fence";
-        case EventKind::free:
-            return (event.operation.local ? "leaves the scope of " : "frees ") +
-                   names.object(event.address);
-        case EventKind::pages: return page_action(names, event);
-        case EventKind::allocate: return "allocates " + names.object(event.address);
-        case EventKind::lock: return "locks " + target;
-        case EventKind::try_lock: return (event.read != 0 ? "locks " : "fails to lock ") + target;
-        case EventKind::unlock: return "unlocks " + target;
-        case EventKind::barrier_arrive: return "arrives at " + target;
-        case EventKind::barrier_leave: return "passes " + target;
-        default: return "gets here";
-    }
-}
-
-std::string with_values(const TraceNames& names, const EventRecord& event) {
-    const frontend::Site& site = names.sites()[event.site];
-    const auto value = [&](runtime::Bits bits) {
-        return names.value(bits, event.operation.size, site.format);
-    };
-    const std::string target = target_of(names, event);
-    if (event.operation.kind == EventKind::load) {
-        return fmt::format("reads {}: {}", target, value(event.read));
-    }
-    if (event.operation.kind == EventKind::store) {
-        return fmt::format("writes {} = {}", target, value(event.written));
-    }
-    return event.wrote ? fmt::format("updates {}: {} -> {}", target, value(event.read),
-                                     value(event.written))
-                       : fmt::format("fails to update {}: it is {}", target, value(event.read));
-}
-
-/// Whether the event's bits are the value of the lvalue at its site.
-bool has_values(const TraceNames& names, const Entry& entry) {
-    const runtime::Trace& trace = names.trace();
+Step step_of_entry(const Vocabulary& words, const NeededOrders& needed, const Entry& entry) {
+    const runtime::Trace& trace = words.names.trace();
     const EventRecord& event = trace.events[entry.event];
     const bool failed = std::ranges::any_of(trace.remarks, [&](const runtime::Remark& remark) {
         return remark.role == runtime::Role::culprit && remark.event == entry.event;
     });
-    return is_access(event) && names.sites().is_users(event.site) && !entry.several && !failed &&
-           event.written_undefined == 0 && event.ordinal == 0 &&
-           used_bits(trace, event) == runtime::low_bits(8 * event.operation.size);
-}
-
-Location location_of(const TraceNames& names, const EventRecord& event) {
-    return names.sites().location(names.origin(event.context, event.site).site);
+    const StackedNote note =
+        words.wrappers.note(event, entry.several || failed ? describe_action(words, event)
+                                                           : describe_with_values(words, event));
+    const bool has_order = words.names.sites().is_users(event.site) &&
+                           (is_access(event) || event.operation.kind == EventKind::fence);
+    const auto stronger = needed.find(entry.event);
+    return {.thread = event.thread,
+            .location = note.location,
+            .text = note.text,
+            .marked = entry.marked,
+            .event = entry.event,
+            .caller = note.caller(),
+            .order = std::string(has_order ? name_of(order_taken(event)) : ""),
+            .needed_order = std::string(stronger != needed.end() ? name_of(stronger->second) : "")};
 }
 
 /// Ties the newest step, which shows event `index`, to earlier ones.
-void connect(const TraceNames& names, const Interplay& interplay, TraceEvent index,
+void connect(const Vocabulary& words, const Interplay& interplay, TraceEvent index,
              const std::map<TraceEvent, std::size_t>& step_of, std::vector<Step>& steps) {
+    const TraceNames& names = words.names;
     const EventRecord& event = names.trace().events[index];
     Step& step = steps.back();
     if (interplay.delayed.contains(index)) {
@@ -315,7 +294,7 @@ void connect(const TraceNames& names, const Interplay& interplay, TraceEvent ind
     } else if (const auto store = interplay.overtaken.find(index);
                store != interplay.overtaken.end()) {
         step.remark =
-            "overtakes the store to " + target_of(names, names.trace().events[store->second]);
+            "overtakes the store to " + target_of(words, names.trace().events[store->second]);
     } else if (event.operation.kind == EventKind::commit && step_of.contains(event.issue)) {
         steps[step_of.at(event.issue)].commit = steps.size() - 1;
     }
@@ -328,26 +307,12 @@ void connect(const TraceNames& names, const Interplay& interplay, TraceEvent ind
 
 }  // namespace
 
-std::string describe_action(const TraceNames& names, const EventRecord& event) {
-    // Tracing opens with a lock event for each mutex that the set-up left locked.
-    if (event.operation.kind == EventKind::lock && event.site == names.trace().events[0].site &&
-        names.trace().events[0].operation.kind == EventKind::start) {
-        return "already holds " + names.memory(event.address);
-    }
-    const Origin origin = names.origin(event.context, event.site);
-    const std::string& callee = names.sites()[origin.site].text;
-    if (origin.call == 0 || callee.empty() || goes_without_saying(event, callee)) {
-        return bare_action(names, event);
-    }
-    if (is_access(event) && event.operation.hidden) {
-        return fmt::format("calls {} on {}", callee, names.cell(event.address));
-    }
-    return fmt::format("{} in {}", bare_action(names, event), callee);
-}
-
-std::vector<Step> steps_of(const TraceNames& names, const Interplay& interplay, bool full) {
-    const std::vector<Entry> entries = Selection(names, interplay).entries();
-    const std::vector<bool> kept = entries_to_keep(entries, full);
+std::vector<Step> steps_of(const Vocabulary& words, const Interplay& interplay,
+                           const NeededOrders& needed, bool full) {
+    const TraceNames& names = words.names;
+    const std::vector<Entry> entries = Selection(words, interplay, needed).entries();
+    const std::vector<bool> kept =
+        entries_to_keep(entries, causes_of_ending(names.trace(), interplay, entries), full);
     std::vector<Step> steps;
     std::map<TraceEvent, std::size_t> step_of;
     std::uint64_t omitted = 0;
@@ -360,22 +325,18 @@ std::vector<Step> steps_of(const TraceNames& names, const Interplay& interplay, 
             continue;
         }
         step_of.emplace(entries[i].event, steps.size());
-        steps.push_back({.thread = event.thread,
-                         .location = location_of(names, event),
-                         .text = has_values(names, entries[i]) ? with_values(names, event)
-                                                               : describe_action(names, event),
-                         .marked = entries[i].marked,
-                         .omitted_before = std::exchange(omitted, 0),
-                         .event = entries[i].event});
-        connect(names, interplay, entries[i].event, step_of, steps);
+        steps.push_back(step_of_entry(words, needed, entries[i]));
+        steps.back().omitted_before = std::exchange(omitted, 0);
+        connect(words, interplay, entries[i].event, step_of, steps);
     }
     return steps;
 }
 
-std::vector<Overtaking> overtakings_of(const TraceNames& names, const Interplay& interplay) {
+std::vector<Overtaking> overtakings_of(const Vocabulary& words, const Interplay& interplay) {
+    const TraceNames& names = words.names;
     const auto note = [&](TraceEvent index) {
         const EventRecord& event = names.trace().events[index];
-        return Note{location_of(names, event), target_of(names, event)};
+        return words.wrappers.note(event, target_of(words, event));
     };
     std::vector<Overtaking> overtakings;
     std::set<TraceEvent> stores;
@@ -383,7 +344,7 @@ std::vector<Overtaking> overtakings_of(const TraceNames& names, const Interplay&
     for (const auto& [load, store] : interplay.overtaken) {
         Overtaking found{names.trace().events[load].thread, note(store), note(load)};
         if (stores.insert(store).second &&
-            lines.emplace(found.thread, found.store.location.text(), found.load.location.text())
+            lines.emplace(found.thread, found.store.shown().text(), found.load.shown().text())
                 .second) {
             overtakings.push_back(std::move(found));
         }

@@ -22,23 +22,23 @@ std::string describe(const ScComparison& comparison) {
 
 }  // namespace
 
-std::vector<Note> store_buffer_notes(const Finding& finding) {
-    std::vector<Note> notes;
+std::vector<StackedNote> store_buffer_notes(const Finding& finding) {
+    std::vector<StackedNote> notes;
     if (finding.under_sc) {
         notes.push_back({{}, describe(*finding.under_sc)});
     }
     for (const auto& [thread, store, load] : finding.overtakings) {
-        notes.push_back(
-            {load.location, fmt::format("{} reads {} while its store to {} ({}) is still buffered",
+        notes.push_back(load);
+        notes.back().text = fmt::format("{} reads {} while its store to {} ({}) is still buffered",
                                         finding.threads.at(thread), load.text, store.text,
-                                        store.location.short_text())});
+                                        store.shown().short_text());
     }
     std::set<std::string> fenced;
     for (const auto& [thread, store, load] : finding.overtakings) {
-        if (finding.wants_fences() && fenced.insert(load.location.text()).second) {
-            notes.push_back({load.location,
-                             "atomic_thread_fence(memory_order_seq_cst) before this "
-                             "load would remove this run"});
+        if (finding.wants_fences() && fenced.insert(load.shown().text()).second) {
+            notes.push_back(load);
+            notes.back().text =
+                "atomic_thread_fence(memory_order_seq_cst) before this load would remove this run";
         }
     }
     return notes;

@@ -3,50 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace plait::drivers {
 namespace {
 
 using runtime::Address;
 using runtime::ContextKind;
-using runtime::ObjectKind;
 using runtime::ObjectRecord;
 using runtime::SiteId;
 
-template <class Float>
-std::string floating(runtime::Bits bits) {
-    Float number{};
-    std::memcpy(&number, &bits, sizeof number);
-    return fmt::format("{}", number);
-}
-
 Address address_of(const ObjectRecord* object) {
     return object->address;
-}
-
-/// ".cells[2].next", and "+N" for what is left of the offset.
-std::string path_to(const frontend::Shape* shape, std::uint64_t offset, bool smallest) {
-    std::string path;
-    while (shape != nullptr && (smallest || offset != 0)) {
-        const auto member = std::ranges::find_if(shape->members, [&](const auto& candidate) {
-            return shape->is_array
-                       ? candidate.size != 0
-                       : offset >= candidate.offset && offset - candidate.offset < candidate.size;
-        });
-        if (member == shape->members.end()) {
-            break;
-        }
-        if (shape->is_array) {
-            path += fmt::format("[{}]", offset / member->size);
-            offset %= member->size;
-        } else {
-            path += (member->name.empty() ? "" : ".") + member->name;
-            offset -= member->offset;
-        }
-        shape = member->shape.get();
-    }
-    return offset == 0 ? path : fmt::format("{}+{}", path, offset);
 }
 
 }  // namespace
@@ -63,11 +30,6 @@ TraceNames::TraceNames(const runtime::Trace& trace, const frontend::SiteTable& s
         objects_.push_back(&object);
     }
     std::ranges::sort(objects_, {}, address_of);
-    for (const ObjectRecord* object : objects_) {
-        if (object->kind == ObjectKind::heap) {
-            heap_blocks_[sites_.users_site(object->made)].push_back(object->address);
-        }
-    }
 }
 
 void TraceNames::note_thread(runtime::ThreadId thread, runtime::TraceContext context, SiteId site) {
@@ -113,10 +75,6 @@ SiteId TraceNames::last_users_site(runtime::ThreadId thread, runtime::TraceEvent
     return sites_.first_users_site();
 }
 
-Location TraceNames::location(const runtime::CallStack& place) const {
-    return sites_.location(sites_.users_site(place));
-}
-
 std::string TraceNames::thread(std::uint64_t id) const {
     if (id == 0) {
         return "main";
@@ -155,63 +113,6 @@ const ObjectRecord* TraceNames::object_near(Address address) const {
     }
     const auto nearest = std::ranges::min_element(objects_, {}, distance);
     return nearest != objects_.end() && distance(*nearest) < farthest ? *nearest : nullptr;
-}
-
-std::string TraceNames::name(const ObjectRecord& object) const {
-    const SiteId site = sites_.users_site(object.made);
-    const std::string from = site != 0 ? " from " + sites_.location(site).short_text() : "";
-    if (object.kind != ObjectKind::heap) {
-        const frontend::Site& variable = sites_[object.made.front()];
-        const bool named = variable.kind == frontend::SiteKind::object && !variable.text.empty();
-        return named ? variable.text : "object" + from;
-    }
-    const std::vector<Address>& siblings = heap_blocks_.at(site);
-    if (siblings.size() == 1) {
-        return "heap block" + from;
-    }
-    const auto index = std::ranges::lower_bound(siblings, object.address) - siblings.begin();
-    return fmt::format("heap block {}{}", index + 1, from);
-}
-
-std::string TraceNames::part(Address address, bool smallest) const {
-    const ObjectRecord* object = object_at(address);
-    if (object == nullptr) {
-        return fmt::format("{:#x}", address);
-    }
-    const std::uint64_t offset = address - object->address;
-    if (object->kind != ObjectKind::heap) {
-        return name(*object) + path_to(sites_[object->made.front()].shape.get(), offset, smallest);
-    }
-    return offset == 0 ? name(*object) : fmt::format("byte {} of {}", offset, name(*object));
-}
-
-std::string TraceNames::pointer(Address address) const {
-    if (address == 0) {
-        return "NULL";
-    }
-    if (std::string function = sites_.function_at(address); !function.empty()) {
-        return function;
-    }
-    const ObjectRecord* target = object_at(address);
-    return (target != nullptr && target->kind != ObjectKind::heap ? "&" : "") + object(address);
-}
-
-std::string TraceNames::value(runtime::Bits bits, unsigned size,
-                              frontend::ValueFormat format) const {
-    using frontend::ValueFormat;
-    if (format == ValueFormat::signed_integer && size != 0) {
-        return fmt::format("{}", runtime::as_signed(bits, 8 * size));
-    }
-    if (format == ValueFormat::pointer && size == sizeof(Address)) {
-        return pointer(static_cast<Address>(bits));
-    }
-    if (format == ValueFormat::floating && size >= sizeof(float)) {
-        return size == sizeof(float)    ? floating<float>(bits)
-               : size == sizeof(double) ? floating<double>(bits)
-                                        : floating<long double>(bits);
-    }
-    // A large unsigned value is usually several fields in one word.
-    return bits >> 32 != 0 ? fmt::format("{:#x}", bits) : fmt::format("{}", bits);
 }
 
 }  // namespace plait::drivers

@@ -34,7 +34,19 @@ std::string shortened(std::string text) {
 }
 
 std::string caption_of(const Step& step) {
-    return step.location.short_text() + (step.remark.empty() ? "" : ", " + step.remark);
+    std::string caption = step.shown().short_text();
+    for (const std::string& part : {step.order, step.aside()}) {
+        caption += part.empty() ? "" : ", " + part;
+    }
+    return caption;
+}
+
+std::string tooltip_of(const Step& step) {
+    const std::string wrapper =
+        step.caller.known()
+            ? fmt::format(", in {} at {}", step.location.function, step.location.text())
+            : "";
+    return fmt::format("{}: {}{}", step.shown().text(), step.sentence(), wrapper);
 }
 
 class Diagram {
@@ -136,24 +148,23 @@ private:
         const Step& step = steps_[index];
         const Lane& lane = lane_of(index);
         const double top = tops_[index];
-        const std::string svg =
-            fmt::format(R"(<g class="step{0}"><title>{1}</title>)"
-                        R"(<rect x="{2:.0f}" y="{3:.0f}" width="{4:.0f}" height="{5}" rx="4"/>)"
-                        R"(<text x="{6:.0f}" y="{7:.0f}">{8}</text>)"
-                        R"(<text class="caption" x="{6:.0f}" y="{9:.0f}">{10}</text></g>)",
-                        step.marked           ? " marked"
-                        : step.remark.empty() ? ""
-                                              : " delayed",
-                        html_text(step.location.text() + ": " + step.sentence()), lane.left, top,
-                        lane.width, box_height, lane.left + padding, top + 14, label(step.text),
-                        top + 28, label(caption_of(step)));
+        const std::string svg = fmt::format(
+            R"(<g class="step{0}"><title>{1}</title>)"
+            R"(<rect x="{2:.0f}" y="{3:.0f}" width="{4:.0f}" height="{5}" rx="4"/>)"
+            R"(<text x="{6:.0f}" y="{7:.0f}">{8}</text>)"
+            R"(<text class="caption" x="{6:.0f}" y="{9:.0f}">{10}</text></g>)",
+            step.marked            ? " marked"
+            : step.aside().empty() ? ""
+                                   : " delayed",
+            html_text(tooltip_of(step)), lane.left, top, lane.width, box_height,
+            lane.left + padding, top + 14, label(step.text), top + 28, label(caption_of(step)));
         const std::string omission =
             step.omitted_before == 0
                 ? ""
                 : fmt::format(R"(<text class="caption" x="{}" y="{:.0f}">... {}</text>)",
                               gutter / 2, top - row_height / 2,
                               counted(step.omitted_before, "more step"));
-        return omission + link_to(coverage_, step.location, svg);
+        return omission + link_to(coverage_, step.shown(), svg);
     }
 
     const Finding& finding_;

@@ -26,6 +26,7 @@ h1 { font-size: 22px; margin: 0 } h2 { font-size: 17px; margin: 28px 0 8px } p, 
 * + section { margin-top: 24px; padding-top: 24px; border-top: 1px solid var(--line) }
 a { color: var(--link); text-decoration: none } a:hover { text-decoration: underline }
 .verified { color: var(--good) } .violation { color: var(--bad) } .incomplete { color: var(--warn) }
+.stack { color: var(--faint); font-size: 13px; margin-bottom: 4px }
 .faint { color: var(--faint) } .reason { white-space: pre-wrap } .wide { overflow-x: auto }
 code, pre, .source, svg { font: 12px/1.6 ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace }
 table { border-collapse: collapse } .summary :is(th, td) { padding: 2px 24px 2px 0; text-align: left }
@@ -79,6 +80,9 @@ std::string legend_of(const Finding& finding) {
     }
     if (any_step([](const Step& step) { return step.held_since != runtime::no_event; })) {
         legend += " A dashed line joins a wait for a mutex to where its holder locked it.";
+    }
+    if (!finding.weak_accesses.empty()) {
+        legend += " An amber step is too weak to order them.";
     }
     if (any_step(&Step::buffered)) {
         legend += " An amber bar lasts while a store waits in its buffer.";
@@ -142,39 +146,63 @@ private:
     void write_tally() {
         add(R"(<p class="reason"><b>{}</b></p><ol>)", html_text(tally_of(report_)));
         for (const Finding& finding : report_.violations) {
+            std::vector<std::string> lines;
+            for (const Location& location : headline_locations(finding)) {
+                lines.push_back(html_text(location.short_text()));
+            }
             add(R"(<li><a href="#violation-{}">{} at {}</a></li>)", number_of(finding),
-                name_of(finding.kind), html_text(finding.location().short_text()));
+                name_of(finding.kind), fmt::join(lines, " and "));
         }
         add("</ol>");
     }
 
-    void write_notes(const std::vector<Note>& notes) {
+    std::string link(const Location& location) const {
+        return link_to(coverage_, location, html_text(location.short_text()));
+    }
+
+    void write_notes(const std::vector<StackedNote>& notes, bool with_stacks = true) {
         add("<ul>");
-        for (const auto& [location, text] : notes) {
-            add("<li>{}{}{}</li>", link_to(coverage_, location, html_text(location.short_text())),
-                location.known() ? ": " : "", html_text(text));
+        for (const StackedNote& note : notes) {
+            std::vector<std::string> frames;
+            for (const Location& frame : note.stack) {
+                frames.push_back(fmt::format("{} at {}", code(frame.function), link(frame)));
+            }
+            add("<li>{}{}{}{}</li>", link(note.shown()), note.location.known() ? ": " : "",
+                html_text(note.text),
+                with_stacks && frames.size() > 1
+                    ? fmt::format(R"(<div class="stack">in {}</div>)", fmt::join(frames, ", from "))
+                    : "");
         }
         add("</ul>");
     }
 
     void write_finding(const Finding& finding) {
         write_headline(fmt::format("violation ({})", name_of(finding.kind)), finding.message);
-        std::vector<Note> notes = finding.notes;
+        std::vector<StackedNote> notes = finding.notes;
+        std::ranges::move(weak_order_notes(finding), std::back_inserter(notes));
         std::ranges::move(store_buffer_notes(finding), std::back_inserter(notes));
         write_notes(notes);
-        for (const auto& [location, text] : notes) {
-            std::vector<std::string>& remarks = remarks_[{location.file, location.line}];
-            if (std::ranges::count(remarks, text) == 0) {
-                remarks.push_back(text);
+        for (const StackedNote& note : notes) {
+            for (const Location& location : {note.location, note.shown()}) {
+                std::vector<std::string>& remarks = remarks_[{location.file, location.line}];
+                if (std::ranges::count(remarks, note.text) == 0) {
+                    remarks.push_back(note.text);
+                }
             }
         }
         if (!finding.steps.empty()) {
             add(R"(<div class="wide">{}</div>)", render_diagram(finding, coverage_));
             add(R"(<p class="faint">{}</p>)", legend_of(finding));
         }
+        if (!finding.named_memory.empty()) {
+            notes.resize(finding.named_memory.size());
+            std::ranges::transform(finding.named_memory, notes.begin(), &NamedMemory::note);
+            add("<p>Names:</p>");
+            write_notes(notes, false);
+        }
         if (!finding.passed.empty()) {
             add("<p>On its way, this run goes past:</p>");
-            write_notes(finding.passed);
+            write_notes(finding.passed, false);
         }
         if (!finding.replay_command.empty()) {
             add("<p>To run it again: {}</p>", code(shell_command(finding.replay_command)));

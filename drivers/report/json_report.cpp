@@ -23,6 +23,15 @@ Json json_of(const Step& step) {
         json.update(json_of(step.location));
     }
     json["text"] = step.text;
+    if (step.caller.known()) {
+        json["caller"] = json_of(step.caller);
+    }
+    if (!step.order.empty()) {
+        json["order"] = step.order;
+    }
+    if (!step.needed_order.empty()) {
+        json["needed_order"] = step.needed_order;
+    }
     if (!step.remark.empty()) {
         json["remark"] = step.remark;
     }
@@ -35,9 +44,15 @@ Json json_of(const Step& step) {
     return json;
 }
 
-Json json_of(const Note& note) {
+Json json_of(const StackedNote& note) {
     Json json = json_of(note.location);
     json["text"] = note.text;
+    if (note.wrapped != 0) {
+        json["caller"] = json_of(note.shown());
+    }
+    for (const Location& frame : note.stack) {
+        json["stack"].push_back(json_of(frame));
+    }
     return json;
 }
 
@@ -81,10 +96,20 @@ Json json_of(const Finding& finding) {
     Json json = {{"kind", name_of(finding.kind)},
                  {"message", finding.message},
                  {"locations", Json::array()}};
-    for (const Note& note : finding.notes) {
+    for (const StackedNote& note : notes_with_callers(finding)) {
         if (note.location.known()) {
             json["locations"].push_back(json_of(note));
         }
+    }
+    for (const WeakAccess& access : finding.weak_accesses) {
+        json["too_weak"]
+            .emplace_back(json_of(access.note))
+            .update({{"thread", access.thread},
+                     {"order", access.order},
+                     {"needed_order", access.needed_order}});
+    }
+    for (const NamedMemory& memory : finding.named_memory) {
+        json["names"].emplace_back(json_of(memory.note))["name"] = memory.name;
     }
     if (!finding.schedule.empty()) {
         json["schedule"] = finding.schedule;
@@ -99,7 +124,7 @@ Json json_of(const Finding& finding) {
             entry["fence_before"] = json_of(load.location);
         }
     }
-    for (const Note& passed : finding.passed) {
+    for (const StackedNote& passed : finding.passed) {
         json["goes_past"].emplace_back(json_of(passed.location))["kind"] = passed.text;
     }
     if (!finding.output.empty()) {

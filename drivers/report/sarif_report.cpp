@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <filesystem>
@@ -59,13 +60,29 @@ Json location_of(const Location& location, const std::string& text) {
     return json;
 }
 
+Json stack_of(const StackedNote& note) {
+    Json stack = {{"message", message_of(note.text)}};
+    for (const Location& frame : note.stack) {
+        stack["frames"].push_back({{"location", location_of(frame, "in " + frame.function)}});
+    }
+    return stack;
+}
+
 Json thread_flows_of(const Finding& finding) {
     std::map<runtime::ThreadId, Json> steps;
     std::size_t order = 0;
     for (const Step& step : finding.steps) {
-        steps[step.thread].push_back({{"location", location_of(step.location, step.sentence())},
-                                      {"executionOrder", ++order},
-                                      {"importance", step.marked ? "essential" : "important"}});
+        const bool essential = step.marked || !step.needed_order.empty();
+        Json& entry = steps[step.thread].emplace_back(
+            Json{{"location", location_of(step.shown(), step.sentence())},
+                 {"executionOrder", ++order},
+                 {"importance", essential ? "essential" : "important"}});
+        if (!step.order.empty()) {
+            entry["state"]["memory order"] = message_of(step.order);
+        }
+        if (step.caller.known()) {
+            entry["stack"] = stack_of({step.location, step.text, {step.location, step.caller}});
+        }
     }
     Json flows = Json::array();
     for (const auto& [thread, locations] : steps) {
@@ -77,16 +94,24 @@ Json thread_flows_of(const Finding& finding) {
 Json result_of(const Finding& finding) {
     std::string text = finding.message;
     Json result = {{"ruleId", name_of(finding.kind)}, {"level", "error"}};
-    std::vector<Note> notes = finding.notes;
-    std::ranges::move(store_buffer_notes(finding), std::back_inserter(notes));
-    for (const auto& [location, note] : notes) {
-        text += fmt::format("\n{}{}{}", location.short_text(), location.known() ? ": " : "", note);
-        if (!location.known()) {
-            continue;
-        }
+    const auto add_location = [&](const Location& location, const std::string& note) {
         Json& list = result[result.contains("locations") ? "relatedLocations" : "locations"];
         list.push_back(location_of(location, note));
         list.back()["id"] = list.size();
+    };
+    std::vector<StackedNote> notes = notes_with_callers(finding);
+    std::ranges::move(weak_order_notes(finding), std::back_inserter(notes));
+    std::ranges::move(store_buffer_notes(finding), std::back_inserter(notes));
+    std::ranges::transform(finding.named_memory, std::back_inserter(notes), &NamedMemory::note);
+    for (const StackedNote& note : notes) {
+        const bool known = note.location.known();
+        text += fmt::format("\n{}{}{}", note.shown().short_text(), known ? ": " : "", note.text);
+        if (known) {
+            add_location(note.location, note.text);
+        }
+        if (note.stack.size() > 1) {
+            result["stacks"].push_back(stack_of(note));
+        }
     }
     if (result.contains("locations")) {
         result["locations"][0].erase("id");

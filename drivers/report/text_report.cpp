@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <span>
 
@@ -12,6 +13,7 @@ namespace plait::drivers {
 namespace {
 
 constexpr std::size_t most_notes = 24;
+constexpr std::size_t most_frames = 8;
 constexpr std::size_t most_output_lines = 40;
 
 fmt::terminal_color colour_of(Verdict verdict) {
@@ -47,7 +49,7 @@ std::vector<std::string_view> lines_of(std::string_view text) {
 bool has_namesakes(const std::vector<Step>& steps) {
     std::map<std::string, std::string_view> paths;
     return std::ranges::any_of(steps, [&](const Step& step) {
-        const std::string& path = step.location.file;
+        const std::string& path = step.shown().file;
         return paths.emplace(path.substr(path.rfind('/') + 1), path).first->second != path;
     });
 }
@@ -127,7 +129,11 @@ private:
     void write_tally() {
         heading(printable_lines(tally_of(report_)));
         for (const Finding& finding : report_.violations) {
-            line("  {:18}  {}  {}", name_of(finding.kind), printable(finding.location().text()),
+            std::vector<std::string> lines;
+            for (const Location& location : headline_locations(finding)) {
+                lines.push_back(printable(location.text()));
+            }
+            line("  {:18}  {}  {}", name_of(finding.kind), fmt::join(lines, " and "),
                  printable(finding.schedule));
         }
     }
@@ -156,14 +162,24 @@ private:
     void write_finding(const Finding& finding) {
         headline(fmt::format("violation ({})", name_of(finding.kind)), printable(finding.message));
         write_notes(finding.notes);
+        if (!finding.weak_accesses.empty()) {
+            heading("Too weak to order them:");
+            write_notes(weak_order_notes(finding));
+        }
         write_steps(finding);
-        if (const std::vector<Note> notes = store_buffer_notes(finding); !notes.empty()) {
+        if (!finding.named_memory.empty()) {
+            heading("Names:");
+            std::vector<StackedNote> notes(finding.named_memory.size());
+            std::ranges::transform(finding.named_memory, notes.begin(), &NamedMemory::note);
+            write_notes(notes, false);
+        }
+        if (const std::vector<StackedNote> notes = store_buffer_notes(finding); !notes.empty()) {
             heading("Store buffers:");
             write_notes(notes);
         }
         if (!finding.passed.empty()) {
             heading("On its way, this run goes past:");
-            write_notes(finding.passed);
+            write_notes(finding.passed, false);
         }
         write_output(finding.output);
         if (!finding.replay_command.empty()) {
@@ -172,10 +188,24 @@ private:
         }
     }
 
-    void write_notes(const std::vector<Note>& notes) {
-        for (const Note& note : std::span(notes).first(std::min(notes.size(), most_notes))) {
-            line("  {}{}{}", printable(note.location.text()), note.location.known() ? ": " : "",
+    void write_stack(const std::vector<Location>& stack) {
+        for (std::size_t i = 0; i < stack.size(); ++i) {
+            if (i + 1 < most_frames || i + 1 == stack.size()) {
+                line("      {} {} at {}", i == 0 ? "in" : "from", printable(stack[i].function),
+                     printable(stack[i].text()));
+            } else if (i + 1 == most_frames) {
+                line("      ... {}", counted(stack.size() - most_frames, "more call"));
+            }
+        }
+    }
+
+    void write_notes(const std::vector<StackedNote>& notes, bool with_stacks = true) {
+        for (const StackedNote& note : std::span(notes).first(std::min(notes.size(), most_notes))) {
+            line("  {}{}{}", printable(note.shown().text()), note.location.known() ? ": " : "",
                  printable(note.text));
+            if (with_stacks && note.stack.size() > 1) {
+                write_stack(note.stack);
+            }
         }
         if (notes.size() > most_notes) {
             line("  ... {} in the JSON report",
@@ -192,10 +222,11 @@ private:
         };
         const bool needs_folders = has_namesakes(finding.steps);
         const auto where = [&](const Step& step) {
-            return printable(needs_folders ? step.location.text() : step.location.short_text());
+            return printable(needs_folders ? step.shown().text() : step.shown().short_text());
         };
         const std::size_t thread_width = widest(finding.steps, thread);
         const std::size_t where_width = widest(finding.steps, where);
+        const std::size_t order_width = widest(finding.steps, std::mem_fn(&Step::order));
         heading("Trace:");
         const Step* previous = nullptr;
         for (const Step& step : finding.steps) {
@@ -207,9 +238,12 @@ private:
             const bool switches =
                 previous == nullptr || previous->thread != step.thread || step.omitted_before != 0;
             const std::string row =
-                fmt::format("{:{}}  {:{}}  {}", switches ? thread(step) : "", thread_width,
-                            where(step), where_width, printable(step.sentence()));
-            line("{}", step.marked ? emphasised("> " + row) : "  " + row);
+                fmt::format("{:{}}  {:{}}  {:{}}{}", switches ? thread(step) : "", thread_width,
+                            where(step), where_width, step.order,
+                            order_width + (order_width != 0 ? 2 : 0), printable(step.sentence()));
+            line("{}", step.marked                 ? emphasised("> " + row)
+                       : step.needed_order.empty() ? "  " + row
+                                                   : emphasised("! " + row));
             previous = &step;
         }
     }

@@ -129,36 +129,6 @@ bool ProgramLowering::show_to_debugger(const VarDecl* variable, Origin origin) {
     return true;
 }
 
-std::shared_ptr<const Shape> ProgramLowering::shape_of(clang::QualType type,
-                                                       const clang::ASTContext& context) {
-    const clang::ArrayType* array = context.getAsArrayType(type);
-    const clang::RecordType* record = type->getAsStructureType();
-    if ((array == nullptr && record == nullptr) || type->isVariablyModifiedType()) {
-        return nullptr;
-    }
-    const auto [entry, is_new] = shapes_.try_emplace(type.getCanonicalType().getTypePtr());
-    if (!is_new) {
-        return entry->second;
-    }
-    Shape shape{.members = {}, .is_array = array != nullptr};
-    const auto add = [&](llvm::StringRef name, std::uint64_t offset, clang::QualType part) {
-        // A flexible array takes all that is left.
-        const std::uint64_t size =
-            part->isIncompleteArrayType() ? ~offset : Layout(context).size(part);
-        shape.members.push_back({name.str(), offset, size, shape_of(part, context)});
-    };
-    if (array != nullptr) {
-        add("", 0, array->getElementType());
-    } else {
-        for (const clang::FieldDecl* field : record->getDecl()->fields()) {
-            if (!field->isBitField() && !field->getName().starts_with("__")) {
-                add(field->getName(), context.getFieldOffset(field) / 8, field->getType());
-            }
-        }
-    }
-    return entry->second = std::make_shared<const Shape>(std::move(shape));
-}
-
 Origin ProgramLowering::origin(const clang::Decl* owner, clang::SourceLocation location,
                                SiteKind kind, std::string text) {
     const clang::SourceManager& sources = owner->getASTContext().getSourceManager();

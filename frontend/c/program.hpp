@@ -9,6 +9,7 @@
 #include "frontend/c/clang_ast.hpp"
 #include "frontend/c/debug_types.hpp"
 #include "frontend/c/linker.hpp"
+#include "frontend/c/shapes.hpp"
 #include "frontend/ir/ir.hpp"
 
 namespace plait::frontend {
@@ -29,9 +30,10 @@ public:
     [[nodiscard]] bool is_used(const clang::FunctionDecl* definition) const {
         return definition == entry_ || functions_.contains(definition);
     }
-    /// Null unless it is a struct or an array. Reserved names, as in the system's locks, are left
-    /// out.
-    std::shared_ptr<const Shape> shape_of(clang::QualType type, const clang::ASTContext& context);
+    Shapes& shapes() { return shapes_; }
+    std::shared_ptr<const Shape> shape_of(clang::QualType type, const clang::ASTContext& context) {
+        return shapes_.of(type, context);
+    }
 
     /// A position in the file, and within the function, of `owner`.
     Origin origin(const clang::Decl* owner, clang::SourceLocation location,
@@ -67,6 +69,7 @@ private:
     Module& module_;
     Linker linker_;
     DebugTypes debug_types_;
+    Shapes shapes_;
     const clang::FunctionDecl* entry_;
     FunctionId first_entry_ = none;
     std::deque<std::function<void()>> pending_;
@@ -76,7 +79,6 @@ private:
     std::map<std::pair<unsigned, std::string>, GlobalId> strings_;
     std::map<const clang::CompoundLiteralExpr*, GlobalId> literals_;
     std::map<const clang::LabelDecl*, unsigned> labels_;
-    std::map<const clang::Type*, std::shared_ptr<const Shape>> shapes_;
     std::optional<FunctionId> destructor_runner_;
     std::optional<FunctionId> thread_local_ender_;
     std::optional<Origin> refusal_;

@@ -58,6 +58,7 @@ Value Calls::lower(const clang::CallExpr* expression, std::optional<Value> resul
         }
     }
     function_.move_to(expression->getExprLoc(), SiteKind::call, call.name);
+    function_.describe_call(expression);
     const Value result = invoker_.invoke(call);
     if (call.type->getNoReturnAttr() || (call.callee != nullptr && call.callee->isNoReturn())) {
         builder_.stop();

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <functional>
 #include <string>
 
 #include "frontend/c/clang_ast.hpp"
+#include "frontend/c/function/routes.hpp"
 #include "frontend/c/function/scopes.hpp"
 #include "frontend/c/function/survey.hpp"
 #include "frontend/c/program.hpp"
@@ -35,6 +38,11 @@ public:
     /// Sets the origin of the next instructions.
     void move_to(clang::SourceLocation location, SiteKind kind = SiteKind::other,
                  std::string text = {});
+    /// An access at the lvalue's position, until another one there is named, is to this memory.
+    void name_memory(const clang::Expr* lvalue) { lvalues_[lvalue->getExprLoc()] = lvalue; }
+    /// These tell reports about the operands of the next instructions.
+    void describe_pointee(const clang::Expr* pointer);
+    void describe_call(const clang::CallExpr* call);
     /// Refuses when a run gets here, and returns a stand-in for the value.
     Value refuse(const clang::Stmt* where, const std::string& reason);
     Value refuse_construct(const clang::Stmt* where);
@@ -50,6 +58,10 @@ private:
     Survey survey_;
     Builder builder_;
     Scopes scopes_;
+    Routes routes_;
+    llvm::DenseMap<clang::SourceLocation, const clang::Expr*> lvalues_;
+    bool is_users_;
+    bool is_in_system_header_;
 };
 
 }  // namespace plait::frontend

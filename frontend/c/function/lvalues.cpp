@@ -34,6 +34,7 @@ void Lvalues::bind(const clang::VarDecl* variable, const Lvalue& object) {
 Lvalue Lvalues::lower(const Expr* expression, Use use) {
     expression = unwrapped(expression);
     const auto at = [&](Value address) {
+        function_.name_memory(expression);
         return Lvalue{.type = expression->getType(), .location = address, .source = expression};
     };
     if (const auto* name = dyn_cast<clang::DeclRefExpr>(expression)) {
@@ -103,6 +104,7 @@ Lvalue Lvalues::pointee(const Expr* pointer) {
                       isa<clang::BinaryOperator, clang::AbstractConditionalOperator>(written)
                           ? "*(" + text + ")"
                           : "*" + text);
+    function_.describe_pointee(pointer);
     return {.type = type, .location = address, .origin = builder_.origin()};
 }
 
@@ -131,6 +133,9 @@ Lvalue Lvalues::named(const clang::DeclRefExpr* reference) {
         result.location = *address;
     }
     result.source = reference;
+    if (!result.is_register()) {
+        function_.name_memory(reference);
+    }
     return result;
 }
 
@@ -138,6 +143,7 @@ Lvalue Lvalues::member_of(const clang::MemberExpr* member) {
     const Value record = member->isArrow() ? evaluator_.scalar(member->getBase())
                                            : lower(member->getBase()).location;
     const auto* field = clang::cast<clang::FieldDecl>(member->getMemberDecl());
+    function_.name_memory(member);
     if (field->isBitField()) {
         return {
             .type = member->getType(), .location = record, .bit_field = field, .source = member};

@@ -5,7 +5,7 @@
 #include <bit>
 #include <csignal>
 
-#include "drivers/findings/trace_names.hpp"
+#include "drivers/findings/vocabulary.hpp"
 #include "drivers/report/formats.hpp"
 #include "drivers/report/verdicts.hpp"
 #include "drivers/system/text.hpp"
@@ -33,7 +33,13 @@ protected:
     }
 
     runtime::SiteId site(SiteKind kind, unsigned line, const std::string& text) {
-        sites.push_back({kind, ValueFormat::signed_integer, false, "a.c", line, 1, "worker", text});
+        sites.push_back({.kind = kind,
+                         .format = ValueFormat::signed_integer,
+                         .file = "a.c",
+                         .line = line,
+                         .column = 1,
+                         .function = "worker",
+                         .text = text});
         return sites.size() - 1;
     }
 
@@ -147,7 +153,9 @@ TEST_F(Reporting, ALongTraceLosesItsMiddleButNoMark) {
 }
 
 TEST_F(Reporting, ValuesReadAsTheirTypes) {
-    const TraceNames names(trace(), sites);
+    const TraceNames trace_names(trace(), sites);
+    const Vocabulary words(trace_names);
+    const MemoryNames& names = words.memory;
     EXPECT_EQ(names.value(0, 8, ValueFormat::pointer), "NULL");
     EXPECT_EQ(names.value(counter + 8, 8, ValueFormat::pointer), "&counter+8");
     EXPECT_EQ(names.value(block, 8, ValueFormat::pointer), "heap block from a.c:3");

@@ -1,0 +1,153 @@
+#include "drivers/findings/actions.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "drivers/findings/operand_routes.hpp"
+
+namespace plait::drivers {
+namespace {
+
+using runtime::EventKind;
+using runtime::EventRecord;
+
+/// Whether "locks m" says all that "locks m in pthread_mutex_lock" would.
+bool goes_without_saying(const EventRecord& event, std::string_view callee) {
+    switch (event.operation.kind) {
+        case EventKind::create: return callee.ends_with("_create");
+        case EventKind::join: return callee.ends_with("_join");
+        case EventKind::lock: return callee.ends_with("_lock");
+        case EventKind::unlock: return callee.ends_with("_unlock");
+        case EventKind::free: return callee == "free";
+        default: return false;
+    }
+}
+
+/// The bits that a load uses: some of them for a bit-field, and none for a copy.
+runtime::Bits used_bits(const runtime::Trace& trace, const EventRecord& event) {
+    const auto& operation = event.operation;
+    return operation.kind == EventKind::load && operation.required != 0
+               ? trace.terms[operation.required].constant
+               : runtime::low_bits(8 * operation.size);
+}
+
+std::string page_action(const Vocabulary& words, const EventRecord& event) {
+    constexpr std::array verbs{"unmaps", "forbids access to", "allows only reads of",
+                               "allows writes to", "discards"};
+    const std::uint32_t count = event.operation.page_count;
+    return fmt::format("{} {} {} at {}",
+                       verbs.at(static_cast<std::size_t>(event.operation.page_change)), count,
+                       count == 1 ? "page" : "pages", words.memory.object(event.address));
+}
+
+std::string bare_action(const Vocabulary& words, const EventRecord& event) {
+    const std::string target = target_of(words, event);
+    switch (event.operation.kind) {
+        case EventKind::create: return "starts " + words.names.thread(event.address);
+        case EventKind::join: return "joins " + words.names.thread(event.address);
+        case EventKind::load: return "reads " + target;
+        case EventKind::store: return "writes " + target;
+        case EventKind::update: return "updates " + target;
+        case EventKind::commit: return "commits its store to " + target;
+        case EventKind::fence: return "passes a fence";
+        case EventKind::free:
+            return (event.operation.local ? "leaves the scope of " : "frees ") +
+                   words.memory.object(event.address);
+        case EventKind::pages: return page_action(words, event);
+        case EventKind::allocate: return "allocates " + words.memory.object(event.address);
+        case EventKind::lock: return "locks " + target;
+        case EventKind::try_lock: return (event.read != 0 ? "locks " : "fails to lock ") + target;
+        case EventKind::unlock: return "unlocks " + target;
+        case EventKind::barrier_arrive: return "arrives at " + target;
+        case EventKind::barrier_leave: return "passes " + target;
+        default: return "gets here";
+    }
+}
+
+}  // namespace
+
+bool is_access(const EventRecord& event) {
+    const EventKind kind = event.operation.kind;
+    return kind == EventKind::load || kind == EventKind::store || kind == EventKind::update;
+}
+
+std::string target_of(const Vocabulary& words, const EventRecord& event) {
+    const SourceMap& sites = words.names.sites();
+    const frontend::Site& site = sites[event.site];
+    // The site of a copy spells its target, not its source.
+    const bool copied =
+        event.operation.kind == EventKind::load && used_bits(words.names.trace(), event) == 0;
+    if (copied || !sites.is_users(event.site) || site.kind != frontend::SiteKind::access ||
+        site.text.empty()) {
+        return words.memory.part(subject_of(event));
+    }
+    WantedPart wanted{.size = event.operation.size};
+    for (const frontend::Route* route :
+         routes_to(sites, event, words.names.chain(event.context, event.site))) {
+        wanted.member = wanted.member.empty() ? route->member : wanted.member;
+    }
+    const bool is_piece =
+        event.ordinal != 0 || (!is_atomic(event.operation.order) && site.operands != nullptr &&
+                               site.operands->size != event.operation.size);
+    const MemoryNames::Name own = words.memory.find(event.address, wanted);
+    // What a wrapper calls its operand says nothing.
+    return (own.is_exact && !is_piece) || words.wrappers.note(event, "").wrapped != 0 ? own.text
+                                                                                      : site.text;
+}
+
+std::string describe_action(const Vocabulary& words, const EventRecord& event) {
+    const TraceNames& names = words.names;
+    // Tracing opens with a lock event for each mutex that the set-up left locked.
+    if (event.operation.kind == EventKind::lock && event.site == names.trace().events[0].site &&
+        names.trace().events[0].operation.kind == EventKind::start) {
+        return "already holds " + words.memory.part(event.address);
+    }
+    const Origin origin = names.origin(event.context, event.site);
+    const std::string& callee = names.sites()[origin.site].text;
+    if (origin.call == 0 || callee.empty() || goes_without_saying(event, callee)) {
+        return bare_action(words, event);
+    }
+    if (is_access(event) && event.operation.hidden) {
+        return fmt::format("calls {} on {}", callee, target_of(words, event));
+    }
+    return fmt::format("{} in {}", bare_action(words, event), callee);
+}
+
+std::string describe_with_values(const Vocabulary& words, const EventRecord& event) {
+    const TraceNames& names = words.names;
+    if (!is_access(event) || !names.sites().is_users(event.site) || event.written_undefined != 0 ||
+        event.ordinal != 0 ||
+        used_bits(names.trace(), event) != runtime::low_bits(8 * event.operation.size)) {
+        return describe_action(words, event);
+    }
+    const std::string target = target_of(words, event);
+    const auto value = [&](runtime::Bits bits) {
+        std::string text =
+            words.memory.value(bits, event.operation.size, names.sites()[event.site].format);
+        const runtime::ObjectRecord* block = names.object_at(static_cast<runtime::Address>(bits));
+        return text == target && block != nullptr && block->kind == runtime::ObjectKind::heap
+                   ? words.memory.block(*block)
+                   : text;
+    };
+    if (event.operation.kind == EventKind::load) {
+        return fmt::format("reads {}: {}", target, value(event.read));
+    }
+    if (event.operation.kind == EventKind::store) {
+        return fmt::format("writes {} = {}", target, value(event.written));
+    }
+    return event.wrote ? fmt::format("updates {}: {} -> {}", target, value(event.read),
+                                     value(event.written))
+                       : fmt::format("fails to update {}: it is {}", target, value(event.read));
+}
+
+bool reads_a_name(const Vocabulary& words, const EventRecord& event) {
+    return event.operation.kind == EventKind::load && moves_pointer(words.names, event) &&
+           words.memory.is_fixed(event.address) && event.read != 0 &&
+           words.memory.value(event.read, event.operation.size, frontend::ValueFormat::pointer) ==
+               words.memory.find(event.address, {.size = event.operation.size}).text;
+}
+
+}  // namespace plait::drivers

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "drivers/findings/vocabulary.hpp"
+
+/// Puts one event into words.
+namespace plait::drivers {
+
+bool is_access(const runtime::EventRecord& event);
+
+/// The memory or the lock by its own name, or else as the user wrote it.
+std::string target_of(const Vocabulary& words, const runtime::EventRecord& event);
+
+/// Without values: "writes queue->head", "locks m in pthread_cond_wait".
+std::string describe_action(const Vocabulary& words, const runtime::EventRecord& event);
+
+/// With values, if the event's bits are those of the lvalue at its site: "writes queue->head = 3".
+std::string describe_with_values(const Vocabulary& words, const runtime::EventRecord& event);
+
+/// Whether it loads a pointer after which its target is named, so that the value is no news.
+bool reads_a_name(const Vocabulary& words, const runtime::EventRecord& event);
+
+}  // namespace plait::drivers
