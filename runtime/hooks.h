@@ -135,8 +135,11 @@ void __plait_branch(plait_site site, int taken, plait_term condition, unsigned e
 void __plait_merge(plait_site site);
 plait_term __plait_phi(unsigned width, plait_bits bits, plait_term term);
 
-/* A loop has one entry edge, one header and one latch. `endless`: only a failure leaves it. */
-void __plait_loop_enter(plait_site site, int endless);
+/* What leaves a loop, failures aside. A call does so by ending the thread or the program. */
+enum plait_loop_exit { PLAIT_OWN_EXIT, PLAIT_NO_EXIT, PLAIT_EXIT_IN_CALL };
+
+/* A loop has one entry edge, one header and one latch. */
+void __plait_loop_enter(plait_site site, unsigned way_out);
 /* In the header of a loop that the schedule may prolong. If `header` returns nonzero the loop is
  * cyclic, and one iteration stands for many: call `phi` for each header phi, and then `resume`. */
 int __plait_loop_header(plait_site site);

@@ -65,6 +65,34 @@ void cut_failing_calls(Module& module) {
     }
 }
 
+void find_exits_in_calls(Module& module) {
+    // A call through a pointer does not count: each thread's routine is one that may end it.
+    std::vector<bool> may_end(module.functions.size());
+    const auto ends = [&](const Block& block) {
+        return std::ranges::any_of(block.instructions, [&](const Instruction& step) {
+            return (step.op == Op::call && may_end[step.code]) ||
+                   (step.op == Op::call_native && (module.natives[step.code] == "exit" ||
+                                                   module.natives[step.code] == "end_thread"));
+        });
+    };
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (FunctionId id = module.functions.size(); id-- > 0;) {
+            if (!may_end[id] && std::ranges::any_of(module.functions[id].blocks, ends)) {
+                may_end[id] = changed = true;
+            }
+        }
+    }
+    for (Function& function : module.functions) {
+        for (const Block& block : function.blocks) {
+            for (LoopId loop = ends(block) ? block.loop : none; loop != none;
+                 loop = function.loops[loop].parent) {
+                function.loops[loop].may_end_in_call = true;
+            }
+        }
+    }
+}
+
 void mark_recursion(Module& module) {
     const auto callees = call_graph(module);
     std::vector<FunctionId> nodes(callees.size());

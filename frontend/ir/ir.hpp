@@ -222,6 +222,8 @@ struct Loop {
     BlockId header = none;
     BlockId latch = none;
     bool endless = false;
+    /// A function that it calls may end the thread or the program.
+    bool may_end_in_call = false;
     /// Two of the header's phis, if `move_first_reads` has changed the loop: whether this is the
     /// first iteration, and the value that the first one reads instead.
     VariableId is_first = none;

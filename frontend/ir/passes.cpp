@@ -16,6 +16,7 @@ void prepare(Module& module, bool keeps_idle_values) {
         classify_exits(function);
         build_ssa(function);
     }
+    find_exits_in_calls(module);
     if (!keeps_idle_values) {
         drop_idle_values(module);
     }

@@ -30,6 +30,9 @@ void restate_locals_after_loops(Module& module, Function& function);
 /// Sets `Terminator::exits` and `Loop::endless`.
 void classify_exits(Function& function);
 
+/// Sets `Loop::may_end_in_call`.
+void find_exits_in_calls(Module& module);
+
 /// Builds pruned, loop-closed SSA, and propagates copies.
 void build_ssa(Function& function);
 

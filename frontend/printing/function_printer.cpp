@@ -157,8 +157,10 @@ private:
         } else if (const Loop& loop = function_.loops[target.loop]; from == loop.latch) {
             print_latch(loop, moves, target.origin);
         } else {
-            out_.write("__plait_loop_enter({}, {:d}); ",
-                       out_.new_site(target.origin, SiteKind::loop), loop.endless);
+            const plait_loop_exit foreign =
+                loop.may_end_in_call ? PLAIT_EXIT_IN_CALL : PLAIT_NO_EXIT;
+            out_.write("__plait_loop_enter({}, {}); ", out_.new_site(target.origin, SiteKind::loop),
+                       static_cast<unsigned>(loop.endless ? foreign : PLAIT_OWN_EXIT));
             print_moves(moves);
         }
         out_.write("goto _block{}; ", to);

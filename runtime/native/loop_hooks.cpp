@@ -132,7 +132,7 @@ void end_lap(Thread& thread, SiteId site, bool locals_changed) {
     Frame& frame = thread.frames.back();
     Event event(EventKind::latch, {site});
     event->operation.cyclic = true;
-    event->operation.endless = frame.endless;
+    event->operation.endless = frame.endless && !frame.may_end_in_call;
     const bool goes_on = keeps_block(thread, frame) || thread.last_meeting > frame.began ||
                          digest_of_locks(thread) != frame.locks ||
                          model_goes_on(thread, event.point());
@@ -158,10 +158,12 @@ void end_lap(Thread& thread, SiteId site, bool locals_changed) {
 
 extern "C" {
 
-void __plait_loop_enter(plait_site site, int endless) {
+void __plait_loop_enter(plait_site site, unsigned way_out) {
     Thread& thread = current_thread();
-    thread.frames.push_back(
-        {.kind = ContextKind::iteration, .site = site, .endless = endless != 0});
+    thread.frames.push_back({.kind = ContextKind::iteration,
+                             .site = site,
+                             .endless = way_out != PLAIT_OWN_EXIT,
+                             .may_end_in_call = way_out == PLAIT_EXIT_IN_CALL});
     begin_iteration(thread, thread.frames.back());
 }
 

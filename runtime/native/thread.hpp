@@ -29,6 +29,8 @@ struct Frame {
 
     // For an iteration.
     bool endless = false;
+    /// Though it is endless, a function that it calls may end the thread or the program.
+    bool may_end_in_call = false;
     bool exit_depends_on_schedule = false;
     bool changed = false;
     std::uint64_t began = 0;
