@@ -14,6 +14,7 @@ add_library(plait_frontend_ir STATIC
   common/memory_orders.cpp
   common/refusals.cpp
   common/startup.cpp
+  common/wide_atomics.cpp
   common/tolerances.cpp
   ir/builder.cpp
   ir/call_graph.cpp
@@ -68,6 +69,7 @@ add_library(plait_frontend STATIC
   c/function/survey.cpp
   c/function/unused_values.cpp
   c/function/variadics.cpp
+  c/function/wide_aggregates.cpp
   c/linker.cpp
   c/probes.cpp
   c/program.cpp

@@ -167,30 +167,38 @@ BitField Layout::bit_field(const FieldDecl* field) const {
             static_cast<unsigned>(position - first), bits, shared_byte};
 }
 
-Bits Layout::value_mask(QualType type) const {
+Bits Layout::value_mask(QualType type, std::int64_t position) const {
     type = plain(type);
-    Bits mask = 0;
-    const auto add = [&](Bits bits, std::uint64_t position) {
-        mask |= position < widest ? bits << position : 0;
+    const auto bits_below = [](std::int64_t end) {
+        return low_bits(std::clamp<std::int64_t>(end, 0, widest));
     };
+    const auto bits_at = [&](std::int64_t start, std::uint64_t count) {
+        return bits_below(start + static_cast<std::int64_t>(count)) & ~bits_below(start);
+    };
+    Bits mask = 0;
     if (const auto* array = context_.getAsConstantArrayType(type)) {
-        const QualType element = array->getElementType();
-        for (std::uint64_t i = 0; i < array->getZExtSize() && i < widest; ++i) {
-            add(value_mask(element), 8 * i * size(element));
+        const auto stride = static_cast<std::int64_t>(8 * size(array->getElementType()));
+        const std::int64_t end =
+            std::min<std::int64_t>(position + stride * array->getSExtSize(), widest);
+        for (; position < end; position += stride) {
+            mask |= position + stride > 0 ? value_mask(array->getElementType(), position) : 0;
         }
     } else if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
         Bits common = ~Bits{0};
         for (const FieldDecl* field : record->fields()) {
             if (!field->isUnnamedBitField()) {
-                const Bits bits = field->isBitField() ? low_bits(field->getBitWidthValue(context_))
-                                                      : value_mask(field->getType());
-                add(bits, context_.getFieldOffset(field));
+                const std::int64_t start =
+                    position + static_cast<std::int64_t>(context_.getFieldOffset(field));
+                const Bits bits = field->isBitField()
+                                      ? bits_at(start, field->getBitWidthValue(context_))
+                                      : value_mask(field->getType(), start);
+                mask |= bits;
                 common &= bits;
             }
         }
         mask = record->isUnion() ? mask & common : mask;
     } else {
-        mask = low_bits(is_scalar(type) ? stored_width(type) : 8 * size(type));
+        mask = bits_at(position, is_scalar(type) ? stored_width(type) : 8 * size(type));
     }
     return mask;
 }

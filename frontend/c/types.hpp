@@ -69,9 +69,9 @@ public:
     [[nodiscard]] unsigned alignment(clang::QualType type) const;
     [[nodiscard]] NativeType native_type(clang::QualType type) const;
     [[nodiscard]] BitField bit_field(const clang::FieldDecl* field) const;
-    /// The bits of an object of at most 16 bytes that every value sets: no padding, and in a
-    /// union only what its members have in common.
-    [[nodiscard]] Bits value_mask(clang::QualType type) const;
+    /// The bits of an object that every value sets: no padding, and in a union only what its
+    /// members have in common. The object begins at bit `position` of the mask, or before it.
+    [[nodiscard]] Bits value_mask(clang::QualType type, std::int64_t position = 0) const;
     [[nodiscard]] std::vector<InitialiserStep> initialiser_steps(
         const clang::Expr* initialiser) const;
     /// Stops at a typedef, whose operands were evaluated where it was declared.

@@ -134,7 +134,7 @@ TEST_F(Instrument, RefusesWhatItCannotModelWithALine) {
         {"int x;\nint main(void) { __asm__(\"\" : \"=r\"(x)); }", "inline assembly"},
         {"typedef int v __attribute__((vector_size(16))); v a;\nint main(void) { a = a + a; }",
          "`a + a`"},
-        {"_Atomic struct { char c[32]; } a, b;\nint main(void) { a = b; }", "1 to 16 bytes"},
+        {"_Atomic struct { char c[4097]; } a, b;\nint main(void) { a = b; }", "1 to 4096 bytes"},
         {"int x;\nint main(void) { return __atomic_load_n(&x, 4); }", "order for a load"},
         {"char x;\nint main(void) { __atomic_clear(&x, 2); }", "order for a store"},
         {"int x, y;\nint main(void) { __atomic_compare_exchange_n(&x, &y, 1, 0, 5, 3); }",

@@ -25,10 +25,7 @@ void Aggregates::lower_into(const Lvalue& target, const Expr* expression) {
         (kind == clang::CK_LValueToRValue && isa<clang::CompoundLiteralExpr>(operand))) {
         initialisers_.initialise(target, expression);
     } else if (kind == clang::CK_LValueToRValue && operand->getType()->isAtomicType()) {
-        const Lvalue object = evaluator_.lvalue(operand);
-        const unsigned width = atomic_accesses_.width_of(object);
-        accesses_.move_to(object);
-        accesses_.write_bits(target, atomic_accesses_.load(object, width, PLAIT_SEQ_CST));
+        atomics_.load_aggregate(evaluator_.lvalue(operand), target);
     } else if (kind == clang::CK_LValueToRValue) {
         copy_from(evaluator_.lvalue(operand).location);
     } else if (kind == clang::CK_NoOp || kind == clang::CK_AtomicToNonAtomic ||
@@ -45,7 +42,7 @@ void Aggregates::lower_into(const Lvalue& target, const Expr* expression) {
     } else if (const auto* next = dyn_cast<clang::VAArgExpr>(expression)) {
         copy_from(variadics_.next(next));
     } else if (const auto* access = dyn_cast<clang::AtomicExpr>(expression)) {
-        accesses_.write_bits(target, atomics_.operation(access));
+        atomics_.operation(access, target);
     } else if (binary != nullptr && binary->isCommaOp()) {
         evaluator_.discard(binary->getLHS());
         into_target(binary->getRHS());
@@ -78,11 +75,8 @@ void Aggregates::assign_from(const clang::BinaryOperator* assignment, Value sour
     const Expr* value = assignment->getRHS();
     const Lvalue target = evaluator_.lvalue(assignment->getLHS());
     if (target.type->isAtomicType()) {
-        const Value bits =
-            accesses_.read_bits({.type = plain(target.type), .location = source, .source = value},
-                                atomic_accesses_.width_of(target));
-        accesses_.move_to(target);
-        builder_.store(target.location, bits, PLAIT_SEQ_CST);
+        atomics_.store_aggregate(target,
+                                 {.type = plain(target.type), .location = source, .source = value});
     } else {
         accesses_.move_to(target);
         builder_.copy_bytes(target.location, source, sizes_.size_of(target.type));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "frontend/c/function/accesses.hpp"
-#include "frontend/c/function/atomic_accesses.hpp"
 #include "frontend/c/function/atomics.hpp"
 #include "frontend/c/function/calls.hpp"
 #include "frontend/c/function/conditions.hpp"
@@ -17,13 +16,12 @@ namespace plait::frontend {
 class Aggregates {
 public:
     Aggregates(CurrentFunction& function, Evaluator& evaluator, Sizes& sizes, Accesses& accesses,
-               AtomicAccesses& atomic_accesses, Variadics& variadics, Initialisers& initialisers,
+               AtomicAccesses& /*unused*/, Variadics& variadics, Initialisers& initialisers,
                Atomics& atomics, Calls& calls, Conditions& conditions)
         : function_(function),
           evaluator_(evaluator),
           sizes_(sizes),
           accesses_(accesses),
-          atomic_accesses_(atomic_accesses),
           variadics_(variadics),
           initialisers_(initialisers),
           atomics_(atomics),
@@ -45,7 +43,6 @@ private:
     Evaluator& evaluator_;
     Sizes& sizes_;
     Accesses& accesses_;
-    AtomicAccesses& atomic_accesses_;
     Variadics& variadics_;
     Initialisers& initialisers_;
     Atomics& atomics_;

@@ -10,7 +10,7 @@ unsigned AtomicAccesses::width_of(const Lvalue& object) {
     if (size == 0 || size > widest / 8) {
         accesses_.move_to(object);
         builder_.refuse(
-            "only atomic objects of 1 to 16 bytes are modelled; guard this one with a mutex");
+            "only atomic objects of 1 to 4096 bytes are modelled; guard this one with a mutex");
         return 8;
     }
     return 8 * size;

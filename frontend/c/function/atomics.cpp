@@ -20,12 +20,15 @@ StringRef operation_name(const AtomicExpr* expression) {
 
 }  // namespace
 
-Value Atomics::operation(const AtomicExpr* expression) {
+Value Atomics::operation(const AtomicExpr* expression, const std::optional<Lvalue>& target) {
     const StringRef name = operation_name(expression);
     if (name.empty()) {
         return function_.refuse_construct(expression);
     }
     const Lvalue object = lvalues_.pointee(expression->getPtr());
+    if (wide_.is_wide(object.type)) {
+        return wide_.operation(expression, name, object, target);
+    }
     const Value address = accesses_.address_of(object);
     const unsigned width = atomic_accesses_.width_of(object);
     if (expression->isCmpXChg()) {
@@ -47,7 +50,7 @@ Value Atomics::operation(const AtomicExpr* expression) {
         builder_.store(address, operand);
         return operand;
     }
-    std::optional<Lvalue> receiver;
+    std::optional<Lvalue> receiver = target;
     if (by_pointer && name != "store") {
         receiver = lvalues_.pointee(loads ? expression->getVal1() : expression->getVal2());
     }
@@ -70,6 +73,26 @@ Value Atomics::operation(const AtomicExpr* expression) {
         accesses_.write_bits(*receiver, result);
     }
     return result;
+}
+
+void Atomics::load_aggregate(const Lvalue& object, const Lvalue& target) {
+    if (wide_.is_wide(object.type)) {
+        wide_.load(object, target);
+        return;
+    }
+    const unsigned width = atomic_accesses_.width_of(object);
+    accesses_.move_to(object);
+    accesses_.write_bits(target, atomic_accesses_.load(object, width, PLAIT_SEQ_CST));
+}
+
+void Atomics::store_aggregate(const Lvalue& object, const Lvalue& source) {
+    if (wide_.is_wide(object.type)) {
+        wide_.store(object, source);
+        return;
+    }
+    const Value bits = accesses_.read_bits(source, atomic_accesses_.width_of(object));
+    accesses_.move_to(object);
+    builder_.store(object.location, bits, PLAIT_SEQ_CST);
 }
 
 std::optional<Value> Atomics::builtin(const clang::CallExpr* expression, StringRef name) {

@@ -8,6 +8,7 @@
 #include "frontend/c/function/current_function.hpp"
 #include "frontend/c/function/evaluator.hpp"
 #include "frontend/c/function/lvalues.hpp"
+#include "frontend/c/function/wide_aggregates.hpp"
 
 namespace plait::frontend {
 
@@ -23,8 +24,11 @@ public:
           atomic_accesses_(atomic_accesses),
           lvalues_(lvalues) {}
 
-    /// The result is the object's bits, also for an aggregate.
-    Value operation(const clang::AtomicExpr* expression);
+    /// A result that is an aggregate goes to `target`.
+    Value operation(const clang::AtomicExpr* expression, const std::optional<Lvalue>& target = {});
+    /// What reading and assigning an `_Atomic` aggregate do.
+    void load_aggregate(const Lvalue& object, const Lvalue& target);
+    void store_aggregate(const Lvalue& object, const Lvalue& source);
     /// Nothing if `name` is not one of them.
     std::optional<Value> builtin(const clang::CallExpr* expression, llvm::StringRef name);
 
@@ -43,6 +47,7 @@ private:
     Lvalues& lvalues_;
     const Layout& layout_ = function_.layout();
     Builder& builder_ = function_.builder();
+    WideAggregates wide_{function_, evaluator_, accesses_, lvalues_};
 };
 
 }  // namespace plait::frontend

@@ -1,0 +1,3 @@
+// expect: sc=assertion tso=assertion
+#define STORES
+#include "counters.h"

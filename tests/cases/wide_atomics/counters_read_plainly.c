@@ -1,0 +1,3 @@
+// expect: sc=data-race tso=data-race
+#define PEEKS
+#include "counters.h"

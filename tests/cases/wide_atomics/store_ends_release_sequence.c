@@ -1,0 +1,3 @@
+// expect: sc=data-race tso=data-race
+#define FORWARDS_BY_STORE
+#include "publish.h"
