@@ -86,7 +86,7 @@ std::string target_of(const Vocabulary& words, const EventRecord& event) {
     }
     WantedPart wanted{.size = event.operation.size};
     for (const frontend::Route* route :
-         routes_to(sites, event, words.names.chain(event.context, event.site))) {
+         routes_to(sites, event, words.names.nearest_calls(event.context, event.site))) {
         wanted.member = wanted.member.empty() ? route->member : wanted.member;
     }
     const bool is_piece =

@@ -34,11 +34,13 @@ std::vector<Remark> remarks_with_failed_load(const runtime::Trace& trace) {
 }
 
 std::vector<NamedMemory> memory_named_in(const Vocabulary& words, const std::vector<Step>& steps) {
+    constexpr std::size_t most_names = 1000;
     const runtime::Trace& trace = words.names.trace();
     std::vector<NamedMemory> named;
+    std::set<std::string> seen;
     const auto add = [&](runtime::Address address) {
         if (const std::optional<NamedMemory> memory = words.memory.explain(address);
-            memory && std::ranges::count(named, memory->name, &NamedMemory::name) == 0) {
+            memory && named.size() < most_names && seen.insert(memory->name).second) {
             named.push_back(*memory);
         }
     };
@@ -90,6 +92,36 @@ std::vector<StackedNote> weak_order_notes(const Finding& finding) {
         notes.push_back({{},
                          fmt::format("With {}, the two accesses would be ordered in this run.",
                                      notes.size() == 1 ? "that" : "all of these")});
+    }
+    return notes;
+}
+
+std::vector<StackedNote> passed_notes(const Finding& finding) {
+    std::vector<StackedNote> notes;
+    notes.reserve(finding.passed.size());
+    for (const auto& [culprit, rival] : finding.passed) {
+        notes.push_back(
+            {culprit.shown(), culprit.text + (rival ? " with " + rival->shown().text() : "")});
+    }
+    return notes;
+}
+
+std::vector<StackedNote> name_notes(const Finding& finding) {
+    std::vector<StackedNote> notes;
+    std::set<std::string> told;
+    for (const auto& [name, note] : finding.named_memory) {
+        std::vector<std::string> alike;
+        for (const NamedMemory& other : finding.named_memory) {
+            if (other.note.text == note.text && other.note.shown().text() == note.shown().text() &&
+                told.insert(other.name).second) {
+                alike.push_back(other.name);
+            }
+        }
+        if (!alike.empty()) {
+            notes.push_back(
+                {note.shown(), fmt::format("{}: {}{}", fmt::join(alike, ", "),
+                                           alike.size() > 1 ? "each " : "", note.text)});
+        }
     }
     return notes;
 }

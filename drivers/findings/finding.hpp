@@ -37,8 +37,8 @@ struct Finding {
     std::vector<Step> steps;
     std::vector<Overtaking> overtakings;
     std::optional<ScComparison> under_sc;
-    /// The earlier violations that the run goes past. The texts are their kinds.
-    std::vector<StackedNote> passed;
+    /// The earlier violations that the run goes past.
+    std::vector<PassedNote> passed;
     /// What the program printed in the run.
     std::string output;
     /// Empty if it could not be saved.
@@ -64,6 +64,11 @@ std::vector<StackedNote> store_buffer_notes(const Finding& finding);
 
 /// The accesses that were too weak to prevent a race, and what stronger ones would achieve.
 std::vector<StackedNote> weak_order_notes(const Finding& finding);
+
+std::vector<StackedNote> passed_notes(const Finding& finding);
+
+/// What the names of memory stand for; one note for all that are alike.
+std::vector<StackedNote> name_notes(const Finding& finding);
 
 /// The finding's notes, with one more for each of the nearest calls around a failure.
 std::vector<StackedNote> notes_with_callers(const Finding& finding);

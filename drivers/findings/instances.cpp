@@ -61,7 +61,7 @@ private:
     }
 
     void follow_routes(const EventRecord& event) {
-        std::vector<runtime::SiteId> chain = names_.chain(event.context, event.site);
+        std::vector<runtime::SiteId> chain = names_.nearest_calls(event.context, event.site);
         chain.erase(chain.begin(), std::ranges::find(chain, sites_.users_site(chain)));
         const ObjectRecord& object = *names_.object_at(event.address);
         const frontend::Operands* access = sites_[event.site].operands.get();

@@ -21,6 +21,8 @@ struct Instance {
     std::map<std::string, unsigned> variables = {};
     /// What the report calls a pointer to it; empty until it has been named.
     std::string name = {};
+    /// It is the inside of an opaque struct, and `name` is the address of that.
+    bool is_overlay = false;
 };
 
 /// By the address of their object, and the largest first. None is a part of another.

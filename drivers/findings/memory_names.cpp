@@ -42,7 +42,9 @@ ShapePath path_in_instance(const Instance& instance, std::uint64_t offset,
         return path;
     }
     ShapePath path = path_in(instance.shape, offset, wanted);
-    if (path.text.starts_with('.')) {
+    if (instance.is_overlay) {
+        path.text.insert(0, instance.name.substr(1));
+    } else if (path.text.starts_with('.')) {
         path.text.replace(0, 1, instance.name + "->");
     } else if (path.text.empty()) {
         path.text = "*" + instance.name;
@@ -59,6 +61,7 @@ MemoryNames::MemoryNames(const TraceNames& names, const Wrappers& wrappers)
     number_variables();
     find_holders();
     name_instances();
+    name_overlays();
 }
 
 void MemoryNames::number_variables() {
@@ -139,6 +142,9 @@ void MemoryNames::name_instances() {
             const std::string variable = usual_variable(*instance);
             const bool by_variable =
                 type.first.empty() || (instance->is_array && !variable.empty());
+            if (instances.size() > 1 && !by_variable) {
+                taken.insert(type.first);
+            }
             if (instance->name.empty()) {
                 namesakes[by_variable ? variable : type.first].push_back(instance);
             }
@@ -177,6 +183,28 @@ void MemoryNames::name_after_holders() {
         }
         for (auto& [instance, name] : found) {
             instance->name = std::move(name);
+        }
+    }
+}
+
+void MemoryNames::name_overlays() {
+    const WantedPart largest{.is_largest = true};
+    for (auto& [address, instances] : instances_) {
+        const ObjectRecord& object = *names_.object_at(address);
+        for (Instance& inner : instances) {
+            const Instance& outer = instances.front();
+            ShapePath host;
+            if (object.kind != ObjectKind::heap) {
+                host = path_in(names_.sites()[object.made.front()].shape.get(),
+                               inner.address - address, largest);
+                host.text.insert(0, variable(object));
+            } else if (inner.address > outer.address && !outer.name.empty()) {
+                host = path_in_instance(outer, inner.address - outer.address, largest);
+            }
+            if (host.is_exact && host.is_record) {
+                inner.name = "&" + host.text;
+                inner.is_overlay = true;
+            }
         }
     }
 }
@@ -303,29 +331,28 @@ std::optional<NamedMemory> MemoryNames::explain(Address address) const {
     }
     const bool is_heap = object->kind == ObjectKind::heap;
     const Instance* instance = find(address, {}).instance;
-    if (instance == nullptr) {
-        if (is_heap || !numbers_.contains(object->address)) {
-            return std::nullopt;
-        }
-        const std::string name = variable(*object);
-        return NamedMemory{
-            name, wrappers_.note(*object, object->kind == ObjectKind::global
-                                              ? fmt::format("{} is declared here", name)
-                                              : fmt::format("{} is this variable of {}", name,
-                                                            names_.thread(object->owner)))};
+    if (instance != nullptr && instance->is_overlay) {
+        instance = is_heap ? &instances_.at(object->address).front() : nullptr;
     }
-    const std::uint64_t offset = instance->address - object->address;
-    const std::string what =
-        is_heap ? fmt::format("the {} allocated here", counted(object->size, "byte"))
-                : variable(*object);
-    const bool fills =
-        is_heap && (instance->is_array || instances_.at(object->address).size() == 1);
+    if (instance != nullptr) {
+        const std::string whole = is_heap ? fmt::format("a heap block of {}, allocated here",
+                                                        counted(object->size, "byte"))
+                                          : variable(*object) + ", declared here";
+        const std::uint64_t offset = instance->address - object->address;
+        return NamedMemory{
+            instance->name,
+            wrappers_.note(*object, offset == 0 && is_heap
+                                        ? whole
+                                        : fmt::format("byte {} of {}", offset, whole))};
+    }
+    if (is_heap || !numbers_.contains(object->address)) {
+        return std::nullopt;
+    }
     return NamedMemory{
-        instance->name,
-        wrappers_.note(*object, fills && offset == 0
-                                    ? fmt::format("{} points to {}", instance->name, what)
-                                    : fmt::format("{} points to byte {} of {}", instance->name,
-                                                  offset, what))};
+        variable(*object),
+        wrappers_.note(*object, object->kind == ObjectKind::global
+                                    ? "declared here"
+                                    : "declared here, in " + names_.thread(object->owner))};
 }
 
 }  // namespace plait::drivers

@@ -49,6 +49,7 @@ private:
     void find_holders();
     void name_instances();
     void name_after_holders();
+    void name_overlays();
     std::string variable(const runtime::ObjectRecord& object) const;
     std::string pointer(runtime::Address address) const;
     /// The largest named one that starts there, or null.

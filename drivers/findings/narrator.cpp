@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "drivers/findings/actions.hpp"
@@ -62,13 +63,16 @@ public:
         return result;
     }
 
-    std::vector<StackedNote> passed() const {
-        std::vector<StackedNote> result;
-        std::set<std::pair<ViolationKind, std::string>> seen;
+    std::vector<PassedNote> passed() const {
+        std::vector<PassedNote> result;
+        std::set<std::pair<ViolationKind, std::set<std::string>>> seen;
         for (const runtime::PassedViolation& violation : trace_.passed) {
-            const StackedNote passed =
-                note(violation.culprit, std::string(name_of(violation.kind)));
-            if (seen.emplace(violation.kind, passed.shown().text()).second) {
+            const std::optional<Remark>& rival = violation.rival;
+            const PassedNote passed{note(violation.culprit, std::string(name_of(violation.kind))),
+                                    rival ? std::optional(note(*rival, "")) : std::nullopt};
+            const std::set lines{passed.culprit.shown().text(),
+                                 passed.rival.value_or(passed.culprit).shown().text()};
+            if (seen.emplace(violation.kind, lines).second) {
                 result.push_back(passed);
             }
         }
@@ -114,8 +118,8 @@ private:
         if (is_outside_users_code(names_, remark)) {
             return {location_of_remark(names_, remark), std::move(text)};
         }
-        return words_.wrappers.note(names_.chain(remark.context, remark.site), event_of(remark),
-                                    std::move(text));
+        return words_.wrappers.note(names_.nearest_calls(remark.context, remark.site),
+                                    event_of(remark), std::move(text));
     }
 
     Step step(const Remark& remark, std::string text, bool marked) const {
@@ -323,7 +327,7 @@ std::vector<StackedNote> narrate_remarks(const Vocabulary& words) {
     return Narrator(words).notes();
 }
 
-std::vector<StackedNote> narrate_passed_violations(const Vocabulary& words) {
+std::vector<PassedNote> narrate_passed_violations(const Vocabulary& words) {
     return Narrator(words).passed();
 }
 

@@ -14,8 +14,8 @@ namespace plait::drivers {
 Note narrate_ending(const TraceNames& names);
 /// Each thread's part in that, the culprit first.
 std::vector<StackedNote> narrate_remarks(const Vocabulary& words);
-/// The violations that the run went past. The texts are their kinds.
-std::vector<StackedNote> narrate_passed_violations(const Vocabulary& words);
+/// The violations that the run went past.
+std::vector<PassedNote> narrate_passed_violations(const Vocabulary& words);
 /// A failure that is no event of the trace, or where the threads are stuck.
 std::vector<Step> narrate_last_steps(const Vocabulary& words);
 /// One for each thread and line, in the order of the run.

@@ -20,8 +20,13 @@ ShapePath path_in(const Shape* shape, std::uint64_t offset, const WantedPart& wa
     const bool is_whole = offset == 0 && (shape == nullptr || wanted.size == shape->size);
     ShapePath here{offset == 0 ? "" : fmt::format("+{}", offset),
                    is_whole || (offset == 0 && wanted.size == 0)};
+    here.is_record = shape != nullptr && shape->is_record;
     if (shape == nullptr || (offset == 0 && wanted.is_largest)) {
         return here;
+    }
+    // Nobody knows the inside of the system's locks.
+    if (shape->is_record && shape->members.empty() && wanted.size == 0 && !wanted.is_largest) {
+        here.text.clear();
     }
     std::optional<ShapePath> best;
     for (const Shape::Member& member : shape->members) {

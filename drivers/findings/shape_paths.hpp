@@ -26,9 +26,13 @@ struct ShapePath {
     bool has_member = false;
     /// It ends in an array of scalars, which may be storage for other objects.
     bool is_in_storage = false;
+    /// It ends at a struct or a union.
+    bool is_record = false;
 
     /// Higher for a path that is more likely the one meant.
-    int merit() const { return (is_exact ? 2 : 0) + (has_member ? 1 : 0); }
+    int merit() const {
+        return (is_exact ? 4 : 0) + (has_member ? 2 : 0) + (is_in_storage ? 0 : 1);
+    }
 };
 
 ShapePath path_in(const frontend::Shape* shape, std::uint64_t offset, const WantedPart& wanted);

@@ -58,6 +58,14 @@ struct WeakAccess {
     std::string needed_order;
 };
 
+/// A violation that a run went past.
+struct PassedNote {
+    /// The text is its kind.
+    StackedNote culprit;
+    /// The other access of a race.
+    std::optional<StackedNote> rival;
+};
+
 /// A name that the report has given to some memory.
 struct NamedMemory {
     std::string name;

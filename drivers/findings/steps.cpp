@@ -45,6 +45,12 @@ bool is_landmark(const EventRecord& event) {
     }
 }
 
+/// The lock that makes a futex call one step is none of the program's.
+bool is_private_lock(const EventRecord& event, std::string_view callee) {
+    return callee == "syscall" &&
+           (event.operation.kind == EventKind::lock || event.operation.kind == EventKind::unlock);
+}
+
 /// Of a library function's events, only those of the heaviest sort are shown.
 using Weight = unsigned;
 constexpr Weight memory_weight = 0;
@@ -91,7 +97,7 @@ public:
             involved_.insert(names.object_at(remark.address));
         }
         for (const EventRecord& event : events_) {
-            if (origin(event).call != 0) {
+            if (origin(event).call != 0 && !is_private_lock(event, callee(event))) {
                 Weight& heaviest = heaviest_of_callee_[callee(event)];
                 heaviest = std::max({heaviest, weight_of(event), least_weight(callee(event))});
             }
@@ -105,13 +111,15 @@ public:
 
     std::vector<Entry> entries() const {
         std::vector<Entry> result;
+        KnownPointers known;
         for (TraceEvent index = 0; index < events_.size(); ++index) {
             const bool marked = marked_.contains(index);
             const bool reordered = interplay_.delayed.contains(index) ||
                                    interplay_.overtaken.contains(index) || needed_.contains(index);
-            if (!marked && !reordered &&
-                (!matters(events_[index]) ||
-                 (!result.empty() && repeats(events_[result.back().event], events_[index])))) {
+            const EventRecord& event = events_[index];
+            const bool is_news = !is_known(event, known) &&
+                                 (result.empty() || !repeats(events_[result.back().event], event));
+            if (!marked && !reordered && !(is_news && matters(event))) {
                 continue;
             }
             if (result.empty() || !continues(events_[result.back().event], events_[index])) {
@@ -144,6 +152,9 @@ private:
         if (event.blocked || from.site == 0) {
             return false;
         }
+        if (is_private_lock(event, callee(event))) {
+            return false;
+        }
         if (event.operation.kind == EventKind::commit) {
             return interplay_.delayed.contains(event.issue);
         }
@@ -173,12 +184,27 @@ private:
                (object.kind != ObjectKind::constant && involved_.contains(&object));
     }
 
+    /// By address: who last moved the pointer there, and its value.
+    using KnownPointers = std::map<runtime::Address, std::pair<runtime::ThreadId, runtime::Bits>>;
+
+    /// Whether a plain load only fetches a pointer again, as each `q->tail->` of a line does.
+    bool is_known(const EventRecord& event, KnownPointers& known) const {
+        if (!moves_pointer(names_, event)) {
+            return false;
+        }
+        const std::pair seen(words_.memory.is_fixed(event.address) ? 0 : event.thread,
+                             event.wrote ? event.written : event.read);
+        return std::exchange(known[event.address], seen) == seen && seen.second != 0 &&
+               !event.wrote && !is_atomic(event.operation.order);
+    }
+
     /// As in a spin loop.
     bool repeats(const EventRecord& last, const EventRecord& next) const {
         return last.thread == next.thread && last.site == next.site && is_access(next) &&
                last.address == next.address && last.read == next.read && !last.wrote &&
                !next.wrote &&
-               names_.chain(last.context, last.site) == names_.chain(next.context, next.site);
+               names_.nearest_calls(last.context, last.site) ==
+                   names_.nearest_calls(next.context, next.site);
     }
 
     bool continues(const EventRecord& last, const EventRecord& next) const {

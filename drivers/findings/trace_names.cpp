@@ -61,6 +61,17 @@ std::vector<SiteId> TraceNames::chain(runtime::TraceContext context, SiteId site
     return call_chain(trace_.contexts, context, site);
 }
 
+std::vector<SiteId> TraceNames::nearest_calls(runtime::TraceContext context, SiteId site) const {
+    constexpr std::size_t longest = 64;
+    std::vector<SiteId> calls{site};
+    for (; context != 0 && calls.size() < longest; context = trace_.contexts[context].parent) {
+        if (trace_.contexts[context].kind == ContextKind::call) {
+            calls.push_back(trace_.contexts[context].site);
+        }
+    }
+    return calls;
+}
+
 SiteId TraceNames::last_users_site(runtime::ThreadId thread, runtime::TraceEvent before) const {
     for (std::size_t index = std::min<std::size_t>(before, trace_.events.size()); index-- > 0;) {
         const runtime::EventRecord& event = trace_.events[index];

@@ -27,6 +27,9 @@ public:
     Origin origin(runtime::TraceContext context, runtime::SiteId site) const;
     /// The site and the calls around it, innermost first.
     std::vector<runtime::SiteId> chain(runtime::TraceContext context, runtime::SiteId site) const;
+    /// The start of that chain, which recursion could make as long as the trace.
+    std::vector<runtime::SiteId> nearest_calls(runtime::TraceContext context,
+                                               runtime::SiteId site) const;
     /// Where the thread was last in the user's code before an event, or else where its creator was.
     /// If the trace has neither, where the program starts.
     runtime::SiteId last_users_site(runtime::ThreadId thread, runtime::TraceEvent before) const;

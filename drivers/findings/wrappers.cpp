@@ -146,7 +146,7 @@ StackedNote Wrappers::note(std::span<const SiteId> chain, const EventRecord* eve
 }
 
 StackedNote Wrappers::note(const EventRecord& event, std::string text) const {
-    return note(names_.chain(event.context, event.site), &event, std::move(text));
+    return note(names_.nearest_calls(event.context, event.site), &event, std::move(text));
 }
 
 StackedNote Wrappers::note(const runtime::ObjectRecord& object, std::string text) const {

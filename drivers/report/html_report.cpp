@@ -160,7 +160,7 @@ private:
         return link_to(coverage_, location, html_text(location.short_text()));
     }
 
-    void write_notes(const std::vector<StackedNote>& notes, bool with_stacks = true) {
+    void write_notes(const std::vector<StackedNote>& notes) {
         add("<ul>");
         for (const StackedNote& note : notes) {
             std::vector<std::string> frames;
@@ -169,7 +169,7 @@ private:
             }
             add("<li>{}{}{}{}</li>", link(note.shown()), note.location.known() ? ": " : "",
                 html_text(note.text),
-                with_stacks && frames.size() > 1
+                frames.size() > 1
                     ? fmt::format(R"(<div class="stack">in {}</div>)", fmt::join(frames, ", from "))
                     : "");
         }
@@ -195,14 +195,12 @@ private:
             add(R"(<p class="faint">{}</p>)", legend_of(finding));
         }
         if (!finding.named_memory.empty()) {
-            notes.resize(finding.named_memory.size());
-            std::ranges::transform(finding.named_memory, notes.begin(), &NamedMemory::note);
             add("<p>Names:</p>");
-            write_notes(notes, false);
+            write_notes(name_notes(finding));
         }
         if (!finding.passed.empty()) {
             add("<p>On its way, this run goes past:</p>");
-            write_notes(finding.passed, false);
+            write_notes(passed_notes(finding));
         }
         if (!finding.replay_command.empty()) {
             add("<p>To run it again: {}</p>", code(shell_command(finding.replay_command)));

@@ -44,12 +44,17 @@ Json json_of(const Step& step) {
     return json;
 }
 
-Json json_of(const StackedNote& note) {
+Json json_of_place(const StackedNote& note) {
     Json json = json_of(note.location);
-    json["text"] = note.text;
     if (note.wrapped != 0) {
         json["caller"] = json_of(note.shown());
     }
+    return json;
+}
+
+Json json_of(const StackedNote& note) {
+    Json json = json_of_place(note);
+    json["text"] = note.text;
     for (const Location& frame : note.stack) {
         json["stack"].push_back(json_of(frame));
     }
@@ -124,8 +129,12 @@ Json json_of(const Finding& finding) {
             entry["fence_before"] = json_of(load.location);
         }
     }
-    for (const StackedNote& passed : finding.passed) {
-        json["goes_past"].emplace_back(json_of(passed.location))["kind"] = passed.text;
+    for (const auto& [culprit, rival] : finding.passed) {
+        Json& entry = json["goes_past"].emplace_back(json_of_place(culprit));
+        entry["kind"] = culprit.text;
+        if (rival) {
+            entry["rival"] = json_of_place(*rival);
+        }
     }
     if (!finding.output.empty()) {
         json["output"] = finding.output;

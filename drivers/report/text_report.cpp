@@ -169,9 +169,7 @@ private:
         write_steps(finding);
         if (!finding.named_memory.empty()) {
             heading("Names:");
-            std::vector<StackedNote> notes(finding.named_memory.size());
-            std::ranges::transform(finding.named_memory, notes.begin(), &NamedMemory::note);
-            write_notes(notes, false);
+            write_notes(name_notes(finding));
         }
         if (const std::vector<StackedNote> notes = store_buffer_notes(finding); !notes.empty()) {
             heading("Store buffers:");
@@ -179,7 +177,7 @@ private:
         }
         if (!finding.passed.empty()) {
             heading("On its way, this run goes past:");
-            write_notes(finding.passed, false);
+            write_notes(passed_notes(finding));
         }
         write_output(finding.output);
         if (!finding.replay_command.empty()) {
@@ -199,11 +197,11 @@ private:
         }
     }
 
-    void write_notes(const std::vector<StackedNote>& notes, bool with_stacks = true) {
+    void write_notes(const std::vector<StackedNote>& notes) {
         for (const StackedNote& note : std::span(notes).first(std::min(notes.size(), most_notes))) {
             line("  {}{}{}", printable(note.shown().text()), note.location.known() ? ": " : "",
                  printable(note.text));
-            if (with_stacks && note.stack.size() > 1) {
+            if (note.stack.size() > 1) {
                 write_stack(note.stack);
             }
         }

@@ -6,7 +6,7 @@ import unittest
 from harness import PlaitTest, two_threads
 
 WRAPPERS = """struct counter { long pad; atomic_int value; };
-#define STORE(p, v) ({ __typeof__(p) at = (p); atomic_store_explicit(at, v, memory_order_relaxed); })
+#define STORE(p, v) ({ __auto_type at = (p); atomic_store_explicit(at, v, memory_order_relaxed); })
 static inline void put(atomic_int *p, int v) { atomic_thread_fence(memory_order_release);
     STORE(p, v); }
 static inline void set(struct counter *c, int v) { put(&c->value, v); }
@@ -76,6 +76,19 @@ class Naming(PlaitTest):
         result = json.loads((self.folder / "a.sarif").read_text())["runs"][0]["results"][0]
         self.assertCountEqual([len(stack["frames"]) for stack in result["stacks"]], [2, 3])
 
+    def test_a_race_that_a_run_goes_past_has_both_lines(self):
+        report = self.check("violation", two_threads("int n;", "n = 1;", "n = 2;", "assert(0);"),
+                            "--keep-going")
+        [passed] = report["violations"][1]["goes_past"]
+        self.assertCountEqual([passed["line"], passed["rival"]["line"]], [3, 5])
+        self.assertRegex(report["text"], r"a\.c:[35]: data-race with a\.c:[35]\n")
+
+    def test_a_pointer_that_is_fetched_again_is_no_step(self):
+        violation = self.failure("struct pair { int a, b; } one, *p;",
+                                 "p = &one; p->a = 1; p->b = 2;")
+        self.assertEqual([step["text"] for step in violation["trace"] if step["thread"] == 1],
+                         ["writes p = &one", "writes one.a = 1", "writes one.b = 2"])
+
     def test_heap_members(self):
         violation = self.failure(
             "struct slot { int key; struct slot *next; union { int i; float f; }; };"
@@ -124,12 +137,26 @@ class Naming(PlaitTest):
         self.assertEqual([step["text"] for step in violation["trace"] if step["thread"] == 1],
                          ["writes full->items[1] = 5", "writes empty->size = 2"])
 
+    def test_the_inside_of_an_opaque_struct(self):
+        violation = self.failure(
+            "struct opaque { void *space[4]; } fixed; struct inside { int n; };"
+            "struct waiter { long id; struct opaque sem; };"
+            "void post(struct opaque *o) { struct inside *i = (void *)o; i->n = 1; }",
+            "struct waiter *w = malloc(sizeof *w); post(&w->sem); post(&fixed);")
+        self.assert_steps(violation, "writes w->sem.n = 1", "writes fixed.n = 1")
+
+    def test_a_deep_stack_is_cut(self):
+        violation = self.failure("int n; int down(int i) { n++; assert(i); return down(i - 1); }",
+                                 "down(900);", words=["--unroll", "1000"])
+        self.assertEqual(len(violation["locations"][0]["stack"]), 64)
+        self.assertIn("... 56 more calls", violation["text"])
+
     def test_locals_of_one_name_are_numbered(self):
         violation = self.failure(
             "void *_Atomic tail; void enqueue(void) { int node; tail = &node; }", "enqueue();",
             after="enqueue(); assert(0);")
         self.assert_steps(violation, "writes tail = &node#1", "writes tail = &node#2")
-        self.assertIn("is this variable of thread 1 (worker)", violation["text"])
+        self.assertIn("a.c:2: node#2: declared here, in ", violation["text"])
 
 
 if __name__ == "__main__":
