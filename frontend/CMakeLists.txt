@@ -5,9 +5,22 @@ find_path(PLAIT_CLANG_RESOURCES include/stddef.h
 
 # Everything that needs no Clang header: the IR, its passes, and the printer.
 add_library(plait_frontend_ir STATIC
+  assembly/assembler.cpp
   assembly/assembly.cpp
+  assembly/constraints.cpp
+  assembly/execution.cpp
+  assembly/expansion.cpp
+  assembly/flags.cpp
+  assembly/instruction.cpp
+  assembly/interpreter.cpp
+  assembly/machine.cpp
+  assembly/meanings/arithmetic.cpp
+  assembly/meanings/bits.cpp
+  assembly/meanings/exchanges.cpp
+  assembly/meanings/moves.cpp
+  assembly/meanings/shifts.cpp
+  assembly/meanings/system.cpp
   assembly/registers.cpp
-  assembly/statements.cpp
   common/atomic_updates.cpp
   common/bit_builtins.cpp
   common/library_names.cpp

@@ -232,6 +232,8 @@ ParsedFile parse_once(const SourceFile& file, std::set<std::string>& called_earl
         return parsed;
     }
     forget_recovering_checks(*action.compiler);
+    parsed.has_intel_syntax =
+        action.compiler->getCodeGenOpts().getInlineAsmDialect() == clang::CodeGenOptions::IAD_Intel;
     parsed.context = {action.compiler, &context};
     parsed.removed_assertions = std::move(action.removed_assertions);
     return parsed;

@@ -20,6 +20,8 @@ struct ParsedFile {
     std::string diagnostics;
     /// With file names as Clang saw them.
     std::vector<SourceLine> removed_assertions;
+    /// Under `-masm=intel`.
+    bool has_intel_syntax = false;
 };
 
 ParsedFile parse(const SourceFile& file);

@@ -1,8 +1,9 @@
-// The x86 idioms of lock-free libraries. Any other assembly is refused.
+// Lowers a statement of x86-64 inline assembly, from any source language. See docs/assembly.md.
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "frontend/ir/builder.hpp"
@@ -10,19 +11,43 @@
 namespace plait::frontend {
 
 struct AssemblyOperand {
+    /// As GCC or LLVM spells it: `=r`, `0`, `{r10}`, `=@ccz`, or `!i` for a label. An operand that
+    /// is read and written comes as an output and a tied input.
     std::string constraint;
-    bool is_output = false;
-    /// Of the operand's C type; 0 if that has no fixed size.
+    /// Of the operand's type; 0 if that has no fixed size.
     unsigned width = 0;
-    /// The address of a memory operand; otherwise as many of the register's low bits as are known.
-    std::optional<Value> value = {};
+    /// An input's value, or the address of an operand in memory.
+    Value value = {};
+    /// What an access to an operand in memory is reported as; 0 for the statement itself.
+    Origin origin = 0;
+    /// The host tracks whether this output has a value, so the statement need not give it one.
+    bool may_stay_unset = false;
+
+    [[nodiscard]] bool is_output() const { return constraint.starts_with('='); }
 };
 
-bool is_memory_constraint(const std::string& constraint);
+struct AssemblyStatement {
+    /// With LLVM's escapes: `$0`, `${0:k}`, `$$`, `${:uid}` and `$(att$|intel$)`.
+    std::string text;
+    std::vector<AssemblyOperand> operands = {};
+    std::vector<std::string> clobbers = {};
+    bool is_intel_syntax = false;
+};
 
-/// `text` is the template in AT&T syntax, with each operand as `%N` or with a modifier, as `%bN`.
-/// Leaves a value in every output that is a register, or returns false.
-bool lower_assembly(Builder& builder, const std::string& text,
-                    std::vector<AssemblyOperand>& operands);
+/// What the language around the statement does for it. Operands are named by their index.
+struct AssemblyHost {
+    std::function<Value(const std::string& name, std::vector<Value> arguments, unsigned width)>
+        call_model;
+    /// For each output that is not in memory, on each way out of the statement.
+    std::function<void(unsigned operand, Value value, Value is_set)> deliver;
+    /// Leaves for a label of `asm goto`.
+    std::function<void(unsigned operand)> jump;
+};
+
+/// Whether the operand has to be in memory, so that its value is its address.
+bool is_memory_constraint(std::string_view constraint);
+
+/// What cannot be modelled becomes a refusal, for the runs that reach it.
+void lower_assembly(Builder& builder, const AssemblyStatement& statement, const AssemblyHost& host);
 
 }  // namespace plait::frontend

@@ -1,99 +1,126 @@
 #include "frontend/assembly/registers.hpp"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
 
-#include "frontend/assembly/statements.hpp"
+namespace plait::frontend::x86 {
 
-namespace plait::frontend {
-
-using llvm::StringRef;
-
-namespace {
-
-StringRef letters_of(const AssemblyOperand& operand) {
-    return StringRef(operand.constraint).ltrim("=+&%");
+Contents Contents::of(Word value) {
+    const Word yes = value.like(1).resize(1);
+    return {value, std::vector((value.width() + 7) / 8, yes)};
 }
 
-}  // namespace
+Word Contents::is_known() const {
+    Word all = known[0].like(1);
+    for (const Word& byte : known) {
+        all = all & byte;
+    }
+    return all;
+}
 
-AssemblyRegisters::AssemblyRegisters(Builder& builder, std::vector<AssemblyOperand>& operands)
-    : builder_(builder), operands_(operands) {
-    for (AssemblyOperand& input : operands_) {
-        if (input.is_output || !input.value) {
-            continue;
+Contents select(Word condition, const Contents& first, const Contents& second) {
+    Contents chosen{select(condition, first.value, second.value), {}};
+    for (std::size_t byte = 0; byte < first.known.size(); ++byte) {
+        chosen.known.push_back(select(condition, first.known[byte], second.known[byte]));
+    }
+    return chosen;
+}
+
+Registers::Registers(Builder& builder) : builder_(builder) {
+    const Word no(builder, constant(1, 0));
+    for (unsigned number = 0; number < register_count; ++number) {
+        // Each has a variable of its own, by which a copy of it can be told.
+        slots_.push_back({{Word(builder, builder.variable(64)), std::vector(8, no)}, no});
+    }
+    flags_.assign(all_flags.size(), {no, {no}});
+}
+
+Contents Registers::get(Register part) const {
+    const Slot& slot = slots_[part.number];
+    const bool is_latest = slot.latest && slot.latest->width() >= part.shift + part.width;
+    const Word bits = is_latest ? *slot.latest : slot.whole.value;
+    const auto first = slot.whole.known.begin() + part.shift / 8;
+    return {(bits >> part.shift).resize(part.width), {first, first + part.width / 8}};
+}
+
+void Registers::preset(Register part, const Contents& contents) {
+    Slot& slot = slots_[part.number];
+    const Word kept = slot.whole.value & ~(low_bits(part.width) << part.shift);
+    slot.whole.value = kept | (contents.value.resize(64) << part.shift);
+    std::ranges::copy(contents.known, slot.whole.known.begin() + part.shift / 8);
+    slot.latest = part.shift == 0 ? std::optional(contents.value) : std::nullopt;
+    slot.is_written = slot.is_written.like(1);
+}
+
+void Registers::set(Register part, const Contents& contents, std::optional<Word> happens) {
+    Slot& slot = slots_[part.number];
+    const Slot before = slot;
+    if (part.width == 32) {
+        slot.whole = Contents::of(slot.whole.value.like(0));
+    }
+    preset(part, contents);
+    if (happens) {
+        slot.is_written = select(*happens, slot.is_written, before.is_written);
+        if (part.width == 32) {
+            slot.whole = select(*happens, slot.whole, before.whole);
+            std::ranges::copy(contents.known, slot.whole.known.begin());
         }
-        // However a compiler loads an `int` that is not negative, the upper half is zero.
-        if (input.value->is_constant() && input.value->width == 32 &&
-            input.value->bits <= low_bits(31)) {
-            input.value = word(input.value->bits);
-        }
-        // An input that is tied to memory must not become its address.
-        AssemblyOperand& holder = holder_of(input);
-        holder.value = &holder == &input || !is_memory_constraint(holder.constraint) ? input.value
-                                                                                     : std::nullopt;
     }
 }
 
-AssemblyOperand& AssemblyRegisters::holder_of(AssemblyOperand& operand) {
-    const StringRef letters = letters_of(operand);
-    if (unsigned index = 0; !letters.getAsInteger(10, index)) {
-        return operands_.at(index);
-    }
-    return llvm::is_contained({"a", "b", "c", "d", "S", "D"}, letters) ? *fixed(letters) : operand;
-}
-
-std::optional<NamedOperand> AssemblyRegisters::named(StringRef text) {
-    if (!text.consume_front("%")) {
+std::optional<Contents> Registers::pop() {
+    if (stack_.empty()) {
         return std::nullopt;
     }
-    const unsigned modified = width_of_letter(text.take_front(), "bwkq");
-    unsigned index = 0;
-    if (text.drop_front(modified != 0 ? 1 : 0).getAsInteger(10, index) ||
-        index >= operands_.size()) {
-        return std::nullopt;
-    }
-    AssemblyOperand& own = operands_[index];
-    AssemblyOperand& holder = holder_of(own);
-    const unsigned width = own.width == holder.width ? own.width : 0;
-    return NamedOperand{
-        &holder, modified != 0 ? modified : width, is_memory_constraint(holder.constraint),
-        !own.is_output && letters_of(own).find_first_of("egiIJKLMnNOsXZ") != StringRef::npos};
+    Contents top = stack_.back();
+    stack_.pop_back();
+    return top;
 }
 
-std::optional<NamedOperand> AssemblyRegisters::in_register(StringRef text) {
-    const std::optional<NamedOperand> found = named(text);
-    return found && !found->in_memory ? found : std::nullopt;
-}
-
-AssemblyOperand* AssemblyRegisters::fixed(StringRef letter) {
-    // Outputs come first.
-    const auto found = llvm::find_if(
-        operands_, [&](const AssemblyOperand& operand) { return letters_of(operand) == letter; });
-    return found != operands_.end() ? &*found : nullptr;
-}
-
-std::optional<Value> AssemblyRegisters::read(const AssemblyOperand* operand, unsigned width) {
-    if (operand == nullptr || !operand->value || operand->value->width < width) {
-        return std::nullopt;
-    }
-    return builder_.resize(*operand->value, width);
-}
-
-void AssemblyRegisters::write(AssemblyOperand& operand, Value value, Value happens) {
-    const std::optional<Value> old = std::exchange(operand.value, value);
-    if (operand.width <= value.width) {
-        return;
-    }
-    if (value.width == 32 && happens.is(1)) {
-        operand.value = builder_.resize(value, address_width);
-    } else if (old && old->width > value.width) {
-        Value upper = builder_.binary(PLAIT_AND, *old, ~low_bits(value.width));
-        if (value.width == 32) {
-            upper = builder_.binary(PLAIT_AND, upper,
-                                    builder_.resize(builder_.invert(happens), upper.width, true));
+std::vector<Word*> Registers::words() {
+    std::vector<Word*> all;
+    const auto add = [&](Contents& contents) {
+        all.push_back(&contents.value);
+        for (Word& byte : contents.known) {
+            all.push_back(&byte);
         }
-        operand.value = builder_.binary(PLAIT_OR, upper, builder_.resize(value, upper.width));
+    };
+    for (Slot& slot : slots_) {
+        add(slot.whole);
+        all.push_back(&slot.is_written);
+    }
+    std::ranges::for_each(flags_, add);
+    std::ranges::for_each(stack_, add);
+    return all;
+}
+
+bool Registers::save(Saved& saved) {
+    const std::vector<Word*> all = words();
+    if (saved.empty()) {
+        for (const Word* part : all) {
+            saved.push_back(builder_.variable(part->width()));
+        }
+    }
+    if (saved.size() != all.size()) {
+        return false;
+    }
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        builder_.assign(saved[index], all[index]->value());
+    }
+    return true;
+}
+
+void Registers::restore(const Saved& saved) {
+    stack_.clear();
+    while (words().size() < saved.size()) {
+        push(slots_[0].whole);
+    }
+    const std::vector<Word*> all = words();
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        *all[index] = Word(builder_, builder_.read(saved[index]));
+    }
+    for (Slot& slot : slots_) {
+        slot.latest.reset();
     }
 }
 
-}  // namespace plait::frontend
+}  // namespace plait::frontend::x86

@@ -1,47 +1,70 @@
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
-
 #include <optional>
 #include <vector>
 
-#include "frontend/assembly/assembly.hpp"
+#include "frontend/assembly/flags.hpp"
+#include "frontend/assembly/instruction.hpp"
+#include "frontend/assembly/word.hpp"
 
-namespace plait::frontend {
+namespace plait::frontend::x86 {
 
-/// An operand as an instruction names it.
-struct NamedOperand {
-    /// For an input that shares a register with an output, that output.
-    AssemblyOperand* operand = nullptr;
-    /// Of the register that the compiler prints; 0 where compilers differ.
-    unsigned width = 0;
-    bool in_memory = false;
-    /// The compiler may print a number instead, which has no width.
-    bool may_be_immediate = false;
+/// Bits that may be undefined. They can be moved, but not computed with.
+struct Contents {
+    Word value;
+    /// One bit for each byte, or for a flag. They are constants unless the statement has labels or
+    /// an instruction that defines a result only for some inputs.
+    std::vector<Word> known;
+
+    /// With all bytes known.
+    static Contents of(Word value);
+    [[nodiscard]] Word is_known() const;
 };
 
-/// What the operands of one `asm` statement hold. Bits that no operand and no instruction has set
-/// are unknown, and using them fails.
-class AssemblyRegisters {
+Contents select(Word condition, const Contents& first, const Contents& second);
+
+/// The registers, the flags and what the statement has pushed. All start undefined.
+class Registers {
 public:
-    AssemblyRegisters(Builder& builder, std::vector<AssemblyOperand>& operands);
+    /// Variables that carry the state to a label.
+    using Saved = std::vector<Value>;
 
-    /// For text such as `%1` or `%k1`.
-    std::optional<NamedOperand> named(llvm::StringRef text);
-    std::optional<NamedOperand> in_register(llvm::StringRef text);
-    /// The operand in the register that a constraint letter such as `a` names, or null.
-    AssemblyOperand* fixed(llvm::StringRef letter);
+    explicit Registers(Builder& builder);
 
-    std::optional<Value> read(const AssemblyOperand* operand, unsigned width);
-    /// A write of 32 bits clears the bits above, if the one-bit `happens` is set. A narrower write
-    /// keeps them.
-    void write(AssemblyOperand& operand, Value value, Value happens = constant(1, 1));
+    [[nodiscard]] Contents get(Register part) const;
+    /// Sets an input: the other bits stay as they are.
+    void preset(Register part, const Contents& contents);
+    /// A write of 32 bits clears those above. Unless `happens`, the register is left alone, and
+    /// `contents` must be what it holds.
+    void set(Register part, const Contents& contents, std::optional<Word> happens = {});
+    /// Whether an input or an instruction has put anything there.
+    [[nodiscard]] Word is_written(unsigned number) const { return slots_[number].is_written; }
+
+    Contents& flag(Flag name) { return flags_[name]; }
+
+    void push(const Contents& contents) { stack_.push_back(contents); }
+    std::optional<Contents> pop();
+    [[nodiscard]] bool has_pushed() const { return !stack_.empty(); }
+
+    /// Returns false if an earlier state in `saved` had another number of pushes.
+    bool save(Saved& saved);
+    void restore(const Saved& saved);
 
 private:
-    AssemblyOperand& holder_of(AssemblyOperand& operand);
+    struct Slot {
+        Contents whole;
+        Word is_written;
+        /// The low bits as last written. Reading them back adds nothing to the value's term.
+        std::optional<Word> latest = {};
+    };
+
+    /// The registers, the flags and then the stack.
+    std::vector<Word*> words();
 
     Builder& builder_;
-    std::vector<AssemblyOperand>& operands_;
+    std::vector<Slot> slots_;
+    std::vector<Contents> flags_;
+    std::vector<Contents> stack_;
 };
 
-}  // namespace plait::frontend
+}  // namespace plait::frontend::x86

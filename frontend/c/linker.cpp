@@ -126,6 +126,7 @@ Linker::Linker(const Input& input) : input_(input) {
         failed = failed || parsed.context == nullptr;
         const bool is_here = file.directory == std::filesystem::current_path();
         units_.push_back({std::move(parsed.context), is_here ? "" : file.directory});
+        units_.back().has_intel_syntax = parsed.has_intel_syntax;
         for (const auto& [name, line] : parsed.removed_assertions) {
             removed_assertions_.insert({(units_.back().directory / name).string(), line});
         }

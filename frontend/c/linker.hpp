@@ -17,6 +17,7 @@ struct Unit {
     /// Goes before a relative file name in a site; empty for the current directory.
     std::filesystem::path directory;
     bool is_library = false;
+    bool has_intel_syntax = false;
 };
 
 /// Parses the user's files, and library models on demand, and finds what each name refers to.

@@ -130,7 +130,7 @@ TEST_F(Instrument, RefusesWhatItCannotModelWithALine) {
         {"extern int x;\nint main(void) { return x; }", "variable 'x' is not defined"},
         {"extern int x;\nint* p = &x;\nint main(void) { return !p; }",
          "variable 'x' is not defined"},
-        {"int x;\nint main(void) { __asm__(\"incl %0\" : \"+m\"(x)); }", "inline assembly"},
+        {"int x;\nint main(void) { __asm__(\"clflush %0\" : \"+m\"(x)); }", "inline assembly"},
         {"int x;\nint main(void) { __asm__(\"\" : \"=r\"(x)); }", "inline assembly"},
         {"typedef int v __attribute__((vector_size(16))); v a;\nint main(void) { a = a + a; }",
          "`a + a`"},

@@ -91,7 +91,8 @@ Lvalue Declarations::create_variable(const clang::VarDecl* variable) {
     Lvalue local{.type = type, .location = {}, .origin = builder_.origin()};
     const bool shown = program_.show_to_debugger(variable, local.origin);
     const auto alignment = static_cast<unsigned>(context_.getDeclAlign(variable).getQuantity());
-    if (variable->hasAttr<clang::AsmLabelAttr>() && !variable->hasInit()) {
+    if (variable->hasAttr<clang::AsmLabelAttr>() && !variable->hasInit() &&
+        !survey_.is_assembly_operand(variable)) {
         builder_.refuse(
             "a variable that names a machine register is not modelled; remove the asm label");
     }

@@ -149,7 +149,7 @@ private:
     Cleanups cleanups_{function_, invoker_};
     Declarations declarations_{function_, sizes_,        arithmetic_, accesses_,
                                cleanups_, initialisers_, lvalues_};
-    InlineAssembly assembly_{function_, *this, accesses_};
+    InlineAssembly assembly_{function_, *this, accesses_, invoker_};
     Statements statements_{function_, *this, conditions_, declarations_, assembly_};
 };
 

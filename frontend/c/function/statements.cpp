@@ -135,7 +135,8 @@ void Statements::statement(const Stmt* statement) {
     } else if (const auto* exit = dyn_cast<clang::ReturnStmt>(statement)) {
         return_statement(exit);
     } else if (const auto* code = dyn_cast<clang::GCCAsmStmt>(statement)) {
-        function_.full_expression([&] { assembly_.lower(code); });
+        const auto leave = [&](const clang::LabelDecl* to) { scopes_.jump(label_target(to)); };
+        function_.full_expression([&] { assembly_.lower(code, leave); });
     } else if (!isa<clang::NullStmt>(statement)) {
         function_.refuse_construct(statement);
     }

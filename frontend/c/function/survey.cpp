@@ -97,6 +97,31 @@ void Survey::take_address(const clang::Expr* lvalue) {
     }
 }
 
+void Survey::note_jump(const clang::LabelDecl* label) {
+    Span& sources = jumps_[label];
+    sources = {std::min(sources.first, position_), std::max(sources.last, position_)};
+}
+
+void Survey::note_assembly(const clang::GCCAsmStmt* code) {
+    const auto note_operand = [&](llvm::StringRef constraint, const clang::Expr* operand) {
+        if (is_memory_constraint(constraint)) {
+            take_address(operand);
+        }
+        if (const auto* name = dyn_cast<clang::DeclRefExpr>(operand->IgnoreParenImpCasts())) {
+            assembly_operands_.insert(name->getDecl());
+        }
+    };
+    for (unsigned i = 0; i < code->getNumOutputs(); ++i) {
+        note_operand(code->getOutputConstraint(i), code->getOutputExpr(i));
+    }
+    for (unsigned i = 0; i < code->getNumInputs(); ++i) {
+        note_operand(code->getInputConstraint(i), code->getInputExpr(i));
+    }
+    for (const clang::AddrLabelExpr* label : code->labels()) {
+        note_jump(label->getLabel());
+    }
+}
+
 void Survey::note(const clang::Stmt* statement) {
     if (const auto* unary = dyn_cast<clang::UnaryOperator>(statement)) {
         if (llvm::is_contained({clang::UO_AddrOf, clang::UO_Real, clang::UO_Imag},
@@ -106,8 +131,7 @@ void Survey::note(const clang::Stmt* statement) {
     } else if (const auto* label = dyn_cast<clang::LabelStmt>(statement)) {
         labels_[position_] = label->getDecl();
     } else if (const auto* jump = dyn_cast<clang::GotoStmt>(statement)) {
-        Span& sources = jumps_[jump->getLabel()];
-        sources = {std::min(sources.first, position_), std::max(sources.last, position_)};
+        note_jump(jump->getLabel());
     } else if (const auto* address = dyn_cast<clang::AddrLabelExpr>(statement)) {
         addressed_labels_.push_back(address->getLabel());
         jumps_[address->getLabel()] = {0, none};  // A computed goto may be anywhere.
@@ -120,16 +144,7 @@ void Survey::note(const clang::Stmt* statement) {
         uses_alloca_ |= callee != nullptr && (callee->getName() == "alloca" ||
                                               callee->getName().starts_with("__builtin_alloca"));
     } else if (const auto* code = dyn_cast<clang::GCCAsmStmt>(statement)) {
-        for (unsigned i = 0; i < code->getNumOutputs(); ++i) {
-            if (is_memory_constraint(code->getOutputConstraint(i).str())) {
-                take_address(code->getOutputExpr(i));
-            }
-        }
-        for (unsigned i = 0; i < code->getNumInputs(); ++i) {
-            if (is_memory_constraint(code->getInputConstraint(i).str())) {
-                take_address(code->getInputExpr(i));
-            }
-        }
+        note_assembly(code);
     }
 }
 

@@ -24,6 +24,9 @@ public:
     [[nodiscard]] bool takes_address_of(const clang::Decl* variable) const {
         return address_taken_.contains(variable);
     }
+    [[nodiscard]] bool is_assembly_operand(const clang::Decl* variable) const {
+        return assembly_operands_.contains(variable);
+    }
     [[nodiscard]] bool uses_alloca() const { return uses_alloca_; }
     [[nodiscard]] const std::vector<const clang::LabelDecl*>& addressed_labels() const {
         return addressed_labels_;
@@ -54,12 +57,15 @@ private:
 
     Labels visit(const clang::Stmt* statement, const Layout& layout);
     void note(const clang::Stmt* statement);
+    void note_jump(const clang::LabelDecl* label);
+    void note_assembly(const clang::GCCAsmStmt* code);
     /// The expressions within types are no children of any statement.
     void visit_type(clang::QualType type, const Layout& layout);
     void visit_types(const clang::Stmt* statement, const Layout& layout);
     void take_address(const clang::Expr* lvalue);
 
     std::set<const clang::Decl*> address_taken_;
+    std::set<const clang::Decl*> assembly_operands_;
     std::vector<const clang::LabelDecl*> addressed_labels_;
     bool uses_alloca_ = false;
     unsigned position_ = 0;
