@@ -125,6 +125,16 @@ function(plait_add_test)
     message(FATAL_ERROR "Usage: plait_add_test(NAME name TARGET target [OPTIONS word...])")
   endif()
   _plait_program_of("${arg_TARGET}" program)
+  # The test runs in the build tree, but a file of suppressions lies among the sources.
+  set(position 0)
+  set(previous "")
+  foreach(word IN LISTS arg_OPTIONS)
+    if(previous STREQUAL --suppressions AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${word}")
+      list(TRANSFORM arg_OPTIONS PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" AT ${position})
+    endif()
+    set(previous "${word}")
+    math(EXPR position "${position} + 1")
+  endforeach()
   add_test(NAME "${arg_NAME}"
     COMMAND plait::plait check ${program}
             --out "${CMAKE_CURRENT_BINARY_DIR}/plait-out/${arg_NAME}" ${arg_OPTIONS})

@@ -29,6 +29,7 @@ add_library(plait_drivers STATIC
   compile/harmless_flags.cpp
   compile/link_flags.cpp
   compile/recipe.cpp
+  compile/suppressions.cpp
   explore/process_runner.cpp
   findings/actions.cpp
   findings/dependencies.cpp

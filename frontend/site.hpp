@@ -30,8 +30,6 @@ struct Site {
     ValueFormat format = ValueFormat::unsigned_integer;
     /// In one of plait's library models; a report names the user's call instead.
     bool in_library = false;
-    /// An access that `--volatile` applies to.
-    bool is_volatile = false;
     /// Where a macro was expanded, not where it was defined.
     std::string file;
     unsigned line = 0;
@@ -44,6 +42,8 @@ struct Site {
     std::shared_ptr<const Operands> operands = {};
     /// In a function that a system header defines.
     bool in_system_header = false;
+    /// An access that `--volatile` applies to.
+    bool is_volatile = false;
 };
 
 /// Indexed by `plait_site`; entry 0 is unused.

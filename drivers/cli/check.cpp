@@ -356,6 +356,7 @@ private:
 
 void check(const Options& options, const std::string& self, Watchdog& watchdog, Report& report) {
     report.settings = options.exploration.settings;
+    report.notes = options.notes;
     Check(options, self, watchdog, report).run();
 }
 

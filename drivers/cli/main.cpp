@@ -12,6 +12,7 @@
 #include "drivers/cli/result_files.hpp"
 #include "drivers/cli/supervisor.hpp"
 #include "drivers/compile/build.hpp"
+#include "drivers/compile/suppressions.hpp"
 #include "drivers/report/formats.hpp"
 #include "drivers/schedules/schedule_file.hpp"
 #include "drivers/system/console.hpp"
@@ -98,16 +99,22 @@ private:
         options_ = parse_options(words_);
         reports_.clear();
         protect_inputs(options_.reports["json"], options_.files);
+        protect_inputs(options_.reports["json"], options_.suppression_files);
         reports_["json"] = options_.reports["json"];
         for (const std::string& destination : destinations()) {
             protect_sources(destination);
             protect_inputs(destination, options_.files);
+            protect_inputs(destination, options_.suppression_files);
         }
         protect_inputs(options_.instrumented, options_.files);
+        protect_inputs(options_.instrumented, options_.suppression_files);
         if (results_on_standard_output() > 1) {
             throw Refusal("two results cannot both take standard output");
         }
         reports_ = options_.reports;
+        for (const std::string& file : options_.suppression_files) {
+            read_suppressions(file, options_.leniency.suppressions, options_.notes);
+        }
         watchdog_ = Watchdog(options_.timeout_seconds, options_.memory_megabytes);
     }
 

@@ -9,7 +9,9 @@
 #include <map>
 
 #include "drivers/compile/recipe.hpp"
+#include "drivers/findings/violation_kinds.hpp"
 #include "drivers/report/formats.hpp"
+#include "drivers/report/ignored_kinds.hpp"
 #include "drivers/system/configuration.hpp"
 #include "drivers/system/refusal.hpp"
 
@@ -130,6 +132,25 @@ void add_leniency_options(CLI::App& app, Options& options) {
     }
     add_choice(app, "--volatile", options.leniency.volatile_access, accesses,
                "What a volatile access is: plain (default), relaxed or acquire-release");
+    add_repeated(app, "--suppressions", options.suppression_files, "FILE",
+                 "Tolerate the races that match ThreadSanitizer's race: lines in this file");
+    std::map<std::string, bool runtime::Settings::*> kinds;
+    for (const IgnorableKind& each : ignorable_kinds) {
+        kinds.emplace(name_of(each.kind), each.is_checked);
+    }
+    const auto ignore = [&options, kinds](const std::vector<std::string>& names) {
+        for (const std::string& name : names) {
+            options.exploration.settings.*kinds.at(name) = false;
+        }
+        follow_settings(options.leniency, options.exploration.settings);
+    };
+    app.add_option_function<std::vector<std::string>>(
+           "--ignore", ignore,
+           "Do not look for data-race, uninitialized-read, deadlock, livelock or lock-misuse")
+        ->type_name("KIND")
+        ->allow_extra_args(false)
+        ->take_all()
+        ->check(CLI::IsMember(kinds).description(""));
 }
 
 void add_program_options(CLI::App& app, Options& options) {

@@ -24,6 +24,10 @@ struct Options : ProgramOptions {
     /// Empty for the one that plait was configured with.
     std::string compiler;
 
+    /// Their lines are in `leniency`, and `notes` names those that do not apply.
+    std::vector<std::string> suppression_files;
+    std::vector<std::string> notes;
+
     // The search.
     ExplorationOptions exploration;
     std::optional<double> timeout_seconds;

@@ -234,6 +234,13 @@ frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog
     report.stand_ins = program.stand_ins;
     report.has_pure_functions = !recipe.pure_functions.empty();
     std::ranges::move(omissions_of(program, recipe.leniency), std::back_inserter(report.omissions));
+    for (const frontend::Tolerance& tolerance : program.tolerances) {
+        if (tolerance.places.empty() && !report.replay) {
+            report.notes.push_back(fmt::format(
+                "the suppression {} matches no function, file or variable that the program uses",
+                tolerance.name));
+        }
+    }
     report.stats.instrumenting_seconds += stopwatch.seconds();
     return program;
 }

@@ -178,7 +178,7 @@ void KnownFailures::prune_deadlock(Problem& problem) const {
     }
     for (std::vector<encoder::Step>& steps : problem.threads) {
         for (encoder::Step& step : steps) {
-            step.known_wait =
+            step.known_wait |=
                 step.kind == StepKind::join || waits_.contains(call_chain_of(problem, step));
         }
     }

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "drivers/findings/source_map.hpp"
+#include "drivers/report/ignored_kinds.hpp"
 #include "drivers/system/text.hpp"
 
 namespace plait::drivers {
@@ -48,6 +49,33 @@ Omission omission_of_volatiles(const frontend::SiteTable& sites, frontend::Volat
             distinct_lines(std::views::filter(sites, &frontend::Site::is_volatile))};
 }
 
+/// `sentence` takes the names of the tolerances of this kind, if any of them has a place.
+void add_tolerances(const frontend::Program& program, frontend::Tolerance::Kind kind,
+                    std::string_view cause, fmt::format_string<std::string> sentence,
+                    std::vector<Omission>& omissions) {
+    constexpr std::size_t most_named = 8;
+    std::vector<std::string> names;
+    frontend::SiteTable places;
+    for (const frontend::Tolerance& tolerance : program.tolerances) {
+        if (tolerance.kind == kind && !tolerance.places.empty()) {
+            places.insert(places.end(), tolerance.places.begin(), tolerance.places.end());
+            if (std::ranges::count(names, tolerance.name) == 0) {
+                names.push_back(tolerance.name);
+            }
+        }
+    }
+    if (const std::size_t count = names.size(); count > most_named) {
+        names.resize(most_named);
+        names.push_back(fmt::format("and {} more", count - most_named));
+    }
+    if (!names.empty()) {
+        omissions.push_back({cause,
+                             {ViolationKind::data_race},
+                             fmt::format(sentence, fmt::to_string(fmt::join(names, ", "))),
+                             distinct_lines(places)});
+    }
+}
+
 }  // namespace
 
 std::string Omission::sentence() const {
@@ -63,9 +91,14 @@ std::string Omission::sentence() const {
     return shown.empty() ? text : fmt::format("{} See {}.", text, fmt::join(shown, ", "));
 }
 
-Omission omission_of_races() {
-    return {
-        "ignored-kind", {ViolationKind::data_race}, "Data races were not checked (--no-races)."};
+std::vector<Omission> omissions_of(const runtime::Settings& settings) {
+    std::vector<Omission> omissions;
+    for (const auto& [kind, is_checked, text] : ignorable_kinds) {
+        if (!(settings.*is_checked)) {
+            omissions.push_back({"ignored-kind", {kind}, std::string(text)});
+        }
+    }
+    return omissions;
 }
 
 std::vector<Omission> omissions_of(const frontend::Program& program,
@@ -78,6 +111,19 @@ std::vector<Omission> omissions_of(const frontend::Program& program,
         std::ranges::any_of(program.sites, &frontend::Site::is_volatile)) {
         omissions.push_back(omission_of_volatiles(program.sites, leniency.volatile_access));
     }
+    using Kind = frontend::Tolerance::Kind;
+    add_tolerances(
+        program, Kind::suppression, "suppressed-races",
+        "Races that match a suppression were tolerated: {}. Other data races were checked.",
+        omissions);
+    add_tolerances(program, Kind::attribute, "unsanitized-functions",
+                   "Races were tolerated in the functions that an attribute hides from "
+                   "ThreadSanitizer: {}. Other data races were checked.",
+                   omissions);
+    add_tolerances(program, Kind::annotation, "annotations",
+                   "ThreadSanitizer's annotations were trusted, and may hide races: {}. Other data "
+                   "races were checked.",
+                   omissions);
     return omissions;
 }
 

@@ -24,7 +24,8 @@ struct Omission {
     std::string sentence() const;
 };
 
-Omission omission_of_races();
+/// The kinds that are ignored.
+std::vector<Omission> omissions_of(const runtime::Settings& settings);
 /// Those that hold however the search goes.
 std::vector<Omission> omissions_of(const frontend::Program& program,
                                    const frontend::Leniency& leniency);

@@ -74,9 +74,13 @@ struct Report {
 
     /// Empty unless the verdict is `verified`.
     std::vector<Omission> left_out() const {
-        std::vector<Omission> all = omissions;
-        if (!settings.races) {
-            all.insert(all.begin(), omission_of_races());
+        std::vector<Omission> all = omissions_of(settings);
+        for (const Omission& omission : omissions) {
+            // These would say that other races were checked.
+            if (settings.races ||
+                omission.kinds != std::vector{runtime::ViolationKind::data_race}) {
+                all.push_back(omission);
+            }
         }
         return verdict == Verdict::verified ? all : std::vector<Omission>{};
     }

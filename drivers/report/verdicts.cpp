@@ -10,6 +10,7 @@
 #include "drivers/findings/trace_names.hpp"
 #include "drivers/system/process.hpp"
 #include "drivers/system/text.hpp"
+#include "runtime/graph/event_graph.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -81,6 +82,10 @@ std::vector<ReachedBound> bounds_in(const TraceNames& names) {
 }  // namespace
 
 void conclude_divergence(const Location& where, std::string_view detail, Report& report) {
+    if (detail == runtime::uneven_ignoring) {
+        report.conclude(Verdict::refused, at(where, detail, report));
+        return;
+    }
     const std::string what =
         fmt::format("the program did different things under one schedule: {}", detail);
     if (report.has_pure_functions) {
@@ -122,7 +127,10 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
         }
     } else if (exploration.conclusion == Conclusion::vacuous) {
         reasons.emplace_back(
-            "assumptions stop every run before the program ends, so nothing is proved");
+            report.settings.deadlocks && report.settings.livelocks
+                ? "assumptions stop every run before the program ends, so nothing is proved"
+                : "no run gets to the end of the program: each has a deadlock or livelock that "
+                  "--ignore names, or an assumption stops it; no other violation was found");
     } else if (exploration.conclusion != Conclusion::exhausted) {
         throw std::logic_error("a failed run was taken for the end of a search");
     }
@@ -178,7 +186,10 @@ void conclude_run(const runtime::Trace& trace, const frontend::SiteTable& sites,
             const TraceNames names(trace, sites);
             std::vector<std::string> reasons = describe(bounds_in(names), names.sites(), report);
             if (reasons.empty()) {
-                reasons.emplace_back("an assumption stopped the run before the program ended");
+                reasons.emplace_back(report.settings.deadlocks && report.settings.livelocks
+                                         ? "an assumption stopped the run before the program ended"
+                                         : "an assumption, or a deadlock or livelock that is "
+                                           "ignored, stopped the run");
             }
             conclude_incomplete(reasons, report);
             break;

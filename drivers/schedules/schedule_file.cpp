@@ -9,6 +9,8 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "drivers/compile/suppressions.hpp"
+#include "drivers/report/ignored_kinds.hpp"
 #include "drivers/report/report.hpp"
 #include "drivers/system/refusal.hpp"
 #include "drivers/system/text.hpp"
@@ -86,6 +88,9 @@ FileJson json_of_program(const ScheduleFile& file) {
     if (recipe.leniency.volatile_access != frontend::VolatileAccess::plain) {
         json["volatile"] = name_of(recipe.leniency.volatile_access);
     }
+    for (const frontend::Suppression& suppression : recipe.leniency.suppressions) {
+        json["suppressions"].push_back(json_of_text(suppression.text()));
+    }
     if (file.provenance) {
         json["plait_version"] = json_of_text(file.provenance->plait_version);
         json["sources"] = json_of_text(file.provenance->sources);
@@ -99,6 +104,11 @@ FileJson json_of_settings(const runtime::Settings& settings) {
                      {"spurious_wakeups", settings.spurious_wakeups},
                      {"weak_cas_failures", settings.weak_cas_failures},
                      {"unroll", settings.unroll}};
+    for (const IgnorableKind& each : ignorable_kinds) {
+        if (!(settings.*each.is_checked) && each.kind != runtime::ViolationKind::data_race) {
+            json["ignored"].push_back(name_of(each.kind));
+        }
+    }
     if (settings.ends_at_violation != 0) {
         json["ends_at_violation"] = settings.ends_at_violation;
     }
@@ -252,6 +262,15 @@ frontend::Leniency read_leniency(const Field& field) {
         }
         leniency.volatile_access = *access;
     }
+    if (field.has("suppressions")) {
+        leniency.suppressions = field["suppressions"].list(most_steps, [](const Field& item) {
+            const auto suppression = parse_suppression(item.text());
+            if (!suppression) {
+                item.refuse("is no suppression");
+            }
+            return *suppression;
+        });
+    }
     return leniency;
 }
 
@@ -299,6 +318,20 @@ runtime::Settings read_settings(const Field& field) {
             .is_trapped = field.has("trapped") && field["trapped"].boolean()};
 }
 
+void read_ignored_kinds(const Field& field, runtime::Settings& settings) {
+    const auto is_checked = [](const Field& item) {
+        const auto* found = std::ranges::find(ignorable_kinds, violation_kind_named(item.text()),
+                                              &IgnorableKind::kind);
+        if (found == ignorable_kinds.end()) {
+            item.refuse("is no kind that can be ignored");
+        }
+        return found->is_checked;
+    };
+    for (const auto member : field.list(ignorable_kinds.size(), is_checked)) {
+        settings.*member = false;
+    }
+}
+
 runtime::Placement read_placement(const Field& field) {
     const runtime::Placement placement{field["point"].key(), field["address"].key(),
                                        field["size"].number(0, limits::mapping_bytes)};
@@ -321,6 +354,9 @@ runtime::Tables read_tables(const Field& field) {
 runtime::Schedule read_schedule(const Field& root) {
     runtime::Schedule schedule;
     schedule.settings = read_settings(root["settings"]);
+    if (root["settings"].has("ignored")) {
+        read_ignored_kinds(root["settings"]["ignored"], schedule.settings);
+    }
     schedule.tables = read_tables(root["tables"]);
     const auto last_thread = static_cast<runtime::ThreadId>(schedule.tables.threads.size());
     schedule.turns = root["turns"].list(most_steps, [&](const Field& item) {
@@ -445,6 +481,7 @@ ScheduleFile parse_schedule_file(std::string_view text) {
                       .stops = root.has("stops") && root["stops"].boolean(),
                       .schedule = read_schedule(root),
                       .outline = read_outline(root["outline"])};
+    follow_settings(file.recipe.leniency, file.schedule.settings);
     if (root.has("violation")) {
         file.violation = read_violation(root["violation"]);
     }

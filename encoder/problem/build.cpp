@@ -31,11 +31,28 @@ Reductions sound_under(runtime::MemoryModel model, Reductions reductions) {
     return reductions;
 }
 
+bool spins(const Step& step) {
+    return step.kind == StepKind::stutter || step.kind == StepKind::back_edge;
+}
+
+/// Threads that are stuck are in a livelock if one of them spins, and otherwise in a deadlock.
 void add_deadlock_goal(Problem& problem) {
+    const runtime::Settings& settings = problem.settings;
+    if (!settings.deadlocks) {
+        bool may_spin = false;
+        for (std::vector<Step>& steps : problem.threads) {
+            for (Step& step : steps) {
+                step.known_wait = !spins(step);
+                may_spin |= spins(step);
+            }
+        }
+        if (!may_spin || !settings.livelocks) {
+            return;
+        }
+    }
     const std::vector<bool> stays_locked = may_stay_locked(problem);
     const auto may_wait_for_good = [&](const Step& step) {
-        return step.kind == StepKind::stutter || step.kind == StepKind::back_edge ||
-               step.enabled != Terms::yes ||
+        return (spins(step) && settings.livelocks) || step.enabled != Terms::yes ||
                (step.kind == StepKind::lock && stays_locked[step.target]);
     };
     const auto has_wait = [&](const std::vector<Step>& steps) {
@@ -43,6 +60,17 @@ void add_deadlock_goal(Problem& problem) {
     };
     if (!problem.order->never_blocks() || std::ranges::any_of(problem.threads, has_wait)) {
         problem.deadlock = problem.add_goal({GoalKind::deadlock});
+    }
+}
+
+/// Beside a thread that has stopped, nothing counts as stuck.
+void stop_at_stutters(Problem& problem) {
+    for (std::vector<Step>& steps : problem.threads) {
+        for (Step& step : steps) {
+            if (step.kind == StepKind::stutter) {
+                step = {.kind = StepKind::stop, .node = step.node};
+            }
+        }
     }
 }
 
@@ -83,6 +111,9 @@ bool learn_selectable(const Problem& problem, const std::vector<NodeId>& accesse
 
 void finish(Problem& problem, const Reductions& reductions) {
     add_deadlock_goal(problem);
+    if (problem.deadlock != none && !problem.settings.livelocks) {
+        stop_at_stutters(problem);
+    }
     check_after("adding goals", problem);
     if (reductions.slicing) {
         slice(problem);

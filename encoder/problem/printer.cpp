@@ -211,7 +211,8 @@ private:
         const std::initializer_list<std::pair<bool, const char*>> flags{
             {step_.buffered, "buffered"},     {step_.drains, "drains"},
             {step_.may_race, "may race"},     {step_.only_races, "only races"},
-            {step_.known_wait, "known wait"}, {step_.steers, "steers"}};
+            {step_.known_wait, "known wait"}, {step_.steers, "steers"},
+            {step_.tolerated, "tolerated"}};
         for (const auto& [is_set, name] : flags) {
             if (is_set) {
                 parts_.emplace_back(name);

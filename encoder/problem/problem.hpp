@@ -134,6 +134,8 @@ struct Step {
     Few<CellId> mutexes = {};
     /// Of a step at which the thread may stay: the mutexes that it may hold, and when it does.
     std::vector<std::pair<std::uint32_t, TermId>> keeps_locked = {};
+    /// It races with nothing, though it may conflict with anything.
+    bool tolerated = false;
     /// A race goal is about this step.
     bool may_race = false;
     /// It is plain, and conflicts with other threads' steps only in races that end the check.

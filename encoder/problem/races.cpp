@@ -12,6 +12,31 @@ namespace {
 
 using Uses = std::map<CellId, std::vector<CellUse>>;
 
+/// Exactly those that the runtime's detector leaves out; see runtime/native/tolerances.hpp.
+void mark_tolerated(Problem& problem, const MemoryMap& memory) {
+    for (std::vector<Step>& steps : problem.threads) {
+        for (Step& step : steps) {
+            if (step.footprint.cell_count == 0) {
+                continue;
+            }
+            const auto& operation = (*problem.graph)[step.node].operation;
+            const MappedCell& first = memory[step.footprint.first_cell];
+            const bool is_access =
+                first.kind == CellKind::data && operation.kind != EventKind::pages;
+            step.tolerated =
+                (first.kind == CellKind::data || first.kind == CellKind::alive) &&
+                (operation.tolerated ||
+                 (is_access && problem.graph->tolerates({first.address, operation.size})));
+        }
+    }
+}
+
+std::vector<CellUse> without_tolerated(const Problem& problem, std::vector<CellUse> uses) {
+    std::erase_if(uses,
+                  [&](const CellUse& use) { return problem[{use.thread, use.tag}].tolerated; });
+    return uses;
+}
+
 /// The uses of data and hidden cells. An object that ends counts as one more cell, which all
 /// accesses to it read.
 Uses collect_uses(const Problem& problem, const MemoryMap& memory) {
@@ -53,10 +78,10 @@ bool leaks(const Problem& problem, std::vector<CellUse> uses) {
         const bool weak = (use.writes && !is_release(step.order)) ||
                           (step.footprint.reads && !is_acquire(step.order)) ||
                           (may_fail && !is_acquire(step.failure_order));
-        // Plain conflicts are races in their own right. Rounds that a run leaves out make no
-        // difference to a barrier's others, so its cell tells nothing.
-        use.plain = weak && is_atomic(step.order) &&
-                    !is_at_barrier((*problem.graph)[step.node].operation.kind);
+        // Plain conflicts are races in their own right, unless they are tolerated. Rounds that a
+        // run leaves out make no difference to a barrier's others, so its cell tells nothing.
+        use.plain = step.tolerated || (weak && is_atomic(step.order) &&
+                                       !is_at_barrier((*problem.graph)[step.node].operation.kind));
     }
     return std::ranges::count(find_conflicting(*problem.order, uses), true) > 0;
 }
@@ -84,8 +109,11 @@ std::vector<Suspects> extract_allocations(const Problem& problem, Uses& uses) {
         }
         const CellUse allocation = *found;
         of_cell.erase(found);
+        if (problem[{allocation.thread, allocation.tag}].tolerated) {
+            continue;
+        }
         Suspects sides{{{allocation.thread, allocation.tag}, true, true}};
-        for (const CellUse& use : of_cell) {
+        for (const CellUse& use : without_tolerated(problem, of_cell)) {
             if (use.thread != allocation.thread &&
                 !problem.order->precedes(allocation.node, use.node) &&
                 std::ranges::find_first_of(use.mutexes, allocation.mutexes) == use.mutexes.end()) {
@@ -102,13 +130,15 @@ std::vector<Suspects> extract_allocations(const Problem& problem, Uses& uses) {
 }  // namespace
 
 std::vector<NodeId> add_race_goals(Problem& problem, const MemoryMap& memory) {
+    mark_tolerated(problem, memory);
     Uses uses = collect_uses(problem, memory);
     const std::vector<Suspects> allocations = extract_allocations(problem, uses);
     std::vector<Suspects> suspects;
     // If all that threads learn from each other also orders them, then the first race of a run can
     // be rescheduled so that its two accesses are both next (Boehm and Adve, PLDI 2008).
     bool adjacent_suffices = true;
-    for (const auto& [cell, of_cell] : uses) {
+    for (const auto& [cell, all] : uses) {
+        const std::vector<CellUse> of_cell = without_tolerated(problem, all);
         const std::vector<bool> conflicting = find_conflicting(*problem.order, of_cell);
         Suspects sides;
         for (std::size_t index = 0; index < of_cell.size(); ++index) {

@@ -20,7 +20,8 @@ enum class Conflict : std::uint8_t { nothing, race, other };
 
 std::vector<Conflict> find_conflicts(const Problem& problem) {
     std::vector<std::vector<CellUse>> uses(problem.cells.size());
-    // No race goal is about what ends with its thread, such as `errno`, or about protection.
+    // No race goal is about what ends with its thread, such as `errno`, about protection, or
+    // about all the conflicts of a cell that a tolerated access uses.
     std::vector<bool> has_no_races(problem.cells.size());
     for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
         for (const Step& step : problem.threads[thread]) {
@@ -28,14 +29,14 @@ std::vector<Conflict> find_conflicts(const Problem& problem) {
             const bool changes_pages =
                 (*problem.graph)[step.node].operation.kind == EventKind::pages;
             for (const Read& read : step.reads) {
-                if (changes_pages) {
+                if (changes_pages || step.tolerated) {
                     has_no_races[read.cell] = true;
                 }
                 uses[read.cell].push_back({thread, 0, step.node, false, true, mutexes});
             }
             for (const Write& write : step.writes) {
                 uses[write.cell].push_back({thread, 0, step.node, true, true, mutexes});
-                if (step.kind == StepKind::end || changes_pages) {
+                if (step.kind == StepKind::end || changes_pages || step.tolerated) {
                     has_no_races[write.cell] = true;
                 }
             }

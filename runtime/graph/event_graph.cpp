@@ -13,6 +13,13 @@ const GraphObject& EventGraph::object_at(Address address) const {
     return std::prev(objects_.upper_bound(address))->second;
 }
 
+bool EventGraph::tolerates(const ByteRange& access) const {
+    return !tolerated_.empty() &&
+           std::any_of(tolerated_.lower_bound({object_at(access.address).address, 0}),
+                       tolerated_.lower_bound({access.address + 1, 0}),
+                       [&](const ByteRange& range) { return range.tolerates(access); });
+}
+
 std::pair<Bits, Bits> EventGraph::initial_content(const Location& location) const {
     if (location.hidden) {
         return {initial_hidden_.at(location.address), 0};

@@ -98,6 +98,11 @@ struct Contradiction {
     SiteId site;
 };
 
+/// The one contradiction for which the program is to blame.
+inline constexpr const char* uneven_ignoring =
+    "annotations have the accesses here ignored in some runs and not in others; begin and end "
+    "ignoring on the same paths";
+
 /// What a run added to the graph.
 struct Growth {
     /// Nodes, edges, cuts, addresses and function rows.
@@ -138,6 +143,9 @@ public:
     const std::map<Address, PageAccess>& initial_access() const { return initial_access_; }
     const std::vector<NodeId>& page_changes() const { return page_changes_; }
 
+    /// Whether some run has declared that an access to these bytes races with nothing.
+    bool tolerates(const ByteRange& access) const;
+
     PointKey key_of(NodeId id) const;
     /// The innermost iteration that is or holds `context`, or 0.
     ContextId iteration_of(ContextId context) const;
@@ -168,6 +176,7 @@ private:
     /// By address divided by eight.
     std::unordered_map<Address, InitialWord> initial_words_;
     std::unordered_map<Address, Bits> initial_hidden_;
+    std::set<ByteRange> tolerated_;
     std::map<Address, PageAccess> initial_access_;
     std::vector<NodeId> page_changes_;
 };

@@ -50,6 +50,9 @@ private:
     }
 
     void add_memory() {
+        for (const ByteRange& range : trace_.tolerated) {
+            growth_.structure += graph_.tolerated_.insert(range).second;
+        }
         for (const ObjectRecord& object : trace_.objects) {
             graph_.objects_.try_emplace(
                 object.address, GraphObject{object.address, object.size, object.kind, object.owner,
@@ -178,6 +181,7 @@ private:
             }
             ++growth_.structure;
         }
+        require(node.operation.ignoring == event.operation.ignoring, event, uneven_ignoring);
         require(node.operation == operation_of(event) &&
                     (kind != EventKind::apply || node.arguments == operands_of(event)),
                 event, "an operation differs from one run to another");

@@ -69,7 +69,7 @@ int mtx_timedlock(struct plait_mutex* mutex, const struct plait_timespec* deadli
 /* Unlike POSIX, C11 leaves a stray unlock of a recursive mutex undefined. */
 static int status_of_unlocking(int error) {
     if (error == PLAIT_EPERM) {
-        __plait_violation(PLAIT_LOCK_MISUSE, "unlock of a mutex that the thread does not hold");
+        LOCK_MISUSE("unlock of a mutex that the thread does not hold");
     }
     return status_of(error);
 }

@@ -7,8 +7,7 @@
 
 static void check(const struct plait_condition* condition) {
     if (condition->destroyed) {
-        __plait_violation(PLAIT_LOCK_MISUSE,
-                          "use of a condition variable that is destroyed or not initialised");
+        LOCK_MISUSE("use of a condition variable that is destroyed or not initialised");
     }
 }
 
@@ -20,8 +19,7 @@ int pthread_cond_init(struct plait_condition* condition,
     }
     condition->destroyed = 0;
     if (__plait_cell_load(condition, PLAIT_UNFENCED)) {
-        __plait_violation(PLAIT_LOCK_MISUSE,
-                          "initialisation of a condition variable on which a thread waits");
+        LOCK_MISUSE("initialisation of a condition variable on which a thread waits");
     }
     return 0;
 }
@@ -29,8 +27,7 @@ int pthread_cond_init(struct plait_condition* condition,
 int pthread_cond_destroy(struct plait_condition* condition) {
     check(condition);
     if (__plait_cell_load(condition, __ATOMIC_RELAXED)) {
-        __plait_violation(PLAIT_LOCK_MISUSE,
-                          "destruction of a condition variable on which a thread waits");
+        LOCK_MISUSE("destruction of a condition variable on which a thread waits");
     }
     condition->destroyed = 1;
     let_leavers_go(condition);

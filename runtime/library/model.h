@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi.h"
+#include "misuse.h"
 
 /* The report quotes the sentence if the program uses the function. */
 #define STAND_IN(sentence) __attribute__((annotate("plait.stand_in:" sentence)))
@@ -42,7 +43,7 @@ static inline _Bool is_deadline_clock(int clock) {
 
 static inline void require_not_held(_Bool held) {
     if (held) {
-        __plait_violation(PLAIT_LOCK_MISUSE, "initialisation of a lock that is held");
+        LOCK_MISUSE("initialisation of a lock that is held");
     }
 }
 

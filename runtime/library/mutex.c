@@ -8,7 +8,7 @@ static void check_kind(int kind) {
         return;
     }
     if ((unsigned)kind > PLAIT_MUTEX_ADAPTIVE) {
-        __plait_violation(PLAIT_LOCK_MISUSE, "use of a mutex that is destroyed or not initialised");
+        LOCK_MISUSE("use of a mutex that is destroyed or not initialised");
     }
 }
 
@@ -39,7 +39,7 @@ int pthread_mutex_init(struct plait_mutex* mutex, const struct plait_mutex_attri
 int pthread_mutex_destroy(struct plait_mutex* mutex) {
     check_kind(mutex->kind);
     if (__plait_is_locked(mutex)) {
-        __plait_violation(PLAIT_LOCK_MISUSE, "destruction of a mutex that is locked");
+        LOCK_MISUSE("destruction of a mutex that is locked");
     }
     mutex->kind = PLAIT_MUTEX_DESTROYED;
     return 0;

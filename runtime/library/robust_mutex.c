@@ -95,7 +95,7 @@ int pthread_mutex_consistent(struct plait_mutex* mutex) {
     }
     if (!__plait_holds(mutex)) {
         if (__plait_is_locked(mutex)) {
-            __plait_violation(PLAIT_LOCK_MISUSE, "recovery of a mutex that another thread holds");
+            LOCK_MISUSE("recovery of a mutex that another thread holds");
         }
         return PLAIT_EINVAL;
     }

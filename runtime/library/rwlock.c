@@ -16,8 +16,8 @@ static void* own_share(const struct plait_rwlock* lock) {
 static int checked_preference(const struct plait_rwlock* lock) {
     int preference = lock->preference;
     if ((unsigned)preference > PLAIT_PREFER_WRITER_NONRECURSIVE) {
-        __plait_violation(PLAIT_LOCK_MISUSE,
-                          "use of a rwlock that is destroyed or not initialised");
+        LOCK_MISUSE("use of a rwlock that is destroyed or not initialised");
+        return 0;
     }
     return preference;
 }
@@ -82,7 +82,7 @@ int pthread_rwlock_init(struct plait_rwlock* lock,
 int pthread_rwlock_destroy(struct plait_rwlock* lock) {
     checked_preference(lock);
     if (__plait_cell_load(lock, PLAIT_UNFENCED)) {
-        __plait_violation(PLAIT_LOCK_MISUSE, "destruction of a rwlock that is locked");
+        LOCK_MISUSE("destruction of a rwlock that is locked");
     }
     lock->preference = DESTROYED;
     return 0;

@@ -7,8 +7,7 @@ enum { HIGHEST_VALUE = 0x7fffffff, HIGHEST_START = 0x7f000000 };
 
 static void check(const struct plait_semaphore* semaphore) {
     if (semaphore->self != semaphore) {
-        __plait_violation(PLAIT_LOCK_MISUSE,
-                          "use of a semaphore that is destroyed, copied or not initialised");
+        LOCK_MISUSE("use of a semaphore that is destroyed, copied or not initialised");
     }
 }
 

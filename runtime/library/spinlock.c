@@ -5,8 +5,7 @@ enum { READY = 1 };
 
 static void check(const int* lock) {
     if (*lock != READY) {
-        __plait_violation(PLAIT_LOCK_MISUSE,
-                          "use of a spinlock that is destroyed or not initialised");
+        LOCK_MISUSE("use of a spinlock that is destroyed or not initialised");
     }
 }
 
@@ -20,7 +19,7 @@ int pthread_spin_init(int* lock, int shared) {
 int pthread_spin_destroy(int* lock) {
     check(lock);
     if (__plait_is_locked(lock)) {
-        __plait_violation(PLAIT_LOCK_MISUSE, "destruction of a spinlock that is locked");
+        LOCK_MISUSE("destruction of a spinlock that is locked");
     }
     *lock = 0;
     return 0;

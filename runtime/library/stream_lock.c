@@ -33,7 +33,7 @@ int ftrylockfile(const struct stream* stream) {
 void funlockfile(const struct stream* stream) {
     struct plait_mutex* lock = &locks[stream->descriptor];
     if (!__plait_holds(lock)) {
-        __plait_violation(PLAIT_LOCK_MISUSE, "unlock of a stream that the thread has not locked");
+        LOCK_MISUSE("unlock of a stream that the thread has not locked");
     }
     pthread_mutex_unlock(lock);
 }

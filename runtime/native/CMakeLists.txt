@@ -20,6 +20,7 @@ add_library(plait_runtime SHARED
   objects.cpp
   page_natives.cpp
   page_table.cpp
+  ownerless_mutexes.cpp
   policy.cpp
   races.cpp
   recorder.cpp
@@ -28,6 +29,7 @@ add_library(plait_runtime SHARED
   store_buffer.cpp
   thread.cpp
   thread_natives.cpp
+  tolerances.cpp
   value.cpp
   value_hooks.cpp)
 set_target_properties(plait_runtime PROPERTIES OUTPUT_NAME plait-runtime)

@@ -180,8 +180,10 @@ void conclude() {
     const bool exits = any_thread(ThreadState::exiting);
     const bool stopped = any_thread(ThreadState::stopped) ||
                          (!machine->scheduler.is_replay() && may_meet_while_spinning());
+    const bool is_ignored =
+        stuck && !(spins ? machine->settings.livelocks : machine->settings.deadlocks);
 
-    if (stuck && !exits && (!stopped || (spins && machine->settings.is_trapped))) {
+    if (stuck && !exits && !is_ignored && (!stopped || (spins && machine->settings.is_trapped))) {
         remark_on_held_mutexes();
         // A library call that polls has remarked that it waits.
         const bool is_livelock = std::ranges::count(machine->recorder.area().remarks.view(),
@@ -193,7 +195,7 @@ void conclude() {
     if (machine->deferred_race) {
         end_at_race(*machine->deferred_race);
     }
-    end_run(exits || !stopped ? Ending::completed : Ending::stopped, {});
+    end_run(exits || !(stopped || is_ignored) ? Ending::completed : Ending::stopped, {});
 }
 
 void catch_fatal_signals() {

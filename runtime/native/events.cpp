@@ -22,6 +22,7 @@ Event::Event(const EventClass& what, Spot spot) {
     record.operation.order = what.order;
     record.operation.buffering = machine->buffering(what);
     record.operation.hidden = what.hidden;
+    machine->tolerances.describe(record.operation, thread, spot.site);
     record.thread = thread.id;
     record.context = frame.context;
     record.site = spot.site;

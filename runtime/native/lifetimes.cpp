@@ -24,7 +24,7 @@ Object& make_object(ObjectKind kind, SiteId site, PointKey key, std::uint64_t si
     Object& object = machine->objects.make(key, size, alignment);
     object.record.kind = kind;
     object.record.made = {site};
-    if (!object.begin(zeroed)) {
+    if (!object.begin(zeroed || !machine->settings.uninitialized_reads)) {
         machine->recorder.end_run(Ending::overflow, "the program ran out of memory");
     }
     return object;

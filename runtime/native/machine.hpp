@@ -8,6 +8,7 @@
 #include "runtime/native/objects.hpp"
 #include "runtime/native/recorder.hpp"
 #include "runtime/native/scheduler.hpp"
+#include "runtime/native/tolerances.hpp"
 #include "runtime/protocol/channel.hpp"
 #include "runtime/races/lockset.hpp"
 
@@ -27,6 +28,7 @@ struct Machine {
     ObjectTable objects;
     Scheduler scheduler;
     LocksetChecker locksets;
+    Tolerances tolerances;
 
     Settings settings;
     bool detailed = false;

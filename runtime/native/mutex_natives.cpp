@@ -2,6 +2,7 @@
 
 #include "runtime/native/ending.hpp"
 #include "runtime/native/events.hpp"
+#include "runtime/native/ownerless_mutexes.hpp"
 #include "runtime/native/store_buffer.hpp"
 
 namespace plait::runtime {
@@ -24,6 +25,10 @@ void take(SiteId site, Address key, const Event& event) {
 /// A step whose result says whether the mutex is locked, or for a try-lock that it was not.
 plait_value inspect(const EventClass& what, SiteId site, const Value& key) {
     const EventKind kind = what.kind;
+    if (!machine->settings.lock_misuse) {
+        return (kind == EventKind::try_lock ? ownerless::try_lock : ownerless::is_locked)(site, key)
+            .pair();
+    }
     await_step(site, step_of(what));
     Event event(what, {site});
     event.set_subject(key);
@@ -45,6 +50,10 @@ plait_value inspect(const EventClass& what, SiteId site, const Value& key) {
 }
 
 void unlock(const EventClass& what, SiteId site, const Value& key) {
+    if (!machine->settings.lock_misuse) {
+        ownerless::unlock(site, key);
+        return;
+    }
     await_step(site, step_of(what));
     Thread& thread = current_thread();
     const auto held = find_held(thread, key.address());
@@ -86,6 +95,10 @@ extern "C" {
 
 plait_value __plait_native_lock(plait_site site, unsigned, const plait_value* arguments) {
     const Value key = as_address(arguments[0]);
+    if (!machine->settings.lock_misuse) {
+        ownerless::lock(site, key);
+        return {};
+    }
     const bool* locked = &machine->locked[key.address()];
     const bool goes = await_step(site, step_of({EventKind::lock}, [locked] { return !*locked; }));
     Event event(EventKind::lock, {site});
@@ -122,6 +135,9 @@ plait_value __plait_native_unlock_unfenced(plait_site site, unsigned,
 
 plait_value __plait_native_holds(plait_site site, unsigned, const plait_value* arguments) {
     const Value key = as_address(arguments[0]);
+    if (!machine->settings.lock_misuse) {
+        return ownerless::holds(site, key).pair();
+    }
     Thread& thread = current_thread();
     Event event(EventKind::holds, {site});
     event.set_subject(key);

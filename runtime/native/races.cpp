@@ -21,7 +21,15 @@ Address allocation_of(const ObjectRecord& block) {
     return block.address + block.size;
 }
 
+bool is_tolerated(TraceEvent event) {
+    return machine->recorder.event(event).operation.tolerated;
+}
+
+/// A tolerated access is not even recorded, so it can hide no race between two others.
 std::optional<RaceAccess> find_rival(const RaceAccess& access) {
+    if (is_tolerated(access.tag)) {
+        return std::nullopt;
+    }
     const ObjectRecord& record = machine->objects.near(access.address)->record;
     const std::optional<RaceAccess> rival = machine->locksets.access(access);
     if (rival || record.kind != ObjectKind::heap || record.birth == 0 ||
@@ -51,7 +59,7 @@ void check_for_race(const Access& access, TraceEvent event, Effect effect) {
             locksets.atomic_read(thread, key, unless_hidden(is_acquire(order)));
         });
     }
-    if (!access.hidden) {
+    if (!access.hidden && !machine->tolerances.cover({access.address.address(), access.size})) {
         if (const auto rival = find_rival(
                 {thread, access.address.address(), access.size, effect.writes, atomic, event})) {
             fail_race(event, rival->tag, false);
@@ -73,7 +81,7 @@ Snapshots prepare_buffered_write(const Access& access) {
 }
 
 void note_allocation(const Object& object, TraceEvent event) {
-    if (machine->checks_races()) {
+    if (machine->checks_races() && !is_tolerated(event)) {
         machine->locksets.access(
             {current_thread().id, allocation_of(object.record), 1, true, false, event});
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "runtime/native/tolerances.hpp"
+
 namespace plait::runtime {
 
 void Thread::note_change(std::uint64_t since, const Frame* spared) {
@@ -21,6 +23,10 @@ void Thread::note_change(std::uint64_t since, const Frame* spared) {
 }
 
 const Frame* Thread::drafting_iteration(Address address, unsigned size) const {
+    // A tolerated race could show the draft to another thread.
+    if (Tolerances::exist()) {
+        return nullptr;
+    }
     // Every plain store asks, so it looks only a short way back.
     constexpr std::size_t furthest = 8;
     const auto nearby = std::span(frames).last(std::min(frames.size(), furthest));

@@ -49,12 +49,13 @@ struct TraceArea {
     Column<PointKey, limits::threads> threads;
     Column<char, limits::output_bytes> output;
     Column<PassedViolation, events_capacity> passed;
+    Column<ByteRange, limits::objects> tolerated;
 
     /// Calls `visit` with all columns, in the order of `Trace`.
     template <class Visit>
     auto with_columns(Visit visit) {
         return visit(contexts, terms, events, operands, objects, initials, remarks, turns, choices,
-                     placements, threads, output, passed);
+                     placements, threads, output, passed, tolerated);
     }
 };
 

@@ -24,6 +24,13 @@ struct Settings {
     /// threads that keep going round are in a livelock.
     bool is_trapped = false;
 
+    // Like `races`, each is false if that kind of violation is ignored.
+    bool deadlocks = true;
+    bool livelocks = true;
+    /// If not, all memory begins as 0.
+    bool uninitialized_reads = true;
+    bool lock_misuse = true;
+
     bool ends_at_first_race() const { return races && ends_at_violation == 0; }
 };
 

@@ -88,6 +88,11 @@ struct Operation {
     /// A plain store that another run of the innermost iteration would overwrite before the thread
     /// could read it, branch or synchronise.
     bool draft;
+    /// It races with nothing, because of its site, its callers or `ignoring`.
+    bool tolerated;
+    /// How many annotations have the thread's accesses ignored. Every event has this, so that paths
+    /// which differ in it cannot meet unnoticed.
+    std::uint8_t ignoring;
     /// Of a latch: its loop is cyclic, and whether only a failure leaves that.
     bool cyclic;
     bool endless;
@@ -175,6 +180,19 @@ struct InitialRecord {
     bool hidden;
     Bits value;
     Bits undefined;
+};
+
+/// Bytes whose accesses race with nothing.
+struct ByteRange {
+    Address address;
+    std::uint64_t size;
+
+    /// An annotation with no size names an object by its first byte.
+    bool tolerates(const ByteRange& access) const {
+        return access.address >= address && (access.address + access.size <= address + size ||
+                                             (size == 1 && access.address == address));
+    }
+    auto operator<=>(const ByteRange&) const = default;
 };
 
 /// The numbers are those of `plait_violation`, by which the library models name them.
@@ -275,6 +293,7 @@ struct Trace {
     /// The start of the program's standard output and error, if the request was `detailed`.
     std::span<const char> output;
     std::span<const PassedViolation> passed = {};
+    std::span<const ByteRange> tolerated = {};
 };
 
 /// `site`, and then the call sites around it. `contexts` are a trace's or the graph's.

@@ -51,5 +51,6 @@ add_test(NAME differential:handovers COMMAND plait_differential --features hando
 add_test(NAME differential:rounds COMMAND plait_differential --features rounds --seeds 1..40)
 add_test(NAME differential:drains
   COMMAND plait_differential --model tso --features drains --seeds 1..60)
+add_test(NAME differential:tolerances COMMAND plait_differential --tolerances --seeds 1..60)
 # Under the sanitizers, each takes minutes.
 set_tests_properties(differential:all differential:small PROPERTIES TIMEOUT 900)

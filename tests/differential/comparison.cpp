@@ -26,8 +26,9 @@ std::set<std::string> right_answers(const Trial& trial) {
     const Truth& truth = trial.truth;
     std::set<std::string> answers = truth.violations;
     answers.insert(truth.arguable.begin(), truth.arguable.end());
-    if (truth.violations.empty()) {
-        // Without an outcome, assumptions stop every run.
+    answers.erase(trial.ignored);
+    if (truth.violations.size() == truth.violations.count(trial.ignored)) {
+        // Without an outcome, assumptions or what is ignored stop every run.
         answers.insert(truth.outcomes.empty() ? "incomplete" : "verified");
     }
     if (may_reach_bound(trial)) {

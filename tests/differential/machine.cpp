@@ -380,6 +380,7 @@ bool Machine::step(State& state, int thread, int alternative) {
         finish_step(state, thread, 1);
         return true;
     }
+    memory_.tolerate(statement.tolerated);
     switch (statement.action) {
         case Action::load:
         case Action::store:

@@ -218,6 +218,9 @@ int run(int count, char** words) {
         ->allow_extra_args(false);
     app.add_flag_callback(
         "--no-races", [&] { settings.scope.races = false; }, "Never check for data races");
+    app.add_flag("--tolerances", settings.scope.tolerates, "Tolerate the races of some accesses");
+    app.add_option("--ignore", settings.scope.ignored, "Ignore this kind of violation")
+        ->check(CLI::IsMember({"deadlock", "livelock"}));
     app.add_option("--states", settings.scope.most_states, "Most states of a program under SC");
     app.add_option("--sat-states", settings.scope.most_states_for_sat,
                    "Most states for which `sat` is drawn from several engines");

@@ -189,7 +189,7 @@ void Memory::fence(ThreadState& thread, Order order) {
 }
 
 void Memory::note(State& state, int thread, const Access& access, bool writes, Order order) {
-    if (rule_ == RaceRule::ignored || !objects_[access.object].may_race) {
+    if (rule_ == RaceRule::ignored || tolerates_ || !objects_[access.object].may_race) {
         return;
     }
     Clock& clock = state.threads[thread].clock;

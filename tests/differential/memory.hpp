@@ -59,6 +59,8 @@ public:
     bool is_allocated(Value pointer) const;
     void release(State& state, int thread, Value pointer, Life life);
 
+    /// Whether the accesses from here on race with nothing.
+    void tolerate(bool tolerates) { tolerates_ = tolerates; }
     bool raced() const { return raced_; }
 
 private:
@@ -95,6 +97,7 @@ private:
     std::vector<int> first_blocks_;
     /// What each bit of a clock stands for.
     std::vector<AccessKind> kinds_;
+    bool tolerates_ = false;
     bool raced_ = false;
 };
 

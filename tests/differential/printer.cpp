@@ -122,6 +122,8 @@ public:
         std::string text = fmt::format("\ntypedef {} word$;\n", integer_type(program_.word_bytes));
         for (const auto& [name, declaration] : std::map<std::string_view, std::string>{
                  {"__VERIFIER_assume", "void __VERIFIER_assume(int);"},
+                 {"__tsan_ignore",
+                  "void __tsan_ignore_thread_begin(void), __tsan_ignore_thread_end(void);"},
                  {"&mutexes$", fmt::format("static pthread_mutex_t mutexes$[] = {{{}}};",
                                            fmt::join(mutexes, ", "))},
                  {"&shared_lock$",
@@ -318,6 +320,16 @@ private:
     }
 
     void print(const Statement& statement) {
+        if (statement.tolerated) {
+            line("__tsan_ignore_thread_begin();");
+        }
+        print_action(statement);
+        if (statement.tolerated) {
+            line("__tsan_ignore_thread_end();");
+        }
+    }
+
+    void print_action(const Statement& statement) {
         const std::string value = text(statement.value);
         const std::string target = into(statement.target);
         switch (statement.action) {

@@ -249,6 +249,8 @@ struct Statement {
     int handles = 0;
     /// A wait that may time out, a try by a timed call, or a weak compare-and-swap.
     bool gives_up = false;
+    /// An access or a free that races with nothing.
+    bool tolerated = false;
     Block body = {};
     Block otherwise = {};
 };

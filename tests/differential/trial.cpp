@@ -74,6 +74,16 @@ std::vector<std::string> draw_options(Dice& dice, const Scope& scope, bool is_la
     return options;
 }
 
+void tolerate_some(Dice& dice, Program& program) {
+    const int share = dice.pick({20, 50, 80});
+    for (Function& function : program.functions) {
+        for_each_statement(function.body, [&](Statement& statement) {
+            statement.tolerated = domain_of(statement.action) == Domain::memory &&
+                                  statement.action != Action::fence && dice.chance(share);
+        });
+    }
+}
+
 /// SC and TSO, in this order.
 using Pair = std::array<Trial, 2>;
 
@@ -101,12 +111,16 @@ std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
                                 : style.has_crew() || style.waits() ? dice.between(1, 3)
                                                                     : 3;
     // Races are the easiest violations to make, and would crowd out the others.
-    const bool races = (hands_over || dice.chance(wants_violation ? 45 : 60)) && scope.races;
-    style.racy = !races;
+    const bool races =
+        scope.tolerates || ((hands_over || dice.chance(wants_violation ? 45 : 60)) && scope.races);
+    style.racy = scope.tolerates ? !hands_over : !races;
     style.overtaking = dice.chance(style.waits() ? 10 : 40);
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
         style.careless = wants_violation && dice.chance(70);
-        const Program program = generate(dice, style);
+        Program program = generate(dice, style);
+        if (scope.tolerates) {
+            tolerate_some(dice, program);
+        }
         const std::optional<Truth> sc = enumerate(program, Model::sc, races, scope.most_states);
         if (!sc) {
             continue;
@@ -137,6 +151,12 @@ std::vector<Trial> draw_trials(std::uint64_t seed, const Scope& scope) {
     std::vector<Trial> trials;
     if (std::optional<Pair> pair = draw_pair(dice, scope)) {
         observe_less(*pair, scope.most_outcomes);
+        for (Trial& trial : *pair) {
+            if (!scope.ignored.empty()) {
+                trial.ignored = scope.ignored;
+                trial.options.insert(trial.options.end(), {"--ignore", scope.ignored});
+            }
+        }
         std::ranges::copy_if(*pair, std::back_inserter(trials), [&](const Trial& trial) {
             return std::ranges::count(scope.models, trial.model) != 0;
         });

@@ -15,6 +15,10 @@ struct Scope {
     Features features;
     std::vector<std::string> engines{"sat", "sat", "search", "auto"};
     bool races = true;
+    /// Races are checked, but some accesses are tolerated.
+    bool tolerates = false;
+    /// A kind of violation to ignore, if any: deadlock or livelock.
+    std::string ignored;
     /// Under SC. TSO may have three times as many.
     std::size_t most_states = 8'000;
     /// Above this the solver gets the search's help, unless it is the only engine. A few such
@@ -32,6 +36,7 @@ struct Trial {
     /// For `plait check`, beside the model and races.
     std::vector<std::string> options;
     Truth truth;
+    std::string ignored = {};
 };
 
 /// One program, with a trial for each model of the scope. The models make no difference to what is

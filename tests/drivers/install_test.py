@@ -102,6 +102,20 @@ class Installed(PlaitTest):
         self.assertIn("no C file of a CMake target limit_3",
                       self.shell("plait check -p build --target limit_3"))
 
+    def test_suppressions_are_found_among_the_sources(self):
+        self.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
+            project(racy C)
+            enable_testing()
+            find_package(plait REQUIRED)
+            add_executable(a a.c)
+            plait_add_test(NAME a TARGET a
+              OPTIONS --volatile relaxed --suppressions races.txt --ignore uninitialized-read)""")
+        self.write("races.txt", "race:hits")
+        self.write("a.c", two_threads("int hits; volatile int x;", "x = hits++;",
+                                      "int unset; hits = x + unset;"))
+        self.assertIn("0 tests failed out of 1",
+                      self.shell("cmake -B build -G Ninja && ctest --test-dir build -V"))
+
     def test_static_libraries_are_linked_as_the_build_links_them(self):
         self.write("CMakeLists.txt", MEMBERS)
         self.write("member.c", "extern int ran; void unused(void) {}\n"

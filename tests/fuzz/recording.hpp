@@ -27,7 +27,7 @@ inline void record(const runtime::Trace& trace, std::string& bytes) {
     put(&trace.outcome, sizeof trace.outcome);
     put_columns(trace.contexts, trace.terms, trace.events, trace.operands, trace.objects,
                 trace.initials, trace.remarks, trace.turns, trace.choices, trace.placements,
-                trace.threads, trace.output, trace.passed);
+                trace.threads, trace.output, trace.passed, trace.tolerated);
 }
 
 /// Moves one run from the front of `bytes` to `area`. The greatest length stands for one that no
