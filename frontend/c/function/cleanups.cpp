@@ -17,7 +17,8 @@ void Cleanups::add(const clang::FunctionDecl* cleanup, const Lvalue& variable) {
 std::optional<Value> Cleanups::push_handler(const clang::FunctionDecl* cleanup,
                                             const Lvalue& variable) {
     const Linker& linker = program_.linker();
-    if (!context_.getLangOpts().Exceptions ||
+    // The record of `pthread_cleanup_push` is on the stack of handlers anyway.
+    if (!context_.getLangOpts().Exceptions || cleanup->getName() == "__plait_cleanup_leave" ||
         !(linker.program_mentions("pthread_exit") || linker.program_mentions("thrd_exit") ||
           linker.program_mentions("pthread_cancel"))) {
         return std::nullopt;

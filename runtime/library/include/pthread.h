@@ -9,10 +9,14 @@
 #undef pthread_cleanup_push
 #undef pthread_cleanup_pop
 
+#define __PLAIT_CLEANUP_RECORD                    \
+    struct __plait_cleanup __plait_cleanup_record \
+        __attribute__((__cleanup__(__plait_cleanup_leave)))
+
 /* clang-format off */
 #define pthread_cleanup_push(routine, argument)                               \
     do {                                                                      \
-        struct __plait_cleanup __plait_cleanup_record;                        \
+        __PLAIT_CLEANUP_RECORD;                                               \
         __plait_cleanup_push(&__plait_cleanup_record, (routine), (argument)); \
         do {
 
@@ -29,7 +33,7 @@
 
 #define pthread_cleanup_push_defer_np(routine, argument)                      \
     do {                                                                      \
-        struct __plait_cleanup __plait_cleanup_record;                        \
+        __PLAIT_CLEANUP_RECORD;                                               \
         int __plait_cancel_type;                                              \
         pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &__plait_cancel_type); \
         __plait_cleanup_push(&__plait_cleanup_record, (routine), (argument)); \

@@ -6,9 +6,15 @@
 struct __plait_cleanup {
     void (*__routine)(void*);
     void* __argument;
-    struct __plait_cleanup* __older;
+    union {
+        struct __plait_cleanup* __older;
+        unsigned long __index;
+    };
 };
 /* NOLINTEND(readability-identifier-naming) */
 
 void __plait_cleanup_push(struct __plait_cleanup*, void (*)(void*), void*);
 void __plait_cleanup_pop(struct __plait_cleanup*, int);
+/* At the end of the record, whether or not it has been popped. */
+void __plait_cleanup_leave(struct __plait_cleanup*);
+void __plait_run_cleanup_handlers(void);

@@ -1,0 +1,2 @@
+// expect: sc=verified tso=verified
+#include "periodic_worker.h"
