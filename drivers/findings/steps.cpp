@@ -362,7 +362,8 @@ std::vector<Overtaking> overtakings_of(const Vocabulary& words, const Interplay&
     const TraceNames& names = words.names;
     const auto note = [&](TraceEvent index) {
         const EventRecord& event = names.trace().events[index];
-        return words.wrappers.note(event, target_of(words, event));
+        const StackedNote place = words.wrappers.note(event, target_of(words, event));
+        return place.wrapped != 0 ? place : StackedNote{place.location, place.text};
     };
     std::vector<Overtaking> overtakings;
     std::set<TraceEvent> stores;

@@ -34,11 +34,11 @@ std::string shortened(std::string text) {
 }
 
 std::string caption_of(const Step& step) {
-    std::string caption = step.shown().short_text();
-    for (const std::string& part : {step.order, step.aside()}) {
-        caption += part.empty() ? "" : ", " + part;
-    }
-    return caption;
+    return step.shown().short_text() + (step.aside().empty() ? "" : ", " + step.aside());
+}
+
+std::string order_of(const Step& step) {
+    return step.order.empty() ? "" : "  " + step.order;
 }
 
 std::string tooltip_of(const Step& step) {
@@ -59,7 +59,7 @@ public:
             };
             double& width = lanes_[step.thread].width;
             width = std::max({width, letter_width * letters(finding.threads.at(step.thread)),
-                              letter_width * letters(step.text),
+                              letter_width * (letters(step.text) + letters(order_of(step))),
                               small_letter_width * letters(caption_of(step))});
             height_ += step.omitted_before != 0 ? row_height : 0;
             tops_.push_back(height_);
@@ -157,7 +157,12 @@ private:
             : step.aside().empty() ? ""
                                    : " delayed",
             html_text(tooltip_of(step)), lane.left, top, lane.width, box_height,
-            lane.left + padding, top + 14, label(step.text), top + 28, label(caption_of(step)));
+            lane.left + padding, top + 14,
+            label(step.text) +
+                (step.order.empty()
+                     ? ""
+                     : fmt::format(R"(<tspan class="caption">{}</tspan>)", order_of(step))),
+            top + 28, label(caption_of(step)));
         const std::string omission =
             step.omitted_before == 0
                 ? ""

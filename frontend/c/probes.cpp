@@ -20,7 +20,8 @@ bool does_work(const Stmt* statement) {
 
 void probe_dead_code(ProgramLowering& program, const clang::FunctionDecl* owner,
                      const Stmt* statement) {
-    if (statement == nullptr || !program.input().coverage) {
+    if (statement == nullptr || !program.input().coverage ||
+        program.linker().unit_of(owner->getASTContext()).is_library) {
         return;
     }
     if (does_work(statement)) {

@@ -16,10 +16,12 @@ CurrentFunction::CurrentFunction(ProgramLowering& program, const clang::Function
       survey_(declaration, layout_),
       builder_(program.module(), id),
       scopes_(builder_),
-      routes_(declaration, program.shapes()),
-      is_users_(!is_in_library()),
       is_in_system_header_(
-          context_.getSourceManager().isInSystemHeader(declaration->getLocation())) {}
+          context_.getSourceManager().isInSystemHeader(declaration->getLocation())) {
+    if (!is_in_library()) {
+        routes_.emplace(declaration, program.shapes());
+    }
+}
 
 void CurrentFunction::move_to(clang::SourceLocation location, SiteKind kind, std::string text) {
     builder_.set_origin(program_.origin(declaration_,
@@ -28,20 +30,20 @@ void CurrentFunction::move_to(clang::SourceLocation location, SiteKind kind, std
     Site& site = builder_.module().origins.back();
     site.in_system_header = is_in_system_header_;
     if (const Expr* lvalue =
-            kind == SiteKind::access && is_users_ ? lvalues_.lookup(location) : nullptr) {
-        site.operands = routes_.of_lvalue(lvalue);
+            kind == SiteKind::access && routes_ ? lvalues_.lookup(location) : nullptr) {
+        site.operands = routes_->of_lvalue(lvalue);
     }
 }
 
 void CurrentFunction::describe_pointee(const Expr* pointer) {
-    if (is_users_) {
-        builder_.module().origins[builder_.origin()].operands = routes_.of_pointee(pointer);
+    if (routes_) {
+        builder_.module().origins[builder_.origin()].operands = routes_->of_pointee(pointer);
     }
 }
 
 void CurrentFunction::describe_call(const clang::CallExpr* call) {
-    if (is_users_) {
-        builder_.module().origins[builder_.origin()].operands = routes_.of_call(call);
+    if (routes_) {
+        builder_.module().origins[builder_.origin()].operands = routes_->of_call(call);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "frontend/c/clang_ast.hpp"
@@ -58,9 +59,9 @@ private:
     Survey survey_;
     Builder builder_;
     Scopes scopes_;
-    Routes routes_;
+    /// Only for the user's code.
+    std::optional<Routes> routes_;
     llvm::DenseMap<clang::SourceLocation, const clang::Expr*> lvalues_;
-    bool is_users_;
     bool is_in_system_header_;
 };
 

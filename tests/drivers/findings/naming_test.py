@@ -46,7 +46,8 @@ class Naming(PlaitTest):
         store = result["codeFlows"][0]["threadFlows"][1]["locations"][1]
         self.assertEqual(store["location"]["physicalLocation"]["artifactLocation"]["uri"], "a.c")
         self.assertEqual(store["state"], {"memory order": {"text": "relaxed"}})
-        self.assertIn(">a.c:3, relaxed<", (self.folder / "plait-out/report.html").read_text())
+        self.assertRegex((self.folder / "plait-out/report.html").read_text(),
+                         r"value = 7<tspan[^>]*> +relaxed</tspan></text><text[^>]*>a\.c:3<")
 
     def test_a_function_with_logic_of_its_own_is_no_wrapper(self):
         violation = self.failure(
