@@ -16,8 +16,8 @@ namespace plait::frontend {
 class Aggregates {
 public:
     Aggregates(CurrentFunction& function, Evaluator& evaluator, Sizes& sizes, Accesses& accesses,
-               AtomicAccesses& /*unused*/, Variadics& variadics, Initialisers& initialisers,
-               Atomics& atomics, Calls& calls, Conditions& conditions)
+               Variadics& variadics, Initialisers& initialisers, Atomics& atomics, Calls& calls,
+               Conditions& conditions)
         : function_(function),
           evaluator_(evaluator),
           sizes_(sizes),

@@ -16,13 +16,15 @@ namespace plait::frontend {
 class Atomics {
 public:
     Atomics(CurrentFunction& function, Evaluator& evaluator, Arithmetic& arithmetic,
-            Accesses& accesses, AtomicAccesses& atomic_accesses, Lvalues& lvalues)
+            Accesses& accesses, AtomicAccesses& atomic_accesses, Lvalues& lvalues,
+            WideAggregates& wide)
         : function_(function),
           evaluator_(evaluator),
           arithmetic_(arithmetic),
           accesses_(accesses),
           atomic_accesses_(atomic_accesses),
-          lvalues_(lvalues) {}
+          lvalues_(lvalues),
+          wide_(wide) {}
 
     /// A result that is an aggregate goes to `target`.
     Value operation(const clang::AtomicExpr* expression, const std::optional<Lvalue>& target = {});
@@ -45,9 +47,9 @@ private:
     Accesses& accesses_;
     AtomicAccesses& atomic_accesses_;
     Lvalues& lvalues_;
+    WideAggregates& wide_;
     const Layout& layout_ = function_.layout();
     Builder& builder_ = function_.builder();
-    WideAggregates wide_{function_, evaluator_, accesses_, lvalues_};
 };
 
 }  // namespace plait::frontend

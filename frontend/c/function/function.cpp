@@ -135,13 +135,15 @@ private:
     Allocas allocas_{function_, *this, invoker_};
     Initialisers initialisers_{function_, *this, sizes_, accesses_};
     Lvalues lvalues_{function_, *this, sizes_, arithmetic_, accesses_, initialisers_};
-    Atomics atomics_{function_, *this, arithmetic_, accesses_, atomic_accesses_, lvalues_};
+    WideAggregates wide_aggregates_{function_, *this, accesses_, lvalues_};
+    Atomics atomics_{function_,        *this,    arithmetic_,     accesses_,
+                     atomic_accesses_, lvalues_, wide_aggregates_};
     Builtins builtins_{function_,  *this,    arithmetic_, accesses_,
                        variadics_, allocas_, lvalues_,    atomics_};
     Calls calls_{function_, *this, accesses_, invoker_, builtins_};
     Conditions conditions_{function_, *this, arithmetic_};
-    Aggregates aggregates_{function_,  *this,         sizes_,   accesses_, atomic_accesses_,
-                           variadics_, initialisers_, atomics_, calls_,    conditions_};
+    Aggregates aggregates_{function_,     *this,    sizes_, accesses_,  variadics_,
+                           initialisers_, atomics_, calls_, conditions_};
     Scalars scalars_{function_,  *this,    sizes_,   arithmetic_, accesses_,
                      variadics_, lvalues_, atomics_, calls_,      conditions_};
     UnusedValues unused_values_{function_,        *this,  sizes_,     accesses_,
