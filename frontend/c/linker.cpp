@@ -346,8 +346,8 @@ const VarDecl* Linker::find_loader_table() const {
 
 bool Linker::program_mentions(llvm::StringRef name) const {
     const auto is_mentioned = [name](const clang::Decl* declaration) {
-        const auto* function = dyn_cast<FunctionDecl>(declaration);
-        return function != nullptr && function->getName() == name && function->isReferenced();
+        const auto* value = dyn_cast<clang::DeclaratorDecl>(declaration);
+        return value != nullptr && value->getName() == name && value->isReferenced();
     };
     return std::ranges::any_of(units_, [&](const Unit& unit) {
         return !unit.is_library &&

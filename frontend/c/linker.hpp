@@ -52,7 +52,7 @@ public:
     [[nodiscard]] const clang::FileScopeAsmDecl* find_file_assembly() const;
     /// A variable in a section such as `.init_array`, or null.
     [[nodiscard]] const clang::VarDecl* find_loader_table() const;
-    /// Whether one of the user's files refers to a function of this name.
+    /// Whether one of the user's files refers to a function or variable of this name.
     [[nodiscard]] bool program_mentions(llvm::StringRef name) const;
 
     [[nodiscard]] const std::string& warnings() const { return warnings_; }

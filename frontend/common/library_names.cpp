@@ -17,6 +17,12 @@ LibraryCall library_call(std::string_view name, unsigned argument_count) {
         return {plain.str()};
     }
     plain = plain.drop_front(2).drop_back(4);
+    if (plain == "fdelt") {
+        return {std::string(name)};
+    }
+    if (plain.ends_with("asprintf") || plain.ends_with("syslog")) {
+        return {plain.str(), {1}};
+    }
     if (plain.ends_with("snprintf")) {
         return {plain.str(), {2, 3}};
     }

@@ -14,16 +14,21 @@ ERROR_TEXT char* strerror(int error) {
         case PLAIT_EPERM: return "Operation not permitted";
         case PLAIT_ENOENT: return "No such file or directory";
         case PLAIT_ESRCH: return "No such process";
+        case PLAIT_EIO: return "Input/output error";
         case PLAIT_EBADF: return "Bad file descriptor";
         case PLAIT_EAGAIN: return "Resource temporarily unavailable";
         case PLAIT_ENOMEM: return "Cannot allocate memory";
         case PLAIT_EFAULT: return "Bad address";
         case PLAIT_EBUSY: return "Device or resource busy";
+        case PLAIT_EEXIST: return "File exists";
         case PLAIT_EINVAL: return "Invalid argument";
         case PLAIT_ENOTTY: return "Inappropriate ioctl for device";
+        case PLAIT_EPIPE: return "Broken pipe";
         case PLAIT_ERANGE: return "Numerical result out of range";
         case PLAIT_EDEADLK: return "Resource deadlock avoided";
+        case PLAIT_ENAMETOOLONG: return "File name too long";
         case PLAIT_ENOSYS: return "Function not implemented";
+        case PLAIT_EOVERFLOW: return "Value too large for defined data type";
         case PLAIT_ENOTSUP: return "Operation not supported";
         case PLAIT_ETIMEDOUT: return "Connection timed out";
         case PLAIT_EOWNERDEAD: return "Owner died";
@@ -80,6 +85,44 @@ static void report(const char* format, __builtin_va_list arguments, _Bool with_e
     }
     print_part("\n");
     leave_stream(STANDARD_ERROR);
+}
+
+void vwarn(const char* format, __builtin_va_list arguments) {
+    report(format, arguments, 1);
+}
+
+void vwarnx(const char* format, __builtin_va_list arguments) {
+    report(format, arguments, 0);
+}
+
+_Noreturn void verr(int status, const char* format, __builtin_va_list arguments) {
+    report(format, arguments, 1);
+    exit(status);
+}
+
+_Noreturn void verrx(int status, const char* format, __builtin_va_list arguments) {
+    report(format, arguments, 0);
+    exit(status);
+}
+
+void error(int status, int number, const char* format, ...) {
+    __builtin_va_list arguments;
+    __builtin_va_start(arguments, format);
+    enter_stream(STANDARD_ERROR);
+    __plait_format(NULL, TO_OUTPUT, format, arguments);
+    if (number != 0) {
+        print_part(": %s", strerror(number));
+    }
+    print_part("\n");
+    leave_stream(STANDARD_ERROR);
+    __builtin_va_end(arguments);
+    if (status != 0) {
+        exit(status);
+    }
+}
+
+STAND_IN("Every signal's description is \"Signal\".") char* strsignal(void) {
+    return "Signal";
 }
 
 #define REPORT(format, with_errno)         \

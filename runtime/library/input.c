@@ -68,12 +68,6 @@ EMPTY_INPUT long getline(char** line, size_t* size, const struct stream* stream)
     return read_stream(stream->descriptor);
 }
 
-EMPTY_INPUT long read(int descriptor) {
-    cancellation_point();
-    read_end(descriptor);
-    return 0;
-}
-
 EMPTY_INPUT size_t fread(void* items, size_t size, size_t count, const struct stream* stream) {
     (void)items;
     if (size * count != 0) {

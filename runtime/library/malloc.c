@@ -82,6 +82,32 @@ void* valloc(size_t size) {
     return allocate_if_valid(PLAIT_PAGE_SIZE, size);
 }
 
+void* pvalloc(size_t size) {
+    size_t rounded = (size + PLAIT_PAGE_SIZE - 1) & -(size_t)PLAIT_PAGE_SIZE;
+    return valloc(rounded < size ? size : rounded);
+}
+
+/* The step checks that no schedule has freed the block. */
+STAND_IN("A block has no more usable bytes than were asked for.")
+size_t malloc_usable_size(void* block) {
+    if (!block) {
+        return 0;
+    }
+    size_t size = __plait_block_size(block);
+    __plait_cell_add(block, PLAIT_IF_CLEAR, 0, 0, PLAIT_HOSTED | PLAIT_UNFENCED);
+    return size;
+}
+
+#define TUNING STAND_IN("The allocator accepts every setting, and has no memory to give back.")
+
+TUNING int mallopt(void) {
+    return 1;
+}
+
+TUNING int malloc_trim(void) {
+    return 0;
+}
+
 int posix_memalign(void** result, size_t alignment, size_t size) {
     if (!is_power_of_two(alignment) || alignment < sizeof(void*)) {
         return PLAIT_EINVAL;

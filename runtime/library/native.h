@@ -1,4 +1,5 @@
-/* The pure helpers of runtime/native/formatting.cpp, which are uninterpreted for the solver. */
+/* The pure helpers of formatting.cpp and calendar.cpp in runtime/native, which are uninterpreted
+ * for the solver. */
 #pragma once
 
 /* A model's call to `__plait_pure_NAME` runs the symbol NAME. */
@@ -36,6 +37,16 @@ unsigned __int128 PLAIT_PURE(parse_real)(int report, int size, unsigned __int128
                                          unsigned __int128 second, unsigned __int128 third);
 
 unsigned long PLAIT_PURE(hash)(unsigned long number);
+
+/* A date has the first eight ints of a `struct tm`, four to a word. */
+enum { PLAIT_DATE_FIELDS = 8, PLAIT_ASCTIME_CONVERSION = 1 };
+
+/* One field of the date in UTC. The field after the last says whether there is such a date. */
+int PLAIT_PURE(date_field)(long seconds, int field);
+long PLAIT_PURE(date_seconds)(unsigned __int128 first, unsigned __int128 second);
+/* A byte of what a strftime conversion prints, or 0 at the end. For %z, `first` is the offset. */
+char PLAIT_PURE(date_byte)(unsigned __int128 conversion, unsigned __int128 first,
+                           unsigned __int128 second, int index);
 
 #ifdef __cplusplus
 }

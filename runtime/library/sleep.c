@@ -1,5 +1,4 @@
-/* Sleeping and yielding order nothing, and only `select` writes, so a spin loop that uses them
- * stutters. */
+/* Sleeping and yielding order nothing and write nothing, so a spin loop that uses them stutters. */
 #include "cancellation.h"
 
 int sched_yield(void) {
@@ -63,36 +62,4 @@ int thrd_sleep(const struct plait_timespec* duration, struct plait_timespec* rem
     (void)remaining;
     cancellation_point();
     return ERROR_IF(is_invalid_duration(duration), -2);
-}
-
-static void require_plain_sleep(_Bool watches_descriptors, _Bool endless) {
-    if (watches_descriptors | endless) {
-        __plait_refusal(
-            "poll and select are modelled only as a sleep, with no descriptors and a timeout: "
-            "define them in the test");
-    }
-}
-
-int poll(void* descriptors, unsigned long count, int milliseconds) {
-    (void)descriptors;
-    cancellation_point();
-    require_plain_sleep(count != 0, milliseconds < 0);
-    return 0;
-}
-
-/* A `struct timeval` has the layout of a `struct timespec`. Linux leaves in it the time that
- * remains. */
-int select(int count, void* readable, void* writable, void* exceptional,
-           struct plait_timespec* timeout) {
-    cancellation_point();
-    if (count < 0) {
-        return fail_with(PLAIT_EINVAL);
-    }
-    require_plain_sleep(count != 0 && (readable || writable || exceptional), !timeout);
-    if ((timeout->seconds < 0) | (timeout->nanoseconds < 0)) {
-        return fail_with(PLAIT_EINVAL);
-    }
-    timeout->seconds = 0;
-    timeout->nanoseconds = 0;
-    return 0;
 }

@@ -68,19 +68,6 @@ int fputs(const char* text, const struct stream* stream) {
     return 1;
 }
 
-static void put_bytes(int descriptor, const void* bytes, size_t size) {
-    require_output(descriptor);
-    for (size_t i = 0; i < size; i++) {
-        __plait_output(((const char*)bytes)[i]);
-    }
-}
-
-long write(int descriptor, const void* bytes, size_t size) {
-    cancellation_point();
-    put_bytes(descriptor, bytes, size);
-    return (long)size;
-}
-
 size_t fwrite(const void* items, size_t size, size_t count, const struct stream* stream) {
     if (size * count == 0) {
         return 0;
@@ -122,11 +109,5 @@ void setlinebuf(const struct stream* stream) {
 
 int ferror(const struct stream* stream) {
     use_stream(stream->descriptor);
-    return 0;
-}
-
-STAND_IN("No stream is a terminal.") int isatty(int descriptor) {
-    __plait_errno =
-        (int)__plait_select((unsigned)descriptor <= STANDARD_ERROR, PLAIT_ENOTTY, PLAIT_EBADF);
     return 0;
 }

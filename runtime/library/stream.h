@@ -15,6 +15,13 @@ static inline void require_output(int descriptor) {
     }
 }
 
+static inline void put_bytes(int descriptor, const void* bytes, size_t size) {
+    require_output(descriptor);
+    for (size_t i = 0; i < size; i++) {
+        __plait_output(((const char*)bytes)[i]);
+    }
+}
+
 /* The front end makes these constant. */
 _Bool __plait_program_mentions_flockfile(void);
 _Bool __plait_program_mentions_ftrylockfile(void);

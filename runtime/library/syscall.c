@@ -1,100 +1,106 @@
-/* Futexes. A lock per queue plays the kernel's bucket lock, which makes the test of the word and
- * going to sleep one step as far as any waker can tell. */
-#include "sleepers.h"
+/* `syscall`. The front end sends a call with a constant number N straight to `__plait_syscall_N`,
+ * so that a program gets only the models, and the stand-ins, that it uses. */
+#include "model.h"
 
-int __plait_gettid(void);
+long __plait_futex(__builtin_va_list arguments);
+int __plait_prctl(int option, __builtin_va_list arguments);
+long read(int number, void* bytes, size_t size);
+long write(int number, const void* bytes, size_t size);
+int openat(int directory, const char* path, int flags, ...);
+int close(int number);
+int stat(const char* path);
+int access(const char* path, int mode);
+long readlink(const char* path, char* target, size_t size);
+void* mmap(void* hint, size_t length, int protection, int flags, int descriptor, long offset);
+int mprotect(void* pages, size_t length, int protection);
+int munmap(void* pages, size_t length);
+int madvise(void* pages, size_t length, int advice);
+int nanosleep(const struct plait_timespec* duration, struct plait_timespec* remaining);
+int gettimeofday(struct plait_timespec* time, int* zone);
+int clock_gettime(int clock, struct plait_timespec* time);
+int getpid(void);
+int gettid(void);
+int getuid(void);
+int getrusage(int who, long* usage);
+int sysinfo(unsigned long* words);
+int getcpu(unsigned* processor, unsigned* node);
+long getrandom(void* bytes, size_t size, unsigned flags);
+_Noreturn void _exit(int status);
 
-static int futex_wait(unsigned* word, void* queue, unsigned expected, _Bool timed) {
-    __plait_lock(queue);
-    if (__atomic_load_n(word, __ATOMIC_RELAXED) != expected) {
-        __plait_unlock(queue);
-        return fail_with(PLAIT_EAGAIN);
-    }
-    enum early_wakeup early = choose_early_wakeup(timed);
-    if (early != NO_EARLY_WAKEUP) {
-        __plait_unlock(queue);
-        return early == TIMEOUT ? fail_with(PLAIT_ETIMEDOUT) : 0;
-    }
-    plait_word bit = join_sleepers(queue);
-    __plait_unlock(queue);
-    await_wakeup(queue, bit, timed, __ATOMIC_RELAXED);
-    return 0;
+STAND_IN(
+    "The kernel lacks membarrier, rseq, NUMA policies, io_uring, perf events and memfd_create.")
+static long lack(void) {
+    return fail_with(PLAIT_ENOSYS);
 }
 
-/* It never touches the word, which may have been freed. Linux takes a limit below 1 for 1. */
-static int futex_wake(void* queue, int limit) {
-    int woken = 0;
-    __plait_lock(queue);
-    if (limit >= SLEEPER_LIMIT) {
-        plait_word sleepers = __plait_cell_load(queue, __ATOMIC_RELAXED);
-        __plait_cell_store(queue, 0, __ATOMIC_RELAXED);
-        woken = __builtin_popcountl(sleepers) + __builtin_popcountl(sleepers >> 64);
-    } else {
-        int attempts = 0;
-        do {
-            woken += __plait_cell_clear_one(queue, __ATOMIC_RELAXED) != 0;
-        } while (++attempts < limit);
+/* plait takes a call's arguments from left to right. */
+#define INT __builtin_va_arg(arguments, int)
+#define SIZE __builtin_va_arg(arguments, size_t)
+#define POINTER __builtin_va_arg(arguments, void*)
+
+#define SYSTEM_CALLS(X)                            \
+    X(0, read(INT, POINTER, SIZE))                 \
+    X(1, write(INT, POINTER, SIZE))                \
+    X(2, openat(-1, POINTER, INT))                 \
+    X(3, close(INT))                               \
+    X(4, stat(POINTER))                            \
+    X(9, mmap(POINTER, SIZE, INT, INT, INT, SIZE)) \
+    X(10, mprotect(POINTER, SIZE, INT))            \
+    X(11, munmap(POINTER, SIZE))                   \
+    X(21, access(POINTER, INT))                    \
+    X(24, /* sched_yield */ 0)                     \
+    X(28, madvise(POINTER, SIZE, INT))             \
+    X(35, nanosleep(POINTER, NULL))                \
+    X(39, getpid())                                \
+    X(89, readlink(POINTER, POINTER, SIZE))        \
+    X(96, gettimeofday(POINTER, POINTER))          \
+    X(98, getrusage(INT, POINTER))                 \
+    X(99, sysinfo(POINTER))                        \
+    X(102, getuid())                               \
+    X(157, __plait_prctl(INT, arguments))          \
+    X(186, gettid())                               \
+    X(202, __plait_futex(arguments))               \
+    X(228, clock_gettime(INT, POINTER))            \
+    X(231, /* exit_group */ (_exit(INT), 0))       \
+    X(237, /* mbind */ lack())                     \
+    X(238, /* set_mempolicy */ lack())             \
+    X(239, /* get_mempolicy */ lack())             \
+    X(257, openat(INT, POINTER, INT))              \
+    X(298, /* perf_event_open */ lack())           \
+    X(309, getcpu(POINTER, POINTER))               \
+    X(318, getrandom(POINTER, SIZE, INT))          \
+    X(319, /* memfd_create */ lack())              \
+    X(324, /* membarrier */ lack())                \
+    X(334, /* rseq */ lack())                      \
+    X(425, /* io_uring_setup */ lack())
+
+#define DEFINE(constant, call)                          \
+    long __plait_syscall_##constant(long number, ...) { \
+        __builtin_va_list arguments;                    \
+        __builtin_va_start(arguments, number);          \
+        long result = (long)(call);                     \
+        __builtin_va_end(arguments);                    \
+        return result;                                  \
     }
-    __plait_unlock(queue);
-    return woken;
+
+SYSTEM_CALLS(DEFINE)
+
+long __plait_syscall_other(long number, ...) {
+    (void)number;
+    __plait_refusal("this system call is not modelled: define `syscall` in the test");
 }
 
-/* The checks come in the order in which Linux makes them. */
-static int futex(__builtin_va_list arguments) {
-    unsigned* word = __builtin_va_arg(arguments, unsigned*);
-    int flagged = __builtin_va_arg(arguments, int);
-    unsigned value = __builtin_va_arg(arguments, unsigned);
-    int operation = flagged & ~(PLAIT_FUTEX_PRIVATE | PLAIT_FUTEX_CLOCK_REALTIME);
-    _Bool waits = operation == PLAIT_FUTEX_WAIT || operation == PLAIT_FUTEX_WAIT_BITSET;
-    _Bool has_bitset = operation == PLAIT_FUTEX_WAIT_BITSET || operation == PLAIT_FUTEX_WAKE_BITSET;
-    if (!waits && !has_bitset && operation != PLAIT_FUTEX_WAKE) {
-        __plait_refusal("this futex operation is not modelled: use FUTEX_WAIT and FUTEX_WAKE");
-    }
-    const struct plait_timespec* timeout =
-        waits || has_bitset ? __builtin_va_arg(arguments, struct plait_timespec*) : NULL;
-    if (waits && timeout && is_invalid_duration(timeout)) {
-        return fail_with(PLAIT_EINVAL);
-    }
-    if ((flagged & PLAIT_FUTEX_CLOCK_REALTIME) && operation != PLAIT_FUTEX_WAIT_BITSET) {
-        return fail_with(PLAIT_ENOSYS);
-    }
-    if (has_bitset) {
-        (void)__builtin_va_arg(arguments, unsigned*);
-        unsigned bitset = __builtin_va_arg(arguments, unsigned);
-        if (bitset == 0) {
-            return fail_with(PLAIT_EINVAL);
-        }
-        if (bitset != ~0U) {
-            __plait_refusal("futex bitsets are not modelled: use FUTEX_BITSET_MATCH_ANY");
-        }
-    }
-    if ((unsigned long)word % sizeof *word != 0) {
-        return fail_with(PLAIT_EINVAL);
-    }
-    _Bool is_private = flagged & PLAIT_FUTEX_PRIVATE;
-    if (!is_private && !word) {
-        return fail_with(PLAIT_EFAULT);
-    }
-    /* Linux keeps the private and the shared sleepers of a word apart. */
-    void* queue = is_private ? word : CELL_OF(word, SHARED_FUTEX_CELL);
-    return waits ? futex_wait(word, queue, value, timeout != NULL) : futex_wake(queue, (int)value);
-}
+#define CASE(constant, call) \
+    case constant: result = (long)(call); break;
 
 long syscall(long number, ...) {
-    if (number == PLAIT_SYS_GETTID) {
-        return __plait_gettid();
-    }
-    if (number == PLAIT_SYS_SCHED_YIELD) {
-        return 0;
-    }
-    if (number != PLAIT_SYS_FUTEX) {
-        __plait_refusal(
-            "only the system calls futex, gettid and sched_yield are modelled: "
-            "define `syscall` in the test to supply others");
-    }
     __builtin_va_list arguments;
     __builtin_va_start(arguments, number);
-    long result = futex(arguments);
+    long result;
+    switch (number) {
+        SYSTEM_CALLS(CASE)
+        default: result = __plait_syscall_other(number);
+    }
     __builtin_va_end(arguments);
     return result;
 }

@@ -2,6 +2,11 @@
 
 #include "robust_mutex.h"
 
+static void inherit(unsigned long child, enum thread_cell cell, plait_word mask) {
+    plait_word own = __plait_cell_load(THREAD_CELL(__plait_self(), cell), PLAIT_UNFENCED);
+    __plait_cell_store(THREAD_CELL(child, cell), own & mask, PLAIT_UNFENCED);
+}
+
 void __plait_spawn(thread_handle* handle, _Bool detached, void (*body)(void*, void*), void* routine,
                    void* argument) {
     unsigned long id = __plait_reserve_thread();
@@ -10,6 +15,12 @@ void __plait_spawn(thread_handle* handle, _Bool detached, void (*body)(void*, vo
                      __ATOMIC_RELAXED);
     if (detached) {
         __plait_cell_store(THREAD_CELL(id, CLAIM_CELL), CLAIMED_BY_DETACH, __ATOMIC_RELAXED);
+    }
+    if (HAS_SIGNAL_MASKS) {
+        inherit(id, SIGNALS_CELL, ~0UL);
+    }
+    if (NAMES_ARE_READ) {
+        inherit(id, NAME_CELL, ALL_BITS);
     }
     *handle = id + 1;
     __plait_start_thread(id, body, routine, argument);

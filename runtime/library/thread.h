@@ -14,6 +14,8 @@ enum thread_cell {
     CHILDREN_CELL,   /* a bit per id, and UNLISTED_CHILD for those that have none */
     SPURIOUS_WAKEUPS_CELL,
     CANCELLATION_CELL,
+    SIGNALS_CELL,
+    NAME_CELL,
     THREAD_CELLS
 };
 
@@ -23,6 +25,18 @@ enum { UNLISTED_CHILD = 1, LISTED_THREADS = 128 };
 
 /* The keys lie below every object and function. */
 #define THREAD_CELL(id, cell) ((void*)(0x1000 + 16 * ((id) * THREAD_CELLS + (cell))))
+
+/* The front end makes these constant. */
+_Bool __plait_program_mentions_pthread_sigmask(void);
+_Bool __plait_program_mentions_sigprocmask(void);
+_Bool __plait_program_mentions_pthread_getname_np(void);
+_Bool __plait_program_mentions_prctl(void);
+
+/* Only programs that can tell pay for what a new thread inherits. */
+#define HAS_SIGNAL_MASKS \
+    (__plait_program_mentions_pthread_sigmask() || __plait_program_mentions_sigprocmask())
+#define NAMES_ARE_READ \
+    (__plait_program_mentions_pthread_getname_np() || __plait_program_mentions_prctl())
 
 #define HAS_RESULT ((plait_word)1 << 64)
 

@@ -1,9 +1,6 @@
 /* Settings of a running thread. Every schedule is explored whatever they are, so these calls only
  * check their arguments. */
 #include "scheduling.h"
-#include "text.h"
-
-enum { NAME_SIZE = 16 };
 
 /* The front end makes these constant. */
 _Bool __plait_program_mentions_pthread_setschedparam(void);
@@ -27,6 +24,13 @@ SCHEDULING int sched_setaffinity(int process, size_t size, const void* set) {
 SCHEDULING int pthread_setaffinity_np(thread_handle handle, size_t size, const void* set) {
     __plait_has_ended(handle);
     return ERROR_IF(!has_processor(set, size), PLAIT_EINVAL);
+}
+
+int sched_getaffinity(int process, size_t size, unsigned long* set);
+
+int pthread_getaffinity_np(thread_handle handle, size_t size, unsigned long* set) {
+    __plait_has_ended(handle);
+    return size == 0 || size % sizeof *set != 0 ? PLAIT_EINVAL : sched_getaffinity(0, size, set);
 }
 
 static int set_priority(thread_handle handle, int policy, int priority) {
@@ -82,14 +86,6 @@ int pthread_setconcurrency(int level) {
 
 int pthread_getconcurrency(void) {
     return (int)__plait_cell_load((void*)&concurrency, PLAIT_UNFENCED);
-}
-
-/* Another thread's name is a file in /proc, which goes with the thread. */
-int pthread_setname_np(thread_handle handle, const char* name) {
-    if (strlen(name) >= NAME_SIZE) {
-        return PLAIT_ERANGE;
-    }
-    return __plait_has_ended(handle) ? fail_twice(PLAIT_ENOENT) : 0;
 }
 
 /* The process never forks. */

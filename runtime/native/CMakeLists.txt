@@ -4,6 +4,7 @@ find_package(Boost REQUIRED COMPONENTS context)
 
 add_library(plait_runtime SHARED
   bounds.cpp
+  calendar.cpp
   cell_natives.cpp
   control_hooks.cpp
   debugging.cpp

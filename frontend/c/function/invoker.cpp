@@ -48,6 +48,15 @@ bool is_numeric(const Call& call) {
                         [&](const Operand& operand) { return is_number(operand.type); });
 }
 
+/// The model of `syscall` itself would bring those of all system calls into the program.
+const clang::FunctionDecl* system_call_model(Linker& linker, const Value& number) {
+    const std::string prefix = "__plait_syscall_";
+    const Linker::Definition model =
+        linker.find_model(prefix + std::to_string(static_cast<std::uint64_t>(number.bits)));
+    return clang::cast<clang::FunctionDecl>(model != nullptr ? model
+                                                             : linker.find_model(prefix + "other"));
+}
+
 }  // namespace
 
 Value Invoker::invoke(const Call& call) {
@@ -68,7 +77,8 @@ Value Invoker::invoke(const Call& call) {
         return no_result;
     }
     const bool is_library_call = goes_to_library(call);
-    if (is_library_call && (call.name == "abort" || call.name == "__assert_fail")) {
+    if (is_library_call &&
+        is_contained({"abort", "__assert_fail", "__assert", "__assert_perror_fail"}, call.name)) {
         builder_.fail(PLAIT_FAIL_ASSERTION,
                       call.name == "abort" ? "abort() was called" : "assertion failed");
         return no_result;
@@ -95,7 +105,23 @@ Value Invoker::invoke(const Call& call) {
         return no_result;
     }
     check_nonnull(call, definition);
+    if (is_library_call && call.name == "syscall" && !in.empty()) {
+        return invoke_system_call(call, definition);
+    }
     return invoke_instrumented(call, definition);
+}
+
+Value Invoker::invoke_system_call(Call call, const clang::FunctionDecl* model) {
+    // The kernel takes whole registers, so an `int` may stand for a size.
+    for (auto& [value, type] : llvm::drop_begin(call.arguments)) {
+        if (type->isIntegerType() && value.width < address_width) {
+            value = builder_.resize(value, address_width);
+            type = function_.context().UnsignedLongTy;
+        }
+    }
+    const Value number = call.arguments[0].value;
+    return invoke_instrumented(
+        call, number.is_constant() ? system_call_model(program_.linker(), number) : model);
 }
 
 void Invoker::check_nonnull(const Call& call, const clang::FunctionDecl* definition) {

@@ -39,6 +39,7 @@ private:
     [[nodiscard]] bool matches(const Call& call, const clang::FunctionDecl* definition) const;
     /// Whether the C library gets the call, and not a function of the program's.
     bool goes_to_library(const Call& call);
+    Value invoke_system_call(Call call, const clang::FunctionDecl* model);
     Value invoke_undefined(const Call& call);
     Value invoke_pure(const Call& call, const std::string& symbol);
 

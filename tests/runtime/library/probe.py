@@ -40,8 +40,8 @@ def compare(options, folder):
     runs = re.search(r"^// runs:(.*)", options.probe.read_text(), re.MULTILINE)
     for arguments in [[word] for word in runs[1].split()] if runs else [[]]:
         native = run(folder / PROGRAM, *arguments, env={}, timeout=60).stdout
-        # The models of <err.h> leave out the program's name.
-        native = re.sub(f"^{PROGRAM}: ", "", native, flags=re.MULTILINE)
+        # The models of <err.h> and <error.h> leave out the program's name.
+        native = re.sub(rf"^(\S*/)?{PROGRAM}: ", "", native, flags=re.MULTILINE)
         if not native.endswith(LAST_LINE):
             yield f"the native run {arguments} ended early:\n{native}"
         succeed(options.plait, "check", options.probe, *(f"--arg={word}" for word in arguments),

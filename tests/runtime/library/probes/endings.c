@@ -1,7 +1,9 @@
-// runs: return exit quick_exit _exit _Exit err errx add_late exit_again
+// runs: return exit quick_exit _exit _Exit err errx verr verrx error add_late exit_again
 #include "probe.h"
 
 #include <err.h>
+#include <error.h>
+#include <stdarg.h>
 #include <unistd.h>
 
 static text way;
@@ -30,6 +32,16 @@ __attribute__((destructor)) static void last(void) {
     }
 }
 
+static void complain(const char* format, ...) {
+    va_list arguments[3];
+    for (int i = 0; i < 3; i++) {
+        va_start(arguments[i], format);
+    }
+    vwarn(format, arguments[0]);
+    vwarnx(format, arguments[1]);
+    (strcmp(way, "verr") == 0 ? verr : verrx)(8, format, arguments[2]);
+}
+
 int main(int count, char** words) {
     SHOW(atexit(plain));
     SHOW(on_exit(with_status, "argument"));
@@ -51,6 +63,11 @@ int main(int count, char** words) {
         err(5, "%s", way);
     } else if (strcmp(way, "errx") == 0) {
         errx(6, "%s", way);
+    } else if (strncmp(way, "verr", 4) == 0) {
+        complain("%s", way);
+    } else if (strcmp(way, "error") == 0) {
+        error(0, 0, "%s", way);
+        error(9, EPIPE, "%s", way);
     }
     return 7;
 }

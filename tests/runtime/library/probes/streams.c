@@ -73,7 +73,8 @@ static void input(void) {
 static void errors(void) {
     char buffer[40];
     EACH_INT(error, 0, EPERM, ENOENT, ESRCH, EBADF, EAGAIN, ENOMEM, EFAULT, EBUSY, EINVAL, ENOTTY,
-             ERANGE, EDEADLK, ENOSYS, ENOTSUP, ETIMEDOUT, EOWNERDEAD, ENOTRECOVERABLE) {
+             ERANGE, EDEADLK, ENOSYS, ENOTSUP, ETIMEDOUT, EOWNERDEAD, ENOTRECOVERABLE, EIO, EEXIST,
+             EPIPE, ENAMETOOLONG, EOVERFLOW) {
         SHOW_TEXT(strerror(error));
     }
     EACH_INT(error, EINVAL, -1, 41, 58, 1000) {
