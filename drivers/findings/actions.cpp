@@ -74,6 +74,12 @@ bool is_access(const EventRecord& event) {
     return kind == EventKind::load || kind == EventKind::store || kind == EventKind::update;
 }
 
+bool is_cancellation(const TraceNames& names, const EventRecord& event) {
+    const std::string& function = names.sites()[event.site].function;
+    return event.operation.hidden && event.wrote &&
+           (function == "pthread_cancel" || function == "__plait_act_on_cancellation");
+}
+
 std::string target_of(const Vocabulary& words, const EventRecord& event) {
     const SourceMap& sites = words.names.sites();
     const frontend::Site& site = sites[event.site];
@@ -107,6 +113,12 @@ std::string describe_action(const Vocabulary& words, const EventRecord& event) {
     }
     const Origin origin = names.origin(event.context, event.site);
     const std::string& callee = names.sites()[origin.site].text;
+    if (is_cancellation(names, event)) {
+        // The library keeps the thread's id in the upper half of the cell.
+        return names.sites()[event.site].function == "pthread_cancel"
+                   ? "cancels " + names.thread(static_cast<std::uint64_t>(event.written >> 64U))
+                   : "is cancelled" + (callee.empty() ? "" : " in " + callee);
+    }
     if (origin.call == 0 || callee.empty() || goes_without_saying(event, callee)) {
         return bare_action(words, event);
     }

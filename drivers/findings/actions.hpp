@@ -9,6 +9,9 @@ namespace plait::drivers {
 
 bool is_access(const runtime::EventRecord& event);
 
+/// Whether it is a request to cancel a thread, or a thread's acting on one.
+bool is_cancellation(const TraceNames& names, const runtime::EventRecord& event);
+
 /// The memory or the lock by its own name, or else as the user wrote it.
 std::string target_of(const Vocabulary& words, const runtime::EventRecord& event);
 

@@ -136,10 +136,12 @@ private:
                is(ViolationKind::livelock) || is(ViolationKind::lock_misuse);
     }
 
+    /// A join that can be cancelled polls for the thread's result.
     bool joins(const Remark& remark) const {
         const EventRecord* event = event_of(remark);
         return remark.role == Role::waits && event != nullptr &&
-               event->operation.kind == EventKind::join;
+               (event->operation.kind == EventKind::join ||
+                names_.sites()[event->site].function == "has_result");
     }
 
     /// Who holds the mutex that a thread waits for, or null.
@@ -196,7 +198,7 @@ private:
     /// The short form of `waiting`, for a trace.
     std::string awaiting(const Remark& remark) const {
         const EventRecord* event = event_of(remark);
-        if (joins(remark)) {
+        if (event != nullptr && event->operation.kind == EventKind::join) {
             return "waits for " + names_.thread(event->address);
         }
         return event != nullptr && event->operation.kind == EventKind::lock

@@ -155,6 +155,9 @@ private:
         if (is_private_lock(event, callee(event))) {
             return false;
         }
+        if (is_cancellation(names_, event)) {
+            return true;
+        }
         if (event.operation.kind == EventKind::commit) {
             return interplay_.delayed.contains(event.issue);
         }
@@ -208,7 +211,8 @@ private:
     }
 
     bool continues(const EventRecord& last, const EventRecord& next) const {
-        if (last.thread != next.thread || !is_access(last) || !is_access(next)) {
+        if (last.thread != next.thread || !is_access(last) || !is_access(next) ||
+            is_cancellation(names_, last) || is_cancellation(names_, next)) {
             return false;
         }
         const runtime::TraceContext call = origin(last).call;

@@ -3,8 +3,9 @@
 
 #define PTHREAD_CANCELED ((void*)-1)
 
-/* The bits of a thread's CANCELLATION_CELL. */
-enum { REQUESTED = 1, ACTS_AT_ONCE = 2 };
+/* The bits of a thread's CANCELLATION_CELL. For reports, a request also puts the thread's id in the
+ * upper half, and acting on it is a step. */
+enum { REQUESTED = 1, ACTS_AT_ONCE = 2, ACTED = 4, ID_SHIFT = 64 };
 
 /* The front end makes this constant. */
 _Bool __plait_program_mentions_pthread_setcanceltype(void);
@@ -25,6 +26,7 @@ _Bool __plait_is_cancelled(void) {
 }
 
 _Noreturn void __plait_act_on_cancellation(void) {
+    CELL_ADD(own_cell(), ACTED, PLAIT_UNFENCED);
     pthread_exit(PTHREAD_CANCELED);
 }
 
@@ -73,7 +75,8 @@ int pthread_cancel(thread_handle handle) {
     if (__plait_has_ended(handle) || is_seen_set(cell, REQUESTED)) {
         return 0;
     }
-    if (__plait_cell_add(cell, PLAIT_IF_CLEAR, REQUESTED, REQUESTED, __ATOMIC_RELAXED) ==
+    plait_word request = (plait_word)(handle - 1) << ID_SHIFT | REQUESTED;
+    if (__plait_cell_add(cell, PLAIT_IF_CLEAR, REQUESTED, request, __ATOMIC_RELAXED) ==
         ACTS_AT_ONCE) {
         if (handle != pthread_self()) {
             __plait_refusal(
