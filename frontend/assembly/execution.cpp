@@ -55,6 +55,9 @@ std::string unknown_instruction(const MachineInstruction& instruction) {
         return "`" + instruction.mnemonic + "` is not modelled, since it has a weaker order than " +
                "other stores";
     }
+    if (instruction.mnemonic == "syscall") {
+        return "the instruction `syscall` is not modelled, but the C library's syscall() is";
+    }
     return "the instruction `" + instruction.name() + "` is not modelled";
 }
 

@@ -6,11 +6,26 @@
 #include <llvm/Support/DynamicLibrary.h>
 
 #include <array>
+#include <map>
 #include <set>
 
 namespace plait::frontend {
 
 LibraryCall library_call(std::string_view name, unsigned argument_count) {
+    static const std::map<std::string_view, std::string> processor_models{
+        {"__builtin_cpu_init", "__plait_cpu_init"},
+        {"__builtin_cpu_is", "__plait_cpu_is"},
+        {"__builtin_cpu_supports", "__plait_cpu_supports"},
+        {"__builtin_ia32_rdfsbase64", "__plait_thread_pointer"},
+        {"__builtin_ia32_rdtsc", "__plait_cycles"},
+        {"__builtin_ia32_rdtscp", "__plait_cycles_and_processor"},
+        {"__builtin_ia32_xgetbv", "__plait_xgetbv"},
+        {"__builtin_readcyclecounter", "__plait_cycles"},
+        {"__builtin_thread_pointer", "__plait_thread_pointer"},
+        {"__rdtsc", "__plait_cycles"}};
+    if (const auto model = processor_models.find(name); model != processor_models.end()) {
+        return {model->second};
+    }
     llvm::StringRef plain = name;
     plain.consume_front("__builtin_");
     if (!plain.starts_with("__") || !plain.ends_with("_chk")) {
