@@ -7,6 +7,8 @@
 #include <ranges>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "runtime/races/lockset.hpp"
@@ -22,6 +24,8 @@ using runtime::TraceEvent;
 
 /// The search gives up after feeding this many events.
 constexpr std::size_t most_fed_events = 4'000'000;
+
+constexpr Address widest_access = 16;
 
 /// Makes one access an acquire, or a release.
 struct Strengthening {
@@ -218,9 +222,23 @@ public:
     }
 
 private:
+    /// The aligned blocks of `widest_access` bytes that several threads access.
+    std::unordered_set<Address> shared_words() const {
+        std::unordered_map<Address, runtime::ThreadId> first_users;
+        std::unordered_set<Address> shared;
+        for (const EventRecord& event : events_.subspan(first_, second_ - first_ + 1)) {
+            const Address word = event.address / widest_access;
+            if (first_users.try_emplace(word, event.thread).first->second != event.thread) {
+                shared.insert(word);
+            }
+        }
+        return shared;
+    }
+
     /// The likeliest first: an acquire guards what follows it, and a release what went before.
     std::vector<Strengthening> all_candidates() const {
         const std::vector<bool> heeded = heeded_events(names_.trace(), first_, second_);
+        const std::unordered_set<Address> shared = shared_words();
         std::vector<Strengthening> releases;
         std::vector<Strengthening> acquires;
         for (TraceEvent index = first_; index <= second_; ++index) {
@@ -229,7 +247,7 @@ private:
             const MemoryOrder order = order_taken(event);
             const bool reads = kind == EventKind::load || kind == EventKind::update;
             if (!is_atomic(order) || !names_.sites().is_users(event.site) ||
-                event.operation.hidden) {
+                event.operation.hidden || !shared.contains(event.address / widest_access)) {
                 continue;
             }
             if ((reads || kind == EventKind::store) && event.wrote && !is_release(order)) {
