@@ -1,5 +1,6 @@
 #include "frontend/assembly/interpreter.hpp"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
