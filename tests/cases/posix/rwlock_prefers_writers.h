@@ -7,7 +7,9 @@ static pthread_rwlock_t lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP
 static int value;
 
 static void* write_once(void* deadline) {
-    if ((deadline ? pthread_rwlock_timedwrlock(&lock, deadline) : pthread_rwlock_wrlock(&lock)) == 0) {
+    int error =
+        deadline ? pthread_rwlock_timedwrlock(&lock, deadline) : pthread_rwlock_wrlock(&lock);
+    if (error == 0) {
         value++;
         pthread_rwlock_unlock(&lock);
     }

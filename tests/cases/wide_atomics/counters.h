@@ -18,7 +18,8 @@ static void* add(void* unused) {
         __atomic_store(&shared, &new, __ATOMIC_SEQ_CST);
     } while (0);
 #else
-    } while (!__atomic_compare_exchange(&shared, &old, &new, 1, __ATOMIC_RELEASE, __ATOMIC_RELAXED));
+    } while (!__atomic_compare_exchange(&shared, &old, &new, 1, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED));
 #endif
     return unused;
 }
