@@ -181,9 +181,9 @@ char* asctime(const struct date* date) {
 
 char* ctime_r(const long* seconds, char* text) {
     struct date date;
-    return asctime_r(localtime_r(seconds, &date), text);
+    return print_date(localtime_r(seconds, &date), text, DATE_TEXT_SIZE);
 }
 
 char* ctime(const long* seconds) {
-    return asctime(localtime(seconds));
+    return print_date(localtime(seconds), shared_date_text, sizeof shared_date_text);
 }

@@ -136,6 +136,10 @@ NO_TERMINAL int ioctl(int number, unsigned long request, ...) {
     RETURN_WITH_ARGUMENTS(request, control_device(number, request, arguments));
 }
 
+NO_TERMINAL int tcgetattr(int number) {
+    return ioctl(number, TCGETS);
+}
+
 NO_TERMINAL int isatty(int number) {
     _Bool is_open = is_standard(number) ||
                     (HAS_CHANNELS && (unsigned)number < DESCRIPTORS &&

@@ -98,10 +98,10 @@ static inline description describe(int number) {
     if (number < 0) {
         return 0;
     }
-    if (!HAS_CHANNELS) {
-        refuse_descriptor();
+    if (HAS_CHANNELS) {
+        return __plait_describe(number);
     }
-    return __plait_describe(number);
+    refuse_descriptor();
 }
 
 /* The description of a new channel, with the flags O_NONBLOCK and O_CLOEXEC. */

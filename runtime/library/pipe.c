@@ -92,6 +92,9 @@ static long write_pipe(description described, const void* bytes, size_t size) {
 typedef unsigned long __attribute__((aligned(1))) event_count;
 
 long __plait_write_channel(description described, const void* bytes, size_t size) {
+    if (!(described & IS_OPEN)) {
+        return fail_with(PLAIT_EBADF);
+    }
     if (described & IS_WRITE_END) {
         return size == 0 ? 0 : write_pipe(described, bytes, size);
     }
@@ -129,6 +132,9 @@ static long take_input(description described, void* bytes, size_t size) {
 }
 
 long __plait_read_channel(description described, void* bytes, size_t size) {
+    if (!(described & IS_OPEN)) {
+        return fail_with(PLAIT_EBADF);
+    }
     if (!(described & IS_READ_END) && !((described & IS_EVENT) && size >= sizeof(event_count))) {
         return fail_with(described & IS_WRITE_END ? PLAIT_EBADF : PLAIT_EINVAL);
     }

@@ -20,6 +20,7 @@ struct watched {
 /* A description that no channel has. Standard input is at its end, and output never waits. */
 enum { STANDARD_STREAM = IS_OPEN };
 
+STAND_IN("The standard streams are always ready.")
 static description describe_watched(int number) {
     return is_standard(number) ? STANDARD_STREAM : describe(number);
 }

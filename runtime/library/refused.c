@@ -11,7 +11,6 @@ SIGNALS(sigwait)
 SIGNALS(sigwaitinfo)
 SIGNALS(sigtimedwait)
 SIGNALS(sigsuspend)
-SIGNALS(alarm)
 SIGNALS(setitimer)
 SIGNALS(timer_create)
 

@@ -1,5 +1,5 @@
 /* What the process has used, and may use. */
-#include "model.h"
+#include "scheduling.h"
 
 #define LIMITS \
     STAND_IN("The limits are 8 MiB of stack and 1024 descriptors, and no limit is enforced.")
@@ -117,4 +117,38 @@ int setpriority(int which) {
 
 int nice(void) {
     return getpriority(0);
+}
+
+int sched_get_priority_min(int policy) {
+    enum { SCHED_DEADLINE = 6 };
+    return (unsigned)policy <= PLAIT_SCHED_BATCH || policy == PLAIT_SCHED_IDLE ||
+                   policy == SCHED_DEADLINE
+               ? !suits_policy(0, policy)
+               : fail_with(PLAIT_EINVAL);
+}
+
+int sched_get_priority_max(int policy) {
+    int lowest = sched_get_priority_min(policy);
+    return lowest > 0 ? PLAIT_HIGHEST_PRIORITY : lowest;
+}
+
+SCHEDULING int sched_setscheduler(int process, int policy, const int* priority) {
+    policy &= ~PLAIT_SCHED_RESET_ON_FORK;
+    _Bool is_policy = (unsigned)policy <= PLAIT_SCHED_BATCH || policy == PLAIT_SCHED_IDLE;
+    return process >= 0 && priority && is_policy && suits_policy(*priority, policy)
+               ? 0
+               : fail_with(PLAIT_EINVAL);
+}
+
+STAND_IN("Every thread reports the default policy and priority.")
+int sched_getscheduler(int process) {
+    return process >= 0 ? PLAIT_SCHED_OTHER : fail_with(PLAIT_EINVAL);
+}
+
+int sched_getparam(int process, int* priority) {
+    if (!priority || sched_getscheduler(process) < 0) {
+        return fail_with(PLAIT_EINVAL);
+    }
+    *priority = 0;
+    return 0;
 }

@@ -238,6 +238,21 @@ int raise(int signal) {
     return error ? fail_with(error) : 0;
 }
 
+/* The front end makes these constant. */
+_Bool __plait_program_mentions_signal(void);
+_Bool __plait_program_mentions_sigaction(void);
+
+/* Without a handler an alarm can only end a test that hangs, and plait finds that by itself. */
+STAND_IN("No alarm goes off.") unsigned alarm(unsigned seconds) {
+    if (seconds != 0 &&
+        (__plait_program_mentions_signal() || __plait_program_mentions_sigaction())) {
+        __plait_refusal(
+            "alarm is not modelled in a program that installs handlers: "
+            "leave it out of the test, or run the handler in a thread");
+    }
+    return 0;
+}
+
 int kill(int process, int signal) {
     if (signal != 0 || process != getpid()) {
         refuse_sending();

@@ -39,6 +39,18 @@ char* strstr(const char* text, const char* part) {
     return (char*)text;
 }
 
+int strncasecmp(const char* left, const char* right, size_t limit);
+
+char* strcasestr(const char* text, const char* part) {
+    size_t length = strlen(part);
+    for (; strncasecmp(text, part, length) != 0; text++) {
+        if (!*text) {
+            return NULL;
+        }
+    }
+    return (char*)text;
+}
+
 static size_t span(const char* text, const char* set, _Bool members) {
     for (size_t length = 0;; length++) {
         char byte = text[length];

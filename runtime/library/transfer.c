@@ -15,8 +15,10 @@ STAND_IN("Standard input is empty.") long read(int number, void* bytes, size_t s
         return 0;
     }
     description described = describe(number);
-    return HAS_CHANNELS && (described & IS_OPEN) ? __plait_read_channel(described, bytes, size)
-                                                 : fail_with(PLAIT_EBADF);
+    if (HAS_CHANNELS) {
+        return __plait_read_channel(described, bytes, size);
+    }
+    return fail_with(PLAIT_EBADF);
 }
 
 long write(int number, const void* bytes, size_t size) {
@@ -26,8 +28,10 @@ long write(int number, const void* bytes, size_t size) {
         return (long)size;
     }
     description described = describe(number);
-    return HAS_CHANNELS && (described & IS_OPEN) ? __plait_write_channel(described, bytes, size)
-                                                 : fail_with(PLAIT_EBADF);
+    if (HAS_CHANNELS) {
+        return __plait_write_channel(described, bytes, size);
+    }
+    return fail_with(PLAIT_EBADF);
 }
 
 long writev(int number, const struct vector* vectors, int count) {

@@ -28,6 +28,7 @@ std::tm unpack_date(Bits first, Bits second) {
 std::string date_text(Bits conversion, Bits first, Bits second) {
     std::tm date = unpack_date(first, second);
     if (conversion == PLAIT_ASCTIME_CONVERSION) {
+        // NOLINTNEXTLINE(bugprone-unsafe-functions): glibc checks the length.
         const char* text = std::asctime(&date);
         return text != nullptr ? text : "";
     }

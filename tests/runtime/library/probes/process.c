@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
+#include <getopt.h>
 #include <gnu/libc-version.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -23,9 +24,11 @@
 #include <sys/times.h>
 #include <sys/utsname.h>
 #include <syslog.h>
+#include <termios.h>
 #include <unistd.h>
 
 extern char* __progname;
+char *__xpg_basename(char*), *dirname(char*);
 
 static void show_environment(void) {
     for (char** variable = environ; variable && *variable; variable++) {
@@ -83,6 +86,44 @@ static void files(void) {
     }
     SHOW(syscall(SYS_openat, AT_FDCWD, path, O_RDONLY));
     SHOW(syscall(SYS_readlink, path, space, 9));
+}
+
+static void paths(void) {
+    EACH(text, path, "", "/", "//", "///", "a", "a/", "/a", "//a", "///a/", "a//b//", "/a/b/c") {
+        printf("%s: %s|%s|%s\n", path, basename(path), __xpg_basename(strdup(path)), dirname(strdup(path)));
+    }
+    printf("%s %s\n", __xpg_basename(NULL), dirname(NULL));
+    EACH(text, part, "", "LINE", "lines") {
+        SHOW_TEXT(strcasestr("a Line", part));
+    }
+}
+
+static void long_options(void) {
+    static int flag;
+    static const struct option options[] = {{"size", 1, NULL, 's'}, {"sizes", 2, NULL, 'z'},
+                                            {"quiet", 0, &flag, 7}, {"quit", 0, NULL, 'q'}, {0}};
+    char* words[] = {"probe", "--size", "1", "--size=", "--sizes", "--sizes=2", "--si", "--quie", "-qs3",
+                     "--quit=4", "--other", "-q-", "--size", NULL};
+    opterr = 0;
+    for (int letter, index = -1; (letter = getopt_long(13, words, ":qs:", options, &index)) != -1;) {
+        printf("%d %d %d %d %d %s\n", letter, index, flag, optind, optopt, or_null(optarg));
+    }
+}
+
+static void policies(void) {
+    EACH_INT(policy, -1, SCHED_OTHER, SCHED_FIFO, SCHED_RR, 4, SCHED_IDLE, 6) {
+        SHOW(sched_get_priority_min(policy));
+        SHOW(sched_get_priority_max(policy));
+        SHOW(sched_setscheduler(0, policy, &(struct sched_param){100}));
+    }
+    struct sched_param priority;
+    EACH_INT(process, -1, 0) {
+        SHOW(sched_getscheduler(process) >= 0);
+        SHOW(sched_getparam(process, &priority));
+    }
+    SHOW(sched_setscheduler(0, sched_getscheduler(0), &priority));
+    SHOW(alarm(100) + (alarm(0) > 100));
+    SHOW(tcgetattr(0, &(struct termios){0}));
 }
 
 static void resources(void) {
@@ -191,6 +232,9 @@ static void diagnostics(void) {
 int main(void) {
     environment();
     files();
+    paths();
+    long_options();
+    policies();
     resources();
     machine();
     entropy();
