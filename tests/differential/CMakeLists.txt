@@ -52,5 +52,7 @@ add_test(NAME differential:rounds COMMAND plait_differential --features rounds -
 add_test(NAME differential:drains
   COMMAND plait_differential --model tso --features drains --seeds 1..60)
 add_test(NAME differential:tolerances COMMAND plait_differential --tolerances --seeds 1..60)
+add_test(NAME differential:waiting
+  COMMAND plait_differential --features all,waiting --engines auto,search --states 3000 --seeds 1..150)
 # Under the sanitizers, each takes minutes.
 set_tests_properties(differential:all differential:small PROPERTIES TIMEOUT 900)

@@ -90,6 +90,13 @@ class KeepGoing(PlaitTest):
         report = self.check("violation", source, "--keep-going", "--unroll", "3", "--no-cycles")
         self.assertIn("this loop can go past", report["keep_going"]["reason"])
 
+    def test_two_cycles_without_a_way_out(self):
+        source = program("atomic_int x;", "if (f) while (!g) x ^= 1;", "if (!f) while (!g) x ^= 2;",
+                         "f = 1;")
+        report = self.check("violation", source, "--keep-going")
+        self.assertCountEqual(map(summary, report["violations"]),
+                              [("livelock", 3), ("livelock", 4)])
+
     def test_two_deadlocks(self):
         self.lists(program("", locked("a", locked("b")) + "f = 1;", locked("b", locked("a")),
                            "if (f) {" + locked("c", locked("d")) + "}", locked("d", locked("c"))),
