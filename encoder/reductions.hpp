@@ -34,6 +34,7 @@ struct Reductions {
     bool cycles = true;
     bool idle_values = true;
     bool budgets = true;
+    bool shifts = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -91,6 +92,9 @@ inline constexpr std::array reduction_switches{
                     "Keep the counts that only decide how a waiting thread passes the time"},
     ReductionSwitch{"budgets", &Reductions::budgets,
                     "Search each value of a counter that is only tested against a limit"},
+    ReductionSwitch{
+        "shifts", &Reductions::shifts,
+        "Tell apart states that differ only in how far a counter or the clock has come"},
 };
 
 /// Their reductions are gone. `--no-NAME` is still accepted, and does nothing.

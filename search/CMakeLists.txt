@@ -21,6 +21,11 @@ add_library(plait_search STATIC
   races/next_races.cpp
   search.cpp
   search_prover.cpp
+  shifts/counters.cpp
+  shifts/shift.cpp
+  shifts/shifter.cpp
+  shifts/slope.cpp
+  shifts/slope_flow.cpp
   states/layers.cpp
   states/pages.cpp
   states/state.cpp

@@ -28,6 +28,7 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
       id_symmetry_(program, locals, pages, families),
       machine_(program, locals, pages),
       packer_(program, locals, pages),
+      shifter_(program, locals, pages),
       clocks_(program, clock_layout, locals),
       persistent_set_(program, locals, machine_),
       next_races_(program, locals, machine_),
@@ -144,6 +145,7 @@ bool Expander::is_pointless(const Change& change) const {
 
 void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutters stutters) {
     Change change = machine_.change(actor.local, outcome);
+    change.to = shifter_.shift_own(change.to);
     const bool has_clocks = !from_.clocks.empty() && (change.spent & spent_selection) == 0;
     bool sets_mark = false;
     if (has_clocks) {
@@ -174,8 +176,12 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutter
         return;
     }
     swaps_.clear();
-    const Words words = id_symmetry_.canonicalise(packer_.pack(machine_.state(), change), swaps_);
+    const Words words = id_symmetry_.canonicalise(
+        shifter_.shift_shared(packer_.pack(machine_.state(), change), change), swaps_);
     if (has_clocks) {
+        if (shifter_.has_renamed()) {
+            clocks_.rename([this](LocalId local) { return shifter_.image_of(local); });
+        }
         for (const Member member : swaps_) {
             clocks_.swap(member, id_symmetry_);
         }

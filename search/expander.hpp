@@ -1,11 +1,13 @@
 #pragma once
 
 #include <map>
+
 #include "search/cycles/lap_limit.hpp"
 #include "search/cycles/traps.hpp"
 #include "search/persistent_set.hpp"
 #include "search/races/clocks.hpp"
 #include "search/races/next_races.hpp"
+#include "search/shifts/shifter.hpp"
 #include "search/states/layers.hpp"
 #include "search/symmetry/id_symmetry.hpp"
 
@@ -62,6 +64,7 @@ public:
     /// Free for other uses between calls of `expand`.
     Machine& machine() { return machine_; }
     Packer& packer() { return packer_; }
+    Shifter& shifter() { return shifter_; }
     IdSymmetry& id_symmetry() { return id_symmetry_; }
 
 private:
@@ -84,6 +87,7 @@ private:
     std::vector<Member> swaps_;
     Machine machine_;
     Packer packer_;
+    Shifter shifter_;
     Clocks clocks_;
     PersistentSet persistent_set_;
     NextRaces next_races_;

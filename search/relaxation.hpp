@@ -12,6 +12,8 @@ struct Relaxation {
     bool swaps_ids = false;
     bool guesses_budgets = false;
     bool merges_clocks = false;
+    /// See `Shift`. This adds no execution, but may fail.
+    bool shifts_clock = true;
     /// See `LapLimit`.
     bool goes_deep = false;
     /// If not empty, an earlier search has ruled out races with all other marks.

@@ -52,6 +52,7 @@ public:
     /// Free for other uses between rounds.
     Machine& machine() { return shards_[0].expander.machine(); }
     Packer& packer() { return shards_[0].expander.packer(); }
+    Shifter& shifter() { return shards_[0].expander.shifter(); }
     IdSymmetry& id_symmetry() { return shards_[0].expander.id_symmetry(); }
 
 private:

@@ -79,6 +79,7 @@ Answer SearchProver::find(std::uint64_t budget, Witness& witness) {
                 }
                 break;
             case Halt::relaxation_failed: make_exact(); break;
+            case Halt::clock_matters: relaxation_.shifts_clock = false; break;
             case Halt::no_proof:
             case Halt::too_large: fall_back(); break;
         }
@@ -96,6 +97,8 @@ SearchProver::Halt SearchProver::run(std::uint64_t budget, Witness& witness) {
         return resume(budget, witness);
     } catch (const RelaxationFailed&) {
         return Halt::relaxation_failed;
+    } catch (const ClockMatters&) {
+        return Halt::clock_matters;
     } catch (const TooLarge&) {
         return Halt::too_large;
     }

@@ -56,6 +56,7 @@ private:
         /// It has come to goals, and has no witness left to give.
         no_proof,
         relaxation_failed,
+        clock_matters,
         too_large,
     };
 

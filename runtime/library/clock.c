@@ -6,12 +6,12 @@
 
 enum { REALTIME_START = 1000000000, CLOCKS_PER_SECOND = 1000000, TIME_UTC = 1 };
 
-/* The key of a hidden cell that counts readings. */
-static const plait_word readings;
+/* The key of a hidden cell that counts readings, as in runtime/protocol/clock.hpp. */
+#define READINGS ((void*)(1UL << 61))
 
 static long read_clock(long start) {
     /* No run is long enough for the mask to matter, but it shows that the time is not negative. */
-    return start + 1 + (long)(CELL_ADD((void*)&readings, 1, PLAIT_UNFENCED) & 0xfffffff);
+    return start + 1 + (long)(CELL_ADD(READINGS, 1, PLAIT_UNFENCED) & 0xfffffff);
 }
 
 static void read_time(struct plait_timespec* time, long start) {

@@ -367,6 +367,7 @@ void Compiler::add_block() {
          .is_dead_end = problem_.has_cycles && step.kind == StepKind::stop &&
                         (*problem_.graph)[step.node].operation.kind == EventKind::assumption_failed,
          .only_races = sharing_.is_in_region(step),
+         .guesses = guesses_.contains(at_),
          .is_race =
              step.kind == StepKind::goal && problem_.goals[step.target].kind == GoalKind::race,
          .transaction = sharing_[at_].transaction,

@@ -27,7 +27,9 @@ void assign_classes(Program& program, const Sharing& sharing, const Relaxation& 
             classes.try_emplace({is_unique ? thread : none, joins, compiler.compile(thread)},
                                 static_cast<ClassId>(classes.size()));
         if (fresh) {
-            program.classes.push_back({.code = {}, .is_joined = !joins.empty()});
+            program.classes.push_back({.code = {},
+                                       .is_joined = !joins.empty(),
+                                       .private_cells = sharing.owned_by(thread)});
         }
         program.classes[entry->second].members.push_back(thread);
         program.class_of.push_back(entry->second);
@@ -188,6 +190,17 @@ void find_readers(Program& program) {
     }
 }
 
+void add_clock_checks(Program& program) {
+    for (const Shift& shift : program.shifts) {
+        for (const auto& [where, steps] : shift.checks) {
+            program.clock_checks.push_back(steps);
+            Instruction& instruction = program.classes[where.first].code.instructions[where.second];
+            instruction.opcode = Opcode::evaluate;
+            instruction.amount = count(program.clock_checks);
+        }
+    }
+}
+
 }  // namespace
 
 Program::Program(const Problem& source, const Reductions& allowed, const Relaxation& relaxation)
@@ -220,6 +233,10 @@ Program::Program(const Problem& source, const Reductions& allowed, const Relaxat
             find_stages(problem, thread_class);
         }
         is_relaxed |= !thread_class.repeats.empty();
+    }
+    if (reductions.shifts && problem.has_cycles) {
+        shifts = find_shifts(*this, relaxation.shifts_clock);
+        add_clock_checks(*this);
     }
 }
 

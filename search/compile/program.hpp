@@ -1,12 +1,13 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
-#include <set>
 #include "encoder/problem/problem.hpp"
 #include "encoder/reductions.hpp"
 #include "search/compile/instruction.hpp"
 #include "search/relaxation.hpp"
+#include "search/shifts/shift.hpp"
 #include "search/states/interner.hpp"
 #include "search/symmetry/address_ranges.hpp"
 
@@ -67,6 +68,8 @@ struct Block {
     bool is_dead_end = false;
     /// See `Machine::run`.
     bool only_races = false;
+    /// It tests a budget.
+    bool guesses = false;
     /// The goal of a race with the selected access.
     bool is_race = false;
     /// `none` for a step that belongs to whichever transaction leads to it.
@@ -127,6 +130,8 @@ struct ThreadClass {
     Code code;
     std::vector<ThreadId> members = {};
     bool is_joined = false;
+    /// Those of the first member, in the order of their registers.
+    std::vector<CellId> private_cells = {};
     /// No goal of another thread needs these threads to have run.
     bool only_reads = false;
     /// Who can still create one of them, at first or second hand.
@@ -184,6 +189,9 @@ struct Program {
     AddressRanges address_ranges;
     /// See `find_budget_tests`.
     std::set<StepRef> guesses;
+    std::vector<Shift> shifts;
+    /// For an `evaluate` whose amount is N, at N - 1: see `Shift::checks`.
+    std::vector<std::array<Bits, 2>> clock_checks;
     /// See `Clocks`.
     bool merges_clocks;
     /// The search may come to goals that the problem cannot reach.

@@ -16,14 +16,14 @@ public:
     LapLimit(std::uint32_t unroll, bool goes_deep)
         : unroll_(unroll),
           most_laps_(goes_deep ? laps_per_unroll * unroll : unroll),
-          spare_states_(states_per_unroll * unroll) {}
+          most_states_(states_per_unroll * unroll) {}
 
     /// The laps of a successor, given those of its state.
     std::uint32_t after(std::uint32_t laps, std::uint32_t more, bool changes_layer) const {
         return changes_layer && laps <= unroll_ ? 0 : laps + more;
     }
 
-    void note_state(std::uint32_t laps) { spare_states_ -= laps > unroll_ && spare_states_ > 0; }
+    void note_state(std::uint32_t laps) { deep_states_ += laps > unroll_; }
 
     /// Whether to follow a move to a state with so many laps. It took `back_edge`, if any.
     bool admits(std::uint32_t laps, std::optional<StepRef> back_edge) {
@@ -31,7 +31,8 @@ public:
             return true;
         }
         latest_ = back_edge ? back_edge : latest_;
-        if (laps <= most_laps_ && spare_states_ > 0) {
+        // The threads that have left the loop get their turn only after all its laps.
+        if (laps <= most_laps_ && deep_states_ < (back_edge ? 1 : 2) * most_states_) {
             return true;
         }
         culprit_ = culprit_ ? culprit_ : latest_;
@@ -49,7 +50,8 @@ private:
 
     std::uint32_t unroll_;
     std::uint64_t most_laps_;
-    std::uint64_t spare_states_;
+    std::uint64_t most_states_;
+    std::uint64_t deep_states_ = 0;
     std::optional<StepRef> latest_;
     std::optional<StepRef> culprit_;
 };

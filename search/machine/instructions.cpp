@@ -101,6 +101,11 @@ Word Machine::evaluate(const Instruction& instruction) {
     Values& values = program_.values;
     const unsigned width = instruction.operand_width;
     Bits value = values.decode(registers_[instruction.from[0]], width);
+    if (instruction.amount != 0 &&
+        !stays_in_range(instruction, {value, values.decode(registers_[instruction.from[1]], width)},
+                        program_.clock_checks[instruction.amount - 1])) {
+        throw ClockMatters{};
+    }
     if (instruction.op == Operator::sign_extend) {
         value = static_cast<Bits>(runtime::as_signed(value, width));
     } else if (instruction.op != Operator::resize) {

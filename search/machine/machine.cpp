@@ -7,9 +7,10 @@ namespace {
 /// Of one transition.
 constexpr std::size_t most_outcomes = 1 << 16;
 
-/// Whether a region goes on through a step of this kind that is none of its accesses.
-bool continues_region(StepKind kind) {
-    return !is_visible(kind) && kind != StepKind::choice;
+/// A region has to be the same in all outcomes, so it ends wherever these part.
+bool continues_region(const Block& block) {
+    return block.only_races ||
+           (!is_visible(block.kind) && block.kind != StepKind::choice && !block.guesses);
 }
 
 }  // namespace
@@ -153,7 +154,7 @@ void Machine::run_once(LocalId local) {
             return;
         }
         block = &code_->blocks[step];
-        is_in_region &= block->only_races || continues_region(block->kind);
+        is_in_region &= continues_region(*block);
         if (block->bounds_lap || (block->pauses && block->transaction != transaction)) {
             if (block->bounds_lap || !is_in_region) {
                 pause(local, step, outcome);

@@ -25,6 +25,12 @@ public:
     /// A thread of a group of the copied state takes a transition. True if it has set a mark.
     bool follow(const Change& change, std::span<const std::uint32_t> actions);
     void swap(Member member, IdSymmetry& symmetry);
+    template <class Image>
+    void rename(Image image_of) {
+        for (Group& holder : holders_) {
+            holder.local = image_of(holder.local);
+        }
+    }
     /// In the order of the successor's groups.
     void append_to(std::vector<Word>& words);
     /// Those with which an access has seemed to race.

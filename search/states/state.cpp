@@ -153,13 +153,16 @@ Word& Packer::value_in(const State& state, MemoryIndex index) {
     return contents_[index];
 }
 
-void Packer::add_memory(const State& state, const Change& change) {
-    for (const auto& [variable, value] : change.writes) {
+void Packer::write(const State& state, std::span<const Content> writes) {
+    for (const auto& [variable, value] : writes) {
         if (const MemoryIndex index = pages_.index_of(variable); index != none) {
             value_in(state, index) = is_live(variable) ? value : program_.initial[variable];
         }
     }
-    // A shared variable dies when the last thread that can read it goes past its last read.
+}
+
+/// A shared variable dies when the last thread that can read it goes past its last read.
+void Packer::expire(const State& state, const Change& change) {
     const Local& from = locals_[change.from];
     for (std::uint32_t expiry = from.expired; expiry < locals_[change.to].expired; ++expiry) {
         const SharedVariable variable = program_.classes[from.class_id].expiries[expiry].second;
@@ -168,6 +171,10 @@ void Packer::add_memory(const State& state, const Change& change) {
             value_in(state, index) = program_.initial[variable];
         }
     }
+}
+
+Words Packer::finish(const State& state, std::uint8_t spent) {
+    words_[0] = (size_ - 1) << 8 | spent;
     if (std::exchange(has_floors_, false)) {
         for (std::size_t index = 1; index < size_; ++index) {
             floors_[locals_[static_cast<LocalId>(words_[index] >> 32)].class_id] = none;
@@ -181,6 +188,7 @@ void Packer::add_memory(const State& state, const Change& change) {
         pages[page] = pages_.word_for({&contents_[page * pages_.page_size()], pages_.page_size()});
     }
     open_pages_.clear();
+    return {words_.data(), size_};
 }
 
 Words Packer::pack_start(LocalId main) {
@@ -189,12 +197,16 @@ Words Packer::pack_start(LocalId main) {
     return words_;
 }
 
-Words Packer::pack(const State& state, const Change& change) {
-    const std::size_t most = 2 + state.groups.size() + change.births.size() + state.pages.size();
+void Packer::begin(const State& state, std::size_t more_groups) {
+    const std::size_t most = 1 + state.groups.size() + more_groups + state.pages.size();
     if (words_.size() < most) {
         words_.resize(most);
     }
     size_ = 1;
+}
+
+Words Packer::pack(const State& state, const Change& change) {
+    begin(state, 1 + change.births.size());
     for (const Group& group : state.groups) {
         if (const Word count = group.count - (group.local == change.from); count != 0) {
             words_[size_++] = Word{group.local} << 32 | count;
@@ -204,9 +216,20 @@ Words Packer::pack(const State& state, const Change& change) {
     for (const auto& [thread, local] : change.births) {
         add_thread(local);
     }
-    words_[0] = (size_ - 1) << 8 | change.spent;
-    add_memory(state, change);
-    return {words_.data(), size_};
+    write(state, change.writes);
+    expire(state, change);
+    return finish(state, change.spent);
+}
+
+Words Packer::pack_rewritten(const State& state, std::span<const Content> writes) {
+    begin(state, 0);
+    for (const Group& group : state.groups) {
+        for (std::uint32_t member = 0; member < group.count; ++member) {
+            add_thread(group.local);
+        }
+    }
+    write(state, writes);
+    return finish(state, state.spent);
 }
 
 }  // namespace plait::search

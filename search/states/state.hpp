@@ -144,10 +144,16 @@ public:
     /// These are valid until the next call.
     Words pack_start(LocalId main);
     Words pack(const State& state, const Change& change);
+    /// The state itself, with other values in memory. Its groups may be in any order, and some
+    /// equal.
+    Words pack_rewritten(const State& state, std::span<const Content> writes);
 
 private:
     void add_thread(LocalId local);
-    void add_memory(const State& state, const Change& change);
+    void begin(const State& state, std::size_t more_groups);
+    void write(const State& state, std::span<const Content> writes);
+    void expire(const State& state, const Change& change);
+    Words finish(const State& state, std::uint8_t spent);
     bool is_live(SharedVariable variable);
     Word& value_in(const State& state, MemoryIndex index);
 

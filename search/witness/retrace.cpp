@@ -75,12 +75,18 @@ private:
         } else if (locals_[outcome.to].status == Status::running) {
             segment.until = locals_[outcome.to].step;
         }
-        const Change change = machine_.change(link.local, outcome);
+        Shifter& shifter = search_.shifter();
+        Change change = machine_.change(link.local, outcome);
+        change.to = shifter.shift_own(change.to);
         local_of_[thread] = change.to;
         for (const auto& [child, local] : change.births) {
             local_of_[child] = local;
         }
-        machine_.load(search_.packer().pack(machine_.state(), change));
+        machine_.load(
+            shifter.shift_shared(search_.packer().pack(machine_.state(), change), change));
+        for (LocalId& local : local_of_) {
+            local = shifter.image_of(local);
+        }
         return true;
     }
 

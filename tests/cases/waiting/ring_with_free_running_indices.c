@@ -1,0 +1,33 @@
+// Any number of items may pass through the ring. The low bits of its counters pick the slot.
+// expect: sc=verified tso=verified
+#include <assert.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+static atomic_uint head, tail;
+static atomic_int done;
+static int slots[4];
+
+static void* produce(void* unused) {
+    while (!done) {
+        if (head - tail < 4) {
+            slots[head % 4] = 1;
+            head++;
+        }
+    }
+    return unused;
+}
+
+int main(void) {
+    pthread_t producer;
+    pthread_create(&producer, NULL, produce, NULL);
+    while (head - tail != 4) {
+        if (tail != head) {
+            assert(slots[tail % 4]);
+            slots[tail % 4] = 0;
+            tail++;
+        }
+    }
+    done = 1;
+    pthread_join(producer, NULL);
+}
