@@ -1,8 +1,8 @@
 #include "drivers/explore/run_log.hpp"
 
 #include <algorithm>
-
 #include <utility>
+
 #include "drivers/explore/scoped_timer.hpp"
 
 namespace plait::drivers {
@@ -104,6 +104,11 @@ RunResult RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_r
         return {.halt = Halt::concluded};
     }
     stats.events = graph_.node_limit() - 1;
+    for (const runtime::EventRecord& event : trace.events) {
+        if (event.operation.kind == runtime::EventKind::cut) {
+            cut_sites_.insert(event.site);
+        }
+    }
     report(growth.structure > 0 || stats.executions == 1);
     extend(request_.schedule.tables, trace);
     request_.expected_steps = 0;
@@ -150,6 +155,9 @@ bool RunLog::give_up_cycles() {
 
 void RunLog::raise_bound(runtime::SiteId site) {
     constexpr std::uint64_t factor = 8;
+    if (cut_sites_.erase(site) == 0) {
+        return;
+    }
     auto& bounds = request_.schedule.tables.raised_bounds;
     auto raised = std::ranges::find(bounds, site, &runtime::RaisedBound::site);
     if (raised == bounds.end()) {

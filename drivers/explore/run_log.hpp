@@ -60,6 +60,8 @@ private:
     Exploration& result_;
     runtime::RunRequest request_;
     runtime::EventGraph graph_;
+    /// Where a run has been cut since the bound there was last raised.
+    std::set<runtime::SiteId> cut_sites_;
     bool allows_cycles_;
     bool has_completed_ = false;
     bool last_run_failed_ = false;

@@ -1,4 +1,5 @@
 #include "encoder/problem/bound_judge.hpp"
+
 #include <algorithm>
 
 namespace plait::encoder {
@@ -36,6 +37,10 @@ void BoundJudge::note_open_branch(NodeId node) {
             longest = id;
         }
     });
+    open_contexts_around(node);
+}
+
+void BoundJudge::open_contexts_around(NodeId node) {
     for (ContextId id = graph_[node].context; id != 0 && !has_open_branch_[id];
          id = graph_.context(id).parent) {
         has_open_branch_[id] = true;
@@ -67,7 +72,7 @@ void BoundJudge::note_folded_branch(NodeId node) {
 void BoundJudge::note_header(NodeId node) {
     const Context& iteration = graph_.context(graph_[node].context);
     loops_[{iteration.parent, iteration.site}].has_open_exit = true;
-    has_open_branch_[graph_[node].context] = true;
+    open_contexts_around(node);
 }
 
 void BoundJudge::note_latch(NodeId node) {
@@ -93,7 +98,6 @@ std::set<runtime::SiteId> BoundJudge::busy_waits() const {
         }
     }
     // Once the solver is out, there is little reason to unroll a loop that stays in one place.
-
     for (const auto& [site, longest] : longest_) {
         if (!graph_.back_edges().empty() && graph_.context(longest).index > least_laps &&
             !walks_memory(longest)) {
@@ -111,7 +115,8 @@ ContextId BoundJudge::longest() const {
     return result;
 }
 
-/// Whether the iteration accesses memory that is older than the loop, and that none before it has.
+/// Whether the iteration, and most before it, were the first to access some memory that is older
+/// than the loop.
 /// Such a loop does not wait, and must run out of memory to walk.
 bool BoundJudge::walks_memory(ContextId cut) const {
     const Context& last = graph_.context(cut);
@@ -122,19 +127,26 @@ bool BoundJudge::walks_memory(ContextId cut) const {
         const bool is_iteration = context.parent == last.parent && context.site == last.site;
         iteration_of[id] = is_iteration ? id : iteration_of[context.parent];
     }
-    std::set<Address> earlier;
-    std::set<Address> latest;
+    std::map<Address, std::uint64_t> first_visits;
     for (NodeId id = 1; id < graph_.node_limit(); ++id) {
         const Node& node = graph_[id];
         const ContextId iteration = iteration_of[node.context];
-        if (iteration != 0 && node.operation.size != 0 && !node.operation.hidden) {
-            (iteration == cut ? latest : earlier)
-                .insert(node.addresses.begin(), node.addresses.end());
+        if (iteration == 0 || node.operation.size == 0 || node.operation.hidden) {
+            continue;
+        }
+        const std::uint64_t index = graph_.context(iteration).index;
+        for (const Address address : node.addresses) {
+            if (iteration_of[graph_.object_at(address).birth] == 0) {
+                std::uint64_t& first = first_visits.try_emplace(address, index).first->second;
+                first = std::min(first, index);
+            }
         }
     }
-    return std::ranges::any_of(latest, [&](Address address) {
-        return !earlier.contains(address) && iteration_of[graph_.object_at(address).birth] == 0;
-    });
+    std::set<std::uint64_t> explorers;
+    for (const auto& [address, index] : first_visits) {
+        explorers.insert(index);
+    }
+    return explorers.contains(last.index) && 2 * explorers.size() > last.index + 1;
 }
 
 bool BoundJudge::loop_must_stand(ContextId cut) const {

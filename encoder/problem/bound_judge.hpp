@@ -48,6 +48,7 @@ private:
     void for_each_decided_loop(NodeId node, Visit visit);
     std::uint64_t hash_inputs(TermId term, unsigned depth);
     bool walks_memory(ContextId cut) const;
+    void open_contexts_around(NodeId node);
     bool loop_must_stand(ContextId cut) const;
 
     const EventGraph& graph_;

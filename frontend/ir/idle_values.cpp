@@ -88,6 +88,7 @@ private:
                 lose(id, phi.result);
             }
         }
+        skip_idle_calls(id, block);
         for (Instruction& step : block.instructions) {
             bool is_wrong = std::ranges::any_of(step.operands, lost);
             if (step.op == Op::call) {
@@ -107,6 +108,33 @@ private:
                    (lost(end.value) || (is_looped && decides_on_call(id, end)))) {
             settle(id, block);
         }
+    }
+
+    /// The callee needs the value for other callers' sake, and might take very long with 0.
+    bool computes_with_lost_value(FunctionId id, const Instruction& call) const {
+        for (std::size_t position = 0; position < call.operands.size(); ++position) {
+            if (is_lost(id, call.operands[position]) &&
+                is_needed_argument(needs_[call.code], position)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void skip_idle_calls(FunctionId id, Block& block) {
+        Function& function = module_.functions[id];
+        for (Instruction& step : block.instructions) {
+            if (step.op == Op::call && computes_with_lost_value(id, step)) {
+                stop_counting(function, step);
+                const unsigned width =
+                    step.result != none ? function.variables[step.result].width : 1;
+                step = {.operands = {constant(width, 0)}, .result = step.result, .is_lost = true};
+                lose(id, step.result);
+            }
+        }
+        std::erase_if(block.instructions, [](const Instruction& step) {
+            return step.op == Op::copy && step.result == none;
+        });
     }
 
     void drop_arguments(FunctionId id, Instruction& call) {
@@ -160,16 +188,20 @@ private:
     /// Coverage cannot tell any more whether the block runs, nor what it calls.
     void stop_counting(Function& function, const Block& block) {
         for (const Instruction& step : block.instructions) {
-            if (step.op == Op::probe) {
-                function.uncounted_probes.push_back(step.code);
-            } else if (step.op == Op::call && uncounted_.insert(step.code).second) {
-                Function& callee = module_.functions[step.code];
-                for (const Block& inner : callee.blocks) {
-                    stop_counting(callee, inner);
-                }
-            }
+            stop_counting(function, step);
         }
         stop_counting(function, block.terminator);
+    }
+
+    void stop_counting(Function& function, const Instruction& step) {
+        if (step.op == Op::probe) {
+            function.uncounted_probes.push_back(step.code);
+        } else if (step.op == Op::call && uncounted_.insert(step.code).second) {
+            Function& callee = module_.functions[step.code];
+            for (const Block& inner : callee.blocks) {
+                stop_counting(callee, inner);
+            }
+        }
     }
 
     Module& module_;

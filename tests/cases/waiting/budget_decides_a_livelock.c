@@ -1,11 +1,12 @@
-// The inner loop toggles an even number of times, so the outer one never ends. With any other count it would.
+// The inner loop toggles an even number of times, so the outer one ends only if `meddle` is early.
 // expect: sc=livelock tso=livelock
 #include <pthread.h>
 #include <stdatomic.h>
 
-static atomic_int parity, interrupted;
+static atomic_int parity, interrupted, has_begun;
 
 static void* work(void* unused) {
+    has_begun = 1;
     do {
         for (int i = 0; i < 40 && !interrupted; i++) {
             parity ^= 1;
@@ -16,6 +17,9 @@ static void* work(void* unused) {
 
 static void* meddle(void* unused) {
     atomic_fetch_and(&interrupted, 1);
+    if (!has_begun) {
+        parity ^= 1;
+    }
     return unused;
 }
 

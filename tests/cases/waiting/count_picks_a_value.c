@@ -10,7 +10,9 @@ static int total;
 static void* work(void* unused) {
     int attempts = 0, was_slow = 0;
     while (atomic_exchange(&gate, 1)) {
-        if (attempts++ > 3) {
+        if (attempts++ <= 3) {
+            was_slow = 0;
+        } else {
             was_slow = 1;
         }
         assert(!was_slow);
