@@ -129,6 +129,7 @@ Link Expander::link_of(const Actor& actor, const Outcome& outcome) const {
             .outcome = index,
             .commits = actor.commits,
             .guesses = actor.transition.guesses,
+            .fails_weakly = outcome.fails_weakly,
             .laps = laps};
 }
 
@@ -229,7 +230,7 @@ Prospects Expander::prospects() const {
         bool stays = false;
         bool leaves = false;
         for (const Outcome& outcome : machine_.outcomes(actor.transition)) {
-            if (outcome.spent != state.spent) {
+            if (outcome.spent != state.spent || outcome.fails_weakly) {
                 continue;
             }
             const bool rises = outcome.result == Result::goal ||

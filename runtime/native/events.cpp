@@ -90,11 +90,12 @@ void pass_waypoint(Actor actor, PointKey point, Bits read) {
     }
 }
 
-Value choose(Spot spot, std::uint32_t count) {
+Value choose(Spot spot, std::uint32_t count, bool is_weak_failure) {
     begin_tracing(spot.site);
     Thread& thread = current_thread();
     Event event(EventKind::choice, spot);
     event->operation.alternatives = count;
+    event->operation.weak = is_weak_failure;
     std::optional<std::uint32_t> wanted;
     if (const Waypoint* waypoint =
             machine->scheduler.guide().next_at({thread.id, false}, event.point())) {

@@ -68,7 +68,7 @@ inline bool await_step(SiteId site, NextStep step = {}) {
 }
 
 /// A nondeterministic choice among `count` alternatives, or `among_threads`.
-Value choose(Spot spot, std::uint32_t count);
+Value choose(Spot spot, std::uint32_t count, bool is_weak_failure = false);
 
 /// Records a branch with one direction for each value.
 void record_split(SiteId site, const Value& value);

@@ -101,7 +101,7 @@ plait_value __plait_compare_exchange(plait_site site, unsigned size, unsigned or
                                      plait_value expected, plait_value desired,
                                      plait_value* found) {
     const bool may_fail = weak != 0 && machine->settings.weak_cas_failures;
-    Value success = may_fail ? ~choose({site, 1}, 2) : truth(true);
+    Value success = may_fail ? ~choose({site, 1}, 2, true) : truth(true);
     const auto change = [&](const Value& old) {
         const Value matches = equal(old, Value(old.width, expected));
         success = may_fail ? success & matches : matches;
@@ -143,7 +143,7 @@ plait_value __plait_native_padded_compare_exchange(plait_site site, unsigned,
 
 /// False where a weak compare-and-exchange fails for no reason.
 plait_value __plait_native_weak_may_succeed(plait_site site, unsigned, const plait_value*) {
-    return (machine->settings.weak_cas_failures ? ~choose({site}, 2) : truth(true)).pair();
+    return (machine->settings.weak_cas_failures ? ~choose({site}, 2, true) : truth(true)).pair();
 }
 
 void __plait_fence(plait_site site, unsigned order) {

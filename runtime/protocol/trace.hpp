@@ -96,6 +96,8 @@ struct Operation {
     /// Of a latch: its loop is cyclic, and whether only a failure leaves that.
     bool cyclic;
     bool endless;
+    /// Of a choice: whether a weak compare-and-exchange fails for no reason.
+    bool weak;
     CutReason cut_reason;
     /// Of `apply`: which function, and whether new arguments may crash it.
     std::uint8_t result_width;

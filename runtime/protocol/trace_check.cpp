@@ -170,8 +170,8 @@ public:
                operation.page_change <= PageChange::discard &&
                operation.result_width <= max_width &&
                are_flags(operation.hidden, operation.hosted, operation.may_fault, operation.local,
-                         operation.draft, operation.tolerated, operation.cyclic,
-                         operation.endless) &&
+                         operation.draft, operation.tolerated, operation.cyclic, operation.endless,
+                         operation.weak) &&
                std::max({operation.subject, operation.value, operation.undefined,
                          operation.condition, operation.enabled, operation.required}) <
                    trace_.terms.size();

@@ -368,6 +368,7 @@ void Compiler::add_block() {
                         (*problem_.graph)[step.node].operation.kind == EventKind::assumption_failed,
          .only_races = sharing_.is_in_region(step),
          .guesses = guesses_.contains(at_),
+         .is_weak = step.kind == StepKind::choice && (*problem_.graph)[step.node].operation.weak,
          .is_race =
              step.kind == StepKind::goal && problem_.goals[step.target].kind == GoalKind::race,
          .transaction = sharing_[at_].transaction,

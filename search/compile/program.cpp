@@ -201,6 +201,22 @@ void add_clock_checks(Program& program) {
     }
 }
 
+/// A loop that has no exit and keeps counting is not waiting for anything.
+void find_endless_counts(Program& program) {
+    for (const Shift& shift : program.shifts) {
+        for (const auto& [id, increment] : shift.increments) {
+            ThreadClass& thread_class = program.classes[id];
+            const std::vector<Step>& steps = program.problem.threads[thread_class.members[0]];
+            for (StepId step = increment; step < steps.size(); ++step) {
+                thread_class.code.blocks[step].serves |=
+                    steps[step].kind == StepKind::back_edge &&
+                    steps[step].next[0].target <= increment &&
+                    (*program.problem.graph)[steps[step].node].operation.endless;
+            }
+        }
+    }
+}
+
 }  // namespace
 
 Program::Program(const Problem& source, const Reductions& allowed, const Relaxation& relaxation)
@@ -237,6 +253,7 @@ Program::Program(const Problem& source, const Reductions& allowed, const Relaxat
     if (reductions.shifts && problem.has_cycles) {
         shifts = find_shifts(*this, relaxation.shifts_clock);
         add_clock_checks(*this);
+        find_endless_counts(*this);
     }
 }
 

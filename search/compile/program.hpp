@@ -60,7 +60,7 @@ struct Block {
     bool pauses = false;
     /// A rolled lap begins or ends here, and so does a transition, whatever the transactions.
     bool bounds_lap = false;
-    /// The back edge of an endless loop that has a wait in it.
+    /// The back edge of an endless loop that has a wait in it, or a count.
     bool serves = false;
     /// A back edge leads here.
     bool is_header = false;
@@ -70,6 +70,8 @@ struct Block {
     bool only_races = false;
     /// It tests a budget.
     bool guesses = false;
+    /// It chooses whether a weak compare-and-exchange fails for no reason.
+    bool is_weak = false;
     /// The goal of a race with the selected access.
     bool is_race = false;
     /// `none` for a step that belongs to whichever transaction leads to it.

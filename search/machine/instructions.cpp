@@ -247,6 +247,7 @@ bool Machine::execute_rare(const Instruction& instruction, std::uint32_t index) 
             result = is_spinning_ && instruction.opcode == Opcode::choose_spurious
                          ? 0
                          : decisions_.decide(instruction.amount);
+            fails_weakly_ |= result != 0 && code_->blocks[instruction.step].is_weak;
     }
     choices_.push_back(static_cast<std::uint32_t>(result));
     return true;

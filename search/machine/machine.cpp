@@ -66,6 +66,7 @@ void Machine::begin(LocalId local) {
     decisions_.rewind();
     spent_ = state_.spent;
     first_effect_ = none;
+    fails_weakly_ = false;
 }
 
 void Machine::finish(StepId step, Status status, Outcome outcome) {
@@ -76,6 +77,7 @@ void Machine::finish(StepId step, Status status, Outcome outcome) {
                      ? step
                      : locals_.intern(class_id_, step, status, files_[class_id_], buffer_);
     outcome.spent = spent_;
+    outcome.fails_weakly = fails_weakly_;
     outcome.writes = memory_.append_writes(writes_);
     outcome.births.end = count(births_);
     outcome.choices.end = count(choices_);

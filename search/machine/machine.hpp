@@ -113,6 +113,7 @@ private:
     ClassId waits_for_ = none;
     bool is_spinning_ = false;
     bool guesses_ = false;
+    bool fails_weakly_ = false;
 };
 
 }  // namespace plait::search

@@ -32,6 +32,8 @@ struct Outcome {
     std::uint8_t spent = 0;
     Lap lap = Lap::unfinished;
     bool is_dead_end = false;
+    /// A compare-and-exchange has failed for no reason. No run need, so it ends no livelock.
+    bool fails_weakly = false;
     /// How many back edges it takes, and the last of them.
     std::uint32_t laps = 0;
     StepId back_edge = none;

@@ -66,11 +66,12 @@ std::optional<Shift> try_shift(const Program& program, const Counters& counters,
             shift.variables[home.index] = slope;
         }
     }
-    const auto is_clear = [&](const Increment& each) {
-        return each.counter == counter && shift.classes[each.class_id].is_clear[each.step];
-    };
-    return std::ranges::any_of(counters.increments, is_clear) ? std::optional(std::move(shift))
-                                                              : std::nullopt;
+    for (const Increment& each : counters.increments) {
+        if (each.counter == counter && shift.classes[each.class_id].is_clear[each.step]) {
+            shift.increments.emplace_back(each.class_id, each.step);
+        }
+    }
+    return shift.increments.empty() ? std::nullopt : std::optional(std::move(shift));
 }
 
 bool is_clock(const Program& program, Home home) {

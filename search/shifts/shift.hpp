@@ -30,6 +30,8 @@ struct Shift {
     std::uint32_t counter = 0;
     /// A power of two at the counter's width.
     Slope stride;
+    /// The classes and steps that add to the counter, with no obstacle ahead.
+    std::vector<std::pair<std::uint32_t, StepId>> increments = {};
     std::map<SharedVariable, Slope> variables = {};
     std::vector<OfClass> classes = {};
     /// By class and instruction: the steps of the operands that `stays_in_range` must be asked

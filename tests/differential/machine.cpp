@@ -386,6 +386,7 @@ bool Machine::step(State& state, int thread, int alternative) {
         case Action::store:
         case Action::update:
         case Action::compare_exchange:
+            effects_.fails_weakly = alternative == 1;
             result = access(state, thread, statement, alternative == 1);
             has_effect = false;
             break;

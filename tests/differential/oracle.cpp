@@ -28,6 +28,10 @@ public:
 
     Truth conclude() {
         judge_cycles(graph_, truth_);
+        if (std::erase_if(graph_.edges,
+                          [](const Edge& edge) { return edge.effects.fails_weakly; }) > 0) {
+            judge_cycles(graph_, truth_);
+        }
         truth_.states = graph_.fates.size();
         return truth_;
     }

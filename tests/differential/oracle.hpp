@@ -28,6 +28,8 @@ struct Effects {
     bool grows = false;
     /// It counts in memory without a cap, though only to back off.
     bool counts_idly = false;
+    /// A compare-and-swap fails for no reason, which no run has to do.
+    bool fails_weakly = false;
 
     void add(const Effects& other) {
         changes |= other.changes || other.grows;
