@@ -8,36 +8,6 @@ enum { PROCESSORS = 4, CACHE_LINE = 64, PHYSICAL_PAGES = 4 << 20, HOST_FIELD = 6
 #define MEMORY STAND_IN("The machine is idle, and has 16 GiB of memory, all free.")
 #define HOST STAND_IN("The system is Linux 6.1.0 with glibc 2.36, on a host named localhost.")
 
-enum {
-    SC_ARG_MAX = 0,
-    SC_CLK_TCK = 2,
-    SC_NGROUPS_MAX = 3,
-    SC_OPEN_MAX = 4,
-    SC_VERSION = 29,
-    SC_PAGESIZE = 30,
-    SC_SEM_VALUE_MAX = 33,
-    SC_LINE_MAX = 43,
-    SC_IOV_MAX = 60,
-    SC_THREADS = 67,
-    SC_GETGR_R_SIZE_MAX = 69,
-    SC_GETPW_R_SIZE_MAX = 70,
-    SC_LOGIN_NAME_MAX = 71,
-    SC_THREAD_DESTRUCTOR_ITERATIONS = 73,
-    SC_THREAD_KEYS_MAX = 74,
-    SC_THREAD_STACK_MIN = 75,
-    SC_THREAD_THREADS_MAX = 76,
-    SC_NPROCESSORS_CONF = 83,
-    SC_NPROCESSORS_ONLN = 84,
-    SC_PHYS_PAGES = 85,
-    SC_AVPHYS_PAGES = 86,
-    SC_MONOTONIC_CLOCK = 149,
-    SC_HOST_NAME_MAX = 180,
-    SC_LEVEL1_ICACHE_SIZE = 185,
-    SC_LEVEL3_CACHE_LINESIZE = 196,
-    SC_MINSIGSTKSZ = 249,
-    SC_SIGSTKSZ = 250
-};
-
 enum { AT_PAGESZ = 6, AT_UID = 11, AT_EGID = 14, AT_HWCAP = 16, AT_CLKTCK = 17, AT_SECURE = 23 };
 enum { AT_HWCAP2 = 26 };
 enum { CS_PATH, CS_GNU_LIBC_VERSION = 2, CS_GNU_LIBPTHREAD_VERSION };
@@ -53,33 +23,33 @@ static const long caches[] = {32 << 10, 8, CACHE_LINE, 32 << 10, 8,  CACHE_LINE,
 
 MACHINE long sysconf(int name) {
     switch (name) {
-        case SC_NPROCESSORS_CONF:
-        case SC_NPROCESSORS_ONLN: return PROCESSORS;
-        case SC_PAGESIZE: return PLAIT_PAGE_SIZE;
-        case SC_PHYS_PAGES:
-        case SC_AVPHYS_PAGES: return PHYSICAL_PAGES;
-        case SC_LEVEL1_ICACHE_SIZE ... SC_LEVEL3_CACHE_LINESIZE:
-            return caches[name - SC_LEVEL1_ICACHE_SIZE];
-        case SC_CLK_TCK: return PLAIT_TICKS_PER_SECOND;
-        case SC_THREAD_STACK_MIN: return PLAIT_STACK_MIN;
-        case SC_THREAD_DESTRUCTOR_ITERATIONS: return PLAIT_DESTRUCTOR_ITERATIONS;
-        case SC_THREAD_THREADS_MAX: return -1;
-        case SC_VERSION:
-        case SC_THREADS:
-        case SC_MONOTONIC_CLOCK: return POSIX_2008;
-        case SC_HOST_NAME_MAX: return HOST_FIELD - 1;
-        case SC_LOGIN_NAME_MAX: return 256;
-        case SC_OPEN_MAX:
-        case SC_IOV_MAX:
-        case SC_GETGR_R_SIZE_MAX:
-        case SC_GETPW_R_SIZE_MAX:
-        case SC_THREAD_KEYS_MAX: return 1024;
-        case SC_LINE_MAX:
-        case SC_MINSIGSTKSZ: return 2048;
-        case SC_SIGSTKSZ: return 8192;
-        case SC_NGROUPS_MAX: return 65536;
-        case SC_ARG_MAX: return 2 << 20;
-        case SC_SEM_VALUE_MAX: return 0x7fffffff;
+        case PLAIT_SC_NPROCESSORS_CONF:
+        case PLAIT_SC_NPROCESSORS_ONLN: return PROCESSORS;
+        case PLAIT_SC_PAGESIZE: return PLAIT_PAGE_SIZE;
+        case PLAIT_SC_PHYS_PAGES:
+        case PLAIT_SC_AVPHYS_PAGES: return PHYSICAL_PAGES;
+        case PLAIT_SC_LEVEL1_ICACHE_SIZE ... PLAIT_SC_LEVEL3_CACHE_LINESIZE:
+            return caches[name - PLAIT_SC_LEVEL1_ICACHE_SIZE];
+        case PLAIT_SC_CLK_TCK: return PLAIT_TICKS_PER_SECOND;
+        case PLAIT_SC_THREAD_STACK_MIN: return PLAIT_STACK_MIN;
+        case PLAIT_SC_THREAD_DESTRUCTOR_ITERATIONS: return PLAIT_DESTRUCTOR_ITERATIONS;
+        case PLAIT_SC_THREAD_THREADS_MAX: return -1;
+        case PLAIT_SC_VERSION:
+        case PLAIT_SC_THREADS:
+        case PLAIT_SC_MONOTONIC_CLOCK: return POSIX_2008;
+        case PLAIT_SC_HOST_NAME_MAX: return HOST_FIELD - 1;
+        case PLAIT_SC_LOGIN_NAME_MAX: return 256;
+        case PLAIT_SC_OPEN_MAX:
+        case PLAIT_SC_IOV_MAX:
+        case PLAIT_SC_GETGR_R_SIZE_MAX:
+        case PLAIT_SC_GETPW_R_SIZE_MAX:
+        case PLAIT_SC_THREAD_KEYS_MAX: return 1024;
+        case PLAIT_SC_LINE_MAX:
+        case PLAIT_SC_MINSIGSTKSZ: return 2048;
+        case PLAIT_SC_SIGSTKSZ: return 8192;
+        case PLAIT_SC_NGROUPS_MAX: return 65536;
+        case PLAIT_SC_ARG_MAX: return 2 << 20;
+        case PLAIT_SC_SEM_VALUE_MAX: return 0x7fffffff;
         default:
             __plait_refusal("this name of sysconf is not modelled: define sysconf in the test");
     }
