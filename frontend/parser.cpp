@@ -159,9 +159,9 @@ void forget_recovering_checks(clang::CompilerInstance& compiler) {
 std::vector<std::string> command_line(const SourceFile& file) {
     std::vector<std::string> command{"clang", "-resource-dir=" PLAIT_CLANG_RESOURCES};
     // Clang makes errors of these, where GCC 12 only warns.
-    for (const std::string warning :
-         {"implicit-function-declaration", "implicit-int", "int-conversion",
-          "incompatible-function-pointer-types", "return-mismatch", "return-type"}) {
+    for (const std::string warning : {"implicit-function-declaration", "implicit-int",
+                                      "int-conversion", "incompatible-function-pointer-types",
+                                      "return-mismatch", "return-type", "atomic-access"}) {
         command.push_back("-Wno-error=" + warning);
     }
     command.insert(command.end(), file.flags.begin(), file.flags.end());
