@@ -22,8 +22,9 @@ static void* waiter(void* unused) {
 int main(void) {
     pthread_t thread;
     pthread_create(&thread, 0, waiter, 0);
-    int glimpse = peek();
+    int before = peek();
+    int after = peek();
     open = 1;
     pthread_join(thread, 0);
-    assert(glimpse != 2);  // BUG
+    assert(after - before != 2);  // BUG
 }

@@ -22,8 +22,8 @@ int main(void) {
     pthread_t thread;
     pthread_create(&thread, 0, writer, 0);
     assert(peek() == 0);  // BUG
-    if (done) {
-        shared = 2;
+    while (!done) {
     }
+    shared = 2;
     pthread_join(thread, 0);
 }
