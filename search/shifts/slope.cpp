@@ -101,7 +101,8 @@ Slope Slope::whole(Bits step, unsigned width) {
 }
 
 Bits Slope::before(Bits value, Bits shifts) const {
-    return (value - shifts * step) & low_bits(bits);
+    const Bits others = form == Form::exact ? value & ~low_bits(bits) : 0;
+    return others | ((value - shifts * step) & low_bits(bits));
 }
 
 Slope join(const Slope& first, const Slope& second) {

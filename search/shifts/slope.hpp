@@ -12,7 +12,7 @@ struct Slope {
     enum class Form : std::uint8_t {
         /// No shift changes the value.
         flat,
-        /// Its other bits are 0.
+        /// No shift changes its other bits. A cell may have got them before the count began.
         exact,
         /// Nothing is known of its other bits, so nothing may depend on them.
         loose,

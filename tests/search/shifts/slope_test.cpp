@@ -45,6 +45,14 @@ public:
             const Bits value = below(256);
             values_.push_back({{stride, {}}, 8, value, stride.before(value, 1)});
         }
+        // Wider cells that they are copied to, with whatever those held before.
+        Slope copied = stride;
+        copied.width = 16;
+        for (int cell = 0; cell < 2; ++cell) {
+            const Bits value = below(3) << 14 | below(256);
+            values_.push_back(
+                {{copied, {}}, 16, value, (value & ~Bits{255}) | stride.before(value & 255, 1)});
+        }
     }
 
     const Followed& grow() {
