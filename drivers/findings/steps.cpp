@@ -45,12 +45,6 @@ bool is_landmark(const EventRecord& event) {
     }
 }
 
-/// The lock that makes a futex call one step is none of the program's.
-bool is_private_lock(const EventRecord& event, std::string_view callee) {
-    return callee == "syscall" &&
-           (event.operation.kind == EventKind::lock || event.operation.kind == EventKind::unlock);
-}
-
 /// Of a library function's events, only those of the heaviest sort are shown.
 using Weight = unsigned;
 constexpr Weight memory_weight = 0;
@@ -97,7 +91,7 @@ public:
             involved_.insert(names.object_at(remark.address));
         }
         for (const EventRecord& event : events_) {
-            if (origin(event).call != 0 && !is_private_lock(event, callee(event))) {
+            if (origin(event).call != 0 && !is_private_lock(event)) {
                 Weight& heaviest = heaviest_of_callee_[callee(event)];
                 heaviest = std::max({heaviest, weight_of(event), least_weight(callee(event))});
             }
@@ -147,12 +141,24 @@ private:
         return names_.sites()[origin(event).site].text;
     }
 
+    /// A lock by which a model makes its call one step: a futex's, or one on the library's own
+    /// data.
+    bool is_private_lock(const EventRecord& event) const {
+        const EventKind kind = event.operation.kind;
+        if (kind != EventKind::lock && kind != EventKind::unlock) {
+            return false;
+        }
+        const ObjectRecord* object = names_.object_at(event.address);
+        return callee(event) == "syscall" || (object != nullptr && !is_users(object) &&
+                                              callee(event).find("lock") == std::string_view::npos);
+    }
+
     bool matters(const EventRecord& event) const {
         const Origin from = origin(event);
         if (event.blocked || from.site == 0) {
             return false;
         }
-        if (is_private_lock(event, callee(event))) {
+        if (is_private_lock(event)) {
             return false;
         }
         if (is_cancellation(names_, event)) {

@@ -164,6 +164,7 @@ private:
         add("<ul>");
         for (const StackedNote& note : notes) {
             std::vector<std::string> frames;
+            frames.reserve(note.stack.size());
             for (const Location& frame : note.stack) {
                 frames.push_back(fmt::format("{} at {}", code(frame.function), link(frame)));
             }

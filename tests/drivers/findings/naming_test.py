@@ -90,6 +90,10 @@ class Naming(PlaitTest):
         self.assertEqual([step["text"] for step in violation["trace"] if step["thread"] == 1],
                          ["writes p = &one", "writes one.a = 1", "writes one.b = 2"])
 
+    def test_the_librarys_own_locks_are_no_steps(self):
+        violation = self.failure("#include <signal.h>", "signal(SIGUSR1, SIG_IGN);")
+        self.assertEqual([step for step in violation["trace"] if step["thread"] == 1], [])
+
     def test_heap_members(self):
         violation = self.failure(
             "struct slot { int key; struct slot *next; union { int i; float f; }; };"
