@@ -110,10 +110,10 @@ void Lowering::lower_lap(Path path) {
         return;
     }
     std::vector<TermId> arguments;
+    arguments.reserve(back->arguments.size());
     for (const TermId argument : back->arguments) {
         arguments.push_back(translate_(argument));
     }
-
     lead_back(*lapping, header.step, std::move(arguments));
 }
 

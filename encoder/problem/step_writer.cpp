@@ -93,6 +93,7 @@ Path StepWriter::merge(std::vector<Path> paths, bool keeps_values) {
 
 std::vector<TermId> StepWriter::append_header(Path& path) {
     std::vector<TermId> parameters;
+    parameters.reserve(path.values.size());
     for (const TermId value : path.values) {
         parameters.push_back(problem_.fresh_variable(problem_.terms.width(value)));
     }

@@ -20,7 +20,10 @@ void Scheduler::run(std::function<void()> body) {
 void Scheduler::steer(RunRequest& request) {
     turns_ = std::move(request.schedule.turns);
     choices_ = std::move(request.schedule.choices);
-    ends_with_guide_ = request.schedule.settings.is_trapped && !request.waypoints.empty();
+    const Settings& settings = request.schedule.settings;
+    // Violations that a run goes past are counted, so then the laps matter too.
+    ends_with_guide_ =
+        settings.is_trapped && settings.ends_at_violation == 0 && !request.waypoints.empty();
     guide_ = Guide(std::move(request.waypoints));
     chooser_ = Chooser(request);
     chooser_.add({0, false});

@@ -91,7 +91,7 @@ class KeepGoing(PlaitTest):
         self.assertIn("this loop can go past", report["keep_going"]["reason"])
 
     def test_two_cycles_without_a_way_out(self):
-        source = program("atomic_int x;", "if (f) while (!g) x ^= 1;", "if (!f) while (!g) x ^= 2;",
+        source = program("atomic_int x;", "if (f) while (!g) x ^= 1;\nelse while (!g) x ^= 2;",
                          "f = 1;")
         report = self.check("violation", source, "--keep-going")
         self.assertCountEqual(map(summary, report["violations"]),
