@@ -16,6 +16,7 @@
 #include "drivers/system/console.hpp"
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
+#include "drivers/system/scoped_timer.hpp"
 #include "drivers/system/text.hpp"
 
 namespace plait::drivers {
@@ -42,10 +43,11 @@ private:
     std::set<std::string>& outputs_;
 };
 
-Recipe recipe_to_check(const Options& options) {
+Recipe recipe_to_check(const Options& options, Watchdog& watchdog, Report& report) {
+    const ScopedTimer timer(report.stats.instrumenting_seconds);
     Recipe recipe = recipe_of(options);
     recipe.keeps_idle_values = !options.exploration.reductions.idle_values;
-    return recipe;
+    return without_unused_members(std::move(recipe), watchdog);
 }
 
 class Check {
@@ -55,7 +57,7 @@ public:
           self_(self),
           watchdog_(watchdog),
           report_(report),
-          recipe_(without_unused_members(recipe_to_check(options), watchdog)),
+          recipe_(recipe_to_check(options, watchdog, report)),
           built_(build(recipe_, options.compiler, watchdog, report, options.coverage)) {}
 
     void run() {

@@ -74,7 +74,7 @@ public:
         } catch (const Refusal& refusal) {
             refuse(refusal);
         } catch (const Interrupted&) {
-            report_.conclude(Verdict::incomplete, watchdog_.cause());
+            report_.conclude(Verdict::incomplete, describe_interruption(watchdog_));
             interrupted_ = true;
         } catch (const std::bad_alloc&) {
             report_.conclude(Verdict::incomplete, "plait ran out of memory");

@@ -109,6 +109,13 @@ void conclude_lost_worker(int status, const rusage& usage, Report& report) {
 
 }  // namespace
 
+std::string describe_interruption(const Watchdog& watchdog) {
+    const Stage stage = worker_status->stage;
+    return stage == Stage::instrumenting || stage == Stage::compiling
+               ? fmt::format("{} while {}", watchdog.cause(), activity_of(stage))
+               : watchdog.cause();
+}
+
 void publish(const ExplorationStats& stats) {
     if (shared_with_worker != nullptr) {
         shared_with_worker->stats = stats;

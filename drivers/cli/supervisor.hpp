@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "drivers/report/report.hpp"
 #include "drivers/system/watchdog.hpp"
 
@@ -11,6 +13,9 @@ namespace plait::drivers {
 /// Returns true in that fork. The calling process exits with the fork's status if that delivered
 /// its result. Otherwise it cleans up, concludes `report`, and returns false.
 bool become_worker(Watchdog& watchdog, Report& report);
+
+/// For the fork: why the `watchdog` stopped it, and at which stage if the search had not begun.
+std::string describe_interruption(const Watchdog& watchdog);
 
 /// For the fork: what the report is to say if the fork is lost.
 void publish(const ExplorationStats& stats);

@@ -18,6 +18,7 @@
 #include "drivers/system/files.hpp"
 #include "drivers/system/process.hpp"
 #include "drivers/system/refusal.hpp"
+#include "drivers/system/scoped_timer.hpp"
 #include "drivers/system/worker_status.hpp"
 #include "frontend/native_build.hpp"
 
@@ -227,7 +228,7 @@ std::string stamp_of(const frontend::Program& program) {
 
 frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog, Report& report,
                                         bool coverage = false) {
-    const Stopwatch stopwatch;
+    const ScopedTimer timer(report.stats.instrumenting_seconds);
     frontend::Program program = instrument(recipe, watchdog, coverage);
     shorten_paths(program, recipe);
     report.diagnostics += program.warnings;
@@ -241,7 +242,13 @@ frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog
                 tolerance.name));
         }
     }
-    report.stats.instrumenting_seconds += stopwatch.seconds();
+    for (const Source& source : recipe.sources) {
+        if (!source.flags_from.empty()) {
+            report.notes.push_back(
+                fmt::format("the build does not compile {}, so it has the flags of {}",
+                            fs::path(source.path).filename().string(), source.flags_from));
+        }
+    }
     return program;
 }
 
@@ -316,9 +323,8 @@ frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog, bool cove
 BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
                    Report& report, bool coverage) {
     frontend::Program program = instrument_for_report(recipe, watchdog, report, coverage);
-    const Stopwatch stopwatch;
+    const ScopedTimer timer(report.stats.compiling_seconds);
     Descriptor executable = compile(program.source, recipe, compiler, watchdog);
-    report.stats.compiling_seconds += stopwatch.seconds();
     return {std::move(program), std::move(executable)};
 }
 

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <map>
 #include <memory>
 
 #include "drivers/system/files.hpp"
@@ -144,6 +146,19 @@ bool add_target(const CompilationDatabase& database, const std::string& word,
     return true;
 }
 
+/// A test that is not part of the build has to see the library's headers as the library does.
+void add_unlisted(const std::map<std::ptrdiff_t, std::string>& files_by_position,
+                  std::vector<Source>& sources) {
+    const Source lender = sources.front();
+    for (const auto& [position, file] : files_by_position) {
+        sources.insert(sources.begin() + position,
+                       {.path = fs::absolute(file).lexically_normal(),
+                        .directory = lender.directory,
+                        .flags = lender.flags,
+                        .flags_from = fs::path(lender.path).filename()});
+    }
+}
+
 }  // namespace
 
 std::vector<Source> sources_from_build(const ProgramOptions& options) {
@@ -158,16 +173,16 @@ std::vector<Source> sources_from_build(const ProgramOptions& options) {
         ask_for_files(*database, path);
     }
     std::vector<Source> sources;
+    std::map<std::ptrdiff_t, std::string> unlisted;
     for (const std::string& file : options.files) {
         require_readable(file);
         const auto commands =
             database->getCompileCommands(fs::absolute(file).lexically_normal().string());
         if (commands.empty()) {
-            throw Refusal(fmt::format(
-                "{} has no entry for {}; add the file to the build, or give its flags without -p",
-                path.string(), file));
+            unlisted.emplace(std::ssize(sources) + std::ssize(unlisted), file);
+        } else {
+            sources.push_back(source_of(commands.front(), options));
         }
-        sources.push_back(source_of(commands.front(), options));
     }
     for (const std::string& target : options.targets) {
         if (!add_target(*database, target, options, sources)) {
@@ -175,6 +190,13 @@ std::vector<Source> sources_from_build(const ProgramOptions& options) {
                 fmt::format("{} lists no C file of a CMake target {}", path.string(), target));
         }
     }
+    if (sources.empty()) {
+        throw Refusal(
+            fmt::format("{} has no entry for {}; also name a file or --target of the build, whose "
+                        "flags it then takes, or give its flags without -p",
+                        path.string(), options.files.front()));
+    }
+    add_unlisted(unlisted, sources);
     // With nothing but libraries, the first one is the program.
     if (std::ranges::count(sources, "", &Source::archive) == 0) {
         const std::string first = sources.front().archive;

@@ -17,6 +17,8 @@ struct Source {
     Flags flags;
     /// The static library that it is a member of, until `without_unused_members` has chosen.
     std::string archive = {};
+    /// If the build does not compile it: the file whose flags it has.
+    std::string flags_from = {};
 
     bool operator==(const Source&) const = default;
 };

@@ -7,7 +7,7 @@
 #include "drivers/explore/early_exits.hpp"
 #include "drivers/explore/portfolio.hpp"
 #include "drivers/explore/run_log.hpp"
-#include "drivers/explore/scoped_timer.hpp"
+#include "drivers/system/scoped_timer.hpp"
 #include "encoder/problem/build.hpp"
 #include "encoder/problem/printer.hpp"
 

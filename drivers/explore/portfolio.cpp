@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "drivers/explore/race.hpp"
-#include "drivers/explore/scoped_timer.hpp"
+#include "drivers/system/scoped_timer.hpp"
 #include "encoder/problem/build.hpp"
 
 namespace plait::drivers {

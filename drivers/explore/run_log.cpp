@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "drivers/explore/scoped_timer.hpp"
+#include "drivers/system/scoped_timer.hpp"
 
 namespace plait::drivers {
 

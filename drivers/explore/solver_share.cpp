@@ -1,6 +1,6 @@
 #include "drivers/explore/solver_share.hpp"
 
-#include "drivers/explore/scoped_timer.hpp"
+#include "drivers/system/scoped_timer.hpp"
 #include "solver/sat.hpp"
 
 namespace plait::drivers {

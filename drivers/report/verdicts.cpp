@@ -42,7 +42,7 @@ std::string describe(CutReason reason, std::uint32_t unroll) {
                 "this recursion can go past a depth of {}; bound it, or raise --unroll", unroll);
         case CutReason::laps:
             return "this loop keeps changing values that matter, and was not followed to an end; "
-                   "bound it, or raise --unroll";
+                   "bound it, lower a limit of more than some thousand laps, or raise --unroll";
         case CutReason::never_ends:
             return "this loop has no exit of its own, so the program may never end; bound it, so "
                    "that a thread which waits for good can be told from one that is just not done";

@@ -214,7 +214,7 @@ class Signals(FaultTest):
     def test_the_time_limit_ends_parsing(self):
         os.mkfifo(self.folder / "silent.h")
         report = self.check("incomplete", '#include "silent.h"', "--timeout", "0.2")
-        self.assertIn("--timeout", report["reason"])
+        self.assertIn("(--timeout) was reached while reading the program", report["reason"])
 
 
 class Surroundings(PlaitTest):

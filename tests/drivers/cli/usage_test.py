@@ -67,6 +67,21 @@ class Usage(PlaitTest):
         self.expect("violation", "replay", report["violations"][0]["schedule"])
         self.assertEqual(os.listdir(self.folder / "build"), ["compile_commands.json"])
 
+    def test_a_file_outside_the_build_takes_the_flags_of_the_library(self):
+        self.write("src/inc/size.h", "enum { size = SIZE }; int library_size(void);")
+        self.write("src/lib.c", "#include <size.h>\nint library_size(void) { return size; }")
+        self.write("my test.c", "#include <assert.h>\n#include <size.h>\n"
+                                "int main(void) { assert(library_size() != size); }")
+        self.write("build/compile_commands.json", json.dumps([{
+            "directory": str(self.folder / "build"), "file": "../src/lib.c",
+            "command": "cc -I../src/inc -DSIZE=3 -o CMakeFiles/lib.dir/lib.o -c ../src/lib.c"}]))
+        for library in (["src/lib.c"], ["--target", "lib:archive"]):
+            report = self.expect("violation", "check", "-p", "build", "my test.c", *library)
+            self.assertEqual(report["violations"][0]["locations"][0]["file"], "my test.c")
+            self.assertIn("the build does not compile my test.c, so it has the flags of lib.c",
+                          report["notes"])
+            self.expect("violation", "replay", report["violations"][0]["schedule"])
+
     def test_instrument(self):
         status, output, _ = self.plait("instrument", self.write("a.c", SAFE))
         self.assertEqual(status, 0)
