@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <initializer_list>
+#include <vector>
 
 #include "frontend/assembly/meanings/meanings.hpp"
 
@@ -91,22 +92,27 @@ Word rotated(plait_operator op, Word value, Word count) {
            value.apply(op == PLAIT_SHL ? PLAIT_LSHR : PLAIT_SHL, -forward & (value.width() - 1));
 }
 
-void finish_rotation(Machine& machine, const MachineInstruction& in, Word count, Word old,
-                     Word result, Word carry_out) {
-    machine.write(in.arguments[0], result);
+void write_rotation_flags(Machine& machine, Word count, Word old, Word result, Word carry_out) {
     Flags flags;
     flags[carry] = carry_out;
     flags[overflow] = (old ^ result).sign();
     write_shift_flags(machine, count, flags, machine.number(1, 1), {carry, overflow});
 }
 
+/// This only moves bits, so they may be undefined, as in the mark of a request to Valgrind.
 template <plait_operator op>
 void rotate_plainly(Machine& machine, const MachineInstruction& in) {
     const Word count = count_of(machine, in, 1);
-    const Word old = machine.read(in.arguments[0]);
-    const Word result = rotated(op, old, count);
-    finish_rotation(machine, in, count, old, result,
-                    op == PLAIT_SHL ? result.bit(0) : result.sign());
+    const Contents old = machine.fetch(in.arguments[0]);
+    const Word is_known = old.is_known();
+    const Word result = rotated(op, old.value, count);
+    machine.put(in.arguments[0], {result, std::vector(old.known.size(), is_known)});
+    write_rotation_flags(machine, count, old.value, result,
+                         op == PLAIT_SHL ? result.bit(0) : result.sign());
+    for (const Flag name : {carry, overflow}) {
+        Word& known = machine.registers().flag(name).known[0];
+        known = known & is_known;
+    }
 }
 
 template <plait_operator op>
@@ -119,7 +125,9 @@ void rotate_through_carry(Machine& machine, const MachineInstruction& in) {
     const Word up = op == PLAIT_SHL ? steps : count.like(length) - steps;
     const Word moved = ring << up;
     const Word turned = moved | (ring >> (count.like(length) - up));
-    finish_rotation(machine, in, count, old, turned.lower_half(), turned.bit(old.width()));
+    const Word result = turned.lower_half();
+    machine.write(in.arguments[0], result);
+    write_rotation_flags(machine, count, old, result, turned.bit(old.width()));
 }
 
 void rotate_without_flags(Machine& machine, const MachineInstruction& in) {

@@ -106,6 +106,10 @@ TEST(Assembly, SizesAreTheAssemblers) {
 TEST(Assembly, WhatIsUndefinedGetsNoValue) {
     EXPECT_TRUE(refuses("nothing has set", "lock; addq ${1:q}, $0", {memory(64), in("r", 32)}));
     EXPECT_TRUE(refuses("nothing has set", "mov %rbx, %rax; mov %rax, $0", {memory(64)}));
+    EXPECT_TRUE(
+        refuses("nothing has set", "mov $$1, %bl; rol $$8, %rbx; mov %bl, $0", {memory(8)}));
+    EXPECT_TRUE(refuses("carry flag", "ror %rbx; setc %al"));
+    EXPECT_TRUE(refuses("overflow flag", "rol %ebx; seto %al"));
     EXPECT_TRUE(refuses("output %0 unset", "stc; setc ${0:b}", {in("=q", 32)}));
     EXPECT_TRUE(refuses("output %0 unset", "", {in("=x", 64)}));
     EXPECT_TRUE(refuses("carry flag", "adc $0, $0", {in("r", 32)}));
