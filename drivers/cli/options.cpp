@@ -120,7 +120,7 @@ void add_build_options(CLI::App& app, Options& options) {
     add_text(app, "-p", options.build_directory, "BUILD_DIR",
              "Take each file's flags from compile_commands.json there");
     add_repeated(app, "--target", options.targets, "NAME",
-                 "With -p: the C files of this CMake target");
+                 "With -p: the C files of this CMake or Meson target");
     add_repeated(app, "--drop-flag", options.dropped_flags, "FLAG",
                  "With -p: leave out this flag of the build");
 }

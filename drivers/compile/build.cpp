@@ -60,6 +60,7 @@ void shorten_paths(frontend::Program& program, const Recipe& recipe) {
         site.file = entry->second;
     };
     std::ranges::for_each(program.sites, shorten);
+    std::ranges::for_each(program.refusals, shorten);
     std::ranges::for_each(program.probes, shorten, &frontend::Probe::site);
     std::ranges::for_each(program.removed_assertions, shorten);
 }

@@ -88,20 +88,37 @@ Source source_of(const CompileCommand& command, const ProgramOptions& options) {
     return source;
 }
 
+/// Empty unless the command compiles C.
+std::string object_file(const CompileCommand& command) {
+    const std::vector<std::string>& words = command.CommandLine;
+    const auto output = std::ranges::find(words, "-o");
+    return command.Filename.ends_with(".c") && words.end() - output >= 2 ? output[1] : "";
+}
+
 /// CMake names the target in the path of each object file. Empty if this is none of its C files.
 fs::path object_folder(const CompileCommand& command, const std::string& target) {
     const std::string folder = fmt::format("CMakeFiles/{}.dir/", target);
-    const std::vector<std::string>& words = command.CommandLine;
-    const auto output = std::ranges::find(words, "-o");
-    if (!command.Filename.ends_with(".c") || words.end() - output < 2 ||
-        output[1].find(folder) == std::string::npos) {
-        return {};
-    }
-    return fs::path(command.Directory) / output[1].substr(0, output[1].find(folder)) / folder;
+    const std::string object = object_file(command);
+    const std::size_t position = object.find(folder);
+    return position == std::string::npos
+               ? fs::path()
+               : fs::path(command.Directory) / object.substr(0, position) / folder;
+}
+
+/// Meson puts the objects of a program or library in `FILE.p`. A shared one's version may be left
+/// out of `target`.
+bool is_of_meson_target(const CompileCommand& command, const std::string& target) {
+    const fs::path folder = fs::path(object_file(command)).parent_path().filename();
+    return folder.extension() == ".p" &&
+           (folder.stem() == target ||
+            (target.ends_with(".so") && folder.string().starts_with(target + ".")));
 }
 
 /// The database does not say, but what CMake writes for Make or for Ninja does.
 bool is_static_library(const CompileCommand& command, const std::string& target) {
+    if (is_of_meson_target(command, target)) {
+        return target.ends_with(".a");
+    }
     std::error_code missing;
     if (fs::exists(object_folder(command, target) / "cmake_clean_target.cmake", missing)) {
         return true;
@@ -128,7 +145,7 @@ bool add_target(const CompilationDatabase& database, const std::string& word,
     const std::string target = whole || archive ? word.substr(0, word.rfind(':')) : word;
     std::vector<CompileCommand> commands = database.getAllCompileCommands();
     std::erase_if(commands, [&](const CompileCommand& command) {
-        return object_folder(command, target).empty();
+        return object_folder(command, target).empty() && !is_of_meson_target(command, target);
     });
     if (commands.empty()) {
         return false;
@@ -151,8 +168,10 @@ void add_unlisted(const std::map<std::ptrdiff_t, std::string>& files_by_position
                   std::vector<Source>& sources) {
     const Source lender = sources.front();
     for (const auto& [position, file] : files_by_position) {
+        const fs::path folder =
+            fs::relative(fs::absolute(file).parent_path(), fs::current_path() / lender.directory);
         sources.insert(sources.begin() + position,
-                       {.path = fs::absolute(file).lexically_normal(),
+                       {.path = folder / fs::path(file).filename(),
                         .directory = lender.directory,
                         .flags = lender.flags,
                         .flags_from = fs::path(lender.path).filename()});
@@ -187,7 +206,9 @@ std::vector<Source> sources_from_build(const ProgramOptions& options) {
     for (const std::string& target : options.targets) {
         if (!add_target(*database, target, options, sources)) {
             throw Refusal(
-                fmt::format("{} lists no C file of a CMake target {}", path.string(), target));
+                fmt::format("{} lists no C file of a CMake target {}; name a target of Meson's by "
+                            "its file, as in libqueue.a or libqueue.so",
+                            path.string(), target));
         }
     }
     if (sources.empty()) {

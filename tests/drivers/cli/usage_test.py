@@ -82,6 +82,19 @@ class Usage(PlaitTest):
                           report["notes"])
             self.expect("violation", "replay", report["violations"][0]["schedule"])
 
+    def test_meson_targets_are_named_by_their_files(self):
+        self.write("t.c", "int zero(void); int main(void) { return zero(); }")
+        self.write("used.c", "int zero(void) { return 0; }")
+        self.write("unused.c", "__attribute__((constructor)) void fail(void) { __builtin_trap(); }")
+        objects = [("t.p", "t.c")] + [(folder, file) for file in ("used.c", "unused.c")
+                                      for folder in ("lib/libz.a.p", "lib/libz.so.1.2.p")]
+        self.write("build/compile_commands.json", json.dumps([
+            {"directory": str(self.folder / "build"), "file": f"../{file}",
+             "command": f"cc -o {folder}/{file}.o -c ../{file}"} for folder, file in objects]))
+        for verdict, library in [("verified", "libz.a"), ("violation", "libz.so"),
+                                 ("verified", "libz.so.1.2:archive"), ("refused", "libz")]:
+            self.expect(verdict, "check", "-p", "build", "--target", "t", "--target", library)
+
     def test_instrument(self):
         status, output, _ = self.plait("instrument", self.write("a.c", SAFE))
         self.assertEqual(status, 0)
