@@ -21,7 +21,7 @@ bool goes_without_saying(const EventRecord& event, std::string_view callee) {
         case EventKind::join: return callee.ends_with("_join");
         case EventKind::lock: return callee.ends_with("_lock");
         case EventKind::unlock: return callee.ends_with("_unlock");
-        case EventKind::free: return callee == "free";
+        case EventKind::free: return callee == "free" || callee == "munmap";
         default: return false;
     }
 }
@@ -54,6 +54,10 @@ std::string bare_action(const Vocabulary& words, const EventRecord& event) {
         case EventKind::commit: return "commits its store to " + target;
         case EventKind::fence: return "passes a fence";
         case EventKind::free:
+            if (const runtime::ObjectRecord* object = words.names.object_at(event.address);
+                object != nullptr && object->is_mapping) {
+                return "unmaps " + words.memory.object(event.address);
+            }
             return (event.operation.local ? "leaves the scope of " : "frees ") +
                    words.memory.object(event.address);
         case EventKind::pages: return page_action(words, event);
@@ -78,6 +82,17 @@ bool is_cancellation(const TraceNames& names, const EventRecord& event) {
     const std::string& function = names.sites()[event.site].function;
     return event.operation.hidden && event.wrote &&
            (function == "pthread_cancel" || function == "__plait_act_on_cancellation");
+}
+
+bool is_private_synchronisation(const TraceNames& names, const EventRecord& event) {
+    const EventKind kind = event.operation.kind;
+    // The library calls the pthread functions for the locks that a program can take too.
+    const bool is_bare_lock = (kind == EventKind::lock || kind == EventKind::unlock) &&
+                              !names.sites()[event.site].function.starts_with("pthread_");
+    const runtime::ObjectRecord* object = names.object_at(event.address);
+    return (is_bare_lock || event.operation.hidden) && object != nullptr &&
+           object->kind != runtime::ObjectKind::heap &&
+           !names.sites().is_users(object->made.front());
 }
 
 std::string target_of(const Vocabulary& words, const EventRecord& event) {
@@ -121,6 +136,9 @@ std::string describe_action(const Vocabulary& words, const EventRecord& event) {
     }
     if (origin.call == 0 || callee.empty() || goes_without_saying(event, callee)) {
         return bare_action(words, event);
+    }
+    if (is_private_synchronisation(names, event)) {
+        return "calls " + callee;
     }
     if (is_access(event) && event.operation.hidden) {
         return fmt::format("calls {} on {}", callee, target_of(words, event));

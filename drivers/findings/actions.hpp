@@ -12,6 +12,9 @@ bool is_access(const runtime::EventRecord& event);
 /// Whether it is a request to cancel a thread, or a thread's acting on one.
 bool is_cancellation(const TraceNames& names, const runtime::EventRecord& event);
 
+/// Whether it is on a lock or cell of the library's own, whose name would tell the user nothing.
+bool is_private_synchronisation(const TraceNames& names, const runtime::EventRecord& event);
+
 /// The memory or the lock by its own name, or else as the user wrote it.
 std::string target_of(const Vocabulary& words, const runtime::EventRecord& event);
 

@@ -56,6 +56,10 @@ ShapePath path_in_instance(const Instance& instance, std::uint64_t offset,
 
 }  // namespace
 
+std::string_view kind_of_block(const ObjectRecord& object) {
+    return object.is_mapping ? "mapping" : "heap block";
+}
+
 MemoryNames::MemoryNames(const TraceNames& names, const Wrappers& wrappers)
     : names_(names), wrappers_(wrappers), instances_(instances_of(names, wrappers)) {
     number_variables();
@@ -212,7 +216,7 @@ void MemoryNames::name_overlays() {
 std::string MemoryNames::block(const ObjectRecord& object) const {
     const auto number = numbers_.find(object.address);
     const Location made = names_.sites().location(wrappers_.receiver_of(object));
-    return fmt::format("heap block{}{}",
+    return fmt::format("{}{}{}", kind_of_block(object),
                        number != numbers_.end() ? fmt::format(" {}", number->second) : "",
                        made.known() ? " from " + made.short_text() : "");
 }
@@ -335,9 +339,10 @@ std::optional<NamedMemory> MemoryNames::explain(Address address) const {
         instance = is_heap ? &instances_.at(object->address).front() : nullptr;
     }
     if (instance != nullptr) {
-        const std::string whole = is_heap ? fmt::format("a heap block of {}, allocated here",
-                                                        counted(object->size, "byte"))
-                                          : variable(*object) + ", declared here";
+        const std::string whole =
+            is_heap ? fmt::format("a {} of {}, allocated here", kind_of_block(*object),
+                                  counted(object->size, "byte"))
+                    : variable(*object) + ", declared here";
         const std::uint64_t offset = instance->address - object->address;
         return NamedMemory{
             instance->name,

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <unordered_set>
 
 #include "drivers/findings/instances.hpp"
@@ -12,6 +13,8 @@
 #include "drivers/findings/wrappers.hpp"
 
 namespace plait::drivers {
+
+std::string_view kind_of_block(const runtime::ObjectRecord& object);
 
 /// Gives each piece of a run's memory one name, whichever pointer leads to it: "queue.cells[2]",
 /// "box->filled", "node#2->next", or failing all that "byte 8 of heap block from queue.c:12".

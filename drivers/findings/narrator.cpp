@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <set>
 
 #include "drivers/findings/actions.hpp"
@@ -88,7 +89,7 @@ public:
             } else if (stuck && steps.size() < most_stuck) {
                 steps.push_back(
                     step(remark, remark.role == Role::spins ? "spins for good" : awaiting(remark),
-                         !joins(remark)));
+                         !joined(remark)));
                 if (const Remark* holder = holder_for(remark);
                     holder != nullptr && holder->thread != remark.thread) {
                     steps.back().held_since = holder->event;
@@ -136,12 +137,27 @@ private:
                is(ViolationKind::livelock) || is(ViolationKind::lock_misuse);
     }
 
-    /// A join that can be cancelled polls for the thread's result.
-    bool joins(const Remark& remark) const {
+    /// The thread whose end another waits for.
+    std::optional<std::uint64_t> joined(const Remark& remark) const {
         const EventRecord* event = event_of(remark);
-        return remark.role == Role::waits && event != nullptr &&
-               (event->operation.kind == EventKind::join ||
-                names_.sites()[event->site].function == "has_result");
+        if (remark.role != Role::waits || event == nullptr) {
+            return std::nullopt;
+        }
+        if (event->operation.kind == EventKind::join) {
+            return event->address;
+        }
+        // A join that can be cancelled polls for the result. Its claim has the id in the upper
+        // half.
+        if (names_.sites()[event->site].function == "has_result") {
+            for (const EventRecord& claim :
+                 std::views::reverse(trace_.events.first(remark.event))) {
+                if (claim.thread == remark.thread && claim.wrote &&
+                    names_.sites()[claim.site].function == "was_claimed") {
+                    return static_cast<std::uint64_t>(claim.written >> 64U);
+                }
+            }
+        }
+        return std::nullopt;
     }
 
     /// Who holds the mutex that a thread waits for, or null.
@@ -158,7 +174,7 @@ private:
             case Role::culprit: return 0;
             case Role::rival: return 1;
             case Role::spins: return 2;
-            case Role::waits: return joins(remark) ? 5 : 3;
+            case Role::waits: return joined(remark) ? 5 : 3;
             case Role::holds: break;
         }
         return 4;
@@ -197,10 +213,10 @@ private:
 
     /// The short form of `waiting`, for a trace.
     std::string awaiting(const Remark& remark) const {
-        const EventRecord* event = event_of(remark);
-        if (event != nullptr && event->operation.kind == EventKind::join) {
-            return "waits for " + names_.thread(event->address);
+        if (const auto thread = joined(remark)) {
+            return "waits for " + names_.thread(*thread);
         }
+        const EventRecord* event = event_of(remark);
         return event != nullptr && event->operation.kind == EventKind::lock
                    ? "waits for " + memory_.part(event->address)
                    : waiting(remark);
@@ -211,11 +227,11 @@ private:
         const std::string& callee =
             names_.sites()[names_.origin(remark.context, remark.site).site].text;
         std::string waits = callee.empty() ? "waits" : "waits in " + callee;
-        if (event == nullptr) {
+        if (event == nullptr || is_private_synchronisation(names_, *event)) {
             return waits;
         }
-        if (event->operation.kind == EventKind::join) {
-            return fmt::format("{} for {} to end", waits, names_.thread(event->address));
+        if (const auto thread = joined(remark)) {
+            return fmt::format("{} for {} to end", waits, names_.thread(*thread));
         }
         if (event->operation.kind != EventKind::lock) {
             return names_.object_at(event->address) == nullptr
@@ -257,7 +273,8 @@ private:
         for (std::size_t index = 0; index < trace_.events.size() && index < remark.event; ++index) {
             const EventRecord& event = trace_.events[index];
             const EventKind kind = event.operation.kind;
-            if (event.thread != remark.thread || event.blocked) {
+            if (event.thread != remark.thread || event.blocked ||
+                is_private_synchronisation(names_, event)) {
                 continue;
             }
             if (kind == EventKind::unlock) {
@@ -284,18 +301,19 @@ private:
         }
         const bool heap = object->kind == ObjectKind::heap;
         const std::string own = memory_.object(object->address);
+        const std::string block = fmt::format("the {}", kind_of_block(*object));
         const std::string name = !heap                           ? own
-                                 : own == memory_.block(*object) ? "the heap block"
-                                                                 : "the heap block of " + own;
+                                 : own == memory_.block(*object) ? block
+                                                                 : block + " of " + own;
+        const char* is_freed = object->is_mapping ? " is unmapped here" : " is freed here";
         std::string made = fmt::format("{} ({}) is {} here", name, counted(object->size, "byte"),
                                        heap ? "allocated" : "declared");
         if (address != object->address) {
             made += fmt::format("; the access is at byte {}",
                                 static_cast<std::int64_t>(address - object->address));
         }
-        if (const StackedNote ended =
-                words_.wrappers.note(object->ended, nullptr,
-                                     name + (heap ? " is freed here" : " goes out of scope here"));
+        if (const StackedNote ended = words_.wrappers.note(
+                object->ended, nullptr, name + (heap ? is_freed : " goes out of scope here"));
             ended.location.known()) {
             notes.push_back(heap ? ended : StackedNote{ended.location, ended.text});
         } else if (!heap && is(ViolationKind::use_after_free)) {

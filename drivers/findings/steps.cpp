@@ -153,13 +153,20 @@ private:
                                               callee(event).find("lock") == std::string_view::npos);
     }
 
+    /// Taking the lock of a pipe, eventfd or epoll set stands for the call, which orders threads.
+    bool begins_transfer(const EventRecord& event) const {
+        const ObjectRecord* object = names_.object_at(event.address);
+        return event.operation.kind == EventKind::lock && object != nullptr &&
+               names_.sites()[object->made.front()].text == "__plait_kernel_locks";
+    }
+
     bool matters(const EventRecord& event) const {
         const Origin from = origin(event);
         if (event.blocked || from.site == 0) {
             return false;
         }
         if (is_private_lock(event)) {
-            return false;
+            return begins_transfer(event);
         }
         if (is_cancellation(names_, event)) {
             return true;

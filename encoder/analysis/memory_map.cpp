@@ -141,11 +141,15 @@ void MemoryMap::add_permissions() {
         }
     }
     for (CellId cell = 0; cell < data_addresses_.size(); ++cell) {
-        const auto next = stretches_.upper_bound(cells_[cell].address);
-        if (next != stretches_.begin() && std::prev(next)->first >= cells_[cell].object->address) {
-            cells_[cell].pages = std::prev(next)->second;
-        }
+        cells_[cell].pages = pages_at(*cells_[cell].object, cells_[cell].address);
     }
+}
+
+CellId MemoryMap::pages_at(const runtime::GraphObject& object, Address address) const {
+    const auto next = stretches_.upper_bound(address);
+    return next != stretches_.begin() && std::prev(next)->first >= object.address
+               ? std::prev(next)->second
+               : none;
 }
 
 ChangedPages MemoryMap::changed_by(const Node& change) const {

@@ -88,6 +88,8 @@ public:
 
     Few<Piece, 2> pieces(const runtime::Location& location) const;
     ChangedPages changed_by(const Node& change) const;
+    /// As `MappedCell::pages`, for any address in the object.
+    CellId pages_at(const runtime::GraphObject& object, Address address) const;
     /// `none` if no access can outlive the object or race with its allocation.
     CellId alive_cell(Address object) const;
     /// The alive cell of the heap block that a node allocates, or `none`.

@@ -123,14 +123,19 @@ void Lowering::check_content(Access& access) {
     }
 }
 
-/// A sleeper on a condition variable goes on, and fails, if that ends under it.
+/// A sleeper on a condition variable goes on, and fails, if that or its page ends under it.
 void Lowering::check_host(Access& access, Address key) {
-    const CellId host = memory_.alive_cell(graph_.object_at(key).address);
-    if (host == none) {
-        return;
-    }
+    const runtime::GraphObject& host = graph_.object_at(key);
     Step& step = access.step;
-    const TermId ended = terms_.negate(read(step, host));
+    TermId is_there = Terms::yes;
+    if (const CellId alive = memory_.alive_cell(host.address); alive != none) {
+        is_there = read(step, alive);
+    }
+    if (const CellId pages = memory_.pages_at(host, key); pages != none) {
+        is_there =
+            terms_.both(is_there, read(step, permission(pages, runtime::PageAccess::readable)));
+    }
+    const TermId ended = terms_.negate(is_there);
     access.fails = terms_.both(ended, terms_.either(access.writes, terms_.negate(step.enabled)));
     step.enabled = terms_.either(step.enabled, ended);
 }

@@ -349,9 +349,19 @@ bool Linker::program_mentions(llvm::StringRef name) const {
         const auto* value = dyn_cast<clang::DeclaratorDecl>(declaration);
         return value != nullptr && value->getName() == name && value->isReferenced();
     };
+    // A function lists what its blocks declare, be it only by calling it.
+    const auto holds_mention = [&](const clang::Decl* declaration) {
+        const auto* function = dyn_cast<FunctionDecl>(declaration);
+        return is_mentioned(declaration) ||
+               (function != nullptr && function->doesThisDeclarationHaveABody() &&
+                llvm::any_of(function->decls(), [&](const clang::Decl* inner) {
+                    return is_mentioned(inner) &&
+                           clang::cast<clang::NamedDecl>(inner)->hasLinkage();
+                }));
+    };
     return std::ranges::any_of(units_, [&](const Unit& unit) {
         return !unit.is_library &&
-               llvm::any_of(unit.context->getTranslationUnitDecl()->decls(), is_mentioned);
+               llvm::any_of(unit.context->getTranslationUnitDecl()->decls(), holds_mention);
     });
 }
 

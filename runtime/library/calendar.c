@@ -1,4 +1,5 @@
 /* Dates. The arithmetic runs natively, so that the solver sees a table and no divisions. */
+#include "environment.h"
 #include "model.h"
 #include "native.h"
 #include "text.h"
@@ -22,7 +23,9 @@ int daylight;
 static struct date shared_date;
 static char shared_date_text[LONGEST_DATE_TEXT];
 
-UTC void tzset(void) {}
+UTC void tzset(void) {
+    consult_variable("TZ");
+}
 
 static struct date* break_down(long seconds, struct date* date, const char* zone) {
     if (!PLAIT_PURE(date_field)(seconds, PLAIT_DATE_FIELDS)) {
@@ -43,6 +46,7 @@ struct date* gmtime_r(const long* seconds, struct date* date) {
 }
 
 UTC struct date* localtime_r(const long* seconds, struct date* date) {
+    tzset();
     return break_down(*seconds, date, "UTC");
 }
 
@@ -90,6 +94,7 @@ long timegm(struct date* date) {
 
 /* glibc takes summer time to be an hour ahead even where there is none. */
 UTC long mktime(struct date* date) {
+    tzset();
     return normalise(date, (long)__plait_select(date->is_summer > 0, -3600, 0), "UTC");
 }
 

@@ -55,6 +55,11 @@ void __plait_ignore_cancellation(void) {
     publish_settings();
 }
 
+/* The lowest bit is the program's setting. */
+void __plait_suspend_cancellation(int change) {
+    is_disabled += 2 * change;
+}
+
 _Noreturn void __plait_await_cancellation(void) {
     if (CAN_BE_CANCELLED) {
         if (!(is_disabled | is_exiting)) {
@@ -97,7 +102,7 @@ static int exchange_setting(int* setting, int value, int* old) {
         return PLAIT_EINVAL;
     }
     if (old) {
-        *old = *setting;
+        *old = *setting & 1;
     }
     *setting = value;
     if (CAN_BE_CANCELLED) {

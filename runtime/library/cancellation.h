@@ -14,6 +14,8 @@ _Noreturn void __plait_act_on_cancellation(void);
 void __plait_test_cancellation(_Bool is_optional);
 /* No cancellation point acts any more, since the caller is on its way out. */
 void __plait_ignore_cancellation(void);
+/* No cancellation point acts between a call with 1 and one with -1. */
+void __plait_suspend_cancellation(int change);
 /* Blocks until the caller is cancelled, and else for good. */
 _Noreturn void __plait_await_cancellation(void);
 

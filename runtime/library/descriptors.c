@@ -1,6 +1,7 @@
 /* The table of descriptors. Its cells are relaxed, so opening or closing one orders nothing. */
 #include "descriptors.h"
 
+#include "cancellation.h"
 #include "format.h"
 
 #define NO_TERMINAL STAND_IN("No stream is a terminal.")
@@ -19,13 +20,31 @@ static const plait_word channels_taken;
 static const plait_word numbers_taken;
 static const plait_word descriptors[DESCRIPTORS];
 
+/* Two hidden cells for each file. The first counts its holders, less one. The second has its
+ * IS_NONBLOCKING, in a program in which descriptors can share that. */
+static const struct file {
+    plait_word holders;
+    plait_word status;
+} files[CHANNELS][2];
+
+#define NO_HOLDER ((plait_word)1 << 127)
+
+static struct file* file_of(description described) {
+    return (struct file*)&files[channel_of(described)][(described & IS_WRITE_END) != 0];
+}
+
 static unsigned take_lowest(const plait_word* key) {
-    return __builtin_ctzl(~(unsigned long)__plait_cell_set_lowest((void*)key, __ATOMIC_RELAXED));
+    unsigned long free = ~(unsigned long)__plait_cell_set_lowest((void*)key, __ATOMIC_RELAXED);
+    if (HAS_DUPLICATES && free == 0) {
+        __plait_refusal("more than 64 descriptors are open: check a smaller test");
+    }
+    return __builtin_ctzl(free);
 }
 
 description __plait_new_channel(int flags) {
     if (!HAS_CHANNELS) {
-        __plait_refusal("this function is declared in a block: include its header instead");
+        __plait_refusal(
+            "this function is modelled only under its own name: call it as its header has it");
     }
     unsigned channel = take_lowest(&channels_taken);
     if (channel >= CHANNELS) {
@@ -36,10 +55,18 @@ description __plait_new_channel(int flags) {
            (flags & PLAIT_O_CLOEXEC ? CLOSES_ON_EXEC : 0);
 }
 
-int __plait_open_descriptor(description described) {
+static int give_number(description described) {
     int number = FIRST_DESCRIPTOR + (int)take_lowest(&numbers_taken);
     __plait_cell_store((void*)&descriptors[number], described, __ATOMIC_RELAXED);
     return number;
+}
+
+int __plait_open_descriptor(description described) {
+    if (HAS_DUPLICATES) {
+        __plait_cell_store(&file_of(described)->status, described & IS_NONBLOCKING,
+                           __ATOMIC_RELAXED);
+    }
+    return give_number(described);
 }
 
 description __plait_describe(int number) {
@@ -48,7 +75,45 @@ description __plait_describe(int number) {
     if (described == 0) {
         refuse_descriptor();
     }
+    if (HAS_DUPLICATES) {
+        return (described & ~IS_NONBLOCKING) |
+               __plait_cell_load(&file_of(described)->status, PLAIT_UNFENCED);
+    }
     return described;
+}
+
+_Bool __plait_hold_file(description described) {
+    return !(__plait_cell_add(&file_of(described)->holders, PLAIT_IF_CLEAR, NO_HOLDER, 1,
+                              PLAIT_UNFENCED) &
+             NO_HOLDER);
+}
+
+void __plait_release_file(description described) {
+    plait_word others = CELL_ADD(&file_of(described)->holders, -1, PLAIT_UNFENCED);
+    if ((described & (IS_READ_END | IS_WRITE_END)) && others == 0) {
+        __plait_lock(lock_of(described));
+        set_readiness(
+            readiness_bits(described, described & IS_READ_END ? HAS_NO_READER : HAS_NO_WRITER));
+        __plait_unlock(lock_of(described));
+    }
+}
+
+_Bool __plait_is_file_open(description described) {
+    return !(__plait_cell_load(&file_of(described)->holders, PLAIT_UNFENCED) & NO_HOLDER);
+}
+
+_Bool __plait_await_readiness(plait_word wakers) {
+    if (CAN_BE_CANCELLED) {
+        while (!(load_readiness() & wakers)) {
+            if (__plait_is_cancelled()) {
+                return 0;
+            }
+            __plait_still_blocked(READINESS);
+        }
+    } else {
+        __plait_cell_add(READINESS, PLAIT_WAIT_SET, wakers, 0, PLAIT_UNFENCED);
+    }
+    return 1;
 }
 
 /* Returns the old description. */
@@ -60,19 +125,34 @@ static description set_flag(int number, unsigned flag, _Bool value) {
 
 /* A thread that is blocked on the descriptor stays so, as on Linux. */
 int close(int number) {
+    cancellation_point();
     description described = describe(number) & IS_OPEN ? set_flag(number, IS_OPEN, 0) : 0;
     if (!(described & IS_OPEN)) {
         return fail_with(PLAIT_EBADF);
     }
     CELL_ADD((void*)&numbers_taken, -((plait_word)1 << (number - FIRST_DESCRIPTOR)),
              __ATOMIC_RELAXED);
-    if (described & (IS_READ_END | IS_WRITE_END)) {
-        __plait_lock(lock_of(described));
-        set_readiness(
-            readiness_bits(described, described & IS_READ_END ? HAS_NO_READER : HAS_NO_WRITER));
-        __plait_unlock(lock_of(described));
-    }
+    __plait_release_file(described);
     return 0;
+}
+
+int dup(int number) {
+    if (!HAS_DUPLICATES) {
+        __plait_refusal("dup is modelled only under its own name: call it as <unistd.h> has it");
+    }
+    description described = describe(number);
+    return (described & IS_OPEN) && __plait_hold_file(described)
+               ? give_number(described & ~CLOSES_ON_EXEC)
+               : fail_with(PLAIT_EBADF);
+}
+
+static void set_nonblocking(int number, description described, _Bool value) {
+    if (HAS_DUPLICATES) {
+        __plait_cell_store(&file_of(described)->status, value ? IS_NONBLOCKING : 0,
+                           __ATOMIC_RELAXED);
+    } else {
+        set_flag(number, IS_NONBLOCKING, value);
+    }
 }
 
 static int status_flags(description described) {
@@ -96,7 +176,7 @@ static int control(int number, int command, __builtin_va_list arguments) {
     if (command == F_SETFD) {
         set_flag(number, CLOSES_ON_EXEC, flags & FD_CLOEXEC);
     } else if (command == F_SETFL && !(flags & (O_ASYNC | O_DIRECT))) {
-        set_flag(number, IS_NONBLOCKING, flags & PLAIT_O_NONBLOCK);
+        set_nonblocking(number, described, flags & PLAIT_O_NONBLOCK);
     } else {
         __plait_refusal(
             "fcntl is modelled only for FD_CLOEXEC and O_NONBLOCK: define fcntl in the test");
@@ -119,7 +199,7 @@ static int control_device(int number, unsigned request, __builtin_va_list argume
         return fail_with(PLAIT_EBADF);
     }
     if (request == FIONBIO) {
-        set_flag(number, IS_NONBLOCKING, *__builtin_va_arg(arguments, int*));
+        set_nonblocking(number, described, *__builtin_va_arg(arguments, int*));
     } else if (request == FIOCLEX || request == FIONCLEX) {
         set_flag(number, CLOSES_ON_EXEC, request == FIOCLEX);
     } else if (request == FIONREAD && (described & (IS_READ_END | IS_WRITE_END))) {

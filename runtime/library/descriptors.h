@@ -11,6 +11,12 @@ _Bool __plait_program_mentions_pipe2(void);
 _Bool __plait_program_mentions_eventfd(void);
 _Bool __plait_program_mentions_epoll_create(void);
 _Bool __plait_program_mentions_epoll_create1(void);
+_Bool __plait_program_mentions_close(void);
+_Bool __plait_program_mentions_syscall(void);
+_Bool __plait_program_mentions_dup(void);
+
+#define CAN_CLOSE (__plait_program_mentions_close() || __plait_program_mentions_syscall())
+#define HAS_DUPLICATES __plait_program_mentions_dup()
 
 #define HAS_CHANNELS                                                                  \
     (__plait_program_mentions_pipe() || __plait_program_mentions_pipe2() ||           \
@@ -108,6 +114,16 @@ static inline description describe(int number) {
 description __plait_new_channel(int flags);
 /* Returns the lowest free number. */
 int __plait_open_descriptor(description described);
+
+/* As on Linux, an eventfd or an end of a pipe is a file, which stays open while a descriptor or a
+ * blocked call holds it. Holding one fails if it has been closed. */
+_Bool __plait_hold_file(description described);
+void __plait_release_file(description described);
+_Bool __plait_is_file_open(description described);
+
+/* Blocks until one of these bits of the readiness cell is set, or else returns 0 once the caller
+ * must act on a request to cancel. */
+_Bool __plait_await_readiness(plait_word wakers);
 
 long __plait_read_channel(description described, void* bytes, size_t size);
 long __plait_write_channel(description described, const void* bytes, size_t size);

@@ -1,5 +1,5 @@
 /* Each thread has a sequence of its own, so that no schedule changes what it draws. */
-#include "model.h"
+#include "cancellation.h"
 #include "native.h"
 
 #define ENTROPY STAND_IN("The kernel's random bytes are one fixed sequence for each thread.")
@@ -37,6 +37,7 @@ unsigned arc4random_uniform(unsigned limit) {
 }
 
 long getrandom(void* bytes, size_t size, unsigned flags) {
+    cancellation_point();
     if ((flags & ~GRND_KNOWN) || (flags & GRND_RANDOM_AND_INSECURE) == GRND_RANDOM_AND_INSECURE) {
         return fail_with(PLAIT_EINVAL);
     }

@@ -1,19 +1,11 @@
 /* As in glibc, the functions that change the environment take a lock and `getenv` does not, so it
  * races with them. */
+#include "environment.h"
+
 #include "model.h"
 #include "text.h"
 
 #define ENVIRONMENT STAND_IN("The environment is empty at the start.")
-
-/* The front end makes these constant. */
-_Bool __plait_program_mentions_setenv(void);
-_Bool __plait_program_mentions_putenv(void);
-_Bool __plait_program_mentions_environ(void);
-_Bool __plait_program_mentions___environ(void);
-
-#define MAY_HAVE_VARIABLES                                                     \
-    (__plait_program_mentions_setenv() || __plait_program_mentions_putenv() || \
-     __plait_program_mentions_environ() || __plait_program_mentions___environ())
 
 char* strchr(const char* text, int letter);
 
@@ -44,7 +36,7 @@ static char** find_variable(const char* name, size_t length) {
 
 ENVIRONMENT char* getenv(const char* name) {
     size_t length = strlen(name);
-    char** place = MAY_HAVE_VARIABLES && length != 0 ? find_variable(name, length) : NULL;
+    char** place = ENVIRONMENT_CAN_CHANGE && length != 0 ? find_variable(name, length) : NULL;
     char* variable = place ? *place : NULL;
     return variable ? variable + length + 1 : NULL;
 }

@@ -18,8 +18,8 @@ struct __attribute__((packed)) event {
 };
 
 struct watch {
-    /* The channel and the end, or 0 once the watch is deleted. Closing a descriptor ends its watch.
-     */
+    /* The channel and the end, or 0 once the watch is deleted. It ends with its file, and not
+     * with its descriptor. */
     description target;
     int number;
     /* 0 once a one-shot watch has fired. */
@@ -54,9 +54,9 @@ int epoll_create(int size) {
     return size > 0 ? epoll_create1(0) : fail_with(PLAIT_EINVAL);
 }
 
-static struct watch* find_watch(struct set* set, description target) {
+static struct watch* find_watch(struct set* set, description target, int number) {
     for (int i = 0; i < set->count; i++) {
-        if (set->watches[i].target == target) {
+        if (set->watches[i].target == target && set->watches[i].number == number) {
             return &set->watches[i];
         }
     }
@@ -65,16 +65,19 @@ static struct watch* find_watch(struct set* set, description target) {
 
 /* Returns an error number. */
 static int change_set(struct set* set, int operation, struct watch wanted) {
-    struct watch* watch = find_watch(set, wanted.target);
+    struct watch* watch = find_watch(set, wanted.target, wanted.number);
     if ((watch != NULL) == (operation == EPOLL_CTL_ADD)) {
         return watch ? PLAIT_EEXIST : PLAIT_ENOENT;
     }
     if (operation == EPOLL_CTL_DEL) {
         watch->target = 0;
+        watch->number = 0;
         return 0;
     }
-    /* There is room for every descriptor of a run. */
-    watch = watch ? watch : find_watch(set, 0);
+    watch = watch ? watch : find_watch(set, 0, 0);
+    if (!watch && set->count == WATCH_LIMIT) {
+        __plait_refusal("an epoll set has more than 64 watches: check a smaller test");
+    }
     *(watch ? watch : &set->watches[set->count++]) = wanted;
     for (unsigned waiters = set->waiters; waiters != 0; waiters &= waiters - 1) {
         set_readiness(waker_of_thread(__builtin_ctz(waiters)));
@@ -122,7 +125,7 @@ static int collect(struct set* set, struct event* events, int most, plait_word* 
         struct watch* watch = &set->watches[index];
         description target = watch->target;
         unsigned wanted = target != 0 ? watch->events : 0;
-        if (wanted == 0 || without_settings(__plait_describe(watch->number)) != target) {
+        if (wanted == 0 || !__plait_is_file_open(target)) {
             continue;
         }
         *wakers |= __plait_wakers_of(target, target & IS_EVENT ? wanted & PLAIT_POLLIN : wanted);

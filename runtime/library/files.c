@@ -1,5 +1,5 @@
 /* Libraries look into /proc, /sys and their configuration, and do without what they do not find. */
-#include "model.h"
+#include "cancellation.h"
 #include "text.h"
 
 #define NO_FILES STAND_IN("The file system is empty.")
@@ -66,11 +66,13 @@ static void require_probe(const char* path, _Bool creates) {
     }
 
 static int open_at(int directory, const char* path, int flags) {
+    cancellation_point();
     require_probe(path, flags & (O_CREAT | O_TMPFILE));
     return look_up_at(directory, path);
 }
 
 static void* open_stream(const char* path, const char* mode) {
+    optional_cancellation_point();
     require_probe(path, *mode == 'w' || *mode == 'a');
     if (*mode != 'r') {
         __plait_errno = PLAIT_EINVAL;

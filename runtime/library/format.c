@@ -100,6 +100,15 @@ static int signed_width(int flags, int width) {
     return flags & PLAIT_FLAG_LEFT ? (int)__plait_select(width > 0, -width, width) : width;
 }
 
+static const char* name_errno(void) {
+    const char* name = __plait_error_name(__plait_errno);
+    if (!name) {
+        __plait_refusal(
+            "%m is modelled only for the errors that plait's models give: use strerror");
+    }
+    return name;
+}
+
 int __plait_format(char* buffer, size_t capacity, const char* format, __builtin_va_list arguments) {
     size_t length = 0;
     for (char letter; (letter = *format); format++) {
@@ -131,8 +140,10 @@ int __plait_format(char* buffer, size_t capacity, const char* format, __builtin_
             length = put_spaces(buffer, capacity, length, width - 1);
             length = put(buffer, capacity, length, (char)__builtin_va_arg(arguments, int));
             length = put_spaces(buffer, capacity, length, -width - 1);
-        } else if (letter == 's' && size == sizeof(int)) {
-            const char* text = __builtin_va_arg(arguments, const char*);
+        } else if ((letter == 's' || (letter == 'm' && !(flags & PLAIT_FLAG_ALTERNATE))) &&
+                   size == sizeof(int)) {
+            const char* text =
+                letter == 'm' ? name_errno() : __builtin_va_arg(arguments, const char*);
             size_t limit = __plait_select(precision < 0, ~0UL, precision);
             int shown = is_padded ? (int)strnlen(text, limit) : 0;
             length = put_spaces(buffer, capacity, length, width - shown);
@@ -148,7 +159,7 @@ int __plait_format(char* buffer, size_t capacity, const char* format, __builtin_
                                 take_real(arguments, is_long_double));
         } else {
             __plait_refusal(
-                "this printf conversion is not modelled: avoid %n, %m, wide characters and "
+                "this printf conversion is not modelled: avoid %n, %#m, wide characters and "
                 "numbered arguments");
         }
     }

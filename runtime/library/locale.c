@@ -1,4 +1,5 @@
 /* The "C" locale. */
+#include "environment.h"
 #include "model.h"
 
 #define ONE_LOCALE STAND_IN("The only locale is \"C\".")
@@ -17,7 +18,9 @@ static const char c_locale;
 static _Thread_local void* current_locale = LC_GLOBAL_LOCALE;
 
 ONE_LOCALE static _Bool finds_locale(const char* name) {
-    if (*name && strcmp(name, "C") != 0 && strcmp(name, "POSIX") != 0) {
+    if (!*name) {
+        consult_variable("LC_ALL");
+    } else if (strcmp(name, "C") != 0 && strcmp(name, "POSIX") != 0) {
         __plait_errno = PLAIT_ENOENT;
         return 0;
     }

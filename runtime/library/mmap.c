@@ -1,33 +1,10 @@
 /* An anonymous mapping is a heap block whose pages the runtime keeps track of. */
-#include "model.h"
+#include "cancellation.h"
 
 #define HUGE_PAGES STAND_IN("Mappings ignore their address hint, and there are no huge pages.")
 #define RESIDENT STAND_IN("Every page is resident, and any amount of memory can be locked.")
 
-enum { PROT_READ = 1, PROT_WRITE = 2, PROT_KNOWN = 0xf };
-
-enum {
-    MAP_SHARED = 1,
-    MAP_PRIVATE = 2,
-    MAP_TYPE = 0xf,
-    MAP_FIXED = 0x10,
-    MAP_ANONYMOUS = 0x20,
-    MAP_32BIT = 0x40,
-    MAP_GROWSDOWN = 0x100,
-    MAP_HUGETLB = 0x40000,
-    MAP_FIXED_NOREPLACE = 0x100000
-};
-
-enum {
-    MADV_WILLNEED = 3,
-    MADV_DONTNEED = 4,
-    MADV_FREE = 8,
-    MADV_REMOVE = 9,
-    MADV_DONTFORK = 10,
-    MADV_POPULATE_WRITE = 23,
-    MADV_DONTNEED_LOCKED = 24
-};
-
+enum { PROT_KNOWN = 0xf };
 enum { MREMAP_MAYMOVE = 1, MREMAP_KNOWN = 7, MS_ASYNC = 1, MS_SYNC = 4, MS_KNOWN = 7 };
 enum { MCL_CURRENT_OR_FUTURE = 3, MCL_KNOWN = 7 };
 
@@ -58,9 +35,9 @@ _Bool __plait_program_mentions_mremap(void);
 /* On x86 a page that can be written can be read. One that can only be run may not be. */
 static void protect(void* pages, size_t size, int protection, int flags) {
     enum plait_page_change change = PLAIT_RESERVE;
-    if (protection & PROT_WRITE) {
+    if (protection & PLAIT_PROT_WRITE) {
         change = PLAIT_MAKE_WRITABLE;
-    } else if (protection & PROT_READ) {
+    } else if (protection & PLAIT_PROT_READ) {
         change = PLAIT_MAKE_READABLE;
     }
     __plait_change_pages(pages, size, (int)change | flags);
@@ -74,14 +51,14 @@ static void protect(void* pages, size_t size, int protection, int flags) {
 
 static void* map_anew(size_t size, int protection, int type) {
     enum { FLAGS = PLAIT_ZEROED | PLAIT_NOT_FROM_MALLOC | PLAIT_MAPPING };
-    void* mapping = type == MAP_SHARED
+    void* mapping = type == PLAIT_MAP_SHARED
                         ? __plait_allocate(size, PLAIT_PAGE_SIZE, FLAGS | PLAIT_SHARED)
                         : __plait_allocate(size, PLAIT_PAGE_SIZE, FLAGS);
     if (!mapping) {
         return map_failed(PLAIT_ENOMEM);
     }
     __plait_cell_store(CELL_OF(mapping, LENGTH_CELL), size, __ATOMIC_RELAXED);
-    if (!(protection & PROT_WRITE)) {
+    if (!(protection & PLAIT_PROT_WRITE)) {
         protect(mapping, size, protection, 0);
     }
     return mapping;
@@ -91,7 +68,7 @@ static void* map_over(void* pages, size_t size, int protection, int type) {
     if (!starts_page(pages)) {
         return map_failed(PLAIT_EINVAL);
     }
-    if (!__plait_mapping_of(pages) || __plait_is_shared(pages) != (type == MAP_SHARED)) {
+    if (!__plait_mapping_of(pages) || __plait_is_shared(pages) != (type == PLAIT_MAP_SHARED)) {
         __plait_refusal(
             "MAP_FIXED is modelled only within an earlier mapping of the same type: "
             "reserve the pages with PROT_NONE first");
@@ -107,24 +84,24 @@ HUGE_PAGES void* mmap(void* hint, size_t length, int protection, int flags, int 
     if (offset % PLAIT_PAGE_SIZE != 0) {
         return map_failed(PLAIT_EINVAL);
     }
-    if (!(flags & MAP_ANONYMOUS) && descriptor < 0) {
+    if (!(flags & PLAIT_MAP_ANONYMOUS) && descriptor < 0) {
         return map_failed(PLAIT_EBADF);
     }
-    if ((flags & (MAP_ANONYMOUS | MAP_32BIT | MAP_GROWSDOWN | MAP_FIXED_NOREPLACE)) !=
-        MAP_ANONYMOUS) {
+    if ((flags & (PLAIT_MAP_ANONYMOUS | PLAIT_MAP_32BIT | PLAIT_MAP_GROWSDOWN |
+                  PLAIT_MAP_FIXED_NOREPLACE)) != PLAIT_MAP_ANONYMOUS) {
         __plait_refusal(
             "mmap of a file, or with MAP_32BIT, MAP_GROWSDOWN or MAP_FIXED_NOREPLACE, is not "
             "modelled: define mmap in the test");
     }
-    int type = flags & MAP_TYPE;
-    if (length == 0 || (type != MAP_SHARED && type != MAP_PRIVATE)) {
+    int type = flags & PLAIT_MAP_TYPE;
+    if (length == 0 || (type != PLAIT_MAP_SHARED && type != PLAIT_MAP_PRIVATE)) {
         return map_failed(PLAIT_EINVAL);
     }
-    if (is_out_of_reach(NULL, length) || (flags & MAP_HUGETLB)) {
+    if (is_out_of_reach(NULL, length) || (flags & PLAIT_MAP_HUGETLB)) {
         return map_failed(PLAIT_ENOMEM);
     }
-    return flags & MAP_FIXED ? map_over(hint, whole_pages(length), protection, type)
-                             : map_anew(whole_pages(length), protection, type);
+    return flags & PLAIT_MAP_FIXED ? map_over(hint, whole_pages(length), protection, type)
+                                   : map_anew(whole_pages(length), protection, type);
 }
 
 void* mmap64(void* hint, size_t length, int protection, int flags, int descriptor, long offset) {
@@ -173,11 +150,11 @@ static void free_lazily(void* pages, size_t size) {
 }
 
 int madvise(void* pages, size_t length, int advice) {
-    _Bool is_hint = (unsigned)advice <= MADV_WILLNEED ||
-                    (advice >= MADV_DONTFORK && advice <= MADV_POPULATE_WRITE);
-    _Bool discards = advice == MADV_DONTNEED || advice == MADV_DONTNEED_LOCKED;
+    _Bool is_hint = (unsigned)advice <= PLAIT_MADV_WILLNEED ||
+                    (advice >= PLAIT_MADV_DONTFORK && advice <= PLAIT_MADV_POPULATE_WRITE);
+    _Bool discards = advice == PLAIT_MADV_DONTNEED || advice == PLAIT_MADV_DONTNEED_LOCKED;
     if (!starts_page(pages) ||
-        !(is_hint || discards || advice == MADV_FREE || advice == MADV_REMOVE)) {
+        !(is_hint || discards || advice == PLAIT_MADV_FREE || advice == PLAIT_MADV_REMOVE)) {
         return fail_with(PLAIT_EINVAL);
     }
     if (is_hint || length == 0) {
@@ -187,10 +164,10 @@ int madvise(void* pages, size_t length, int advice) {
         return fail_with(PLAIT_ENOMEM);
     }
     /* Shared pages keep their contents unless they are removed, which private ones cannot be. */
-    if (__plait_is_shared(pages) != (advice == MADV_REMOVE)) {
+    if (__plait_is_shared(pages) != (advice == PLAIT_MADV_REMOVE)) {
         return discards ? 0 : fail_with(PLAIT_EINVAL);
     }
-    if (advice == MADV_FREE) {
+    if (advice == PLAIT_MADV_FREE) {
         free_lazily(pages, whole_pages(length));
     } else {
         __plait_change_pages(pages, whole_pages(length), PLAIT_DISCARD);
@@ -200,7 +177,7 @@ int madvise(void* pages, size_t length, int advice) {
 
 /* glibc does not pass POSIX_MADV_DONTNEED on, since that must keep the contents. */
 int posix_madvise(void* pages, size_t length, int advice) {
-    if (advice == MADV_DONTNEED) {
+    if (advice == PLAIT_MADV_DONTNEED) {
         return 0;
     }
     int saved = __plait_errno;
@@ -234,7 +211,8 @@ void* mremap(void* pages, size_t old_length, size_t new_length, int flags, ...) 
         }
         return pages;
     }
-    void* moved = flags ? map_anew(new_size, PROT_WRITE, MAP_PRIVATE) : map_failed(PLAIT_ENOMEM);
+    void* moved =
+        flags ? map_anew(new_size, PLAIT_PROT_WRITE, PLAIT_MAP_PRIVATE) : map_failed(PLAIT_ENOMEM);
     if ((long)moved != -1) {
         __builtin_memcpy(moved, pages, old_size);
         munmap(pages, old_size);
@@ -254,6 +232,7 @@ RESIDENT int mincore(void* pages, size_t length, unsigned char* residency) {
 }
 
 RESIDENT int msync(void* pages, size_t length, int flags) {
+    cancellation_point();
     if (!starts_page(pages) || (flags & ~MS_KNOWN) || ((flags & MS_ASYNC) && (flags & MS_SYNC))) {
         return fail_with(PLAIT_EINVAL);
     }

@@ -71,8 +71,13 @@ int eventfd(unsigned count, int flags) {
 
 static long write_pipe(description described, const void* bytes, size_t size) {
     __plait_lock(lock_of(described));
-    if (load_readiness() & readiness_bits(described, HAS_NO_READER)) {
+    plait_word closed = load_readiness() & readiness_bits(described, HAS_NO_READER | HAS_NO_WRITER);
+    if (closed) {
         __plait_unlock(lock_of(described));
+        /* Another thread has closed this end meanwhile, and no data may follow that. */
+        if (closed & readiness_bits(described, HAS_NO_WRITER)) {
+            return fail_with(PLAIT_EBADF);
+        }
         __plait_raise(PLAIT_SIGPIPE);
         return fail_with(PLAIT_EPIPE);
     }
@@ -131,6 +136,30 @@ static long take_input(description described, void* bytes, size_t size) {
     return (long)size;
 }
 
+enum { MUST_WAIT = -1 };
+
+static long try_reading(description described, void* bytes, size_t size) {
+    __plait_lock(lock_of(described));
+    plait_word ready = load_readiness();
+    long taken = ready & readiness_bits(described, HAS_INPUT)
+                     ? take_input(described, bytes, size)
+                     : (long)__plait_select((ready & readiness_bits(described, HAS_NO_WRITER)) != 0,
+                                            0, MUST_WAIT);
+    __plait_unlock(lock_of(described));
+    return taken;
+}
+
+/* Gives up only if the caller is cancelled. It goes round if another reader has come first. */
+static long await_input(description described, void* bytes, size_t size) {
+    while (__plait_await_readiness(readiness_bits(described, HAS_INPUT | HAS_NO_WRITER))) {
+        long taken = try_reading(described, bytes, size);
+        if (taken != MUST_WAIT) {
+            return taken;
+        }
+    }
+    return MUST_WAIT;
+}
+
 long __plait_read_channel(description described, void* bytes, size_t size) {
     if (!(described & IS_OPEN)) {
         return fail_with(PLAIT_EBADF);
@@ -141,24 +170,21 @@ long __plait_read_channel(description described, void* bytes, size_t size) {
     if (size == 0) {
         return 0;
     }
-    plait_word wakers = readiness_bits(described, HAS_INPUT | HAS_NO_WRITER);
-    /* It goes round only if another reader has come first. */
-    for (;;) {
-        if (!(described & IS_NONBLOCKING)) {
-            cancellable_cell_add(READINESS, PLAIT_WAIT_SET, wakers, 0, PLAIT_UNFENCED);
-        }
-        __plait_lock(lock_of(described));
-        plait_word ready = load_readiness() & wakers;
-        long taken =
-            ready & readiness_bits(described, HAS_INPUT) ? take_input(described, bytes, size) : 0;
-        __plait_unlock(lock_of(described));
-        if (ready) {
-            return taken;
-        }
-        if (described & IS_NONBLOCKING) {
-            return fail_with(PLAIT_EAGAIN);
-        }
+    if (described & IS_NONBLOCKING) {
+        long taken = try_reading(described, bytes, size);
+        return taken == MUST_WAIT ? fail_with(PLAIT_EAGAIN) : taken;
     }
+    if (CAN_CLOSE && !__plait_hold_file(described)) {
+        return fail_with(PLAIT_EBADF);
+    }
+    long taken = await_input(described, bytes, size);
+    if (CAN_CLOSE) {
+        __plait_release_file(described);
+    }
+    if (CAN_BE_CANCELLED && taken == MUST_WAIT) {
+        __plait_act_on_cancellation();
+    }
+    return taken;
 }
 
 int __plait_pending_bytes(description described) {

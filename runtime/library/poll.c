@@ -32,9 +32,11 @@ plait_word __plait_wakers_of(description described, unsigned events) {
     if (described & IS_EPOLL) {
         __plait_refusal("waiting for an epoll set is modelled only in epoll_wait: use that");
     }
-    return readiness_bits(described, described & IS_WRITE_END
-                                         ? HAS_NO_READER
-                                         : HAS_NO_WRITER | (events & INPUT ? HAS_INPUT : 0));
+    if (described & IS_WRITE_END) {
+        return readiness_bits(described, HAS_NO_READER);
+    }
+    return readiness_bits(described, (described & IS_READ_END ? HAS_NO_WRITER : 0) |
+                                         (events & INPUT ? HAS_INPUT : 0));
 }
 
 static unsigned events_if(plait_word condition, unsigned events) {
@@ -59,8 +61,38 @@ unsigned __plait_events_of(description described, unsigned events, plait_word re
     return all & (events | UNASKED);
 }
 
+/* The end of a pipe whose waiter this bit of the readiness cell wakes if the other end is closed;
+ * or 0. */
+static description end_woken_by(plait_word wakers, unsigned bit) {
+    unsigned kind = 1U << bit % READINESS_BITS;
+    if (kind == HAS_INPUT || !(wakers >> bit & 1)) {
+        return 0;
+    }
+    return bit / READINESS_BITS << CHANNEL_SHIFT |
+           (kind == HAS_NO_WRITER ? IS_READ_END : IS_WRITE_END);
+}
+
+/* Holds the ends that it waits on, and does not wait if one has been closed since it looked. */
 static void await_any(plait_word wakers) {
-    cancellable_cell_add(READINESS, PLAIT_WAIT_SET, wakers, 0, PLAIT_UNFENCED);
+    unsigned held = 0;
+    _Bool waits = 1;
+    for (; CAN_CLOSE && wakers >> held != 0; held++) {
+        description end = end_woken_by(wakers, held);
+        if (end != 0 && !__plait_hold_file(end)) {
+            waits = 0;
+            break;
+        }
+    }
+    _Bool is_cancelled = waits && !__plait_await_readiness(wakers);
+    for (unsigned bit = 0; bit < held; bit++) {
+        description end = end_woken_by(wakers, bit);
+        if (end != 0) {
+            __plait_release_file(end);
+        }
+    }
+    if (CAN_BE_CANCELLED && is_cancelled) {
+        __plait_act_on_cancellation();
+    }
 }
 
 /* Looks at each descriptor in a step of its own, as Linux does. */

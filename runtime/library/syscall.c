@@ -1,6 +1,6 @@
 /* `syscall`. The front end sends a call with a constant number N straight to `__plait_syscall_N`,
  * so that a program gets only the models, and the stand-ins, that it uses. */
-#include "model.h"
+#include "cancellation.h"
 
 long __plait_futex(__builtin_va_list arguments);
 int __plait_prctl(int option, __builtin_va_list arguments);
@@ -33,16 +33,25 @@ static long lack(void) {
     return fail_with(PLAIT_ENOSYS);
 }
 
+static long resume_cancellation(long result) {
+    __plait_suspend_cancellation(-1);
+    return result;
+}
+
+/* The function is a cancellation point, but the bare system call is none. */
+#define BARE(call) \
+    (CAN_BE_CANCELLED ? (__plait_suspend_cancellation(1), resume_cancellation(call)) : (call))
+
 /* plait takes a call's arguments from left to right. */
 #define INT __builtin_va_arg(arguments, int)
 #define SIZE __builtin_va_arg(arguments, size_t)
 #define POINTER __builtin_va_arg(arguments, void*)
 
 #define SYSTEM_CALLS(X)                            \
-    X(0, read(INT, POINTER, SIZE))                 \
-    X(1, write(INT, POINTER, SIZE))                \
-    X(2, openat(-1, POINTER, INT))                 \
-    X(3, close(INT))                               \
+    X(0, BARE(read(INT, POINTER, SIZE)))           \
+    X(1, BARE(write(INT, POINTER, SIZE)))          \
+    X(2, BARE(openat(-1, POINTER, INT)))           \
+    X(3, BARE(close(INT)))                         \
     X(4, stat(POINTER))                            \
     X(9, mmap(POINTER, SIZE, INT, INT, INT, SIZE)) \
     X(10, mprotect(POINTER, SIZE, INT))            \
@@ -50,7 +59,7 @@ static long lack(void) {
     X(21, access(POINTER, INT))                    \
     X(24, /* sched_yield */ 0)                     \
     X(28, madvise(POINTER, SIZE, INT))             \
-    X(35, nanosleep(POINTER, NULL))                \
+    X(35, BARE(nanosleep(POINTER, NULL)))          \
     X(39, getpid())                                \
     X(89, readlink(POINTER, POINTER, SIZE))        \
     X(96, gettimeofday(POINTER, POINTER))          \
@@ -65,10 +74,10 @@ static long lack(void) {
     X(237, /* mbind */ lack())                     \
     X(238, /* set_mempolicy */ lack())             \
     X(239, /* get_mempolicy */ lack())             \
-    X(257, openat(INT, POINTER, INT))              \
+    X(257, BARE(openat(INT, POINTER, INT)))        \
     X(298, /* perf_event_open */ lack())           \
     X(309, getcpu(POINTER, POINTER))               \
-    X(318, getrandom(POINTER, SIZE, INT))          \
+    X(318, BARE(getrandom(POINTER, SIZE, INT)))    \
     X(319, /* memfd_create */ lack())              \
     X(324, /* membarrier */ lack())                \
     X(334, /* rseq */ lack())                      \

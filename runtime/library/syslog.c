@@ -1,4 +1,5 @@
 /* The system log reads its arguments, and keeps nothing. */
+#include "cancellation.h"
 #include "format.h"
 
 enum { ALL_PRIORITIES = 0xff, PRIORITY_MASK = 7 };
@@ -30,6 +31,7 @@ void vsyslog(int priority, const char* format, __builtin_va_list arguments) {
     if (!(setlogmask(0) >> (priority & PRIORITY_MASK) & 1)) {
         return;
     }
+    optional_cancellation_point();
     for (const char* end; *(end = find_error_conversion(format)); format = end + 2) {
         char part[end - format + 1];
         __builtin_memcpy(part, format, end - format);

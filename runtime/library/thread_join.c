@@ -1,8 +1,10 @@
 /* Joining and detaching. A thread allows one of them, once. */
 #include "cancellation.h"
 
+/* A join that can be cancelled puts the id in the upper half, for reports. */
 static _Bool was_claimed(unsigned long id, enum thread_claim claim) {
-    return __plait_cell_add(THREAD_CELL(id, CLAIM_CELL), PLAIT_IF_CLEAR, ALL_BITS, claim,
+    plait_word name = CAN_BE_CANCELLED ? (plait_word)id << 64 : 0;
+    return __plait_cell_add(THREAD_CELL(id, CLAIM_CELL), PLAIT_IF_CLEAR, ALL_BITS, name | claim,
                             __ATOMIC_RELAXED) != UNCLAIMED;
 }
 

@@ -4,6 +4,19 @@
 
 enum { MOST_VECTORS = 1024 };
 
+enum { S_IFIFO = 0010000, OWNER_READS_AND_WRITES = 0600 };
+
+struct status {
+    unsigned long identity[2];
+    unsigned long links;
+    unsigned mode;
+    unsigned owners[2];
+    unsigned long device;
+    long size;
+    long block_size;
+    long blocks_and_times[10];
+};
+
 struct vector {
     void* bytes;
     size_t size;
@@ -57,6 +70,23 @@ int fsync(int number) {
 
 int fdatasync(int number) {
     return fsync(number);
+}
+
+STAND_IN("fstat gives only a descriptor's mode, link count and block size.")
+int fstat(int number, struct status* status) {
+    description described = is_standard(number) ? IS_OPEN : describe(number);
+    if (!(described & IS_OPEN)) {
+        return fail_with(PLAIT_EBADF);
+    }
+    *status = (struct status){
+        .links = 1,
+        .mode = (described & (IS_EVENT | IS_EPOLL) ? 0 : S_IFIFO) | OWNER_READS_AND_WRITES,
+        .block_size = PLAIT_PAGE_SIZE};
+    return 0;
+}
+
+int fstat64(int number, struct status* status) {
+    return fstat(number, status);
 }
 
 int eventfd_read(int number, unsigned long* count) {

@@ -103,7 +103,9 @@ Object& heap_block(SiteId site, Address address, bool from_malloc) {
              address);
     }
     if (!object->alive()) {
-        fail_with_event(ViolationKind::double_free, site, "the heap block has been freed already",
+        fail_with_event(ViolationKind::double_free, site,
+                        object->record.is_mapping ? "the mapping has been unmapped already"
+                                                  : "the heap block has been freed already",
                         address);
         object->list(machine->recorder);
     }

@@ -11,10 +11,11 @@ namespace plait::runtime {
 namespace {
 
 std::string describe_late_use(const Object& object, bool writes) {
-    return fmt::format("{} of {}", writes ? "write" : "read",
-                       object.record.kind == ObjectKind::heap
-                           ? "a heap block that has been freed"
-                           : "a variable whose lifetime has ended");
+    const char* block = object.record.is_mapping ? "a mapping that has been unmapped"
+                                                 : "a heap block that has been freed";
+    return fmt::format(
+        "{} of {}", writes ? "write" : "read",
+        object.record.kind == ObjectKind::heap ? block : "a variable whose lifetime has ended");
 }
 
 /// For an access that its pages do not allow.
@@ -192,6 +193,11 @@ bool is_constant(const Access& access) {
            object->record.kind == ObjectKind::constant;
 }
 
+bool has_lost_host(const Access& access, const Update& how) {
+    return how.host != nullptr &&
+           !(how.host->alive() && how.host->allows(access.address.address(), 1, false));
+}
+
 }  // namespace
 
 Object& checked_object(SiteId site, Address address, std::uint64_t size, bool writes) {
@@ -253,8 +259,8 @@ void store(const Access& access, const Bytes& bytes) {
 Value update(const Access& access, const Update& how) {
     NextStep step = step_of(access.as(how.kind));
     if (how.can_go) {
-        step.can_go = [&how, cell = &machine->hidden_cells[access.address.address()]] {
-            return how.can_go(cell->value) || (how.host != nullptr && !how.host->alive());
+        step.can_go = [&access, &how, cell = &machine->hidden_cells[access.address.address()]] {
+            return how.can_go(cell->value) || has_lost_host(access, how);
         };
     }
     screen(access, true);
@@ -275,10 +281,13 @@ Value update(const Access& access, const Update& how) {
         event.block_for_good();
     }
     const bool writes = change.condition.bits != 0;
-    if (how.host != nullptr && !how.host->alive() && (writes || change.enabled.bits == 0)) {
-        fail_with_event(ViolationKind::use_after_free, access.spot.site,
-                        "a thread still waits on an object whose lifetime has ended",
-                        access.address.address());
+    if (has_lost_host(access, how) && (writes || change.enabled.bits == 0)) {
+        fail_with_event(
+            ViolationKind::use_after_free, access.spot.site,
+            how.host->alive()
+                ? "a thread still waits on an object whose page is unmapped or protected"
+                : "a thread still waits on an object whose lifetime has ended",
+            access.address.address());
     }
     if (writes) {
         location.write(event, {change.value.bits}, false);

@@ -76,7 +76,7 @@ void Object::write(Address address, unsigned size, const Content& content) {
     if (flipped != load_bytes(at + record.size, size)) {
         std::memcpy(at + record.size, &flipped, size);
     }
-    if (is_mapping) {
+    if (record.is_mapping) {
         pages_->note_write(address, size);
     }
     if (debugging) {
@@ -92,7 +92,7 @@ void Object::set_access(Address address, std::uint64_t size, PageAccess access) 
 }
 
 void Object::make_mapping(bool shared) {
-    is_mapping = true;
+    record.is_mapping = true;
     is_shared = shared;
     pages_ = std::make_unique<PageTable>();
 }

@@ -28,7 +28,6 @@ public:
     std::uint64_t born = 0;
     /// False for the heap blocks that stand for mappings and for `alloca`'s memory.
     bool from_malloc = false;
-    bool is_mapping = false;
     bool is_shared = false;
 
     /// False if there is no memory for it.

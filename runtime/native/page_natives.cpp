@@ -26,7 +26,7 @@ struct PageRequest {
 /// What this finds wrong is wrong under every schedule.
 Object& object_with_pages(const PageRequest& request) {
     Object* object = machine->objects.near(request.address);
-    const bool is_ordinary = object != nullptr && !object->is_mapping;
+    const bool is_ordinary = object != nullptr && !object->record.is_mapping;
     const bool is_covered = object != nullptr && object->covers(request.address, request.size);
     if (object == nullptr || (request.refuses && !is_covered) ||
         (is_ordinary && object->record.kind != ObjectKind::heap &&
@@ -66,7 +66,7 @@ void require_mapped(const PageRequest& request, const Object& object) {
 void change_pages(const PageRequest& request) {
     const auto& [site, change, refuses, address, size] = request;
     Object& object = object_with_pages(request);
-    if (clears(change) && !object.is_mapping) {
+    if (clears(change) && !object.record.is_mapping) {
         __plait_fill(site, {address, 0}, {}, {size, 0});
         return;
     }
@@ -119,7 +119,7 @@ plait_value __plait_native_mapping_of(plait_site site, unsigned, const plait_val
     const auto start_of = [](Address address) {
         const Object* object = machine->objects.near(address);
         return Value(address_width,
-                     object != nullptr && object->is_mapping ? object->record.address : 0);
+                     object != nullptr && object->record.is_mapping ? object->record.address : 0);
     };
     return with_constant(site, as_address(arguments[0]), start_of).pair();
 }

@@ -166,6 +166,8 @@ struct ObjectRecord {
     Address address;
     std::uint64_t size;
     ObjectKind kind;
+    /// A heap block that `mmap` gave.
+    bool is_mapping;
     ThreadId owner;
     /// Where a local began, or 0 if that was before tracing did.
     TraceContext birth;

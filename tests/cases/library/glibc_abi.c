@@ -11,6 +11,7 @@
 #include <semaphore.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <threads.h>
 #include <unistd.h>
@@ -145,9 +146,31 @@ static void kernel(void) {
     SAME(MALLOC_ALIGNMENT, _Alignof(max_align_t));
 }
 
+static void mappings(void) {
+    NAMED(PROT_READ);
+    NAMED(PROT_WRITE);
+    NAMED(MAP_SHARED);
+    NAMED(MAP_PRIVATE);
+    NAMED(MAP_TYPE);
+    NAMED(MAP_FIXED);
+    NAMED(MAP_ANONYMOUS);
+    NAMED(MAP_32BIT);
+    NAMED(MAP_GROWSDOWN);
+    NAMED(MAP_HUGETLB);
+    NAMED(MAP_FIXED_NOREPLACE);
+    NAMED(MADV_WILLNEED);
+    NAMED(MADV_DONTNEED);
+    NAMED(MADV_FREE);
+    NAMED(MADV_REMOVE);
+    NAMED(MADV_DONTFORK);
+    NAMED(MADV_POPULATE_WRITE);
+    NAMED(MADV_DONTNEED_LOCKED);
+}
+
 int main(void) {
     errors();
     layouts();
     threads();
     kernel();
+    mappings();
 }

@@ -27,6 +27,7 @@ class Cancellation(PlaitTest):
         steps = [(step["thread"], step["text"]) for step in violation["trace"]]
         self.assertIn((0, "cancels thread 2 (post)"), steps)
         self.assertIn((2, "is cancelled in sleep"), steps)
+        self.assertIn((0, "waits for thread 1 (await)"), steps)
         self.assertEqual([step["text"] for step in violation["trace"] if step.get("marked")],
                          ["waits in sem_wait on done"])
 

@@ -150,6 +150,24 @@ class Naming(PlaitTest):
             "struct waiter *w = malloc(sizeof *w); post(&w->sem); post(&fixed);")
         self.assert_steps(violation, "writes w->sem.n = 1", "writes fixed.n = 1")
 
+    def test_the_locks_and_cells_behind_a_pipe_have_no_names(self):
+        violation = self.violation("deadlock", """#include <pthread.h>
+            #include <unistd.h>
+            int ends[2];
+            void *worker(void *p) { write(ends[1], "x", 1); return p; }
+            int main(void) { pthread_t t; char c; pipe(ends); pthread_create(&t, 0, worker, 0);
+                read(ends[0], &c, 1); read(ends[0], &c, 1); }""")
+        self.assert_steps(violation, "calls write", "calls read", "waits in read")
+        self.assertNotIn("__plait", violation["text"])
+
+    def test_a_mapping_is_no_heap_block(self):
+        violation = self.violation("use-after-free", """#include <sys/mman.h>
+            int main(void) { char *p = mmap(0, 4096, PROT_READ, MAP_PRIVATE | MAP_ANON, -1, 0);
+                munmap(p, 4096); return *p; }""")
+        self.assertIn("read of a mapping that has been unmapped", violation["text"])
+        self.assertIn("is unmapped here", violation["text"])
+        self.assertNotIn("heap block", violation["text"])
+
     def test_a_deep_stack_is_cut(self):
         violation = self.failure("int n; int down(int i) { n++; assert(i); return down(i - 1); }",
                                  "down(900);", words=["--unroll", "1000"])

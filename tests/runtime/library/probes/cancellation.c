@@ -1,9 +1,13 @@
 /* Only one thread at a time has anything to do: most cancel themselves, and then make one call. */
 #include "probe.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
 #include <threads.h>
 #include <unistd.h>
 
@@ -26,6 +30,10 @@ static void unlock(void* unused) {
     X(clock_nanosleep(CLOCK_MONOTONIC, 0, &zero, NULL)) X(thrd_sleep(&zero, NULL))        \
     X(poll(NULL, 0, 0)) X(select(0, NULL, NULL, NULL, &(struct timeval){0}))              \
     X(pause()) X(write(1, "x", 1)) X(read(0, &chosen, 1))                                 \
+    X(close(-1)) X(open("/nowhere", O_RDONLY)) X(msync(NULL, 0, MS_SYNC))                 \
+    X(getrandom(&(char){0}, 1, 0)) X(getentropy(&(char){0}, 1))                           \
+    X(syscall(SYS_close, -1)) X(syscall(SYS_nanosleep, &zero, NULL); usleep(0))           \
+    X(syscall(SYS_read, -1, &chosen, 1)) X(syscall(SYS_open, "/nowhere", O_RDONLY))       \
     X(sched_yield()) X(pthread_join(pthread_self(), NULL))                                \
     X(sem_wait(&empty)) X(sem_wait(&full)) X(sem_trywait(&empty)) X(sem_post(&full))      \
     X(sem_timedwait(&full, &zero)) X(sem_timedwait(&full, &invalid))                      \

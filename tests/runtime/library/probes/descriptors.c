@@ -7,6 +7,7 @@
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/select.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -47,6 +48,10 @@ static void settings(int number) {
     SHOW(isatty(number));
     SHOW(fsync(number));
     SHOW(fdatasync(number));
+    struct stat status = {0};
+    SHOW(fstat(number, &status));
+    SHOW(fstat64(number, (struct stat64*)&status));
+    printf("%o %lu %ld %ld\n", status.st_mode, status.st_nlink, status.st_size, status.st_blksize);
 }
 
 static void pipes(void) {
@@ -161,11 +166,40 @@ static void epoll(void) {
     show_events(set, 2);
 }
 
+/* Copies share O_NONBLOCK but not FD_CLOEXEC, and the last one closes the end and its watches. */
+static void duplicates(void) {
+    int ends[2];
+    pipe2(ends, O_CLOEXEC);
+    int reader = dup(ends[0]);
+    int writer = dup(ends[1]);
+    SHOW(writer - reader);
+    SHOW(fcntl(reader, F_GETFD));
+    SHOW(fcntl(reader, F_SETFL, O_NONBLOCK));
+    SHOW(fcntl(ends[0], F_GETFL) & O_NONBLOCK);
+    SHOW(fcntl(ends[1], F_GETFL) & O_NONBLOCK);
+    int set = epoll_create(1);
+    struct epoll_event wanted = {EPOLLIN, {.fd = 1}};
+    SHOW(epoll_ctl(set, EPOLL_CTL_ADD, ends[0], &wanted));
+    SHOW(epoll_ctl(set, EPOLL_CTL_ADD, reader, &wanted));
+    close(ends[0]);
+    close(ends[1]);
+    SHOW(dup(ends[0]));
+    SHOW(read(reader, buffer, 1));
+    SHOW(write(writer, "a", 1));
+    show_events(set, 2);
+    close(writer);
+    SHOW(read(reader, buffer, 9));
+    SHOW(read(reader, buffer, 9));
+    close(reader);
+    show_events(set, 2);
+}
+
 int main(void) {
     pipes();
     SHOW(eventfd(0, 2));
     events(0);
     events(EFD_SEMAPHORE | EFD_CLOEXEC);
     epoll();
+    duplicates();
     end_probe();
 }

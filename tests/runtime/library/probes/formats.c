@@ -57,6 +57,8 @@ static void printing(void) {
     SHOW(fprintf(stdout, "%3s", "x"));
     SHOW(dprintf(2, "%d", 42));
     print_each_way("%s %ld", "text", 5L);
+    errno = EBUSY;
+    printf("%m|%-30m|%.6m|%d\n", 7);
 }
 
 static void scan_each_way(text format, ...) {
