@@ -157,9 +157,21 @@ private:
                path_in(declared, offset, {}).is_in_storage;
     }
 
+    static bool has_array_of(const Shape& outer, const Shape& element) {
+        return std::ranges::any_of(outer.members, [&](const Shape::Member& member) {
+            return member.shape != nullptr &&
+                   ((outer.is_array && is_same_type(*member.shape, element)) ||
+                    has_array_of(*member.shape, element));
+        });
+    }
+
     static bool is_part_of(const Instance& outer, const Instance& inner) {
+        // Where subscripts are not known, a member array is taken to fill the block.
+        if (inner.is_array) {
+            return inner.address == outer.address && has_array_of(*outer.shape, *inner.shape);
+        }
         const std::uint64_t offset = inner.address - outer.address;
-        return inner.address >= outer.address && !inner.is_array &&
+        return inner.address >= outer.address &&
                has_part(*outer.shape, outer.is_array ? offset % outer.shape->size : offset,
                         *inner.shape);
     }
