@@ -58,6 +58,12 @@ void list_other_refusals(const frontend::SiteTable& refusals, Report& report) {
     }
 }
 
+void note_once(const std::string& note, Report& report) {
+    if (std::ranges::count(report.notes, note) == 0) {
+        report.notes.push_back(note);
+    }
+}
+
 }  // namespace
 
 void add_advice(const runtime::Trace& trace, const frontend::Program& program, Report& report) {
@@ -65,15 +71,20 @@ void add_advice(const runtime::Trace& trace, const frontend::Program& program, R
     if (outcome.ending == runtime::Ending::refusal) {
         list_other_refusals(program.refusals, report);
     }
-    if (outcome.ending == runtime::Ending::violation &&
-        outcome.violation == runtime::ViolationKind::data_race &&
+    if (outcome.ending != runtime::Ending::violation) {
+        return;
+    }
+    if (outcome.violation == runtime::ViolationKind::data_race &&
         races_on_volatile(trace, SourceMap(program.sites))) {
-        const std::string note =
+        note_once(
             "the race is on a volatile object; if the code uses volatile in place of atomics, "
-            "check it with --volatile acquire-release, or with --volatile relaxed if it has fences";
-        if (std::ranges::count(report.notes, note) == 0) {
-            report.notes.push_back(note);
-        }
+            "check it with --volatile acquire-release, or with --volatile relaxed if it has fences",
+            report);
+    } else if (outcome.violation == runtime::ViolationKind::uninitialized_read) {
+        note_once(
+            "if the code only copies the unset value, and nothing depends on it, go past this "
+            "with --ignore uninitialized-read",
+            report);
     }
 }
 

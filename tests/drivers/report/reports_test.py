@@ -98,6 +98,17 @@ class Reports(PlaitTest):
             "int x;", "int *p = malloc(4); x = *p;", ""))
         self.assertEqual([step["text"] for step in violation["trace"] if step["thread"] == 1],
                          ["reads *p"])
+        self.assertIn("--ignore uninitialized-read", violation["text"])
+
+    def test_a_member_array_is_not_taken_for_its_whole_block(self):
+        for length in ("", "2"):
+            violation = self.violation("assertion", two_threads(
+                "struct slot { long count, pad; };"
+                f"struct pool {{ long busy, size; struct slot slots[{length}]; }};", "",
+                "struct pool *pool = calloc(3, sizeof(struct slot)); pool->busy = 1;"
+                "for (int i = 0; i < 2; i++) { struct slot *s = &pool->slots[i]; s->count = 7; }",
+                "assert(0);"))
+            self.assertIn("writes pool->slots[1].count = 7", violation["text"])
 
     def test_a_refusal_has_its_line(self):
         report = self.check("refused", two_threads("int mystery(int);", "mystery(1);", ""))
