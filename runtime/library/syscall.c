@@ -21,6 +21,11 @@ int clock_gettime(int clock, struct plait_timespec* time);
 int getpid(void);
 int gettid(void);
 int getuid(void);
+int sched_getparam(int process, int* priority);
+int sched_setscheduler(int process, int policy, const int* priority);
+int sched_getscheduler(int process);
+int __plait_sched_setattr(int process, const void* attributes, unsigned flags);
+int __plait_sched_getattr(int process, void* attributes, unsigned size, unsigned flags);
 int getrusage(int who, long* usage);
 int sysinfo(unsigned long* words);
 int getcpu(unsigned* processor, unsigned* node);
@@ -47,40 +52,45 @@ static long resume_cancellation(long result) {
 #define SIZE __builtin_va_arg(arguments, size_t)
 #define POINTER __builtin_va_arg(arguments, void*)
 
-#define SYSTEM_CALLS(X)                            \
-    X(0, BARE(read(INT, POINTER, SIZE)))           \
-    X(1, BARE(write(INT, POINTER, SIZE)))          \
-    X(2, BARE(openat(-1, POINTER, INT)))           \
-    X(3, BARE(close(INT)))                         \
-    X(4, stat(POINTER))                            \
-    X(9, mmap(POINTER, SIZE, INT, INT, INT, SIZE)) \
-    X(10, mprotect(POINTER, SIZE, INT))            \
-    X(11, munmap(POINTER, SIZE))                   \
-    X(21, access(POINTER, INT))                    \
-    X(24, /* sched_yield */ 0)                     \
-    X(28, madvise(POINTER, SIZE, INT))             \
-    X(35, BARE(nanosleep(POINTER, NULL)))          \
-    X(39, getpid())                                \
-    X(89, readlink(POINTER, POINTER, SIZE))        \
-    X(96, gettimeofday(POINTER, POINTER))          \
-    X(98, getrusage(INT, POINTER))                 \
-    X(99, sysinfo(POINTER))                        \
-    X(102, getuid())                               \
-    X(157, __plait_prctl(INT, arguments))          \
-    X(186, gettid())                               \
-    X(202, __plait_futex(arguments))               \
-    X(228, clock_gettime(INT, POINTER))            \
-    X(231, /* exit_group */ (_exit(INT), 0))       \
-    X(237, /* mbind */ lack())                     \
-    X(238, /* set_mempolicy */ lack())             \
-    X(239, /* get_mempolicy */ lack())             \
-    X(257, BARE(openat(INT, POINTER, INT)))        \
-    X(298, /* perf_event_open */ lack())           \
-    X(309, getcpu(POINTER, POINTER))               \
-    X(318, BARE(getrandom(POINTER, SIZE, INT)))    \
-    X(319, /* memfd_create */ lack())              \
-    X(324, /* membarrier */ lack())                \
-    X(334, /* rseq */ lack())                      \
+#define SYSTEM_CALLS(X)                                   \
+    X(0, BARE(read(INT, POINTER, SIZE)))                  \
+    X(1, BARE(write(INT, POINTER, SIZE)))                 \
+    X(2, BARE(openat(-1, POINTER, INT)))                  \
+    X(3, BARE(close(INT)))                                \
+    X(4, stat(POINTER))                                   \
+    X(9, mmap(POINTER, SIZE, INT, INT, INT, SIZE))        \
+    X(10, mprotect(POINTER, SIZE, INT))                   \
+    X(11, munmap(POINTER, SIZE))                          \
+    X(21, access(POINTER, INT))                           \
+    X(24, /* sched_yield */ 0)                            \
+    X(28, madvise(POINTER, SIZE, INT))                    \
+    X(35, BARE(nanosleep(POINTER, NULL)))                 \
+    X(39, getpid())                                       \
+    X(89, readlink(POINTER, POINTER, SIZE))               \
+    X(96, gettimeofday(POINTER, POINTER))                 \
+    X(98, getrusage(INT, POINTER))                        \
+    X(99, sysinfo(POINTER))                               \
+    X(102, getuid())                                      \
+    X(143, sched_getparam(INT, POINTER))                  \
+    X(144, sched_setscheduler(INT, INT, POINTER))         \
+    X(145, sched_getscheduler(INT))                       \
+    X(157, __plait_prctl(INT, arguments))                 \
+    X(186, gettid())                                      \
+    X(202, __plait_futex(arguments))                      \
+    X(228, clock_gettime(INT, POINTER))                   \
+    X(231, /* exit_group */ (_exit(INT), 0))              \
+    X(237, /* mbind */ lack())                            \
+    X(238, /* set_mempolicy */ lack())                    \
+    X(239, /* get_mempolicy */ lack())                    \
+    X(257, BARE(openat(INT, POINTER, INT)))               \
+    X(298, /* perf_event_open */ lack())                  \
+    X(309, getcpu(POINTER, POINTER))                      \
+    X(314, __plait_sched_setattr(INT, POINTER, INT))      \
+    X(315, __plait_sched_getattr(INT, POINTER, INT, INT)) \
+    X(318, BARE(getrandom(POINTER, SIZE, INT)))           \
+    X(319, /* memfd_create */ lack())                     \
+    X(324, /* membarrier */ lack())                       \
+    X(334, /* rseq */ lack())                             \
     X(425, /* io_uring_setup */ lack())
 
 #define DEFINE(constant, call)                          \
