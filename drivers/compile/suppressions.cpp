@@ -31,7 +31,7 @@ void read_suppressions(const std::string& path, std::vector<frontend::Suppressio
         throw Refusal(fmt::format("{} is no text file; save the suppressions as UTF-8", path));
     }
     unsigned number = 0;
-    for (llvm::StringRef line : llvm::split(text, '\n')) {
+    for (llvm::StringRef line : llvm::split(text, text.contains('\n') ? '\n' : '\r')) {
         ++number;
         line = line.trim();
         if (line.empty() || line.starts_with('#')) {
