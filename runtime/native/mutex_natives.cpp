@@ -51,6 +51,11 @@ plait_value inspect(const EventClass& what, SiteId site, const Value& key) {
 
 void unlock(const EventClass& what, SiteId site, const Value& key) {
     if (!machine->settings.lock_misuse) {
+        if (machine->buffering(what) == Buffering::buffered) {
+            refuse(site,
+                   "with --ignore lock-misuse, a spinlock's unlock would be a fence, and hide what "
+                   "the store buffer can do; leave that option out, or use --model sc");
+        }
         ownerless::unlock(site, key);
         return;
     }
