@@ -238,6 +238,8 @@ Prospects Expander::prospects() const {
                                outcome.births.first != outcome.births.end;
             (outcome.is_dead_end ? has_dead_end : rises ? leaves : stays) = true;
             prospects.waits_anew |= outcome.laps != 0 && is_new_wait(outcome.back_edge);
+            prospects.escapes |=
+                outcome.laps != 0 && thread_class.code.blocks[outcome.back_edge].may_spin;
             if (outcome.laps != 0 && thread_class.code.blocks[outcome.back_edge].serves) {
                 prospects.serves = {thread_class.members[0], outcome.back_edge};
             }

@@ -135,9 +135,6 @@ void Search::look_for_trap() {
     const std::optional<Trap> trap = traps_.find(shards_[0].layers.inner_moves());
     shards_[0].layers.inner_moves().clear();
     const GoalId goal = program_.problem.deadlock;
-    if (!program_.problem.settings.livelocks) {
-        return;
-    }
     if (trap && trap->serves && !program_.is_relaxed) {
         endless_loop_ = trap->serves;
     } else if (trap && goal != none && is_reached_.emplace(goal, none, none).second) {

@@ -31,10 +31,6 @@ Reductions sound_under(runtime::MemoryModel model, Reductions reductions) {
     return reductions;
 }
 
-bool spins(const Step& step) {
-    return step.kind == StepKind::stutter || step.kind == StepKind::back_edge;
-}
-
 /// Threads that are stuck are in a livelock if one of them spins, and otherwise in a deadlock.
 void add_deadlock_goal(Problem& problem) {
     const runtime::Settings& settings = problem.settings;
@@ -42,8 +38,8 @@ void add_deadlock_goal(Problem& problem) {
         bool may_spin = false;
         for (std::vector<Step>& steps : problem.threads) {
             for (Step& step : steps) {
-                step.known_wait = !spins(step);
-                may_spin |= spins(step);
+                step.known_wait = !is_spin(problem, step);
+                may_spin |= !step.known_wait;
             }
         }
         if (!may_spin || !settings.livelocks) {
@@ -52,7 +48,8 @@ void add_deadlock_goal(Problem& problem) {
     }
     const std::vector<bool> stays_locked = may_stay_locked(problem);
     const auto may_wait_for_good = [&](const Step& step) {
-        return (spins(step) && settings.livelocks) || step.enabled != Terms::yes ||
+        return (goes_round(step) && (settings.livelocks || !is_spin(problem, step))) ||
+               step.enabled != Terms::yes ||
                (step.kind == StepKind::lock && stays_locked[step.target]);
     };
     const auto has_wait = [&](const std::vector<Step>& steps) {
@@ -67,7 +64,7 @@ void add_deadlock_goal(Problem& problem) {
 void stop_at_stutters(Problem& problem) {
     for (std::vector<Step>& steps : problem.threads) {
         for (Step& step : steps) {
-            if (step.kind == StepKind::stutter) {
+            if (step.kind == StepKind::stutter && is_spin(problem, step)) {
                 step = {.kind = StepKind::stop, .node = step.node};
             }
         }

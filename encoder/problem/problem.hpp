@@ -333,6 +333,16 @@ inline bool is_draft_of(const Problem& problem, const Step& step, const Step& st
            graph.iteration_of(graph[step.node].context) == graph[stutter.node].context;
 }
 
+/// Whether the step ends an iteration of a wait, or a lap.
+inline bool goes_round(const Step& step) {
+    return step.kind == StepKind::stutter || step.kind == StepKind::back_edge;
+}
+
+/// Whether a thread that keeps coming to this step is in a livelock, and not in a blocked call.
+inline bool is_spin(const Problem& problem, const Step& step) {
+    return goes_round(step) && !(*problem.graph)[step.node].operation.polls;
+}
+
 /// Whether the step chooses if something happens for no reason, as when a weak CAS fails. No
 /// livelock may rest on its choosing 1.
 inline bool is_spurious(const Problem& problem, const Step& step) {

@@ -180,14 +180,14 @@ void conclude() {
     const bool exits = any_thread(ThreadState::exiting);
     const bool stopped = any_thread(ThreadState::stopped) ||
                          (!machine->scheduler.is_replay() && may_meet_while_spinning());
+    // A library call that polls has remarked that it waits.
+    const bool is_livelock =
+        std::ranges::count(machine->recorder.area().remarks.view(), Role::spins, &Remark::role) > 0;
     const bool is_ignored =
-        stuck && !(spins ? machine->settings.livelocks : machine->settings.deadlocks);
+        stuck && !(is_livelock ? machine->settings.livelocks : machine->settings.deadlocks);
 
     if (stuck && !exits && !is_ignored && (!stopped || (spins && machine->settings.is_trapped))) {
         remark_on_held_mutexes();
-        // A library call that polls has remarked that it waits.
-        const bool is_livelock = std::ranges::count(machine->recorder.area().remarks.view(),
-                                                    Role::spins, &Remark::role) > 0;
         fail(is_livelock ? ViolationKind::livelock : ViolationKind::deadlock,
              is_livelock ? "no thread can end the wait of a spin loop" : "every thread is blocked");
     }

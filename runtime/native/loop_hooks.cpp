@@ -132,6 +132,7 @@ void end_lap(Thread& thread, SiteId site, bool locals_changed) {
     Frame& frame = thread.frames.back();
     Event event(EventKind::latch, {site});
     event->operation.cyclic = true;
+    event->operation.polls = frame.awaited_cell.has_value();
     event->operation.endless = frame.endless && !frame.may_end_in_call;
     const bool goes_on = keeps_block(thread, frame) || thread.last_meeting > frame.began ||
                          digest_of_locks(thread) != frame.locks ||
@@ -236,6 +237,7 @@ int __plait_loop_latch(plait_site site) {
         return 0;
     }
     Event event(EventKind::latch, {site});
+    event->operation.polls = frame.awaited_cell.has_value();
     event.set_subject(locals_changed);
     const bool goes_on = locals_changed.bits != 0 || changed_memory_or_locks(thread, frame) ||
                          model_goes_on(thread, event.point());

@@ -96,6 +96,8 @@ struct Operation {
     /// Of a latch: its loop is cyclic, and whether only a failure leaves that.
     bool cyclic;
     bool endless;
+    /// Of a latch: its loop is a call of the library's that is blocked, which is no livelock.
+    bool polls;
     /// Of a choice: whether a weak compare-and-exchange fails for no reason.
     bool weak;
     CutReason cut_reason;

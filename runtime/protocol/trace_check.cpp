@@ -171,7 +171,7 @@ public:
                operation.result_width <= max_width &&
                are_flags(operation.hidden, operation.hosted, operation.may_fault, operation.local,
                          operation.draft, operation.tolerated, operation.cyclic, operation.endless,
-                         operation.weak) &&
+                         operation.polls, operation.weak) &&
                std::max({operation.subject, operation.value, operation.undefined,
                          operation.condition, operation.enabled, operation.required}) <
                    trace_.terms.size();

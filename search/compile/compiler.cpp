@@ -364,6 +364,7 @@ void Compiler::add_block() {
         {.kind = step.kind,
          .pauses = sharing_[at_].pauses,
          .serves = step.kind == StepKind::back_edge && serves(step),
+         .may_spin = !problem_.settings.livelocks && is_spin(problem_, step),
          .is_dead_end = problem_.has_cycles && step.kind == StepKind::stop &&
                         (*problem_.graph)[step.node].operation.kind == EventKind::assumption_failed,
          .only_races = sharing_.is_in_region(step),

@@ -62,6 +62,8 @@ struct Block {
     bool bounds_lap = false;
     /// The back edge of an endless loop that has a wait in it, or a count.
     bool serves = false;
+    /// The back edge of a loop that may spin for good, since livelocks are ignored.
+    bool may_spin = false;
     /// A back edge leads here.
     bool is_header = false;
     /// A stop that is a dead end, which no real run comes to; the others end the program.

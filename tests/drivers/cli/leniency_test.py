@@ -62,6 +62,7 @@ class Suppressions(PlaitTest):
     def test_the_format(self):
         report = self.suppress("verified", "\ufeff# größe\r\n\r\ndeadlock:f\r\nrace:bump\r\n")
         self.assertRegex(report["notes"][0], "my races.txt:3: `deadlock:f` does not apply")
+        self.suppress("verified", "# Known\rrace:bump\r")
         for text in ("\nbump", "\nrace:", "\nraces:bump", "\nRace:bump"):
             self.assertRegex(self.suppress("refused", text)["reason"], "txt:2: .* no suppression")
         self.assertIn("UTF-8", self.suppress("refused", "race:a".encode("utf-16"))["reason"])
@@ -131,6 +132,26 @@ class IgnoredKinds(PlaitTest):
                         self.violation("livelock", source, *words, "deadlock")
                         self.violation("deadlock", source, *words, "livelock")
                         self.check("verified", source, *words, "deadlock", "--ignore", "livelock")
+
+    def test_a_call_that_can_be_cancelled_blocks_and_does_not_spin(self):
+        declarations = "#include <semaphore.h>\nsem_t s; _Atomic int flag, never;"
+        polls = "while (!flag) { never++; never--; }"
+        for before, engines in (("", ("sat", "search")), (polls, ("search",))):
+            source = two_threads(declarations, "flag = 1; flag = 2;",
+                                 f"sem_init(&s, 0, 0); {before} if (flag == 1) sem_wait(&s);",
+                                 "if (never) pthread_cancel(pthread_self());")
+            for engine in engines:
+                words = ("--engine", engine, "--no-warmup", "--ignore")
+                with self.subTest(source=source, engine=engine):
+                    self.violation("deadlock", source, *words, "livelock")
+                    self.check("verified", source, *words, "deadlock")
+
+    def test_ignoring_misuse_makes_no_fence_of_a_spinlock(self):
+        source = two_threads("pthread_spinlock_t s;", "", "pthread_spin_init(&s, 0);"
+                             "pthread_spin_lock(&s); pthread_spin_unlock(&s);")
+        self.check("verified", source, "--ignore", "lock-misuse")
+        report = self.check("refused", source, "--ignore", "lock-misuse", "--model", "tso")
+        self.assertIn("spinlock", report["reason"])
 
     def test_a_program_that_never_ends_is_not_verified(self):
         for kind, main in (("deadlock", self.BLOCKS), ("livelock", self.SPINS)):
