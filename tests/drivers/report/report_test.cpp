@@ -44,7 +44,7 @@ protected:
     }
 
     void add_object(runtime::Address address, runtime::ObjectKind kind, runtime::SiteId made) {
-        objects.push_back({address, 16, kind, 0, 0, {made}, {}});
+        objects.push_back({address, 16, kind, false, 0, 0, {made}, {}});
     }
 
     runtime::EventRecord& event(runtime::ThreadId thread, EventKind kind, runtime::SiteId at,

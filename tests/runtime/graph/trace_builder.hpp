@@ -19,7 +19,7 @@ public:
     static constexpr Address barrier = 0x2000;
 
     TraceBuilder() {
-        objects_.push_back({x, 2 * word_bytes, ObjectKind::global, 0, 0, {}, {}});
+        objects_.push_back({x, 2 * word_bytes, ObjectKind::global, false, 0, 0, {}, {}});
         initials_ = {{x, 0xff, false, 0, 0}, {barrier, 0xffff, true, 0, 0}};
     }
 
