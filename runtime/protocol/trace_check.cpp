@@ -194,8 +194,8 @@ public:
     bool is_sound(const OperandRecord& operand) const { return operand.term < trace_.terms.size(); }
 
     bool is_sound(const ObjectRecord& object) const {
-        return is_known(object.kind) && object.size <= limits::mapping_bytes &&
-               is_point(object.owner, object.birth);
+        return is_known(object.kind) && are_flags(object.is_mapping) &&
+               object.size <= limits::mapping_bytes && is_point(object.owner, object.birth);
     }
 
     bool is_sound(const InitialRecord& initial) const { return are_flags(initial.hidden); }
