@@ -98,6 +98,7 @@ Words Shifter::apply(const Shift& shift, Bits shifts) {
         group.local = shifted(shift, group.local, shifts);
     }
     std::vector<Content> writes;
+    writes.reserve(shift.variables.size());
     for (const auto& [variable, slope] : shift.variables) {
         writes.push_back({variable, shifted(value_of(variable), slope, shifts)});
     }
