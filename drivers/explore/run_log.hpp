@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
-#include <set>
 #include "drivers/explore/exploration.hpp"
 #include "drivers/explore/known_failures.hpp"
 #include "runtime/graph/event_graph.hpp"

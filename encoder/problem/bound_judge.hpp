@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
-#include <set>
 #include "encoder/problem/translator.hpp"
 
 namespace plait::encoder {

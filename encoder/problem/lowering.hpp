@@ -1,10 +1,10 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <unordered_map>
 
-#include <optional>
 #include "encoder/analysis/cycles.hpp"
 #include "encoder/analysis/folding.hpp"
 #include "encoder/problem/bound_judge.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <vector>
 
-#include <set>
 #include "encoder/analysis/memory_map.hpp"
 #include "encoder/analysis/static_order.hpp"
 #include "encoder/types.hpp"

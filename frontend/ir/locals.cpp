@@ -1,8 +1,8 @@
 // Locals in memory that outlast the loop in which they begin. Outside that loop, the address of
 // such a local depends on which iteration was the last.
 #include <algorithm>
-
 #include <set>
+
 #include "frontend/ir/graph.hpp"
 #include "frontend/ir/passes.hpp"
 

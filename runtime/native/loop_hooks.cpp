@@ -1,7 +1,7 @@
 #include <algorithm>
-
 #include <bit>
 #include <functional>
+
 #include "runtime/native/bounds.hpp"
 #include "runtime/native/ending.hpp"
 #include "runtime/native/memory.hpp"

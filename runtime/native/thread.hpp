@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <vector>
 
-#include <optional>
 #include "runtime/native/objects.hpp"
 #include "runtime/native/value.hpp"
 #include "runtime/protocol/trace.hpp"

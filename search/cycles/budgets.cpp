@@ -1,8 +1,8 @@
 #include "search/cycles/budgets.hpp"
 
 #include <algorithm>
-
 #include <numeric>
+
 #include "encoder/analysis/components.hpp"
 
 namespace plait::search {

@@ -1,10 +1,10 @@
 #include "search/cycles/traps.hpp"
 
 #include <algorithm>
-#include <numeric>
-
 #include <boost/container/flat_set.hpp>
 #include <map>
+#include <numeric>
+
 #include "encoder/analysis/components.hpp"
 
 namespace plait::search {

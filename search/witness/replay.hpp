@@ -1,9 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
-#include <set>
 #include "encoder/prover.hpp"
 #include "search/compile/program.hpp"
 

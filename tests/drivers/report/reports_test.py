@@ -127,7 +127,7 @@ class Reports(PlaitTest):
         self.assertRegex(report["reason"], r"^a\.c:3: this loop keeps changing .*--unroll$")
 
     def test_a_timeout_names_the_loop_that_takes_the_time(self):
-        source = two_threads("atomic_long go, n;", "assert(n % 2 == 0); go = 1;",
+        source = two_threads("atomic_long go, n;", "assert(n != 1); go = 1;",
                              "while (!go) n += 2;")
         report = self.check("incomplete", source, "--unroll", "10000", "--timeout", "4")
         self.assertIn("a.c:5: the schedule decides how often this loop", report["reason"])

@@ -97,7 +97,7 @@ TEST(ScheduleFile, RefusalsNameTheCause) {
         {edited("\"steps\": 4", "\"buffer\": true, \"steps\": 4"), "needs a model with store"},
         {edited("\"thread\": 1", "\"thread\": 2"),
          "`turns[1].thread` must be a whole number from 0 to 1"},
-        {edited("\"size\": 24", "\"size\": 99999999999"), "`tables.placements[0].size`"},
+        {edited("\"size\": 24", "\"size\": 99999999999999"), "`tables.placements[0].size`"},
         {edited("0x1000", "0xffffffffffffffff"), "outside the address space"},
         {edited("0x1000", "0x10000000000000000"), "16 hexadecimal digits"},
         {edited("\"choices\"", "\"chosen\""), "`choices` is missing"},
