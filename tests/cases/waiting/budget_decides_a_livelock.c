@@ -3,10 +3,13 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+static pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int parity, interrupted, has_begun;
 
 static void* work(void* unused) {
+    pthread_mutex_lock(&guard);
     has_begun = 1;
+    pthread_mutex_unlock(&guard);
     do {
         for (int i = 0; i < 40 && !interrupted; i++) {
             parity ^= 1;
@@ -16,10 +19,11 @@ static void* work(void* unused) {
 }
 
 static void* meddle(void* unused) {
-    atomic_fetch_and(&interrupted, 1);
+    pthread_mutex_lock(&guard);
     if (!has_begun) {
-        parity ^= 1;
+        interrupted = parity = 1;
     }
+    pthread_mutex_unlock(&guard);
     return unused;
 }
 
