@@ -19,6 +19,12 @@ std::uint32_t most_laps_of(const Program& program) {
     return static_cast<std::uint32_t>(std::min(laps, countable_laps));
 }
 
+bool is_new_wait(const Program& program, const ThreadClass& thread_class, StepId step) {
+    return std::ranges::any_of(thread_class.members, [&](ThreadId member) {
+        return !program.problem[{member, step}].known_wait;
+    });
+}
+
 }  // namespace
 
 Expander::Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
@@ -219,13 +225,8 @@ Prospects Expander::prospects() const {
     prospects.waits_anew = program_.is_relaxed;
     for (const Actor& actor : *actors_) {
         const ThreadClass& thread_class = program_.classes[locals_[actor.local].class_id];
-        const auto is_new_wait = [&](StepId step) {
-            return std::ranges::any_of(thread_class.members, [&](ThreadId member) {
-                return !program_.problem[{member, step}].known_wait;
-            });
-        };
-        prospects.waits_anew |=
-            machine_.outcomes(actor.transition).empty() && is_new_wait(locals_[actor.local].step);
+        prospects.waits_anew |= machine_.outcomes(actor.transition).empty() &&
+                                is_new_wait(program_, thread_class, locals_[actor.local].step);
         bool has_dead_end = false;
         bool stays = false;
         bool leaves = false;
@@ -237,7 +238,8 @@ Prospects Expander::prospects() const {
                                locals_[outcome.to].rank != locals_[actor.local].rank ||
                                outcome.births.first != outcome.births.end;
             (outcome.is_dead_end ? has_dead_end : rises ? leaves : stays) = true;
-            prospects.waits_anew |= outcome.laps != 0 && is_new_wait(outcome.back_edge);
+            prospects.waits_anew |=
+                outcome.laps != 0 && is_new_wait(program_, thread_class, outcome.back_edge);
             prospects.escapes |=
                 outcome.laps != 0 && thread_class.code.blocks[outcome.back_edge].may_spin;
             if (outcome.laps != 0 && thread_class.code.blocks[outcome.back_edge].serves) {
@@ -318,9 +320,7 @@ void Expander::look_for_deadlock(const std::vector<Actor>& actors) {
     const auto waits_anew = [&](const Group& group) {
         const Local& local = locals_[group.local];
         return local.status != Status::ended &&
-               std::ranges::any_of(program_.classes[local.class_id].members, [&](ThreadId member) {
-                   return !program_.problem[{member, local.step}].known_wait;
-               });
+               is_new_wait(program_, program_.classes[local.class_id], local.step);
     };
     if ((!actors.empty() || has_status(Status::parked)) &&
         (program_.is_relaxed || std::ranges::any_of(state.groups, waits_anew)) &&

@@ -73,11 +73,6 @@ std::string bare_action(const Vocabulary& words, const EventRecord& event) {
 
 }  // namespace
 
-bool is_access(const EventRecord& event) {
-    const EventKind kind = event.operation.kind;
-    return kind == EventKind::load || kind == EventKind::store || kind == EventKind::update;
-}
-
 bool is_cancellation(const TraceNames& names, const EventRecord& event) {
     const std::string& function = names.sites()[event.site].function;
     return event.operation.hidden && event.wrote &&

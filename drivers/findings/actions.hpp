@@ -7,8 +7,6 @@
 /// Puts one event into words.
 namespace plait::drivers {
 
-bool is_access(const runtime::EventRecord& event);
-
 /// Whether it is a request to cancel a thread, or a thread's acting on one.
 bool is_cancellation(const TraceNames& names, const runtime::EventRecord& event);
 

@@ -210,11 +210,8 @@ Instances instances_of(const TraceNames& names, const Wrappers& wrappers) {
 }
 
 bool moves_pointer(const TraceNames& names, const EventRecord& event) {
-    const runtime::EventKind kind = event.operation.kind;
     const frontend::Site& site = names.sites()[event.site];
-    return (kind == runtime::EventKind::load || kind == runtime::EventKind::store ||
-            kind == runtime::EventKind::update) &&
-           site.kind == frontend::SiteKind::access && !site.in_library &&
+    return is_access(event) && site.kind == frontend::SiteKind::access && !site.in_library &&
            site.format == frontend::ValueFormat::pointer && event.operation.size == sizeof(Address);
 }
 

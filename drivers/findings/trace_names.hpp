@@ -54,4 +54,10 @@ private:
     std::vector<const runtime::ObjectRecord*> objects_;
 };
 
+inline bool is_access(const runtime::EventRecord& event) {
+    const runtime::EventKind kind = event.operation.kind;
+    return kind == runtime::EventKind::load || kind == runtime::EventKind::store ||
+           kind == runtime::EventKind::update;
+}
+
 }  // namespace plait::drivers

@@ -57,11 +57,8 @@ void Machine::begin(LocalId local) {
     class_id_ = from.class_id;
     code_ = &program_.classes[class_id_].code;
     registers_ = files_[class_id_].data();
-    const Word* value = locals_.registers(local).data();
-    for (const Register each : locals_.kept(class_id_, from.step, from.status)) {
-        registers_[each] = *value++;
-    }
-    buffer_.assign(value, value + 2 * std::size_t{from.buffered});
+    const Word* buffer = locals_.load(local, registers_);
+    buffer_.assign(buffer, buffer + 2 * std::size_t{from.buffered});
     inherited_ = buffer_.size();
     decisions_.rewind();
     spent_ = state_.spent;

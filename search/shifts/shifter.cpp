@@ -25,17 +25,6 @@ Bits Shifter::shifts_since(const Shift& shift, Word initial, Word now) const {
     return (rise & runtime::low_bits(width)) / shift.stride.step;
 }
 
-std::vector<Word>& Shifter::load_registers(LocalId id) {
-    const Local& local = locals_[id];
-    std::vector<Word>& file = files_[local.class_id];
-    file.resize(program_.classes[local.class_id].code.initial.size());
-    const Word* value = locals_.registers(id).data();
-    for (const Register each : locals_.kept(local.class_id, local.step, local.status)) {
-        file[each] = *value++;
-    }
-    return file;
-}
-
 LocalId Shifter::shifted(const Shift& shift, LocalId id, Bits shifts) {
     const Local local = locals_[id];
     const auto& registers = shift.classes[local.class_id].registers;
@@ -43,13 +32,15 @@ LocalId Shifter::shifted(const Shift& shift, LocalId id, Bits shifts) {
     if (sloped == registers.end() && local.buffered == 0) {
         return id;
     }
-    std::vector<Word>& file = load_registers(id);
+    const Code& code = program_.classes[local.class_id].code;
+    std::vector<Word>& file = files_[local.class_id];
+    file.resize(code.initial.size());
+    locals_.load(id, file.data());
     if (sloped != registers.end()) {
         for (const auto& [each, slope] : sloped->second) {
             file[each] = shifted(file[each], slope, shifts);
         }
     }
-    const Code& code = program_.classes[local.class_id].code;
     std::vector<Word> buffer(locals_.buffer(id).begin(), locals_.buffer(id).end());
     for (std::size_t entry = 0; entry < buffer.size(); entry += 2) {
         const auto variable = shift.variables.find(code.instructions[buffer[entry]].target);

@@ -24,7 +24,6 @@ private:
     bool is_clear(const Shift& shift, LocalId id) const;
     Word shifted(Word word, const Slope& slope, Bits shifts);
     Bits shifts_since(const Shift& shift, Word initial, Word now) const;
-    std::vector<Word>& load_registers(LocalId id);
     LocalId shifted(const Shift& shift, LocalId id, Bits shifts);
     Word value_of(SharedVariable variable) const;
     Words apply(const Shift& shift, Bits shifts);

@@ -69,6 +69,15 @@ public:
                : status == Status::stopped ? std::span<const Register>()
                                            : of.live[step].of(of.live_registers);
     }
+    /// Puts the kept registers into a whole file, and returns where the buffer's words begin.
+    const Word* load(LocalId id, Word* file) const {
+        const Local& local = (*this)[id];
+        const Word* value = registers(id).data();
+        for (const Register each : kept(local.class_id, local.step, local.status)) {
+            file[each] = *value++;
+        }
+        return value;
+    }
     /// `registers` is the whole file.
     LocalId intern(ClassId class_id, StepId step, Status status, Words registers, Words buffer);
     std::uint32_t rank_of(const ThreadClass& thread_class, StepId step,
