@@ -31,6 +31,7 @@ add_library(plait_frontend_ir STATIC
   common/tolerances.cpp
   ir/builder.cpp
   ir/call_graph.cpp
+  ir/circles.cpp
   ir/constants.cpp
   ir/counted_loops.cpp
   ir/exits.cpp

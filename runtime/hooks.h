@@ -140,12 +140,15 @@ enum plait_loop_exit { PLAIT_OWN_EXIT, PLAIT_NO_EXIT, PLAIT_EXIT_IN_CALL };
 
 /* A loop has one entry edge, one header and one latch. */
 void __plait_loop_enter(plait_site site, unsigned way_out);
-/* In the header of a loop that the schedule may prolong. If `header` returns nonzero the loop is
+/* In the header of a loop that may not end on its own. If `header` returns nonzero the loop is
  * cyclic, and one iteration stands for many: call `phi` for each header phi, and then `resume`. */
 int __plait_loop_header(plait_site site);
 void __plait_loop_resume(void);
 /* On every edge out of `count` nested loops, before the target's phis. */
 void __plait_loop_leave(unsigned count);
+/* First at the latch of a loop that may go round in a circle: a digest of the new values of those
+ * header phis that its branches and effects depend on. */
+void __plait_loop_steering(plait_u64 digest);
 /* At the latch, if the old and new value of some header phi differ and neither has a term. */
 void __plait_loop_advance(void);
 /* Otherwise `carry` for each header phi whose old or new value has a term, then `latch`. If that

@@ -62,7 +62,7 @@ std::uint64_t BoundJudge::hash_inputs(TermId id, unsigned depth) {
 void BoundJudge::note_folded_branch(NodeId node) {
     constexpr unsigned depth = 4;
     for_each_decided_loop(node, [&](ContextId, const Context& iteration) {
-        if (iteration.index + 1 >= unroll_) {
+        if (iteration.index >= unroll_ / 2) {
             loops_[{iteration.parent, iteration.site}].iterations[iteration.index].tests +=
                 hash_inputs(graph_[node].operation.subject, depth);
         }
@@ -78,6 +78,9 @@ void BoundJudge::note_header(NodeId node) {
 void BoundJudge::note_latch(NodeId node) {
     const Context& iteration = graph_.context(graph_[node].context);
     if (translate_(graph_[node].operation.subject) != Terms::no) {
+        if (graph_.has_lingered(node)) {
+            loops_[{iteration.parent, iteration.site}].lingers = true;
+        }
         return;
     }
     Loop& loop = loops_[{iteration.parent, iteration.site}];
@@ -87,13 +90,34 @@ void BoundJudge::note_latch(NodeId node) {
     }
 }
 
+/// Whether the later exit tests, up to this iteration, have read only what the earlier ones did.
+bool BoundJudge::repeats_tests(const Context& last) const {
+    const auto found = loops_.find({last.parent, last.site});
+    if (found == loops_.end()) {
+        return true;
+    }
+    const std::uint64_t middle = (unroll_ / 2 + last.index) / 2;
+    std::set<std::uint64_t> seen;
+    return std::ranges::none_of(found->second.iterations, [&](const auto& entry) {
+        return seen.insert(entry.second.tests).second && entry.first > middle;
+    });
+}
+
+/// This is a guess, so the bound is still raised for the solver, which takes no cycles.
+void BoundJudge::note_raise(const runtime::Cut& cut) {
+    if (cut.reason == runtime::CutReason::loop && cut.circles &&
+        repeats_tests(graph_.context(cut.context)) && !walks_memory(cut.context)) {
+        circling_.insert(cut.site);
+    }
+}
+
 std::set<runtime::SiteId> BoundJudge::busy_waits() const {
     // A retry that has failed once may well be bounded, and then both provers can take it.
     constexpr unsigned least_laps = 2;
-    std::set<runtime::SiteId> sites;
+    std::set<runtime::SiteId> sites = circling_;
     for (const auto& [name, loop] : loops_) {
         if (loop.has_open_exit &&
-            loop.busy_laps >= (graph_.back_edges().empty() ? least_laps : 1)) {
+            (loop.lingers || loop.busy_laps >= (graph_.back_edges().empty() ? least_laps : 1))) {
             sites.insert(name.second);
         }
     }

@@ -20,10 +20,12 @@ public:
     void note_folded_branch(NodeId node);
     void note_header(NodeId node);
     void note_latch(NodeId node);
+    /// A cut that need not stand.
+    void note_raise(const runtime::Cut& cut);
 
     bool must_stand(const runtime::Cut& cut) const;
-    /// The loops that the schedule ends, and that would be better cyclic: they have gone round a
-    /// few times with no change of their locals, or beside a cycle.
+    /// The loops that would be better cyclic. The schedule ends them, and they have gone round a
+    /// few times with no change of their locals, or beside a cycle; or they seem to go nowhere.
     std::set<runtime::SiteId> busy_waits() const;
     /// Of the loops that the schedule ends, the iteration with the highest number; or 0.
     ContextId longest() const;
@@ -38,6 +40,8 @@ private:
     struct Loop {
         bool has_open_exit = false;
         unsigned busy_laps = 0;
+        /// One run has had two such laps in a row, though their locals might have changed.
+        bool lingers = false;
         std::map<std::uint64_t, Iteration> iterations;
     };
 
@@ -48,6 +52,7 @@ private:
     void for_each_decided_loop(NodeId node, Visit visit);
     std::uint64_t hash_inputs(TermId term, unsigned depth);
     bool walks_memory(ContextId cut) const;
+    bool repeats_tests(const runtime::Context& last) const;
     void open_contexts_around(NodeId node);
     bool loop_must_stand(ContextId cut) const;
 
@@ -58,6 +63,8 @@ private:
     std::vector<bool> has_open_branch_;
     /// By the site of a loop that the schedule ends: its iteration with the highest number.
     std::map<runtime::SiteId, ContextId> longest_;
+    /// Loops whose exits are folded, and whose locals and exit tests both go round.
+    std::set<runtime::SiteId> circling_;
 };
 
 }  // namespace plait::encoder

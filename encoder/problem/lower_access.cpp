@@ -159,24 +159,28 @@ void Lowering::write_content(Path& path, Access& access) {
     const auto& event = operation();
     const TermId value = operand(access, event.value, 0);
     const TermId undefined = operand(access, event.undefined, terms_.constant(8 * event.size, 0));
-    const TermId matters =
-        may_fill_buffer(access) ? changes_content(access, value, undefined) : Terms::yes;
+    const bool may_skip = may_fill_buffer(access);
+    const TermId matters = may_skip ? changes_content(access, value, undefined) : Terms::yes;
+    // Definedness does not ask about the value, which slicing may then drop.
+    const TermId defines =
+        may_skip ? terms_.binary(Operator::not_equal, access.undefined, undefined) : Terms::yes;
     for (std::size_t index = 0; index < access.pieces.size(); ++index) {
         const auto [cell, first_bit] = access.pieces[index];
-        const auto write_part = [&](CellId target, TermId whole, TermId Access::Content::* old) {
+        const auto write_part = [&](CellId target, TermId whole, TermId needed,
+                                    TermId Access::Content::* old) {
             const Write part{target, terms_.extract(whole, first_bit, memory_[cell].width),
                              access.writes};
             write(access.step, target, part.value, part.condition);
-            if (matters != Terms::yes) {
-                access.step.writes.back().condition = matters;
+            if (needed != Terms::yes) {
+                access.step.writes.back().condition = needed;
             }
             if (access.is_watched) {
                 note_write(path, access.old[index].*old, part, access.step.buffered);
             }
         };
-        write_part(cell, value, &Access::Content::bits);
+        write_part(cell, value, matters, &Access::Content::bits);
         if (memory_[cell].undefined != none) {
-            write_part(memory_[cell].undefined, undefined, &Access::Content::undefined);
+            write_part(memory_[cell].undefined, undefined, defines, &Access::Content::undefined);
         }
     }
 }

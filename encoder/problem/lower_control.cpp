@@ -129,6 +129,7 @@ void Lowering::follow(Path path, std::uint64_t direction) {
             writer_.append(path, {.kind = StepKind::stop});
             return;
         }
+        bounds_.note_raise(*edge->cut);
         problem_.bounds_to_raise.push_back(edge->cut->site);
     }
     writer_.end_in_goal(std::move(path), {GoalKind::branch, node_, direction});

@@ -6,6 +6,7 @@
 #include <deque>
 #include <limits>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -228,6 +229,9 @@ struct Loop {
     /// first iteration, and the value that the first one reads instead.
     VariableId is_first = none;
     VariableId reread = none;
+    /// The header's phis that the loop's own branches and effects depend on. Nothing if one of them
+    /// is a counter, so that they cannot go round in a circle.
+    std::optional<std::vector<VariableId>> steering = {};
 };
 
 struct Variable {

@@ -23,6 +23,7 @@ void prepare(Module& module, bool keeps_idle_values) {
     for (Function& function : module.functions) {
         move_first_reads(function);
         remove_dead_code(function);
+        find_circles(function);
     }
     mark_recursion(module);
 }

@@ -53,6 +53,9 @@ std::vector<bool> needed_variables(const Function& function);
 /// drops every `Op::show` of a variable that would otherwise be out of date somewhere.
 void keep_shown_values(Function& function, std::vector<bool>& needed);
 
+/// Sets `Loop::steering`.
+void find_circles(Function& function);
+
 /// Sets `Instruction::recursive`.
 void mark_recursion(Module& module);
 

@@ -190,7 +190,21 @@ private:
         }
     }
 
+    void print_steering(const std::vector<VariableId>& phis, const std::vector<Move>& moves) {
+        out_.write("{{ _u64 _digest = 0; ");
+        for (const auto& [before, after] : moves) {
+            if (std::ranges::count(phis, before.id) != 0) {
+                out_.write("_digest = _digest * 0x9e3779b97f4a7c15 + (_u64){}; ",
+                           values_.bits(after));
+            }
+        }
+        out_.write("__plait_loop_steering(_digest); }} ");
+    }
+
     void print_latch(const Loop& loop, const std::vector<Move>& moves, Origin origin) {
+        if (loop.steering) {
+            print_steering(*loop.steering, moves);
+        }
         std::vector<Move> compared = moves;
         std::erase_if(compared, [&](const Move& move) { return move.target.id == loop.is_first; });
         const auto counts = [&](const Value& phi) {

@@ -99,7 +99,8 @@ std::vector<VariableId> InstructionPrinter::find_cyclic_loops() {
     for (const Block& block : function_.blocks) {
         unsigned exits = may_have_term(block.terminator.value) ? block.terminator.exits : 0;
         for (LoopId loop = block.loop; loop != none; loop = function_.loops[loop].parent) {
-            if ((exits & 1) != 0 || function_.loops[loop].endless) {
+            if ((exits & 1) != 0 || function_.loops[loop].endless ||
+                function_.loops[loop].steering) {
                 add(loop);
             }
             exits >>= 1U;

@@ -19,7 +19,7 @@ public:
 
     /// False for a value that no run gives a term, such as a loop counter; it has no shadow.
     [[nodiscard]] bool may_have_term(const Value& value) const;
-    /// Whether the schedule may prolong the loop, or it has no exit.
+    /// Whether the schedule may prolong the loop, or it may never end.
     [[nodiscard]] bool may_be_cyclic(LoopId loop) const { return may_be_cyclic_[loop]; }
     [[nodiscard]] std::string bits(const Value& value) const;
     [[nodiscard]] std::string term(const Value& value) const;

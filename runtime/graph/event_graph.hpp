@@ -34,6 +34,8 @@ struct Cut {
     CutReason reason;
     ContextId context;
     SiteId site;
+    /// The locals that steer the loop had come back to earlier values.
+    bool circles = false;
 };
 
 struct Edge {
@@ -131,6 +133,8 @@ public:
     const std::vector<NodeId>& back_edges() const { return back_edges_; }
     /// Whether a run has stuttered at a latch of this site.
     bool has_stuttered(SiteId site) const { return stuttering_sites_.contains(site); }
+    /// Whether a run has gone on from this latch, and from the one before, with the same locals.
+    bool has_lingered(NodeId latch) const { return lingering_latches_.contains(latch); }
 
     const std::map<Location, Writes>& locations() const { return locations_; }
     const FunctionTable& rows(std::uint32_t function) const { return functions_.at(function); }
@@ -168,6 +172,7 @@ private:
     InternTable context_table_;
     std::vector<NodeId> starts_;
     std::set<SiteId> stuttering_sites_;
+    std::set<NodeId> lingering_latches_;
     std::vector<NodeId> back_edges_;
 
     std::map<Location, Writes> locations_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include "runtime/graph/event_graph.hpp"
 
@@ -200,6 +201,10 @@ private:
             node.edges.emplace_back();
             growth_.structure += graph_.stuttering_sites_.insert(event.site).second;
         }
+        // A latch's subject is whether the locals changed.
+        if (kind == EventKind::latch && !repeats && !event.operation.cyclic && event.address == 0) {
+            note_kept_locals(id);
+        }
         position = {stuttered ? 0 : id, branches ? static_cast<std::uint64_t>(event.read) : 0,
                     repeats && !stuttered};
         const std::size_t named = kind == EventKind::join ? event.address : event.thread;
@@ -213,7 +218,15 @@ private:
         if (edge != nullptr && edge->target == 0) {
             const ContextId context = contexts_[event.context];
             growth_.structure += !edge->cut || edge->cut->context != context;
-            edge->cut = {event.operation.cut_reason, context, event.site};
+            edge->cut = {event.operation.cut_reason, context, event.site, event.operation.cyclic};
+        }
+    }
+
+    void note_kept_locals(NodeId latch) {
+        const Context& iteration = graph_.contexts_[graph_.nodes_[latch].context];
+        kept_locals_.emplace(iteration.parent, iteration.site, iteration.index);
+        if (kept_locals_.contains({iteration.parent, iteration.site, iteration.index - 1})) {
+            graph_.lingering_latches_.insert(latch);
         }
     }
 
@@ -281,6 +294,8 @@ private:
     std::vector<TermId> terms_;
     std::vector<NodeId> nodes_;
     std::vector<Position> positions_;
+    /// The iterations that went on with the locals that they began with: parent, site and index.
+    std::set<std::tuple<ContextId, SiteId, std::uint64_t>> kept_locals_;
     Growth growth_;
 };
 

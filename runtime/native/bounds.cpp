@@ -13,6 +13,7 @@ void cut(SiteId site, CutReason reason) {
     if (scheduler.choose(2, guided) == 0) {
         Event event(EventKind::cut, {site});
         event->operation.cut_reason = reason;
+        event->operation.cyclic = current_thread().frames.back().circles;
         scheduler.leave(ThreadState::stopped);
     }
 }

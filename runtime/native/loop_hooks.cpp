@@ -17,15 +17,44 @@ void begin_iteration(Thread& thread, Frame& frame) {
     frame.first_observation = thread.observations.size();
 }
 
+/// Whether the loop seems to be where it was before (Brent's cycle detection).
+bool has_come_round(Frame& frame, std::uint64_t digest) {
+    if (frame.earlier_digest == digest) {
+        return true;
+    }
+    if (std::has_single_bit(frame.index + frame.laps)) {
+        frame.earlier_digest = digest;
+    }
+    return false;
+}
+
+/// Only a graph can show that the set-up goes round for ever, so it ends once a loop seems to.
+void watch_set_up(Frame& frame) {
+    if (!machine->tracing &&
+        has_come_round(frame, mix(machine->memory_digest, frame.steering.value_or(0)))) {
+        begin_tracing(frame.site);
+    }
+}
+
+void watch_locals(Frame& frame) {
+    frame.circles |= frame.steering && has_come_round(frame, *frame.steering);
+}
+
 void advance(Thread& thread) {
     Frame& frame = thread.frames.back();
     count_step(thread, frame.site);
-    if ((frame.exit_depends_on_schedule || (frame.endless && machine->tracing)) &&
-        exceeds_bound(frame.site, frame.index + 1)) {
-        cut(frame.site, frame.endless ? CutReason::endless_loop : CutReason::loop);
+    if (machine->tracing) {
+        watch_locals(frame);
+        // A circle that has no test of anything shared on it never comes to an exit.
+        const bool endless = frame.endless || (frame.circles && !frame.exit_depends_on_schedule);
+        if ((frame.exit_depends_on_schedule || endless) &&
+            exceeds_bound(frame.site, frame.index + 1)) {
+            cut(frame.site, endless ? CutReason::endless_loop : CutReason::loop);
+        }
     }
     ++frame.index;
     frame.context = 0;
+    frame.stutters = 0;
     begin_iteration(thread, frame);
 }
 
@@ -91,10 +120,14 @@ std::optional<TraceEvent> blocked_attempt(const Thread& thread) {
 }
 
 /// Parks the thread after a stutter. Where there are cycles, a witness may have it go on in vain.
-void wait_for_news(Thread& thread, const Frame& frame) {
+void wait_for_news(Thread& thread, Frame& frame) {
     const std::function<bool()> has_news = watch_for_news(thread, frame);
     NextStep step;
     (machine->cyclic_loops.empty() ? step.can_go : step.is_worthwhile) = std::cref(has_news);
+    // Pollers that hold a lock for a moment could wake each other for ever.
+    if (++frame.stutters > machine->settings.unroll) {
+        step.is_worthwhile = [&] { return !machine->scheduler.has_active_mover() && has_news(); };
+    }
     thread.state = ThreadState::spinning;
     if (!await_step(frame.site, std::move(step))) {
         spin_for_good(thread, frame.site, true);
@@ -102,17 +135,8 @@ void wait_for_news(Thread& thread, const Frame& frame) {
     thread.state = ThreadState::active;
 }
 
-/// Only a graph can show that the set-up goes round for ever, so it ends once a loop seems to be
-/// where it was before (Brent's cycle detection).
-void watch_set_up(Frame& frame) {
-    if (frame.earlier_digest == machine->memory_digest) {
-        begin_tracing(frame.site);
-    } else if (std::has_single_bit(frame.index)) {
-        frame.earlier_digest = machine->memory_digest;
-    }
-}
-
-/// A lap that changes no local is likely a wait, of which a run gains little by seeing more.
+/// A lap whose locals stay, or go round in a circle, is likely a wait, of which a run gains little
+/// by seeing more.
 constexpr std::uint64_t effort_of_wait = 256;
 
 Frame& outermost_cyclic(Thread& thread) {
@@ -148,7 +172,10 @@ void end_lap(Thread& thread, SiteId site, bool locals_changed) {
         thread.has_news = watch_for_news(thread, frame);
     }
     std::uint64_t& effort = outermost_cyclic(thread).effort;
-    effort += locals_changed && !machine->settings.is_trapped ? 1 : effort_of_wait;
+    watch_locals(frame);
+    ++frame.laps;
+    effort +=
+        locals_changed && !frame.circles && !machine->settings.is_trapped ? 1 : effort_of_wait;
     effort = is_guided ? 0 : effort;
     thread.note_change();
     begin_iteration(thread, frame);
@@ -216,9 +243,15 @@ void __plait_loop_leave(unsigned count) {
     frames.resize(frames.size() - count);
 }
 
+void __plait_loop_steering(plait_u64 digest) {
+    current_thread().frames.back().steering = digest;
+}
+
 void __plait_loop_advance(void) {
     Thread& thread = current_thread();
-    thread.frames.back().earlier_digest.reset();
+    if (Frame& frame = thread.frames.back(); frame.steering) {
+        watch_set_up(frame);
+    }
     advance(thread);
 }
 
@@ -244,9 +277,7 @@ int __plait_loop_latch(plait_site site) {
     event->read = goes_on;
     event.complete();
     if (goes_on) {
-        if (!machine->tracing) {
-            watch_set_up(frame);
-        }
+        watch_set_up(frame);
         advance(thread);
         return 0;
     }

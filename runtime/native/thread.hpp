@@ -33,15 +33,22 @@ struct Frame {
     bool may_end_in_call = false;
     bool exit_depends_on_schedule = false;
     bool changed = false;
+    /// How often it has changed nothing, and been run again.
+    std::uint32_t stutters = 0;
     std::uint64_t began = 0;
     std::size_t first_observation = 0;
     /// If the loop is a library call that blocks by polling: the key of the cell that it waits for.
     std::optional<Address> awaited_cell = {};
-    /// During the set-up: the digest of memory at the end of some earlier iteration.
+    /// A digest of the locals that steer the next iteration, unless one of them is a counter.
+    std::optional<std::uint64_t> steering = {};
+    /// That digest at the end of some earlier iteration; during the set-up, with that of memory.
     std::optional<std::uint64_t> earlier_digest = {};
+    /// Since the set-up, those locals have come back to earlier values.
+    bool circles = false;
 
     // For an iteration of a cyclic loop.
     bool is_cyclic = false;
+    std::uint64_t laps = 0;
     /// A digest of the mutexes that the thread holds at its header.
     std::uint64_t locks = 0;
 

@@ -93,7 +93,8 @@ struct Operation {
     /// How many annotations have the thread's accesses ignored. Every event has this, so that paths
     /// which differ in it cannot meet unnoticed.
     std::uint8_t ignoring;
-    /// Of a latch: its loop is cyclic, and whether only a failure leaves that.
+    /// Of a latch: its loop is cyclic, and whether only a failure leaves that. Of a cut, the first
+    /// says that the locals which steer its loop have gone round in a circle.
     bool cyclic;
     bool endless;
     /// Of a latch: its loop is a call of the library's that is blocked, which is no livelock.
