@@ -1,5 +1,6 @@
 #include "encoder/problem/happens_after.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -205,6 +206,29 @@ private:
     std::set<StepId> race_checks_;
 };
 
+/// A carrier that nothing sets needs no clearing, which laps could buffer without end.
+void drop_empty_releases(Problem& problem) {
+    std::vector<bool> may_be_set(problem.cells.size());
+    for (const std::vector<Step>& steps : problem.threads) {
+        for (const Step& step : steps) {
+            for (const Write& write : step.writes) {
+                may_be_set[write.cell] = may_be_set[write.cell] || write.value != Terms::no;
+            }
+        }
+    }
+    const auto is_empty = [&](const Write& write) {
+        return problem.cells[write.cell].is_carrier() && !may_be_set[write.cell];
+    };
+    for (std::vector<Step>& steps : problem.threads) {
+        for (Step& step : steps) {
+            if (step.buffered) {
+                step.writes.erase(std::ranges::remove_if(step.writes, is_empty).begin(),
+                                  step.writes.end());
+            }
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<NodeId> track_happens_after(Problem& problem, const MemoryMap& memory,
@@ -212,6 +236,9 @@ std::vector<NodeId> track_happens_after(Problem& problem, const MemoryMap& memor
     Tracker tracker(problem, memory, suspects);
     for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
         tracker.rewrite(thread);
+    }
+    if (problem.has_cycles) {
+        drop_empty_releases(problem);
     }
     return tracker.kept();
 }

@@ -30,7 +30,11 @@ std::uint32_t most_together(const StaticOrder& order, const std::map<ThreadId, S
 }  // namespace
 
 SynchronisesWith::SynchronisesWith(Problem& problem, const MemoryMap& memory, Ghosts& ghosts)
-    : problem_(problem), memory_(memory), terms_(problem.terms), ghosts_(ghosts) {
+    : problem_(problem),
+      memory_(memory),
+      terms_(problem.terms),
+      ghosts_(ghosts),
+      cycles_(*problem.graph, *problem.layout) {
     for (const std::vector<Step>& steps : problem.threads) {
         for (const Step& step : steps) {
             for (std::uint32_t cell = 0; is_atomic(step.order) && cell < step.footprint.cell_count;
@@ -92,6 +96,13 @@ void SynchronisesWith::enter(ThreadId thread) {
     thread_ = thread;
     has_fences_ = std::ranges::any_of(problem_.threads[thread],
                                       [this](const Step& step) { return is_fence(step); });
+    first_release_fence_ = none;
+    for (const Step& step : problem_.threads[thread]) {
+        if (is_fence(step) && is_release(step.order)) {
+            first_release_fence_ =
+                std::min(first_release_fence_, problem_.layout->position(step.node));
+        }
+    }
 }
 
 bool SynchronisesWith::is_fence(const Step& step) const {
@@ -101,6 +112,13 @@ bool SynchronisesWith::is_fence(const Step& step) const {
 /// Fences do not synchronise through the library's cells.
 bool SynchronisesWith::meets_fences(const Step& step) const {
     return has_fences_ && !(*problem_.graph)[step.node].operation.hidden;
+}
+
+/// It pays to ask only where laps could fill a buffer; see `drop_empty_releases`.
+bool SynchronisesWith::may_follow_release_fence(const Step& step) const {
+    return !problem_.has_cycles || !step.buffered ||
+           first_release_fence_ <=
+               std::max(problem_.layout->position(step.node), cycles_.horizon(step.node));
 }
 
 bool SynchronisesWith::on_mutex(const Step& step) const {
@@ -204,7 +222,7 @@ TermId SynchronisesWith::release_to_memory(Step& step, Step& local, TermId knows
     TermId published = Terms::no;
     if (is_release(step.order)) {
         published = knows;
-    } else if (is_atomic(step.order) && meets_fences(step)) {
+    } else if (is_atomic(step.order) && meets_fences(step) && may_follow_release_fence(step)) {
         published = ghosts_.read(local, Ghost::released, thread_);
     }
     const std::vector<CellId> cells = atomic_cells_of(step);

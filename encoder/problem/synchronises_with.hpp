@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "encoder/analysis/cycles.hpp"
 #include "encoder/problem/ghosts.hpp"
 
 namespace plait::encoder {
@@ -36,6 +37,7 @@ private:
     void survey_barriers();
     bool is_fence(const Step& step) const;
     bool meets_fences(const Step& step) const;
+    bool may_follow_release_fence(const Step& step) const;
     bool on_mutex(const Step& step) const;
     std::vector<CellId> atomic_cells_of(const Step& step) const;
     TermId acquire_from_memory(Step& step);
@@ -48,12 +50,14 @@ private:
     const MemoryMap& memory_;
     Terms& terms_;
     Ghosts& ghosts_;
+    Cycles cycles_;
     /// The cells that some thread uses atomically.
     std::set<CellId> atomic_cells_;
     std::map<CellId, RoundCarriers> barriers_;
 
     ThreadId thread_ = 0;
     bool has_fences_ = false;
+    Position first_release_fence_ = none;
     /// What the current step has read from the ghosts of its cells.
     std::vector<TermId> carried_;
 };

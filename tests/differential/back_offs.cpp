@@ -46,7 +46,7 @@ static void snooze$(struct waiter$ *waiter)
 )"},
         {grows_in_memory, "if (++misses$ % 2 == 0) sched_yield();", "",
          "static _Thread_local unsigned misses$;\n"},
-        {grows_in_memory, "contend$();", "", R"(
+        {grows_in_shared_memory, "contend$();", "", R"(
 static atomic_uint contention$;
 
 static void contend$(void)

@@ -7,7 +7,13 @@
 namespace plait::differential {
 
 /// What a way of backing off remembers from one time to the next.
-enum class IdleState : std::uint8_t { none, in_register, capped_in_memory, grows_in_memory };
+enum class IdleState : std::uint8_t {
+    none,
+    in_register,
+    capped_in_memory,
+    grows_in_memory,
+    grows_in_shared_memory
+};
 
 /// C that only passes time. Its variables reach nothing else, so the oracle leaves them out.
 struct BackOff {

@@ -9,6 +9,24 @@
 namespace plait::differential {
 namespace {
 
+/// Whether some fence has this order, or a stronger one.
+bool has_fence(const Program& program, Order order) {
+    bool found = false;
+    for (const Function& function : program.functions) {
+        for_each_statement(function.body, [&](const Statement& statement) {
+            found |= statement.action == Action::fence &&
+                     (statement.order == order || statement.order >= Order::acq_rel);
+        });
+    }
+    return found;
+}
+
+/// Fences can synchronise through a shared count, whose stores must then be buffered.
+bool fills_buffer_idly(const Trial& trial) {
+    return trial.truth.endless.shares_count && trial.model == Model::tso && trial.races &&
+           has_fence(trial.program, Order::release) && has_fence(trial.program, Order::acquire);
+}
+
 /// Whether some loop is beyond what the trial's options can close.
 bool may_reach_bound(const Trial& trial) {
     const auto has = [&](std::string_view word) {
@@ -17,7 +35,7 @@ bool may_reach_bound(const Trial& trial) {
     const Effects& endless = trial.truth.endless;
     const bool unrolls = has("sat") || has("--no-cycles") || has("--no-idle-values");
     return endless.grows || (endless.changes && unrolls) ||
-           (endless.counts_idly && has("--no-slicing"));
+           (endless.counts_idly && has("--no-slicing")) || fills_buffer_idly(trial);
 }
 
 }  // namespace

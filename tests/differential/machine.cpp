@@ -138,11 +138,13 @@ void Machine::run_one_private(State& state, int thread, const Statement& stateme
             self.position = value != 0 ? self.position : statement.link;
             break;
         case Action::assume: self.status = value != 0 ? self.status : Status::assumed_away; break;
-        case Action::back_off:
-            effects_.changes |= back_offs()[statement.link].memory != IdleState::none;
-            effects_.counts_idly |=
-                back_offs()[statement.link].memory == IdleState::grows_in_memory;
+        case Action::back_off: {
+            const IdleState memory = back_offs()[statement.link].memory;
+            effects_.changes |= memory != IdleState::none;
+            effects_.counts_idly |= memory >= IdleState::grows_in_memory;
+            effects_.shares_count |= memory == IdleState::grows_in_shared_memory;
             break;
+        }
         case Action::require:
             if (value == 0) {
                 throw Violation{"assertion"};

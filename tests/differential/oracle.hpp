@@ -28,6 +28,8 @@ struct Effects {
     bool grows = false;
     /// It counts in memory without a cap, though only to back off.
     bool counts_idly = false;
+    /// It does so with atomic stores to a count that all threads share.
+    bool shares_count = false;
     /// A compare-and-swap fails for no reason, which no run has to do.
     bool fails_weakly = false;
 
@@ -35,6 +37,7 @@ struct Effects {
         changes |= other.changes || other.grows;
         grows |= other.grows;
         counts_idly |= other.counts_idly;
+        shares_count |= other.shares_count;
     }
 };
 

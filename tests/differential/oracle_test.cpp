@@ -375,6 +375,23 @@ TEST(Comparison, AllowsIncompleteOnlyWhereLoopsStayOpen) {
     EXPECT_TRUE(allows({.grows = true}, {"--engine", "search"}));
 }
 
+TEST(Comparison, AllowsASharedCountToFillTheBufferOnlyBetweenFences) {
+    const auto allows = [](Model model, bool races, Order order) {
+        Trial trial;
+        trial.program.functions = {{.body = {fence(order)}}};
+        trial.model = model;
+        trial.races = races;
+        trial.truth.outcomes = {{0}};
+        trial.truth.endless.shares_count = true;
+        return !compare(trial, {"incomplete"});
+    };
+    EXPECT_TRUE(allows(Model::tso, true, Order::acq_rel));
+    EXPECT_FALSE(allows(Model::tso, true, Order::acquire));
+    EXPECT_FALSE(allows(Model::tso, true, Order::release));
+    EXPECT_FALSE(allows(Model::tso, false, Order::acq_rel));
+    EXPECT_FALSE(allows(Model::sc, true, Order::acq_rel));
+}
+
 TEST(Shrinker, LeavesOnlyWhatTheFailureNeeds) {
     const std::vector<Block> threads{{set(y), when(constant(1), {set(x, 1, plain)}), get(a, y)},
                                      {get(b, y), get(a, x), fence(seq_cst)}};
