@@ -19,6 +19,15 @@ add_library(plait_oracle STATIC
   phrases.cpp
   printer.cpp
   protocols.cpp
+  rc11/axioms.cpp
+  rc11/catalogue.cpp
+  rc11/enumerator.cpp
+  rc11/library_words.cpp
+  rc11/litmus.cpp
+  rc11/strong_programs.cpp
+  rc11/threads.cpp
+  rc11/verdicts.cpp
+  rc11/weak_shapes.cpp
   shrinker.cpp
   state.cpp
   store_buffering.cpp
@@ -39,6 +48,10 @@ target_link_libraries(plait_differential PRIVATE
 add_dependencies(plait_differential chosen_program plait_library plait_runtime)
 
 plait_unit_test(oracle_test SOURCES oracle_test.cpp LIBRARIES plait_oracle)
+# rc11_test shows that this many programs are enough to tell each part of the model.
+set(rc11_seeds 400)
+plait_unit_test(rc11_test SOURCES rc11/rc11_test.cpp LIBRARIES plait_oracle)
+target_compile_definitions(rc11_test PRIVATE RC11_SEEDS=${rc11_seeds})
 
 add_test(NAME differential:all COMMAND plait_differential --seeds 1..200)
 add_test(NAME differential:small

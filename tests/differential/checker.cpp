@@ -158,7 +158,8 @@ drivers::BuiltProgram build_together(const std::vector<Subject>& subjects, const
 void ask(std::vector<Subject>& subjects, int timeout_seconds) {
     const drivers::TemporaryFolder folder;
     const auto file_of = [&](std::size_t subject, const Trial& trial) {
-        return folder.path() / fmt::format("{}-{}", subject, name_of(trial.model));
+        return folder.path() /
+               fmt::format("{}-{}", subject, &trial - subjects[subject].trials.data());
     };
     const auto build_and_check = [&] {
         const drivers::BuiltProgram built = build_together(subjects, folder.path() / "program.c");

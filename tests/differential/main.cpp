@@ -26,7 +26,7 @@ struct Settings {
     bool stops_at_first = false;
 };
 
-/// The results under one model.
+/// The results under one model, and perhaps one engine.
 struct Tally {
     std::map<std::string, int> answers;
     int programs = 0;
@@ -93,8 +93,13 @@ private:
         subjects_.clear();
     }
 
+    std::string label_of(const Trial& trial) const {
+        const std::string model = name_of(trial.model);
+        return settings_.scope.every_engine ? model + "-" + engine_of(trial) : model;
+    }
+
     void judge(std::uint64_t seed, const Trial& trial, const Answer& answer) {
-        Tally& tally = tallies_[trial.model];
+        Tally& tally = tallies_[label_of(trial)];
         ++tally.programs;
         tally.restless += trial.truth.endless.changes ? 1 : 0;
         tally.infinite += trial.truth.endless.grows ? 1 : 0;
@@ -103,13 +108,13 @@ private:
         tally.seconds += answer.seconds;
         if (answer.seconds > settings_.slow_seconds) {
             fmt::print("seed {} under {} is slow: {:.3f} s for {} states and {} outcomes with {}\n",
-                       seed, name_of(trial.model), answer.seconds, trial.truth.states,
+                       seed, label_of(trial), answer.seconds, trial.truth.states,
                        trial.truth.outcomes.size(), fmt::join(flags_of(trial), " "));
         }
         if (const std::optional<Disagreement> disagreement = compare(trial, answer)) {
             agrees_ = false;
             ++tally.disagreements;
-            fmt::print("seed {} under {} disagrees: {} ({})\n", seed, name_of(trial.model),
+            fmt::print("seed {} under {} disagrees: {} ({})\n", seed, label_of(trial),
                        disagreement->sort, disagreement->detail);
             keep(seed, trial, *disagreement);
         }
@@ -137,15 +142,14 @@ private:
             }
         }
         std::filesystem::create_directories(settings_.out);
-        drivers::write_file(settings_.out / fmt::format("{}_{}.c", name_of(trial.model), seed),
+        drivers::write_file(settings_.out / fmt::format("{}_{}.c", label_of(trial), seed),
                             print_case(trial, disagreement));
     }
 
     void print_summary(std::uint64_t last_seed) const {
-        for (const auto& [model, tally] : tallies_) {
+        for (const auto& [label, tally] : tallies_) {
             fmt::print("seeds {}..{} under {}: {} programs, {} disagreements;",
-                       settings_.first_seed, last_seed, name_of(model), tally.programs,
-                       tally.disagreements);
+                       settings_.first_seed, last_seed, label, tally.programs, tally.disagreements);
             for (const auto& [word, count] : tally.answers) {
                 fmt::print(" {} {},", word, count);
             }
@@ -159,7 +163,7 @@ private:
     /// The batch.
     std::vector<std::uint64_t> seeds_;
     std::vector<Subject> subjects_;
-    std::map<Model, Tally> tallies_;
+    std::map<std::string, Tally> tallies_;
     bool agrees_ = true;
 };
 
@@ -198,24 +202,27 @@ void parse_seeds(const std::string& range, Settings& settings) {
 int run(int count, char** words) {
     Settings settings;
     std::string model = "both";
-    std::vector<std::string> features{"all"};
+    std::vector<std::string> features;
     std::vector<std::string> known{"all", "litmus", "waiting"};
     known.insert(known.end(), feature_names.begin(), feature_names.end());
 
     CLI::App app("Compares plait with a brute-force oracle on generated programs");
     app.option_defaults()->always_capture_default();
-    app.add_option("--model", model, "The memory model")
-        ->check(CLI::IsMember({"sc", "tso", "both"}));
+    app.add_option("--model", model, "The memory model; `both` is sc and tso")
+        ->check(CLI::IsMember({"sc", "tso", "both", "rc11"}));
     app.add_option_function<std::string>(
         "--seeds", [&](const std::string& range) { parse_seeds(range, settings); },
         "A..B, one program each; 1..100 by default");
-    app.add_option("--features", features, "What programs may use")
+    app.add_option("--features", features,
+                   "What programs may use; by default `all`, or under rc11 its own programs")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::IsMember(known));
     app.add_option("--engines", settings.scope.engines, "The engines to draw from")
         ->delimiter(',')
         ->allow_extra_args(false);
+    app.add_flag("--every-engine", settings.scope.every_engine,
+                 "Check each program with each of them");
     app.add_flag_callback(
         "--no-races", [&] { settings.scope.races = false; }, "Never check for data races");
     app.add_flag("--tolerances", settings.scope.tolerates, "Tolerate the races of some accesses");
@@ -240,7 +247,12 @@ int run(int count, char** words) {
     CLI11_PARSE(app, count, words);
 
     if (model != "both") {
-        settings.scope.models = {model == "sc" ? Model::sc : Model::tso};
+        settings.scope.models = {model == "sc"    ? Model::sc
+                                 : model == "tso" ? Model::tso
+                                                  : Model::rc11};
+    }
+    if (features.empty() && model != "rc11") {
+        features = {"all"};
     }
     settings.scope.features = features_named(features);
     return Campaign(settings).run() ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -75,11 +75,15 @@ Value Memory::address_of(int object, Value index) {
     return (object + 1) * object_stride + index;
 }
 
+int Memory::object_of(Value pointer) {
+    return static_cast<int>(pointer / object_stride) - 1;
+}
+
 Access Memory::locate(const State& state, Value pointer, Value index, int span) const {
     if (pointer == 0) {
         throw Violation{"invalid-access"};
     }
-    const int object = static_cast<int>(pointer / object_stride) - 1;
+    const int object = object_of(pointer);
     const auto length = static_cast<Value>(objects_[object].length);
     const Value first = pointer % object_stride + index * span;
     // Far beyond an object, C's address may lie in another one.
@@ -285,7 +289,7 @@ void Memory::release(State& state, int thread, Value pointer, Life life) {
     if (pointer == 0) {
         return;
     }
-    const int object = static_cast<int>(pointer / object_stride) - 1;
+    const int object = object_of(pointer);
     if (state.objects[object] == Life::dead) {
         throw Violation{"double-free"};
     }

@@ -32,6 +32,7 @@ public:
 
     void initialise(State& state) const;
     static Value address_of(int object, Value index);
+    static int object_of(Value pointer);
     Access locate(const State& state, Value pointer, Value index, int span) const;
     int bytes_of(const Access& access) const;
 

@@ -11,10 +11,10 @@
 
 namespace plait::differential {
 
-enum class Model : std::uint8_t { sc, tso };
+enum class Model : std::uint8_t { sc, tso, rc11 };
 
 constexpr const char* name_of(Model model) {
-    return model == Model::sc ? "sc" : "tso";
+    return model == Model::sc ? "sc" : model == Model::tso ? "tso" : "rc11";
 }
 
 using Outcome = std::vector<Value>;
@@ -54,7 +54,8 @@ struct Truth {
 };
 
 /// Visits every state. Gives nothing if there are more than `state_limit`, or if the program is
-/// ill-formed, as when it joins a thread twice.
+/// ill-formed, as when it joins a thread twice. Under RC11 it builds execution graphs instead, or
+/// failing that visits the states of a program that has only its SC behaviours.
 std::optional<Truth> enumerate(const Program& program, Model model, bool races,
                                std::size_t state_limit = 30'000);
 

@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "encoder/reductions.hpp"
+#include "tests/differential/rc11/strong_programs.hpp"
+#include "tests/differential/rc11/weak_shapes.hpp"
 
 namespace plait::differential {
 namespace {
@@ -144,22 +146,126 @@ std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
     return std::nullopt;
 }
 
+/// Drops observations at random, since the last ones of a litmus test matter as much as the first.
+void observe_less(Dice& dice, Trial& trial, std::size_t most_outcomes) {
+    std::vector<Register>& observed = trial.program.observed;
+    while (trial.truth.outcomes.size() > most_outcomes) {
+        const int dropped = dice.below(observed.size());
+        observed.erase(observed.begin() + dropped);
+        std::set<Outcome> shorter;
+        for (Outcome outcome : trial.truth.outcomes) {
+            outcome.erase(outcome.begin() + dropped);
+            shorter.insert(std::move(outcome));
+        }
+        trial.truth.outcomes = std::move(shorter);
+    }
+}
+
+std::optional<Trial> draw_weak_shape(Dice& dice, const Scope& scope) {
+    const bool races = scope.tolerates || (dice.chance(85) && scope.races);
+    const bool allows_violation = dice.chance(50);
+    for (int attempt = 0; attempt < most_attempts; ++attempt) {
+        Program program = rc11::program_of(rc11::generate_litmus(dice));
+        if (scope.tolerates) {
+            tolerate_some(dice, program);
+        }
+        const std::optional<Truth> truth =
+            enumerate(program, Model::rc11, races, scope.most_states);
+        if (!truth || (!truth->violations.empty() && !allows_violation)) {
+            continue;
+        }
+        // A violation that SC has too would mostly hide the rest of the program.
+        if (!truth->violations.empty() && dice.chance(75)) {
+            const std::optional<Truth> sc = enumerate(program, Model::sc, races, scope.most_states);
+            if (!sc || !sc->violations.empty()) {
+                continue;
+            }
+        }
+        return Trial{program, Model::rc11, races, {}, *truth};
+    }
+    return std::nullopt;
+}
+
+/// A program that was drawn for SC, made stronger if the enumerator cannot take it as it is.
+std::optional<Trial> draw_for_rc11(Dice& dice, const Scope& scope) {
+    const std::optional<Pair> pair = draw_pair(dice, scope);
+    if (!pair) {
+        return std::nullopt;
+    }
+    Trial trial = pair->front();
+    trial.model = Model::rc11;
+    const auto judge = [&] {
+        return enumerate(trial.program, Model::rc11, trial.races, 3 * scope.most_states);
+    };
+    std::optional<Truth> truth = judge();
+    if (!truth) {
+        Program seq_cst = trial.program;
+        rc11::make_seq_cst(seq_cst);
+        if (rc11::is_strong(seq_cst) && dice.chance(30)) {
+            trial.program = seq_cst;
+        } else {
+            rc11::add_fences(trial.program);
+        }
+        truth = judge();
+    }
+    if (!truth) {
+        return std::nullopt;
+    }
+    truth->endless.add(trial.truth.endless);
+    trial.truth = *truth;
+    return trial;
+}
+
+std::vector<Trial> draw_weak_trials(Dice& dice, const Scope& scope) {
+    std::optional<Trial> trial =
+        scope.features.empty() ? draw_weak_shape(dice, scope) : draw_for_rc11(dice, scope);
+    if (!trial) {
+        return {};
+    }
+    observe_less(dice, *trial, scope.most_outcomes);
+    if (trial->options.empty()) {
+        trial->options = draw_options(dice, scope, false);
+    }
+    return {*trial};
+}
+
+std::vector<Trial> draw_strong_trials(Dice& dice, const Scope& scope) {
+    std::vector<Trial> trials;
+    if (std::optional<Pair> pair = draw_pair(dice, scope)) {
+        observe_less(*pair, scope.most_outcomes);
+        std::ranges::copy_if(*pair, std::back_inserter(trials), [&](const Trial& trial) {
+            return std::ranges::count(scope.models, trial.model) != 0;
+        });
+    }
+    return trials;
+}
+
+std::vector<Trial> for_every_engine(Dice& dice, const Scope& scope,
+                                    const std::vector<Trial>& trials) {
+    std::vector<Trial> all;
+    for (const Trial& trial : trials) {
+        for (const std::string& engine : std::set(scope.engines.begin(), scope.engines.end())) {
+            all.emplace_back(trial).options = draw_options(dice, {.engines = {engine}}, false);
+        }
+    }
+    return all;
+}
+
 }  // namespace
 
 std::vector<Trial> draw_trials(std::uint64_t seed, const Scope& scope) {
     Dice dice(seed);
-    std::vector<Trial> trials;
-    if (std::optional<Pair> pair = draw_pair(dice, scope)) {
-        observe_less(*pair, scope.most_outcomes);
-        for (Trial& trial : *pair) {
-            if (!scope.ignored.empty()) {
-                trial.ignored = scope.ignored;
-                trial.options.insert(trial.options.end(), {"--ignore", scope.ignored});
-            }
+    std::vector<Trial> trials = scope.models.front() == Model::rc11
+                                    ? draw_weak_trials(dice, scope)
+                                    : draw_strong_trials(dice, scope);
+    if (scope.every_engine) {
+        trials = for_every_engine(dice, scope, trials);
+    }
+    for (Trial& trial : trials) {
+        if (!scope.ignored.empty()) {
+            trial.ignored = scope.ignored;
+            trial.options.insert(trial.options.end(), {"--ignore", scope.ignored});
         }
-        std::ranges::copy_if(*pair, std::back_inserter(trials), [&](const Trial& trial) {
-            return std::ranges::count(scope.models, trial.model) != 0;
-        });
     }
     return trials;
 }

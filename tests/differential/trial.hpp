@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -12,13 +13,16 @@ namespace plait::differential {
 /// What trials are drawn from.
 struct Scope {
     std::vector<Model> models{Model::sc, Model::tso};
-    Features features;
+    /// Under RC11, none asks for programs that are made for that model.
+    Features features = {};
     std::vector<std::string> engines{"sat", "sat", "search", "auto"};
+    /// Each program gets a trial for every engine, instead of one of them.
+    bool every_engine = false;
     bool races = true;
     /// Races are checked, but some accesses are tolerated.
     bool tolerates = false;
     /// A kind of violation to ignore, if any: deadlock or livelock.
-    std::string ignored;
+    std::string ignored = {};
     /// Under SC. TSO may have three times as many.
     std::size_t most_states = 8'000;
     /// Above this the solver gets the search's help, unless it is the only engine. A few such
@@ -39,8 +43,13 @@ struct Trial {
     std::string ignored = {};
 };
 
-/// One program, with a trial for each model of the scope. The models make no difference to what is
-/// drawn. Gives none if all the programs that the seed leads to are too large for the oracle.
+inline const std::string& engine_of(const Trial& trial) {
+    return *std::next(std::ranges::find(trial.options, "--engine"));
+}
+
+/// One program, with a trial for each model of the scope. Which of SC and TSO it has makes no
+/// difference to what is drawn; RC11 goes alone. Gives none if all the programs that the seed leads
+/// to are too large for the oracle.
 std::vector<Trial> draw_trials(std::uint64_t seed, const Scope& scope);
 
 }  // namespace plait::differential
