@@ -163,19 +163,19 @@ void observe_less(Dice& dice, Trial& trial, std::size_t most_outcomes) {
 
 std::optional<Trial> draw_weak_shape(Dice& dice, const Scope& scope) {
     const bool races = scope.tolerates || (dice.chance(85) && scope.races);
-    const bool allows_violation = dice.chance(50);
-    for (int attempt = 0; attempt < most_attempts; ++attempt) {
+    const bool wants_violation = dice.chance(22);
+    const bool wants_weak_violation = wants_violation && dice.chance(70);
+    for (int attempt = 0; attempt < 2 * most_attempts; ++attempt) {
         Program program = rc11::program_of(rc11::generate_litmus(dice));
         if (scope.tolerates) {
             tolerate_some(dice, program);
         }
-        const std::optional<Truth> truth =
-            enumerate(program, Model::rc11, races, scope.most_states);
-        if (!truth || (!truth->violations.empty() && !allows_violation)) {
+        const std::optional<Truth> truth = enumerate(program, Model::rc11, races, scope.most_states);
+        const bool insists = attempt < 2 * most_attempts - 5;
+        if (!truth || (insists && truth->violations.empty() == wants_violation)) {
             continue;
         }
-        // A violation that SC has too would mostly hide the rest of the program.
-        if (!truth->violations.empty() && dice.chance(75)) {
+        if (insists && wants_weak_violation) {
             const std::optional<Truth> sc = enumerate(program, Model::sc, races, scope.most_states);
             if (!sc || !sc->violations.empty()) {
                 continue;
