@@ -8,7 +8,7 @@ function(plait_case name path model)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(STRINGS ${path} expected REGEX "// expect:")
   # A case with no expectation that can be read gets its test, which fails and says so.
-  if(expected MATCHES " (sc|tso)=" AND NOT expected MATCHES " ${model}=")
+  if(expected MATCHES " (sc|tso|rc11)=" AND NOT expected MATCHES " ${model}=")
     return()
   endif()
   string(JOIN = variant ${model} ${ARGN})

@@ -2,7 +2,7 @@
 
 Usage: run_case.py PLAIT CASE MODEL [CHECK_OPTION...]
 
-    // expect: sc=verified tso=assertion|data-race
+    // expect: sc=verified tso=verified rc11=assertion|data-race
         For each model, the answers that pass: a verdict, or a kind of violation.
         The case is skipped under a model that it does not name.
     // flags: --unroll 4
@@ -25,6 +25,7 @@ import tempfile
 from pathlib import Path
 
 VERDICT_OF_STATUS = {0: "verified", 1: "violation", 2: "refused", 3: "incomplete"}
+MODELS = {"sc", "tso", "rc11"}
 SKIPPED = 77
 
 
@@ -88,7 +89,7 @@ def main():
     plait, path, model, *options = sys.argv[1:]
     case = Case(path)
     require(case.answers, "the case has no `// expect:` line")
-    require(case.answers.keys() <= {"sc", "tso"}, "the `// expect:` line names an unknown model")
+    require(case.answers.keys() <= MODELS, "the `// expect:` line names an unknown model")
     if model not in case.answers:
         sys.exit(SKIPPED)
     with tempfile.TemporaryDirectory() as directory:

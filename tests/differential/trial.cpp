@@ -170,7 +170,8 @@ std::optional<Trial> draw_weak_shape(Dice& dice, const Scope& scope) {
         if (scope.tolerates) {
             tolerate_some(dice, program);
         }
-        const std::optional<Truth> truth = enumerate(program, Model::rc11, races, scope.most_states);
+        const std::optional<Truth> truth =
+            enumerate(program, Model::rc11, races, scope.most_states);
         const bool insists = attempt < 2 * most_attempts - 5;
         if (!truth || (insists && truth->violations.empty() == wants_violation)) {
             continue;

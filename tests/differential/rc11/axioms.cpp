@@ -29,6 +29,10 @@ bool is_atomic_read(const Event& event) {
     return event.kind == Kind::read && event.order != Order::plain;
 }
 
+bool is_no_plain_access(const Event& event) {
+    return event.order != Order::plain || event.kind == Kind::boundary;
+}
+
 bool is_a_fence(const Event& event) {
     return event.kind == Kind::fence;
 }
@@ -145,6 +149,7 @@ bool Axioms::is_atomic() const {
 /// scb      = sb | sb|≠loc; hb; sb|≠loc | hb|loc | mo | rb
 /// psc_base = ([E sc] | [F sc]; hb?); scb; ([E sc] | hb?; [F sc])
 /// psc_F    = [F sc]; (hb | hb; eco; hb); [F sc]
+/// A compiler may remove a plain access, so unlike in the paper none stands next to the middle hb.
 Relation Axioms::psc() const {
     const Relation sc = where(is_seq_cst);
     const Relation sc_fences = sc * where(is_a_fence) |
@@ -156,12 +161,14 @@ Relation Axioms::psc() const {
     const Relation eco = this->eco();
     const Relation sb_elsewhere =
         (sb_ - same_location_) | given(Flaw::scb_with_any_sb_around_hb, sb_);
-    const Relation scb =
-        unless(Flaw::scb_without_sb, sb_) |
-        unless(Flaw::scb_without_hb_between_locations, sb_elsewhere * hb_ * sb_elsewhere) |
-        unless(Flaw::scb_without_hb_at_one_location, hb_ & same_location_) |
-        unless(Flaw::scb_without_mo, mo_) | unless(Flaw::scb_without_rb, rb_) |
-        given(Flaw::scb_with_all_of_hb, hb_) | given(Flaw::scb_with_eco, eco);
+    const Relation lasting = where(is_no_plain_access) |
+                             given(Flaw::scb_through_plain_accesses, Relation(size_).reflexive());
+    const Relation scb = unless(Flaw::scb_without_sb, sb_) |
+                         unless(Flaw::scb_without_hb_between_locations,
+                                sb_elsewhere * lasting * hb_ * lasting * sb_elsewhere) |
+                         unless(Flaw::scb_without_hb_at_one_location, hb_ & same_location_) |
+                         unless(Flaw::scb_without_mo, mo_) | unless(Flaw::scb_without_rb, rb_) |
+                         given(Flaw::scb_with_all_of_hb, hb_) | given(Flaw::scb_with_eco, eco);
     const Relation psc_base =
         (sc | unless(Flaw::psc_base_without_leading_fence, sc_fences * hb_.reflexive())) * scb *
         (sc | unless(Flaw::psc_base_without_trailing_fence, hb_.reflexive() * sc_fences));

@@ -77,6 +77,8 @@ constexpr auto classics = std::to_array<Classic>({
     {"Z6.U", "Wx1.sc Wy1.rel | Ay1.sc Ry | Wy3.sc Rx.sc", "130", allowed},
     {"sc across a message", "Wx1.sc Wz1.rel | Rz.acq Ry.sc | Wy1.sc Rx.sc", "100", forbidden},
     {"sc across a message in x", "Wx1.sc Wx2.rel | Rx.acq Ry.sc | Wy1.sc Rx.sc", "200", allowed},
+    {"sc across a message in x, after z", "Wx1.sc Wz1 Wx2.rel | Rx.acq Ry.sc | Wy1.sc Rx.sc", "200", forbidden},
+    {"sc across a message in x, after data", "Wx1.sc Wd1.na Wx2.rel | Rx.acq Ry.sc | Wy1.sc Rx.sc", "200", allowed},
     {"sc across a mutex", "Wx1.sc Lm Wz1 Um | Lm Rz Um Ry.sc | Wy1.sc Rx.sc", "100", forbidden},
     {"sc across a creation", "Wx1.sc + | Ry.sc | Wy1.sc Rx.sc", "00", forbidden},
     {"sc load of a weaker store", "Wx1.sc Wx2 | Rx.sc Ry.sc | Wy1.sc Rx.sc", "200", allowed},

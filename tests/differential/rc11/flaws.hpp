@@ -37,6 +37,7 @@ enum class Flaw : std::uint8_t {
     // These allow too little, as a wrong `verified` would.
     scb_with_all_of_hb,
     scb_with_any_sb_around_hb,
+    scb_through_plain_accesses,
     scb_with_eco,
     seq_cst_accesses_are_fences,
     locks_are_fences,
@@ -73,6 +74,7 @@ inline constexpr auto flaw_names =
                                      "livelock on old stores",
                                      "scb with all of hb",
                                      "scb with any sb around hb",
+                                     "scb through plain accesses",
                                      "scb with eco",
                                      "seq_cst accesses are fences",
                                      "locks are fences",
