@@ -48,6 +48,9 @@ add_library(plait_drivers STATIC
   findings/violation_kinds.cpp
   findings/weak_orders.cpp
   findings/wrappers.cpp
+  orders/failing_run.cpp
+  orders/patch.cpp
+  orders/tuning.cpp
   report/advice.cpp
   report/coverage.cpp
   report/html.cpp
@@ -55,6 +58,7 @@ add_library(plait_drivers STATIC
   report/html_report.cpp
   report/json_report.cpp
   report/omissions.cpp
+  report/order_changes.cpp
   report/progress.cpp
   report/sarif_report.cpp
   report/text_report.cpp
@@ -86,6 +90,9 @@ add_executable(plait
   cli/main.cpp
   cli/replay.cpp
   findings/sc_comparison.cpp
+  orders/repair.cpp
+  orders/trials.cpp
+  orders/weakening.cpp
   report/certificate.cpp
   report/graphviz.cpp
   schedules/debugger.cpp

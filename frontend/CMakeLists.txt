@@ -47,6 +47,7 @@ add_library(plait_frontend_ir STATIC
   ir/shown_values.cpp
   ir/simplify.cpp
   ir/ssa.cpp
+  orders/tunable.cpp
   printing/copies.cpp
   printing/function_printer.cpp
   printing/instruction_printer.cpp
@@ -92,6 +93,9 @@ add_library(plait_frontend STATIC
   c/types.cpp
   instrument.cpp
   native_build.cpp
+  orders/find_knobs.cpp
+  orders/rewrites.cpp
+  orders/source_text.cpp
   parser.cpp)
 target_include_directories(plait_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_frontend PRIVATE plait_frontend_ir ${PLAIT_CLANG_LIBRARY} LLVM fmt::fmt)

@@ -12,6 +12,7 @@
 #include "frontend/common/tolerances.hpp"
 #include "frontend/ir/passes.hpp"
 #include "frontend/limits.hpp"
+#include "frontend/orders/tunable.hpp"
 #include "frontend/printing/printer.hpp"
 
 namespace plait::frontend {
@@ -28,6 +29,10 @@ Program instrument(const Input& input) {
         program.tolerances = std::move(tolerances);
         program.warnings = std::move(lowered.warnings);
         program.removed_assertions = std::move(lowered.removed_assertions);
+        if (input.tunable) {
+            program.knobs = std::move(lowered.knobs);
+            make_tunable(program);
+        }
         return program;
     });
     std::future<Program> result = task.get_future();

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "frontend/leniency.hpp"
+#include "frontend/orders/knob.hpp"
 #include "frontend/probe.hpp"
 #include "frontend/site.hpp"
 
@@ -18,6 +20,8 @@ struct SourceFile {
     std::vector<std::string> flags;
     /// What relative paths start from; the current directory if empty.
     std::filesystem::path directory;
+    /// By absolute path: texts to read in place of those files.
+    std::map<std::string, std::string> replaced = {};
 };
 
 struct Input {
@@ -36,6 +40,8 @@ struct Input {
     /// Keep even the counts that only decide how a waiting thread passes the time.
     bool keeps_idle_values = false;
     Leniency leniency = {};
+    /// The program takes its memory orders from `tuning_variable`. Needs `coverage`.
+    bool tunable = false;
 };
 
 struct SourceLine {
@@ -75,6 +81,8 @@ struct Program {
     std::vector<Tolerance> tolerances;
     /// The places in the user's code at which a run would be refused, with the reasons.
     SiteTable refusals;
+    /// Only of a tunable program.
+    Knobs knobs;
 };
 
 /// The input does not compile or link; `what()` holds the diagnostics as Clang prints them.

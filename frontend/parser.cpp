@@ -7,6 +7,7 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Tooling/ArgumentsAdjusters.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -70,6 +71,10 @@ public:
         invocation->getDependencyOutputOpts() = {};
         invocation->getDiagnosticOpts().DiagnosticSerializationFile.clear();
         invocation->getDiagnosticOpts().DiagnosticLogFile.clear();
+        for (const auto& [path, text] : replaced) {
+            invocation->getPreprocessorOpts().addRemappedFile(
+                path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+        }
         compiler = std::make_shared<clang::CompilerInstance>(std::move(containers));
         compiler->setInvocation(std::move(invocation));
         compiler->createDiagnostics(consumer, false);
@@ -84,6 +89,7 @@ public:
     std::vector<SourceLine> removed_assertions;
     /// C to read before the file.
     std::string prologue;
+    std::map<std::string, std::string> replaced;
 
 private:
     /// The action is never ended, since that would free the syntax tree.
@@ -212,6 +218,7 @@ ParsedFile parse_once(const SourceFile& file, std::set<std::string>& called_earl
     const auto files =
         llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), disk);
     BuildAst action;
+    action.replaced = file.replaced;
     for (const std::string& name : called_early) {
         action.prologue += "void " + name + "();\n";
     }

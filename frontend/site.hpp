@@ -44,6 +44,8 @@ struct Site {
     bool in_system_header = false;
     /// An access that `--volatile` applies to.
     bool is_volatile = false;
+    /// Stands for the innermost expression or statement that it belongs to; only compared.
+    const void* expression = nullptr;
 };
 
 /// Indexed by `plait_site`; entry 0 is unused.

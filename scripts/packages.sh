@@ -6,8 +6,8 @@ build_packages=(
     libcli11-dev libfmt-dev libtbb-dev lld-19 llvm-19-dev ninja-build nlohmann-json3-dev
 )
 test_packages=(
-    cadical chromium csmith gcc gdb graphviz lcov libcsmith-dev libgtest-dev liburcu-dev python3
-    python3-jsonschema
+    cadical chromium csmith gcc gdb git graphviz lcov libcsmith-dev libgtest-dev liburcu-dev patch
+    python3 python3-jsonschema
 )
 sanitize_packages=(libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19 clang-tools-19 flake8 git mypy shellcheck)

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/supervisor.hpp"
 #include "drivers/compile/build.hpp"
@@ -7,6 +9,8 @@
 #include "drivers/explore/process_runner.hpp"
 #include "drivers/findings/distinct_failures.hpp"
 #include "drivers/findings/sc_comparison.hpp"
+#include "drivers/orders/repair.hpp"
+#include "drivers/orders/weakening.hpp"
 #include "drivers/report/advice.hpp"
 #include "drivers/report/certificate.hpp"
 #include "drivers/report/graphviz.hpp"
@@ -56,6 +60,7 @@ public:
         : options_(options),
           self_(self),
           watchdog_(watchdog),
+          limits_(watchdog),
           report_(report),
           recipe_(recipe_to_check(options, watchdog, report)),
           built_(build(recipe_, options.compiler, watchdog, report, options.coverage)) {}
@@ -74,6 +79,12 @@ public:
             conclude(exploration, runner, report_);
         } else {
             list_failures(exploration, runner);
+        }
+        if (options_.repair && std::ranges::any_of(report_.violations, &Finding::may_need_orders)) {
+            repair();
+        }
+        if (options_.command == Command::relax && report_.is_proof()) {
+            find_weakening(subject(), watchdog_, report_);
         }
         if (!options_.certificate_folder.empty()) {
             certify();
@@ -217,10 +228,32 @@ private:
     }
 
     /// Without a time limit, a bug is not held back for long.
-    Watchdog limits_of_comparisons() const {
+    Watchdog limits_after_violation() const {
         constexpr double default_seconds = 10;
-        return options_.timeout_seconds ? watchdog_
+        return options_.timeout_seconds ? limits_
                                         : Watchdog(default_seconds, options_.memory_megabytes);
+    }
+
+    Subject subject() const { return {recipe_, options_.compiler, options_.exploration}; }
+
+    void repair() {
+        Watchdog limits = limits_after_violation();
+        report_.repair = find_repair(subject(), failing_runs_, limits);
+        Repair& repair = *report_.repair;
+        if (!options_.timeout_seconds && limits.seconds_left() <= 0 &&
+            repair.status != Repair::Status::proved) {
+            repair.reason = "10 s were not enough; --timeout gives it more";
+        }
+        std::filesystem::path file = report_.violations.front().schedule;
+        if (file.empty() || repair.patch.changes.empty()) {
+            return;
+        }
+        try {
+            write_file(file.replace_extension(".patch"), repair.patch.diff);
+            repair.patch.file = file;
+        } catch (const Refusal& failure) {
+            report_.notes.push_back(fmt::format("the patch was not saved: {}", failure.what()));
+        }
     }
 
     ScComparison compare(const runtime::Schedule& schedule, const std::string& signature,
@@ -240,7 +273,7 @@ private:
     void confirm(const runtime::Schedule& schedule, const runtime::Outcome& expected,
                  Report& report) {
         if (!comparison_limits_) {
-            comparison_limits_ = limits_of_comparisons();
+            comparison_limits_ = limits_after_violation();
         }
         watchdog_.lift_limits();
         ProcessRunner runner(built_.executable, watchdog_);
@@ -263,6 +296,7 @@ private:
             Finding& finding = report.violations.back();
             // The turns that follow the violation are left out.
             save(schedule_of(request, trace), trace, finding);
+            failing_runs_.push_back(failing_run_of(request, trace));
             if (!is_interleaving(schedule.settings.model)) {
                 finding.under_sc = compare(schedule, signature_of(trace, built_.program.sites),
                                            *comparison_limits_);
@@ -345,10 +379,13 @@ private:
     const Options& options_;
     const std::string& self_;
     Watchdog& watchdog_;
+    /// As they were before any was lifted.
+    const Watchdog limits_;
     Report& report_;
     Recipe recipe_;
     BuiltProgram built_;
     std::vector<runtime::Schedule> novel_runs_;
+    std::vector<FailingRun> failing_runs_;
     std::uint64_t extra_runs_ = 0;
     /// All comparisons with SC share them.
     std::optional<Watchdog> comparison_limits_;

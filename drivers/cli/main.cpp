@@ -75,7 +75,6 @@ public:
             refuse(refusal);
         } catch (const Interrupted&) {
             report_.conclude(Verdict::incomplete, describe_interruption(watchdog_));
-            interrupted_ = true;
         } catch (const std::bad_alloc&) {
             report_.conclude(Verdict::incomplete, "plait ran out of memory");
         } catch (const std::exception& fault) {
@@ -83,8 +82,7 @@ public:
             report_.conclude(Verdict::error, fault.what());
         }
         const int status = deliver();
-        if (interrupted_) {
-            // The front end's thread may still be using static objects.
+        if (front_end_was_abandoned()) {
             std::_Exit(status);
         }
         return status;
@@ -120,7 +118,7 @@ private:
 
     std::vector<std::string> destinations() const {
         std::vector<std::string> all{options_.graphviz, options_.problem, options_.dimacs,
-                                     options_.saved_output};
+                                     options_.saved_output, options_.patch};
         // Until the options are parsed, only `reports_` has any.
         for (const auto& [format, destination] :
              options_.reports.empty() ? reports_ : options_.reports) {
@@ -136,7 +134,8 @@ private:
     /// Returns whether there is a verdict to report.
     bool execute() {
         switch (options_.command) {
-            case Command::check: check(options_, self_, watchdog_, report_); return true;
+            case Command::check:
+            case Command::relax: check(options_, self_, watchdog_, report_); return true;
             case Command::replay: replay(options_, watchdog_, report_); return true;
             case Command::print: write_result("-", options_.text); return false;
             case Command::instrument: break;
@@ -211,7 +210,6 @@ private:
     Options options_;
     Watchdog watchdog_;
     Report report_;
-    bool interrupted_ = false;
 };
 
 }  // namespace

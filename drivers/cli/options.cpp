@@ -7,6 +7,7 @@
 #include <charconv>
 #include <limits>
 #include <map>
+#include <ranges>
 
 #include "drivers/compile/recipe.hpp"
 #include "drivers/findings/violation_kinds.hpp"
@@ -21,6 +22,7 @@ namespace {
 constexpr const char* main_footer = R"(Examples:
   plait check queue.c test.c -DTHREADS=3     prove that no schedule breaks it, or find one
   plait replay plait-out/violation-1.json    run that schedule again
+  plait relax queue.c test.c > weaker.patch  find the weakest memory orders that pass
   plait check --help                         list the options
 
 Exit status: 0 verified, 1 violation, 2 refused, 3 incomplete, 4 a fault in plait.)";
@@ -34,6 +36,13 @@ Examples:
   plait check -p build src/queue.c tests/queue_test.c --entry two_producers
   plait check queue.c test.c --keep-going --coverage --sarif plait.sarif
   plait check lock.c --unroll 8 --timeout 60 --json report.json -- -fwrapv)";
+
+constexpr const char* relax_footer =
+    R"(No source file is changed. The patch holds for this test alone: another test of the same code
+may need stronger orders. Compiler flags are taken as by `check`.
+
+Example:
+  plait relax lock.c test.c > weaker.patch && patch -p1 < weaker.patch)";
 
 constexpr const char* replay_footer =
     R"(Compiler flags are taken as by `check`, and follow the saved ones.
@@ -227,6 +236,11 @@ void add_search_options(CLI::App& app, ExplorationOptions& exploration) {
     }
 }
 
+void add_repair_switch(CLI::App& app, Options& options) {
+    add_off_switch(app, "repair", options.repair,
+                   "Do not look for memory orders or fences that remove a violation");
+}
+
 CLI::App& add_command(CLI::App& app, Options& options, Command command, const std::string& name,
                       const std::string& help) {
     return *app.add_subcommand(name, help)->callback([&options, command] {
@@ -255,7 +269,31 @@ void add_check(CLI::App& parent, Options& options) {
     add_text(app, "--save-output", options.saved_output, "FILE", "Write that output to a file");
     app.add_flag("--list-outputs", options.list_outputs,
                  "List the distinct outputs of all runs in the JSON report");
+    add_repair_switch(app, options);
     add_search_options(app, options.exploration);
+}
+
+void add_relax(CLI::App& parent, Options& options) {
+    CLI::App& app = add_command(parent, options, Command::relax, "relax",
+                                "Print a patch with the weakest memory orders that still verify");
+    app.footer(relax_footer);
+    add_program_options(app, options);
+    add_semantics_options(app, options.exploration.settings);
+    add_leniency_options(app, options);
+    add_run_options(app, options);
+    add_text(app, "--patch", options.patch, "FILE", "Write the patch there");
+    add_text(app, "--out", options.out, "DIR", "Where a violation is saved (default: plait-out)");
+    add_repair_switch(app, options);
+    add_search_options(app, options.exploration);
+}
+
+/// Standard output gets the patch, unless a report has taken it.
+void choose_patch_file(Options& options) {
+    const auto destinations = std::views::values(options.reports);
+    if (options.command == Command::relax && options.patch.empty() &&
+        std::ranges::count(destinations, "-") == 0) {
+        options.patch = "-";
+    }
 }
 
 void add_replay(CLI::App& parent, Options& options) {
@@ -371,6 +409,7 @@ Options parse_options(std::span<const std::string> words) {
     app.set_version_flag("--version", fmt::format("plait {}", configuration::version));
     app.require_subcommand(1);
     add_check(app, options);
+    add_relax(app, options);
     add_replay(app, options);
     add_instrument(app, options);
     app.footer(main_footer);
@@ -379,12 +418,14 @@ Options parse_options(std::span<const std::string> words) {
     if (const CLI::App* command = words.empty() ? nullptr : find_command(app, words.front())) {
         own = separate_flags(*command, words, options.flags);
     } else if (words.empty() || !words.front().starts_with('-')) {
-        throw Refusal("start with a command: check, replay or instrument; see `plait --help`");
+        throw Refusal(
+            "start with a command: check, relax, replay or instrument; see `plait --help`");
     }
     std::ranges::reverse(own);
     try {
         app.parse(own);
         validate(options);
+        choose_patch_file(options);
     } catch (const CLI::CallForHelp&) {
         options.text = app.help();
     } catch (const CLI::CallForVersion&) {

@@ -14,7 +14,7 @@
 
 namespace plait::drivers {
 
-enum class Command : std::uint8_t { check, replay, instrument, print };
+enum class Command : std::uint8_t { check, relax, replay, instrument, print };
 
 struct Options : ProgramOptions {
     Command command = Command::print;
@@ -30,6 +30,7 @@ struct Options : ProgramOptions {
 
     // The search.
     ExplorationOptions exploration;
+    bool repair = true;
     std::optional<double> timeout_seconds;
     std::optional<std::uint64_t> memory_megabytes;
 
@@ -51,6 +52,7 @@ struct Options : ProgramOptions {
     bool coverage = false;
     std::string instrumented = "-";
     std::string saved_output;
+    std::string patch;
     bool export_schedules = false;
     bool show_output = false;
     bool list_outputs = false;

@@ -33,6 +33,10 @@ void write_result_files(const Options& options, Report& report) {
         write_file(folder / "report.html", render_html(report, *report.coverage));
         report.coverage_files = {folder / "report.html", folder / "coverage.info"};
     }
+    if (report.weakening && !options.patch.empty()) {
+        write_result(options.patch, report.weakening->patch.diff);
+        report.weakening->patch.file = options.patch == "-" ? "" : options.patch;
+    }
     write_export(options.graphviz, report.event_graph, "the search did not start", report);
     write_export(options.problem, report.last_problem, "the check built no problem", report);
     write_export(options.dimacs, report.closing_formula,

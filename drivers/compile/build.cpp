@@ -27,6 +27,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool has_abandoned_front_end = false;
+
 frontend::Input input_of(const Recipe& recipe) {
     frontend::Input input{.files = {},
                           .library = installed("share/plait/library"),
@@ -63,6 +65,10 @@ void shorten_paths(frontend::Program& program, const Recipe& recipe) {
     std::ranges::for_each(program.refusals, shorten);
     std::ranges::for_each(program.probes, shorten, &frontend::Probe::site);
     std::ranges::for_each(program.removed_assertions, shorten);
+    for (frontend::Knob& knob : program.knobs.all) {
+        std::ranges::for_each(knob.uses, shorten, &frontend::KnobUse::site);
+    }
+    std::ranges::for_each(program.knobs.others, shorten, &frontend::KnobUse::site);
 }
 
 void add_run_path(std::vector<std::string>& words, const fs::path& folder) {
@@ -197,6 +203,7 @@ Result run_front_end(Result (*work)(const frontend::Input&), const frontend::Inp
     while (result.wait_for(Watchdog::poll_interval) != std::future_status::ready) {
         if (watchdog.expired()) {
             worker.detach();
+            has_abandoned_front_end = true;
             throw Interrupted{};
         }
     }
@@ -253,7 +260,19 @@ frontend::Program instrument_for_report(const Recipe& recipe, Watchdog& watchdog
     return program;
 }
 
+BuiltProgram build_variant(const frontend::Input& input, const Recipe& recipe,
+                           const std::string& compiler, Watchdog& watchdog) {
+    frontend::Program program = run_front_end(frontend::instrument, input, watchdog);
+    shorten_paths(program, recipe);
+    Descriptor executable = compile(program.source, recipe, compiler, watchdog);
+    return {std::move(program), std::move(executable)};
+}
+
 }  // namespace
+
+bool front_end_was_abandoned() {
+    return has_abandoned_front_end;
+}
 
 fs::path installed(const fs::path& part) {
     fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / part;
@@ -327,6 +346,21 @@ BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& 
     const ScopedTimer timer(report.stats.compiling_seconds);
     Descriptor executable = compile(program.source, recipe, compiler, watchdog);
     return {std::move(program), std::move(executable)};
+}
+
+BuiltProgram build_tunable(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog) {
+    frontend::Input input = input_of(without_unused_members(recipe, watchdog));
+    input.coverage = input.tunable = true;
+    return build_variant(input, recipe, compiler, watchdog);
+}
+
+BuiltProgram build_patched(const Recipe& recipe, const std::map<std::string, std::string>& texts,
+                           const std::string& compiler, Watchdog& watchdog) {
+    frontend::Input input = input_of(without_unused_members(recipe, watchdog));
+    for (frontend::SourceFile& file : input.files) {
+        file.replaced = texts;
+    }
+    return build_variant(input, recipe, compiler, watchdog);
 }
 
 BuiltProgram adopt(const Recipe& recipe, const fs::path& executable, Watchdog& watchdog,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "drivers/compile/program_options.hpp"
@@ -21,8 +22,10 @@ Recipe recipe_of(const ProgramOptions& options);
 /// functions below do this themselves.
 Recipe without_unused_members(Recipe recipe, Watchdog& watchdog);
 
-/// After `Interrupted`, Clang may still be at work: leave without running static destructors.
 frontend::Program instrument(const Recipe& recipe, Watchdog& watchdog, bool coverage = false);
+
+/// After `Interrupted`, Clang may still be at work: then leave without running static destructors.
+bool front_end_was_abandoned();
 
 struct BuiltProgram {
     frontend::Program program;
@@ -33,6 +36,13 @@ struct BuiltProgram {
 /// Instruments, compiles and links. Notes in `report` what that shows, and the time taken.
 BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog,
                    Report& report, bool coverage = false);
+
+/// Builds a program whose memory orders are set each time that it starts.
+BuiltProgram build_tunable(const Recipe& recipe, const std::string& compiler, Watchdog& watchdog);
+
+/// Builds the program as if the files with these absolute paths had these texts.
+BuiltProgram build_patched(const Recipe& recipe, const std::map<std::string, std::string>& texts,
+                           const std::string& compiler, Watchdog& watchdog);
 
 /// Like `build`, but takes the `executable` that the user has built from the instrumented program.
 BuiltProgram adopt(const Recipe& recipe, const std::filesystem::path& executable,

@@ -35,10 +35,14 @@ void ProcessRunner::start() {
             "cannot make a socket pair");
     socket_ = Descriptor(ends[0]);
     const Descriptor program_end(ends[1]);
+    std::vector<std::string> variables{fmt::format("{}={},{}", runtime::channel_variable,
+                                                   channel_.descriptor(), program_end.get())};
+    if (!variable_.empty()) {
+        variables.push_back(variable_);
+    }
     process_.emplace(Launch{.words = {"plait-program"},
                             .executable = executable_.get(),
-                            .variables = {fmt::format("{}={},{}", runtime::channel_variable,
-                                                      channel_.descriptor(), program_end.get())},
+                            .variables = std::move(variables),
                             .inherited = {channel_.descriptor(), program_end.get()}});
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "drivers/explore/runner.hpp"
 #include "drivers/system/descriptor.hpp"
@@ -22,6 +24,12 @@ public:
     /// The next run gets a new process.
     void restart() { process_.reset(); }
 
+    /// The next run gets a new process, with this NAME=VALUE in its environment.
+    void restart_with(std::string variable) {
+        variable_ = std::move(variable);
+        restart();
+    }
+
     /// How the process of the latest run ended, as a wait status.
     int last_status() const { return last_status_; }
     /// What the latest run recorded, even if it was cut short.
@@ -38,6 +46,7 @@ private:
     runtime::Channel channel_;
     Descriptor socket_;
     std::optional<Process> process_;
+    std::string variable_;
     int last_status_ = 0;
 };
 

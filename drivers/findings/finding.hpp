@@ -50,6 +50,8 @@ struct Finding {
     bool wants_fences() const {
         return !under_sc || under_sc->answer != ScComparison::Answer::also_under_sc;
     }
+    /// Whether stronger memory orders may remove it.
+    bool may_need_orders() const { return !weak_accesses.empty() || (under_sc && wants_fences()); }
 };
 
 /// `trace` is a detailed one that ended in a violation. Unless `full`, a long trace loses its

@@ -39,6 +39,8 @@ table { border-collapse: collapse } .summary :is(th, td) { padding: 2px 24px 2px
 .source b { color: var(--bad) } .key { padding: 1px 8px; margin-right: 6px }
 .ran { background: var(--ran) } .unreachable { background: var(--dead) }
 .unreached { background: var(--missed) } .culprit { background: var(--failed) }
+.edit > * { display: block; padding: 0 8px; text-decoration: none }
+del { background: var(--failed) } ins { background: var(--ran) }
 tr:target { outline: 2px solid var(--link); scroll-margin-top: 40vh }
 svg text { fill: var(--ink); white-space: pre } .thread { font-weight: bold } .lane { fill: var(--lane) }
 svg .caption { fill: var(--faint); font-size: 11px } svg a:hover { text-decoration: none }
@@ -52,9 +54,7 @@ svg .caption { fill: var(--faint); font-size: 11px } svg a:hover { text-decorati
 
 /// As Clang counts them: a lone carriage return ends a line too.
 std::vector<std::string_view> source_lines(std::string_view text) {
-    if (text.starts_with("\xef\xbb\xbf")) {
-        text.remove_prefix(3);
-    }
+    text = without_byte_order_mark(text);
     std::vector<std::string_view> lines;
     while (!text.empty()) {
         lines.push_back(text.substr(0, text.find_first_of("\r\n")));
@@ -109,6 +109,9 @@ public:
             write_headline(name_of(report_.verdict), !report_.reason.empty() ? report_.reason
                                                      : proved_ ? "no schedule breaks this program"
                                                                : "no replayed run failed");
+        }
+        if (report_.repair) {
+            write_repair(*report_.repair);
         }
         write_summary();
         for (const auto& [name, file] : coverage_) {
@@ -209,6 +212,24 @@ private:
         if (!finding.output.empty()) {
             add("<details><summary>The program's output</summary><pre>{}</pre></details>",
                 html_text(finding.output));
+        }
+    }
+
+    void write_repair(const Repair& repair) {
+        add(R"(<h2 id="repair">To fix it</h2>)");
+        const std::vector<StackedNote> notes = change_notes(repair.patch);
+        write_notes(notes);
+        for (const StackedNote& note : notes) {
+            remarks_[{note.location.file, note.location.line}].push_back(note.text);
+        }
+        for (const LineEdit& edit : repair.patch.edits) {
+            add(R"(<pre class="wide edit"><del>{}</del><ins>{}</ins></pre>)",
+                html_text(without_byte_order_mark(edit.old_text)),
+                html_text(without_byte_order_mark(edit.new_text)));
+        }
+        add("<p>{}</p>", html_text(summary_of(repair, long_name_of(report_.settings.model))));
+        if (!repair.patch.file.empty()) {
+            add("<p>To apply it: {}</p>", code(shell_command(repair.patch.command())));
         }
     }
 

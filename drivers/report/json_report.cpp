@@ -147,6 +147,57 @@ Json json_of(const Finding& finding) {
     return json;
 }
 
+Json json_of(const Patch& patch) {
+    Json json = {{"changes", Json::array()}};
+    for (const OrderChange& change : patch.changes) {
+        Json& entry = json["changes"].emplace_back(json_of(change.location));
+        entry["action"] = name_of(change.action);
+        entry["operation"] = change.operation;
+        if (change.action != OrderChange::Action::add_fence) {
+            entry["order"] = change.order;
+        }
+        if (change.action != OrderChange::Action::remove_fence) {
+            entry["new_order"] = change.new_order;
+        }
+        entry["text"] = change.text();
+        for (const Location& location : change.unreached) {
+            entry["unreached"].push_back(json_of(location));
+        }
+    }
+    json["patch"] = patch.diff;
+    json["directory"] = patch.directory.empty() ? "." : patch.directory;
+    if (!patch.file.empty()) {
+        json["patch_file"] = patch.file;
+    }
+    return json;
+}
+
+Json json_of(const Effort& effort) {
+    return {{"trials", effort.trials}, {"seconds", std::round(effort.seconds * 1000) / 1000}};
+}
+
+Json json_of(const Repair& repair) {
+    Json json = {{"status", name_of(repair.status)}};
+    if (!repair.reason.empty()) {
+        json["reason"] = repair.reason;
+    }
+    json.update(json_of(repair.patch));
+    json.update(json_of(repair.effort));
+    return json;
+}
+
+Json json_of(const Weakening& weakening) {
+    Json json = json_of(weakening.patch);
+    for (const LeftAlone& group : weakening.left_alone()) {
+        Json& list = json[std::string(group.name)] = Json::array();
+        for (const StackedNote& note : group.notes) {
+            list.push_back(json_of(note));
+        }
+    }
+    json.update(json_of(weakening.effort));
+    return json;
+}
+
 Json json_of(const Stats& stats) {
     Json json;
     for (const auto& [name, count] : counts_of(stats)) {
@@ -177,6 +228,12 @@ std::string render_json(const Report& report) {
     json["violations"] = Json::array();
     for (const Finding& finding : report.violations) {
         json["violations"].push_back(json_of(finding));
+    }
+    if (report.repair) {
+        json["repair"] = json_of(*report.repair);
+    }
+    if (report.weakening) {
+        json["relax"] = json_of(*report.weakening);
     }
     if (report.kept_going) {
         json["keep_going"] = {{"finished", report.cut_short.empty()}};

@@ -11,6 +11,7 @@
 #include "drivers/findings/finding.hpp"
 #include "drivers/report/coverage.hpp"
 #include "drivers/report/omissions.hpp"
+#include "drivers/report/order_changes.hpp"
 #include "drivers/report/stats.hpp"
 #include "runtime/protocol/schedule.hpp"
 
@@ -40,6 +41,10 @@ struct Report {
     std::string reason;
     std::vector<Location> locations;
     std::vector<Finding> violations;
+    /// For all the violations together.
+    std::optional<Repair> repair;
+    /// What `relax` has found.
+    std::optional<Weakening> weakening;
     /// The search went on after the first violation; and why it ended before it was done, if it
     /// did.
     bool kept_going = false;

@@ -9,6 +9,7 @@
 
 #include "drivers/report/formats.hpp"
 #include "drivers/system/configuration.hpp"
+#include "drivers/system/text.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -91,6 +92,31 @@ Json thread_flows_of(const Finding& finding) {
     return flows;
 }
 
+/// Each replacement is of whole lines.
+Json fix_of(const Repair& repair, std::string_view model) {
+    std::string text;
+    for (const StackedNote& note : change_notes(repair.patch)) {
+        text += fmt::format("{}: {}\n", note.location.short_text(), note.text);
+    }
+    std::map<std::string, Json> replacements;
+    for (const LineEdit& edit : repair.patch.edits) {
+        Json region = {{"startLine", edit.line}, {"startColumn", 1}};
+        region["endLine"] = edit.line + std::ranges::count(edit.old_text, '\n');
+        if (edit.old_text.ends_with('\n')) {
+            region["endColumn"] = 1;
+        }
+        replacements[edit.file].push_back(
+            {{"deletedRegion", region},
+             {"insertedContent", {{"text", without_byte_order_mark(edit.new_text)}}}});
+    }
+    Json fix = {{"description", message_of(text + summary_of(repair, model))}};
+    for (const auto& [file, list] : replacements) {
+        fix["artifactChanges"].push_back(
+            {{"artifactLocation", artifact_of(file)}, {"replacements", list}});
+    }
+    return fix;
+}
+
 Json result_of(const Finding& finding) {
     std::string text = finding.message;
     Json result = {{"ruleId", name_of(finding.kind)}, {"level", "error"}};
@@ -146,6 +172,16 @@ Json invocation_of(const Report& report) {
         invocation["toolExecutionNotifications"].push_back(
             {{"level", "note"}, {"message", message_of(omission.sentence())}});
     }
+    if (report.repair && report.repair->status != Repair::Status::proved) {
+        Json notification = {
+            {"level", "note"},
+            {"message",
+             message_of(summary_of(*report.repair, long_name_of(report.settings.model)))}};
+        for (const StackedNote& note : change_notes(report.repair->patch)) {
+            notification["locations"].push_back(location_of(note.location, note.text));
+        }
+        invocation["toolExecutionNotifications"].push_back(notification);
+    }
     if (!report.cut_short.empty()) {
         invocation["toolExecutionNotifications"].push_back(
             {{"level", "warning"}, {"message", message_of(tally_of(report))}});
@@ -161,6 +197,10 @@ std::string render_sarif(const Report& report) {
     std::set<runtime::ViolationKind> kinds;
     for (const Finding& finding : report.violations) {
         results.push_back(result_of(finding));
+        if (report.repair && report.repair->status == Repair::Status::proved) {
+            results.back()["fixes"].push_back(
+                fix_of(*report.repair, long_name_of(report.settings.model)));
+        }
         if (kinds.insert(finding.kind).second) {
             rules.push_back(
                 {{"id", name_of(finding.kind)},

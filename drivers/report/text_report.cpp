@@ -12,7 +12,8 @@
 namespace plait::drivers {
 namespace {
 
-constexpr std::size_t most_notes = 24;
+constexpr std::size_t usual_notes = 24;
+constexpr std::size_t all_notes = ~std::size_t{0};
 constexpr std::size_t most_frames = 8;
 constexpr std::size_t most_output_lines = 40;
 
@@ -75,6 +76,12 @@ public:
             write_verdict();
         } else if (report_.kept_going) {
             write_tally();
+        }
+        if (report_.repair) {
+            write_repair(*report_.repair);
+        }
+        if (report_.weakening) {
+            write_weakening(*report_.weakening);
         }
         if (report_.certificate) {
             write_certificate(*report_.certificate);
@@ -197,7 +204,7 @@ private:
         }
     }
 
-    void write_notes(const std::vector<StackedNote>& notes) {
+    void write_notes(const std::vector<StackedNote>& notes, std::size_t most_notes = usual_notes) {
         for (const StackedNote& note : std::span(notes).first(std::min(notes.size(), most_notes))) {
             line("  {}{}{}", printable(note.shown().text()), note.location.known() ? ": " : "",
                  printable(note.text));
@@ -260,6 +267,36 @@ private:
         }
         for (const std::string_view text : std::span(lines).subspan(skipped)) {
             line("  {}", text);
+        }
+    }
+
+    void write_repair(const Repair& repair) {
+        heading("To fix it:");
+        write_notes(change_notes(repair.patch), all_notes);
+        line("  {}", printable(summary_of(repair, long_name_of(report_.settings.model))));
+        write_patch_command(repair.patch);
+    }
+
+    void write_weakening(const Weakening& weakening) {
+        if (!weakening.patch.changes.empty()) {
+            heading("Can be weaker:");
+            write_notes(change_notes(weakening.patch), all_notes);
+        }
+        for (const LeftAlone& group : weakening.left_alone()) {
+            if (!group.notes.empty()) {
+                heading(group.title);
+                write_notes(group.notes);
+            }
+        }
+        line("\n{}", summary_of(weakening, report_.settings.model));
+        write_patch_command(weakening.patch);
+    }
+
+    void write_patch_command(const Patch& patch) {
+        if (!patch.file.empty() && !patch.changes.empty()) {
+            line("  To apply it: {}", shell_command(patch.command()));
+        } else if (!patch.directory.empty()) {
+            line("  The patch is for `patch -p1` in {}.", printable(patch.directory));
         }
     }
 

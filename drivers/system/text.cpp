@@ -85,6 +85,10 @@ std::string shell_command(const std::vector<std::string>& words) {
     return fmt::to_string(fmt::join(quoted, " "));
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

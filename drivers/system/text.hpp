@@ -9,6 +9,8 @@ namespace plait::drivers {
 
 bool is_utf8(std::string_view text);
 
+std::string_view without_byte_order_mark(std::string_view text);
+
 /// Writes as `\xNN` each byte that is not UTF-8 or could steer a terminal.
 std::string printable(std::string_view text);
 /// The same, but keeps tabs and line breaks.

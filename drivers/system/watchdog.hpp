@@ -48,6 +48,11 @@ public:
     /// Why the work had to stop.
     const std::string& cause() const { return cause_; }
 
+    /// Nothing if there is no limit on time.
+    std::optional<double> seconds_left() const {
+        return seconds_ ? std::optional(*seconds_ - stopwatch_.seconds()) : std::nullopt;
+    }
+
     /// Lets the last piece of work finish, unless a signal comes.
     void lift_limits();
     /// Only a further signal stops the work.

@@ -12,6 +12,7 @@ struct LoweredProgram {
     Module module;
     std::string warnings;
     std::vector<SourceLine> removed_assertions;
+    Knobs knobs;
 };
 
 /// Parses and links the input, and lowers what its entry function can reach.

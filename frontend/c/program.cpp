@@ -10,6 +10,7 @@
 #include "frontend/c/types.hpp"
 #include "frontend/common/library_names.hpp"
 #include "frontend/common/startup.hpp"
+#include "frontend/orders/find_knobs.hpp"
 
 namespace plait::frontend {
 
@@ -54,6 +55,15 @@ LoweredProgram lower(const Input& input) {
     lowering.run();
     lowered.warnings = lowering.linker().warnings();
     llvm::append_range(lowered.removed_assertions, lowering.linker().removed_assertions());
+    if (input.tunable) {
+        std::vector<SourceText> texts;
+        for (const Unit& unit : lowering.linker().units()) {
+            if (!unit.is_library) {
+                texts.emplace_back(*unit.context, unit.directory);
+            }
+        }
+        lowered.knobs = find_knobs(texts);
+    }
     return lowered;
 }
 

@@ -10,7 +10,7 @@ from harness import PROJECT, PlaitTest
 class Docs(PlaitTest):
     def test_the_reference_names_every_option(self):
         reference = (PROJECT / "docs/usage.md").read_text()
-        for command in ("check", "replay", "instrument"):
+        for command in ("check", "relax", "replay", "instrument"):
             text = self.plait(command, "--help")[1].split("Reductions")[0]
             options = re.findall(r"^  (-[a-z-]+)", text, re.MULTILINE)
             self.assertGreater(len(options), 3)

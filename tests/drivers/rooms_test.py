@@ -6,7 +6,7 @@ import unittest
 from harness import PROJECT
 
 # Each may include those before it.
-ROOMS = ["system", "explore", "findings", "report", "compile", "schedules", "cli"]
+ROOMS = ["system", "explore", "findings", "report", "compile", "orders", "schedules", "cli"]
 
 
 class Rooms(unittest.TestCase):

@@ -8,6 +8,7 @@ using clang::isa;
 
 void Aggregates::lower_into(const Lvalue& target, const Expr* expression) {
     expression = unwrapped(expression);
+    const auto within = function_.enter(expression);
     const auto into_target = [&](const Expr* inner) { lower_into(target, inner); };
     const auto copy_from = [&](Value source) {
         accesses_.move_to(

@@ -29,6 +29,7 @@ void CurrentFunction::move_to(clang::SourceLocation location, SiteKind kind, std
                                         kind, std::move(text)));
     Site& site = builder_.module().origins.back();
     site.in_system_header = is_in_system_header_;
+    site.expression = node_;
     if (const Expr* lvalue =
             kind == SiteKind::access && routes_ ? lvalues_.lookup(location) : nullptr) {
         site.operands = routes_->of_lvalue(lvalue);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <functional>
 #include <optional>
@@ -39,6 +40,10 @@ public:
     /// Sets the origin of the next instructions.
     void move_to(clang::SourceLocation location, SiteKind kind = SiteKind::other,
                  std::string text = {});
+    /// New origins belong to `node` for as long as the result lives.
+    [[nodiscard]] llvm::SaveAndRestore<const clang::Stmt*> enter(const clang::Stmt* node) {
+        return {node_, node};
+    }
     /// An access at the lvalue's position, until another one there is named, is to this memory.
     void name_memory(const clang::Expr* lvalue) { lvalues_[lvalue->getExprLoc()] = lvalue; }
     /// These tell reports about the operands of the next instructions.
@@ -63,6 +68,7 @@ private:
     std::optional<Routes> routes_;
     llvm::DenseMap<clang::SourceLocation, const clang::Expr*> lvalues_;
     bool is_in_system_header_;
+    const clang::Stmt* node_ = nullptr;
 };
 
 }  // namespace plait::frontend

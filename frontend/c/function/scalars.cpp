@@ -33,6 +33,7 @@ Value Scalars::lower(const Expr* expression) {
     if (expression->isGLValue() || isa<clang::MemberExpr>(expression)) {
         return accesses_.load(evaluator_.lvalue(expression));
     }
+    const auto within = function_.enter(expression);
     if (const auto* conversion = dyn_cast<clang::CastExpr>(expression)) {
         return cast(conversion);
     }

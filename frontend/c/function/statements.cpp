@@ -94,6 +94,7 @@ void Statements::full_condition(const Expr* expression, BlockId if_true, BlockId
 }
 
 void Statements::statement(const Stmt* statement) {
+    const auto within = function_.enter(statement);
     function_.move_to(statement->getBeginLoc());
     if (does_work(statement)) {
         builder_.probe(ProbeKind::statement);

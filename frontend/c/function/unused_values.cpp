@@ -8,6 +8,7 @@ using clang::QualType;
 
 void UnusedValues::discard(const Expr* expression) {
     expression = unwrapped(expression);
+    const auto within = function_.enter(expression);
     const QualType type = expression->getType();
     const auto* conversion = dyn_cast<clang::CastExpr>(expression);
     const auto* operation = dyn_cast<clang::BinaryOperator>(expression);

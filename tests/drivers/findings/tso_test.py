@@ -36,7 +36,7 @@ class StoreBuffers(PlaitTest):
                          f"reads {loaded}: 0 (overtakes the store to {stored})",
                          f"commits its store to {stored}", f"a.c:{line}: atomic_thread_fence"):
                 self.assertIn(part, bug["text"])
-            self.assertNotIn("store to own", bug["text"])
+            self.assertNotIn("store to own", bug["text"].split("To fix it")[0])
         self.check("verified", store_buffering(FENCE, FENCE), "--model", "tso")
 
     def test_a_replay_shows_the_same_overtakings(self):
