@@ -184,7 +184,8 @@ bool Interpreter::changes_nothing(const Thread& thread, const Execution& executi
         const bool is_mutex =
             Memory::object_of(event.location) == Memory::object_of(word_of(Domain::mutex, 0));
         if (is_mutex && !tries_locks_) {
-            if ((held[event.location] += event.value == 0 ? -1 : 1) < 0) {
+            held[event.location] += event.value == 0 ? -1 : 1;
+            if (held[event.location] < 0) {
                 return false;
             }
         } else if (!event.modifies || event.value != execution.events[number - 1].value) {
