@@ -27,6 +27,7 @@ add_library(plait_oracle STATIC
   rc11/strong_programs.cpp
   rc11/threads.cpp
   rc11/verdicts.cpp
+  rc11/weak_oracle.cpp
   rc11/weak_shapes.cpp
   shrinker.cpp
   state.cpp

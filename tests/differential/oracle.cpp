@@ -5,8 +5,7 @@
 
 #include "tests/differential/cycles.hpp"
 #include "tests/differential/machine.hpp"
-#include "tests/differential/rc11/enumerator.hpp"
-#include "tests/differential/rc11/strong_programs.hpp"
+#include "tests/differential/rc11/weak_oracle.hpp"
 
 namespace plait::differential {
 namespace {
@@ -78,25 +77,12 @@ private:
     StateGraph graph_;
 };
 
-std::optional<Truth> enumerate_weak(const Program& program, bool races, std::size_t limit) {
-    std::optional<Truth> truth = rc11::enumerate(program, races, limit);
-    if (truth || !rc11::is_strong(program)) {
-        return truth;
-    }
-    truth = enumerate(program, Model::sc, true, limit);
-    if (!truth || truth->arguable.contains("data-race") ||
-        (!races && truth->violations.contains("data-race"))) {
-        return std::nullopt;
-    }
-    return truth;
-}
-
 }  // namespace
 
 std::optional<Truth> enumerate(const Program& program, Model model, bool races,
                                std::size_t state_limit) {
     if (model == Model::rc11) {
-        return enumerate_weak(program, races, state_limit);
+        return rc11::truth_of(program, races, state_limit);
     }
     try {
         StateSpace space(program, model, races ? RaceRule::most_races : RaceRule::ignored,

@@ -54,8 +54,7 @@ struct Truth {
 };
 
 /// Visits every state. Gives nothing if there are more than `state_limit`, or if the program is
-/// ill-formed, as when it joins a thread twice. Under RC11 it builds execution graphs instead, or
-/// failing that visits the states of a program that has only its SC behaviours.
+/// ill-formed, as when it joins a thread twice. Under RC11 it is `rc11::truth_of`.
 std::optional<Truth> enumerate(const Program& program, Model model, bool races,
                                std::size_t state_limit = 30'000);
 

@@ -27,12 +27,12 @@ struct Prefix {
 /// lowest thread goes first, and one that is passed over must read from a later event.
 class Enumerator {
 public:
-    Enumerator(const Program& program, bool races, std::size_t limit, Flaw flaw)
+    Enumerator(const Program& program, bool races, Bounds bounds, Flaw flaw)
         : program_(program),
           flat_(flatten(program)),
-          interpreter_(program, flat_),
+          interpreter_(program, flat_, bounds.busy_laps),
           races_(races),
-          budget_(limit),
+          budget_(bounds.graphs),
           flaw_(flaw) {}
 
     Truth run() {
@@ -401,10 +401,9 @@ private:
 
 }  // namespace
 
-std::optional<Truth> enumerate(const Program& program, bool races, std::size_t graph_limit,
-                               Flaw flaw) {
+std::optional<Truth> enumerate(const Program& program, bool races, Bounds bounds, Flaw flaw) {
     try {
-        return Enumerator(program, races, graph_limit, flaw).run();
+        return Enumerator(program, races, bounds, flaw).run();
     } catch (const Unusable&) {
         return std::nullopt;
     }

@@ -224,6 +224,15 @@ private:
         switch (step.verb) {
             case Verb::spin_until: return {repeat(look, differs)};
             case Verb::poll: return {repeat(with_mutex(look), differs)};
+            case Verb::busy_poll: {
+                const Step lock{Verb::test_and_set, 'l', 1, 0, Order::acquire};
+                const Block unlock{store(variable_of(lock), constant(0), Order::release)};
+                return {repeat(write_loop(lock) + look + unlock, differs)};
+            }
+            case Verb::spin_toggling: {
+                const Register parity = result();
+                return {repeat(look + Block{assign(parity, is_zero(parity))}, differs)};
+            }
             case Verb::spin_while:
                 return {repeat(look, binary(Operator::equal, read(seen), value))};
             case Verb::test_and_set:

@@ -22,6 +22,8 @@ enum class Verb : char {
     spin_exchange = 'K',     // Kx01: compare and exchange until that succeeds
     increment = 'I',         // Ix1: add by a loop of compare and exchange
     poll = 'Q',              // Qx1: load under the mutex m until it is 1
+    busy_poll = 'H',         // Hx1: the same under a test-and-set lock
+    spin_toggling = 'J',     // Jx1: load until it is 1, and flip a local each time
 
     // On the mutexes m and n, the spinlock s, the rwlock as r or w, and the semaphore p.
     lock = 'L',
@@ -67,7 +69,7 @@ struct Litmus {
 Litmus parse_litmus(std::string_view text);
 
 /// Its outcome has what each load, addition, exchange, compare-and-exchange, `spin_while` and `get`
-/// has read, and whether each try succeeded, in the order of the text.
+/// has read, whether each try succeeded and each flipped local, in the order of the text.
 Program program_of(const Litmus& litmus);
 
 }  // namespace plait::differential::rc11

@@ -13,7 +13,7 @@
 namespace plait::differential::rc11 {
 namespace {
 
-Truth truth_of(std::string_view text, bool races = true) {
+Truth litmus_truth(std::string_view text, bool races = true) {
     return enumerate(program_of(parse_litmus(text)), races).value();
 }
 
@@ -28,7 +28,7 @@ std::vector<Trial> weak_trials(std::uint64_t last_seed, const Features& features
 
 TEST(Rc11, LitmusTests) {
     for (const Classic& classic : catalogue()) {
-        const Truth truth = truth_of(classic.text);
+        const Truth truth = litmus_truth(classic.text);
         std::set<std::string> behaviours = truth.violations;
         for (const Outcome& outcome : truth.outcomes) {
             behaviours.insert(fmt::to_string(fmt::join(outcome, "")));
@@ -43,16 +43,16 @@ TEST(Rc11, LitmusTests) {
 }
 
 TEST(Rc11, BuildsEachGraphOnce) {
-    EXPECT_EQ(truth_of("Wx1 Ry | Wy1 Rx").states, 4U);
-    EXPECT_EQ(truth_of("Rx Wy1 | Ry Wx1").states, 3U);
-    EXPECT_EQ(truth_of("Wx1 | Wx1 | Wx1 | Rx").states, 6U * 4U);
-    EXPECT_EQ(truth_of("Ax1 Ax1 | Ax1 Ax1").states, 6U);
-    EXPECT_EQ(truth_of("Wx1.sc | Rx.sc Ry.sc | Ry.sc Rx.sc | Wy1.sc").states, 15U);
+    EXPECT_EQ(litmus_truth("Wx1 Ry | Wy1 Rx").states, 4U);
+    EXPECT_EQ(litmus_truth("Rx Wy1 | Ry Wx1").states, 3U);
+    EXPECT_EQ(litmus_truth("Wx1 | Wx1 | Wx1 | Rx").states, 6U * 4U);
+    EXPECT_EQ(litmus_truth("Ax1 Ax1 | Ax1 Ax1").states, 6U);
+    EXPECT_EQ(litmus_truth("Wx1.sc | Rx.sc Ry.sc | Ry.sc Rx.sc | Wy1.sc").states, 15U);
 }
 
 TEST(Rc11, PlainAccessesAreCoherentButDoNotSynchronise) {
-    EXPECT_FALSE(truth_of("Wx1.na | Rx.na Rx.na", false).outcomes.contains({1, 0}));
-    EXPECT_TRUE(truth_of("Wx1 F.rel Wy1.na | Ry F.acq Rx", false).outcomes.contains({1, 0}));
+    EXPECT_FALSE(litmus_truth("Wx1.na | Rx.na Rx.na", false).outcomes.contains({1, 0}));
+    EXPECT_TRUE(litmus_truth("Wx1 F.rel Wy1.na | Ry F.acq Rx", false).outcomes.contains({1, 0}));
 }
 
 /// The state search shares only the meaning of a thread's own steps with the enumerator.
@@ -97,8 +97,7 @@ TEST(Rc11, ProgramsShowEachFlaw) {
     for (std::size_t flaw = 1; flaw < flaw_names.size(); ++flaw) {
         EXPECT_TRUE(std::ranges::any_of(trials, [&](const Trial& trial) {
             const Truth& right = trial.truth;
-            const auto wrong =
-                enumerate(trial.program, trial.races, 30'000, static_cast<Flaw>(flaw));
+            const auto wrong = enumerate(trial.program, trial.races, {}, static_cast<Flaw>(flaw));
             return wrong && (right.violations.empty()
                                  ? !wrong->violations.empty() || wrong->outcomes != right.outcomes
                                  : wrong->violations.empty());

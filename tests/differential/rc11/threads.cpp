@@ -23,8 +23,8 @@ bool is_jump(const Statement& statement) {
 
 }  // namespace
 
-Interpreter::Interpreter(const Program& program, const FlatCode& flat)
-    : program_(program), flat_(flat) {
+Interpreter::Interpreter(const Program& program, const FlatCode& flat, int most_busy_laps)
+    : program_(program), flat_(flat), most_busy_laps_(most_busy_laps) {
     for (const FlatThread& thread : flat.threads) {
         std::vector<bool>& tops = is_loop_top_.emplace_back(thread.code.size());
         for (int position = 0; const Statement& statement : thread.code) {
@@ -167,6 +167,10 @@ void Interpreter::note_lap(Thread& thread, const Execution& execution, int jump)
         if (!branches || !std::exchange(thread.has_spare_lap, false)) {
             thread.spins_from = before->first_event;
         }
+    } else if (jump != no_event && is_jump(code.code[jump - 1]) &&
+               ++thread.busy_laps > most_busy_laps_) {
+        // A loop that counts has its increment before the jump, and is never cut.
+        thread.state.status = Status::assumed_away;
     }
     *before = std::move(now);
 }

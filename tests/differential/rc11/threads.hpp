@@ -25,6 +25,8 @@ struct Thread {
     /// If it has stopped after a lap that changed nothing, that lap's first event.
     int spins_from = no_event;
     bool has_spare_lap = true;
+    /// How often it has gone round again after a lap that changed something.
+    int busy_laps = 0;
 
     bool can_run() const { return state.status == Status::running && spins_from == no_event; }
 };
@@ -32,7 +34,7 @@ struct Thread {
 /// Runs what a thread does between its events.
 class Interpreter {
 public:
-    Interpreter(const Program& program, const FlatCode& flat);
+    Interpreter(const Program& program, const FlatCode& flat, int most_busy_laps);
 
     const Statement& next_of(const Thread& thread) const;
     Value value_of(const Thread& thread, const Expression& expression) const;
@@ -54,6 +56,7 @@ private:
 
     const Program& program_;
     const FlatCode& flat_;
+    int most_busy_laps_;
     bool tries_locks_ = false;
     /// By thread and position.
     std::vector<std::vector<bool>> is_loop_top_;

@@ -12,7 +12,8 @@ constexpr std::size_t most_threads = 4;
 
 bool only_loads(Verb verb) {
     return verb == Verb::load || verb == Verb::spin_until || verb == Verb::spin_while ||
-           verb == Verb::poll || verb == Verb::get;
+           verb == Verb::poll || verb == Verb::busy_poll || verb == Verb::spin_toggling ||
+           verb == Verb::get;
 }
 
 bool only_stores(Verb verb) {
@@ -171,7 +172,10 @@ private:
             step.verb = dice_.pick({Verb::spin_until, Verb::spin_while, Verb::spin_while, Verb::add,
                                     Verb::compare_exchange, Verb::compare_exchange, Verb::poll});
             step.value = step.verb == Verb::spin_until || step.verb == Verb::poll ? 1 : 0;
-            if (step.verb == Verb::compare_exchange) {
+            if (dice_.chance(15)) {
+                step.verb = dice_.pick({Verb::busy_poll, Verb::spin_toggling});
+                step.value = 1;
+            } else if (step.verb == Verb::compare_exchange) {
                 step.value = dice_.pick({0, 1, 7});
                 step.desired = dice_.between(1, 3);
                 step.failure_order = dice_.chance(70) ? step.order : Order::relaxed;
