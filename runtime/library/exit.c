@@ -18,6 +18,7 @@ static void run_handlers(int status) {
 
 /* A destructor may register a handler, or call `exit` again, which skips the other destructors. */
 _Noreturn void exit(int status) {
+    DESTROY_THREAD_LOCALS();
     run_handlers(status);
     if (!__plait_cell_add((void*)&destructors_begun, PLAIT_IF_CLEAR, 1, 1, PLAIT_UNFENCED)) {
         __plait_run_destructors();

@@ -73,11 +73,13 @@ static inline _Bool is_seen_set(void* key, plait_word mask) {
 
 /* Storage can hold objects of several kinds in turn. Condition variables, rwlocks and private
  * futexes leave their hidden cell 0 when idle, and use their address as its key. The other kinds
- * each have a byte of the object's first word; bytes 4 and 5 are the keys of another futex. */
+ * each have a byte of the object's first word; bytes 4 and 5 are the keys of another futex, so
+ * only an object that fills the word may use them. */
 enum cell_kind {
     SHARED_FUTEX_CELL = 1,
     SEMAPHORE_CELL,
     BARRIER_CELL,
+    COMPLETION_CELL,
     DESTRUCTIONS_CELL = 6,
     ROBUSTNESS_CELL
 };

@@ -6,7 +6,9 @@
 typedef unsigned long size_t;
 typedef unsigned __int128 plait_word;
 
+#ifndef __cplusplus
 #define NULL ((void*)0)
+#endif
 
 /* ---- Ending ---- */
 
@@ -21,6 +23,10 @@ enum plait_violation {
 /* Messages are string literals. */
 _Noreturn void __plait_violation(enum plait_violation kind, const char* message);
 _Noreturn void __plait_refusal(const char* message);
+/* No step. Remembers where the thread is, for the next call. */
+void __plait_note_throw(void);
+/* A crash at that place. The message is followed by the demangled type, and a text if not empty. */
+_Noreturn void __plait_fail_at_throw(const char* message, const char* type, const char* text);
 /* Ends the program, once no other thread can move. */
 _Noreturn void __plait_exit(int status);
 /* Stops the thread for good; that is no deadlock. */
@@ -49,14 +55,20 @@ enum plait_block_flag {
     PLAIT_ZEROED = 1,
     PLAIT_NOT_FROM_MALLOC = 2,
     PLAIT_MAPPING = 4,
-    PLAIT_SHARED = 8
+    PLAIT_SHARED = 8,
+    /* The forms of C++'s `new`. */
+    PLAIT_FROM_NEW = 16,
+    PLAIT_ARRAY = 32,
+    PLAIT_OVER_ALIGNED = 64
 };
 
 /* Null only if the size is beyond the limit for one object. */
 void* __plait_allocate(size_t size, size_t alignment, int constant_flags);
 /* Checks that `block` is the start of a live heap block, and that the flags which made it agree
- * with these on PLAIT_NOT_FROM_MALLOC. */
+ * with these on PLAIT_NOT_FROM_MALLOC and the form of `new`. */
 void __plait_free(void* block, int constant_flags);
+/* Also checks the block's size, unless the one given is 0 or depends on the schedule. */
+void __plait_free_sized(void* block, int constant_flags, size_t size);
 /* For a block from malloc. No step: the caller must go on to access or free the block, which is
  * where a goal checks it. */
 size_t __plait_block_size(void* block);
@@ -147,6 +159,8 @@ void __plait_still_blocked(void* key);
 /* For a cell with one bit per thread id: clears any one set bit, if there is one; each is explored.
  * Returns the old value. */
 plait_word __plait_cell_clear_one(void* key, int order);
+/* Unlike a store of 0, it continues a release sequence. */
+void __plait_cell_clear_all(void* key, int order);
 /* Sets the lowest bit that is clear, if there is one. Returns the old value. */
 plait_word __plait_cell_set_lowest(void* key, int order);
 

@@ -1,5 +1,6 @@
 #include "thread.h"
 
+#include "exit.h"
 #include "robust_mutex.h"
 
 static void inherit(unsigned long child, enum thread_cell cell, plait_word mask) {
@@ -27,6 +28,7 @@ void __plait_spawn(thread_handle* handle, _Bool detached, void (*body)(void*, vo
 }
 
 _Noreturn void __plait_finish_thread(void* result) {
+    DESTROY_THREAD_LOCALS();
     unsigned long id = __plait_self();
     unsigned long run_destructors =
         __plait_cell_load(THREAD_CELL(id, DESTRUCTOR_CELL), PLAIT_UNFENCED);

@@ -30,6 +30,7 @@ add_library(plait_runtime SHARED
   store_buffer.cpp
   thread.cpp
   thread_natives.cpp
+  throw_natives.cpp
   tolerances.cpp
   value.cpp
   value_hooks.cpp)

@@ -119,6 +119,12 @@ plait_value __plait_native_cell_clear_one(plait_site site, unsigned, const plait
     return update(cell({site}, arguments[0], arguments[1]), {change}).pair();
 }
 
+plait_value __plait_native_cell_clear_all(plait_site site, unsigned, const plait_value* arguments) {
+    const auto change = [](const Value&) { return Change{Value(max_width, 0)}; };
+    update(cell({site}, arguments[0], arguments[1]), {change});
+    return {};
+}
+
 plait_value __plait_native_cell_set_lowest(plait_site site, unsigned,
                                            const plait_value* arguments) {
     const auto change = [](const Value& old) { return Change{old | (old + Bits{1})}; };

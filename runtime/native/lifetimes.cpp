@@ -1,8 +1,11 @@
 #include "runtime/native/lifetimes.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <string>
 
 #include "runtime/native/debugging.hpp"
 #include "runtime/native/ending.hpp"
@@ -18,6 +21,10 @@ constexpr Bits zeroed_block = 1;
 constexpr Bits not_from_malloc = 2;
 constexpr Bits mapping_block = 4;
 constexpr Bits shared_block = 8;
+constexpr Bits from_new = 16;
+constexpr Bits array_form = 32;
+constexpr Bits over_aligned = 64;
+constexpr Bits maker_flags = not_from_malloc | from_new | array_form | over_aligned;
 
 Object& make_object(ObjectKind kind, SiteId site, PointKey key, std::uint64_t size,
                     std::uint64_t alignment, bool zeroed) {
@@ -86,21 +93,44 @@ auto find_local(const Value& address) {
     return std::find_if(locals.rbegin(), locals.rend(), is_there).base() - 1;
 }
 
-bool starts_heap_block(Address address, bool from_malloc) {
+/// What a call that frees a block takes it for.
+struct ExpectedBlock {
+    Bits maker = 0;
+    /// 0 for any.
+    std::uint64_t size = 0;
+};
+
+/// Why the address is not that of such a block, or nothing if it is.
+std::string misfit(Address address, ExpectedBlock expected) {
     const Object* object = machine->objects.near(address);
-    return object != nullptr && object->record.kind == ObjectKind::heap &&
-           object->record.address == address && object->from_malloc == from_malloc;
+    if (object == nullptr || object->record.kind != ObjectKind::heap ||
+        object->record.address != address) {
+        return "freeing a pointer that is not the start of a heap block";
+    }
+    if (object->maker != expected.maker) {
+        const auto name = [](Bits maker, std::string_view in_c, std::string_view in_cxx) {
+            return fmt::format("{}{}{}", (maker & over_aligned) != 0 ? "over-aligned " : "",
+                               (maker & from_new) != 0 ? in_cxx : in_c,
+                               (maker & array_form) != 0 ? "[]" : "");
+        };
+        return object->maker == not_from_malloc
+                   ? "freeing memory that mmap or alloca gave"
+                   : fmt::format("{} of a block that {} made",
+                                 name(expected.maker, "free", "delete"),
+                                 name(object->maker, "malloc", "new"));
+    }
+    if (expected.size != 0 && expected.size != object->record.size) {
+        return fmt::format("delete of {} bytes, but new made {}: is a virtual destructor missing?",
+                           expected.size, object->record.size);
+    }
+    return {};
 }
 
 /// If the block is not alive, the thread has failed.
-Object& heap_block(SiteId site, Address address, bool from_malloc) {
+Object& heap_block(SiteId site, Address address, ExpectedBlock expected) {
     Object* object = machine->objects.near(address);
-    if (!starts_heap_block(address, from_malloc)) {
-        fail(ViolationKind::invalid_access, site,
-             starts_heap_block(address, false)
-                 ? "freeing memory that mmap or alloca gave"
-                 : "freeing a pointer that is not the start of a heap block",
-             address);
+    if (const std::string reason = misfit(address, expected); !reason.empty()) {
+        fail(ViolationKind::invalid_access, site, reason, address);
     }
     if (!object->alive()) {
         fail_with_event(ViolationKind::double_free, site,
@@ -110,6 +140,14 @@ Object& heap_block(SiteId site, Address address, bool from_malloc) {
         object->list(machine->recorder);
     }
     return *object;
+}
+
+void free_block(SiteId site, const Value& address, ExpectedBlock expected) {
+    if (machine->screened_sites.contains(site)) {
+        screen_address({site}, address, misfit(address.address(), expected).empty());
+    }
+    await_step(site);
+    free_object({site}, address, heap_block(site, address.address(), expected));
 }
 
 }  // namespace
@@ -221,7 +259,7 @@ plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value
         }
         Object& object = make_owned(ObjectKind::heap, site, size, std::bit_ceil(alignment),
                                     (arguments[2].bits & zeroed_block) != 0);
-        object.from_malloc = (arguments[2].bits & not_from_malloc) == 0;
+        object.maker = static_cast<std::uint8_t>(arguments[2].bits & maker_flags);
         if (is_mapping) {
             object.make_mapping((arguments[2].bits & shared_block) != 0);
         }
@@ -244,21 +282,21 @@ plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value
 }
 
 plait_value __plait_native_free(plait_site site, unsigned, const plait_value* arguments) {
-    const Value address = as_address(arguments[0]);
-    const bool from_malloc = (arguments[1].bits & not_from_malloc) == 0;
-    if (machine->screened_sites.contains(site)) {
-        screen_address({site}, address, starts_heap_block(address.address(), from_malloc));
-    }
-    await_step(site);
-    free_object({site}, address, heap_block(site, address.address(), from_malloc));
+    free_block(site, as_address(arguments[0]), {arguments[1].bits & maker_flags});
+    return {};
+}
+
+/// Only a new address is a goal, so a size with a term could be wrong in no run but another.
+plait_value __plait_native_free_sized(plait_site site, unsigned, const plait_value* arguments) {
+    const auto size = static_cast<std::uint64_t>(arguments[2].term == 0 ? arguments[2].bits : 0);
+    free_block(site, as_address(arguments[0]), {arguments[1].bits & maker_flags, size});
     return {};
 }
 
 plait_value __plait_native_block_size(plait_site site, unsigned, const plait_value* arguments) {
     return with_constant(site, as_address(arguments[0]),
                          [site](Address address) {
-                             return Value(address_width,
-                                          heap_block(site, address, true).record.size);
+                             return Value(address_width, heap_block(site, address, {}).record.size);
                          })
         .pair();
 }

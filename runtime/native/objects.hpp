@@ -26,8 +26,8 @@ public:
     ObjectRecord record{};
     /// Its owner's clock when a local or heap block began; 0 for other objects.
     std::uint64_t born = 0;
-    /// False for the heap blocks that stand for mappings and for `alloca`'s memory.
-    bool from_malloc = false;
+    /// What made a heap block, in the library's flags: 0 for `malloc`.
+    std::uint8_t maker = 0;
     bool is_shared = false;
 
     /// False if there is no memory for it.

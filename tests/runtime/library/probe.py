@@ -57,7 +57,7 @@ def coverage(options, folder):
     succeed(options.cc, *FLAGS, "-c", *options.probes, cwd=folder)
     probed = succeed("nm", "--undefined-only", "--format=just-symbols", *folder.glob("*.o")).split()
     homes = dict(line.split() for line in options.index.read_text().splitlines())
-    unprobed = homes.keys() - probed
+    unprobed = {name for name, home in homes.items() if home.endswith(".c")} - set(probed)
     excused = set()
     for line in options.unprobed.read_text().splitlines():
         if line.startswith("#"):

@@ -1,0 +1,3 @@
+#pragma once
+
+#define FRIEND_TEST(suite, name) friend class suite##_##name##_Test

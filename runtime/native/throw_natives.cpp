@@ -1,0 +1,53 @@
+#include <cxxabi.h>
+#include <fmt/format.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/native/ending.hpp"
+#include "runtime/native/lifetimes.hpp"
+#include "runtime/native/machine.hpp"
+
+/// An exception turns out to be fatal only once its frames are gone, but is reported where it
+/// began.
+namespace plait::runtime {
+
+namespace {
+
+struct Throw {
+    std::vector<Frame> frames;
+    SiteId site = 0;
+};
+
+std::map<ThreadId, Throw> latest_throws;
+
+}  // namespace
+
+extern "C" {
+
+plait_value __plait_native_note_throw(plait_site site, unsigned, const plait_value*) {
+    const Thread& thread = current_thread();
+    latest_throws[thread.id] = {thread.frames, site};
+    return {};
+}
+
+plait_value __plait_native_fail_at_throw(plait_site site, unsigned, const plait_value* arguments) {
+    const char* mangled = constant_text(arguments[1]).data();
+    const char* type = abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr);
+    const std::string_view text = constant_text(arguments[2]);
+    const std::string message =
+        fmt::format("{} of type {}{}{}", constant_text(arguments[0]),
+                    type != nullptr ? type : mangled, text.empty() ? "" : ": ", text);
+    Thread& thread = current_thread();
+    Throw& latest = latest_throws.at(thread.id);
+    thread.frames.swap(latest.frames);
+    fail_with_event(ViolationKind::crash, latest.site, message);
+    // The run goes past it, and the thread stops where it really is.
+    thread.frames.swap(latest.frames);
+    fail(ViolationKind::crash, site, message);
+}
+
+}  // extern "C"
+
+}  // namespace plait::runtime
