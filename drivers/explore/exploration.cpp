@@ -101,9 +101,8 @@ private:
         if (options_.on_problem) {
             options_.on_problem(print(problem));
         }
-        for (const runtime::SiteId site :
-             std::set(problem.bounds_to_raise.begin(), problem.bounds_to_raise.end())) {
-            log_.raise_bound(site);
+        for (const auto& [site, reached] : problem.bounds_to_raise) {
+            log_.raise_bound(site, reached);
         }
         // A few iterations are nothing to blame.
         constexpr std::uint64_t many_iterations = 4;

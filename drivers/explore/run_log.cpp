@@ -153,7 +153,7 @@ bool RunLog::give_up_cycles() {
     return true;
 }
 
-void RunLog::raise_bound(runtime::SiteId site) {
+void RunLog::raise_bound(runtime::SiteId site, std::uint64_t reached) {
     constexpr std::uint64_t factor = 8;
     if (cut_sites_.erase(site) == 0) {
         return;
@@ -163,8 +163,10 @@ void RunLog::raise_bound(runtime::SiteId site) {
     if (raised == bounds.end()) {
         raised = bounds.insert(raised, {site, options_.settings.unroll + 1});
     }
-    raised->bound =
-        static_cast<std::uint32_t>(std::min<std::uint64_t>(factor * raised->bound, ~0U));
+    // A loop may have gone far beyond its bound during the set-up.
+    const std::uint64_t bound =
+        std::max(factor * raised->bound, reached + options_.settings.unroll + 1);
+    raised->bound = static_cast<std::uint32_t>(std::min<std::uint64_t>(bound, ~0U));
 }
 
 }  // namespace plait::drivers

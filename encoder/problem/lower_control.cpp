@@ -130,7 +130,10 @@ void Lowering::follow(Path path, std::uint64_t direction) {
             return;
         }
         bounds_.note_raise(*edge->cut);
-        problem_.bounds_to_raise.push_back(edge->cut->site);
+        std::uint64_t& reached = problem_.bounds_to_raise[edge->cut->site];
+        if (edge->cut->reason == runtime::CutReason::loop) {
+            reached = std::max(reached, graph_.context(edge->cut->context).index);
+        }
     }
     writer_.end_in_goal(std::move(path), {GoalKind::branch, node_, direction});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <set>
 #include <vector>
@@ -282,8 +283,9 @@ struct Problem {
 
     /// Where runs were stopped by a bound that has to stand.
     std::vector<runtime::Cut> bounds = {};
-    /// Loops and recursions that were cut although no schedule changes their length.
-    std::vector<runtime::SiteId> bounds_to_raise = {};
+    /// Loops and recursions that were cut although no schedule changes their length, each with
+    /// the furthest iteration at which that was.
+    std::map<runtime::SiteId, std::uint64_t> bounds_to_raise = {};
     /// Loops in which runs have waited, and yet changed something.
     std::set<runtime::SiteId> busy_waits = {};
     /// Of the loops that the schedule ends, the iteration with the highest number; or 0.

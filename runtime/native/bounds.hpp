@@ -22,11 +22,13 @@ inline bool exceeds_step_limits(const Thread& thread) {
                                  machine->recorder.area().events.size > limits::run_events));
 }
 
+void reach_step_limit(Thread& thread, SiteId site);
+
 /// Counts one iteration or call against the step limits.
 inline void count_step(Thread& thread, SiteId site) {
     ++thread.iterations;
     if (exceeds_step_limits(thread)) {
-        cut(site, CutReason::step_limit);
+        reach_step_limit(thread, site);
     }
 }
 
