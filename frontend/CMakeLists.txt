@@ -94,6 +94,7 @@ add_library(plait_frontend STATIC
   instrument.cpp
   native_build.cpp
   orders/find_knobs.cpp
+  orders/operations.cpp
   orders/rewrites.cpp
   orders/source_text.cpp
   parser.cpp)

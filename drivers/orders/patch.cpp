@@ -200,9 +200,9 @@ OrderChange change_of(const Knob& knob, MemoryOrder order,
                        location_of(knob), operation_of(knob), std::string(name_of(knob.order)),
                        std::string(name_of(order))};
     // A header's function has a copy in each file that includes it.
-    std::map<std::tuple<std::string, unsigned, unsigned>, std::pair<Location, bool>> places;
+    std::map<frontend::SourcePosition, std::pair<Location, bool>> places;
     for (const frontend::KnobUse& use : knob.uses) {
-        auto& [location, is_reached] = places[{use.site.file, use.site.line, use.site.column}];
+        auto& [location, is_reached] = places[position_of(use.site)];
         location = location_of(use);
         is_reached |= was_reached(use);
     }

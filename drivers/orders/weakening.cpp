@@ -137,10 +137,10 @@ private:
         for (const KnobUse& use : trials_.knobs().others) {
             if (was_reached(use)) {
                 weakening.unpatchable.push_back(
-                    {location_of(use),
-                     use.site.is_volatile
-                         ? "a volatile access has no order to write"
-                         : "a __sync builtin, an intrinsic or assembly has no order to write"});
+                    {location_of(use), use.site.is_volatile
+                                           ? "a volatile access has no order to write"
+                                           : "no order is written here, as in a __sync builtin, "
+                                             "assembly or a library's code"});
             }
         }
         for (std::vector<StackedNote>* notes : {&weakening.unreached, &weakening.unpatchable}) {

@@ -1,8 +1,14 @@
 #include "frontend/orders/find_knobs.hpp"
 
+#include <clang/AST/DeclFriend.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "frontend/c/probes.hpp"
@@ -13,12 +19,10 @@ namespace plait::frontend {
 namespace {
 
 using clang::dyn_cast;
-using clang::dyn_cast_or_null;
 using clang::Expr;
 using clang::FunctionDecl;
 using clang::isa;
 using clang::Stmt;
-using llvm::StringRef;
 using runtime::MemoryOrder;
 
 /// A node of a syntax tree, with what it takes to rewrite it.
@@ -33,9 +37,13 @@ struct Node {
 using Parameter = std::tuple<const void*, std::string, unsigned>;
 
 Parameter parameter_of(const FunctionDecl* function, unsigned index) {
-    return function->isExternallyVisible() && function->isExternC()
-               ? Parameter{nullptr, function->getNameAsString(), index}
-               : Parameter{function->getCanonicalDecl(), "", index};
+    if (!function->isExternallyVisible()) {
+        return {function->getCanonicalDecl(), "", index};
+    }
+    return {nullptr,
+            function->getQualifiedNameAsString() +
+                (function->isExternC() ? "" : function->getType().getCanonicalType().getAsString()),
+            index};
 }
 
 std::optional<MemoryOrder> constant_order(const Expr* argument, const clang::ASTContext& context) {
@@ -58,20 +66,6 @@ std::string operation_text(OrderRole role, const std::string& object) {
         case OrderRole::fence: break;
     }
     return "the fence";
-}
-
-std::string pointee_text(const Expr* pointer, const clang::ASTContext& context) {
-    pointer = pointer->IgnoreParenImpCasts();
-    const auto* address = dyn_cast<clang::UnaryOperator>(pointer);
-    if (address == nullptr || address->getOpcode() != clang::UO_AddrOf) {
-        return "*" + spelling(pointer, context);
-    }
-    const Expr* object = address->getSubExpr()->IgnoreParens();
-    // Clang's header reaches into an `atomic_flag`.
-    const auto* member = dyn_cast<clang::MemberExpr>(object);
-    return member != nullptr && member->getMemberDecl()->getNameAsString() == "_Value"
-               ? pointee_text(member->getBase(), context)
-               : spelling(object, context);
 }
 
 /// Whether the statement may touch memory that another thread has.
@@ -103,6 +97,9 @@ bool uses_value_of(const Node& node, const Stmt* child) {
     if (const auto* loop = dyn_cast<clang::WhileStmt>(parent)) {
         return child != loop->getBody();
     }
+    if (const auto* loop = dyn_cast<clang::CXXForRangeStmt>(parent)) {
+        return child != loop->getBody();
+    }
     if (const auto* loop = dyn_cast<clang::DoStmt>(parent)) {
         return child != loop->getBody();
     }
@@ -119,13 +116,31 @@ bool uses_value_of(const Node& node, const Stmt* child) {
 
 class KnobFinder {
 public:
-    void walk_unit(const SourceText& text) {
-        for (const clang::Decl* declaration : text.context().getTranslationUnitDecl()->decls()) {
-            if (const auto* function = dyn_cast<FunctionDecl>(declaration);
-                function != nullptr && function->doesThisDeclarationHaveABody()) {
-                const Stmt* body = function->getBody();
-                walk({&text, function, body, {body, false, 1}});
+    /// Templates count by their instantiations. A lambda is a member of a class in its function.
+    void walk_declaration(const SourceText& text, const clang::Decl* declaration) {
+        const clang::ASTContext& context = text.context();
+        if (declaration == nullptr || !walked_.insert(declaration).second ||
+            (context.getLangOpts().CPlusPlus &&
+             context.getSourceManager().isInSystemHeader(declaration->getLocation()))) {
+            return;
+        }
+        const auto walk_all = [&](const auto& declarations) {
+            for (const clang::Decl* inner : declarations) {
+                walk_declaration(text, inner);
             }
+        };
+        const auto* scope = dyn_cast<clang::DeclContext>(declaration);
+        if (const auto* functions = dyn_cast<clang::FunctionTemplateDecl>(declaration)) {
+            walk_all(functions->specializations());
+        } else if (const auto* classes = dyn_cast<clang::ClassTemplateDecl>(declaration)) {
+            walk_all(classes->specializations());
+        } else if (const auto* friendship = dyn_cast<clang::FriendDecl>(declaration)) {
+            walk_declaration(text, friendship->getFriendDecl());
+        } else if (scope != nullptr && !scope->isDependentContext()) {
+            if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
+                walk_function(text, function);
+            }
+            walk_all(scope->decls());
         }
     }
 
@@ -149,9 +164,22 @@ private:
     /// The file, line and column, and what tells apart the knobs that begin there.
     using Place = std::tuple<std::string, unsigned, unsigned, std::size_t, std::string>;
 
+    void walk_function(const SourceText& text, const FunctionDecl* function) {
+        const Stmt* body = function->doesThisDeclarationHaveABody() ? function->getBody() : nullptr;
+        if (body == nullptr) {
+            return;
+        }
+        if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(function)) {
+            for (const clang::CXXCtorInitializer* initialiser : constructor->inits()) {
+                walk({&text, function, initialiser->getInit(), {body, true, 1}});
+            }
+        }
+        walk({&text, function, body, {body, false, 1}});
+    }
+
     void walk(const Node& node) {
         const Stmt* statement = node.statement;
-        if (isa<clang::UnaryExprOrTypeTraitExpr>(statement)) {
+        if (isa<clang::UnaryExprOrTypeTraitExpr, clang::CXXNoexceptExpr>(statement)) {
             return;
         }
         if (const auto* expression = dyn_cast<Expr>(statement)) {
@@ -159,8 +187,10 @@ private:
         }
         const auto* selection = dyn_cast<clang::GenericSelectionExpr>(statement);
         const auto* choice = dyn_cast<clang::ChooseExpr>(statement);
+        const auto* lambda = dyn_cast<clang::LambdaExpr>(statement);
         for (const Stmt* child : statement->children()) {
-            if (child == nullptr || (selection != nullptr && child != selection->getResultExpr()) ||
+            if (child == nullptr || (lambda != nullptr && child == lambda->getBody()) ||
+                (selection != nullptr && child != selection->getResultExpr()) ||
                 (choice != nullptr && child != choice->getChosenSubExpr())) {
                 continue;
             }
@@ -179,20 +209,18 @@ private:
     }
 
     void visit(const Node& node, const Expr* expression) {
-        const auto* cast = dyn_cast<clang::ImplicitCastExpr>(expression);
-        const auto* binary = dyn_cast<clang::BinaryOperator>(expression);
-        const auto* unary = dyn_cast<clang::UnaryOperator>(expression);
-        if (const auto* atomic = dyn_cast<clang::AtomicExpr>(expression)) {
-            visit_atomic(node, atomic);
-        } else if (const auto* call = dyn_cast<clang::CallExpr>(expression)) {
-            visit_call(node, call);
-        } else if (cast != nullptr && cast->getCastKind() == clang::CK_LValueToRValue) {
-            visit_operator(node, cast->getSubExpr(), OrderRole::load);
-        } else if (binary != nullptr && binary->isAssignmentOp()) {
-            visit_operator(node, binary->getLHS(),
-                           binary->isCompoundAssignmentOp() ? OrderRole::update : OrderRole::store);
-        } else if (unary != nullptr && unary->isIncrementDecrementOp()) {
-            visit_operator(node, unary->getSubExpr(), OrderRole::update);
+        const clang::ASTContext& context = node.text->context();
+        const auto* call = dyn_cast<clang::CallExpr>(expression);
+        if (const std::optional<AtomicOperator> access = atomic_operator(expression)) {
+            const std::string name = spelling(access->object->IgnoreParens(), context);
+            add({.order = MemoryOrder::seq_cst,
+                 .rewrite = rewrite_operator(*node.text, expression, *access, node.around),
+                 .uses = {use_at(node, access->role, operation_text(access->role, name))}});
+        } else if (const std::optional<AtomicCall> atomic = atomic_call(expression, context)) {
+            visit_call(node, *atomic);
+        } else if (call != nullptr && call->getDirectCallee() != nullptr &&
+                   !isa<clang::CXXOperatorCallExpr>(call)) {
+            calls_.push_back(node);
         }
     }
 
@@ -205,51 +233,25 @@ private:
                 role};
     }
 
-    void visit_operator(const Node& node, const Expr* object, OrderRole role) {
-        if (object->getType()->isAtomicType()) {
-            const std::string name = spelling(object->IgnoreParens(), node.text->context());
-            add({.order = MemoryOrder::seq_cst,
-                 .rewrite = rewrite_operator(*node.text, clang::cast<Expr>(node.statement), object,
-                                             node.around),
-                 .uses = {use_at(node, role, operation_text(role, name))}});
-        }
-    }
-
-    void visit_atomic(const Node& node, const clang::AtomicExpr* atomic) {
-        const StringRef name = atomic->getOpAsString();
-        if (name.ends_with("_init")) {
-            return;
-        }
-        const std::string object = pointee_text(atomic->getPtr(), node.text->context());
-        const auto take = [&](const Expr* argument, OrderRole role) {
-            return take_order(node, argument, {use_at(node, role, operation_text(role, object))});
+    void visit_call(const Node& node, const AtomicCall& call) {
+        const bool has_two =
+            call.is_exchange && (call.order == nullptr || call.failure_order != nullptr);
+        const auto take = [&](const Expr* argument, OrderRole role) -> std::optional<Place> {
+            KnobUse use = use_at(node, role, operation_text(role, call.object));
+            use.decides_failure = call.is_exchange && !has_two;
+            if (argument != nullptr) {
+                return take_order(node, argument, {use});
+            }
+            return add({.order = MemoryOrder::seq_cst,
+                        .rewrite = rewrite_call(*node.text, clang::cast<Expr>(node.statement), role,
+                                                node.around),
+                        .uses = {use}});
         };
-        const std::optional<Place> success =
-            take(atomic->getOrder(), name.contains("_load")    ? OrderRole::load
-                                     : name.contains("_store") ? OrderRole::store
-                                                               : OrderRole::update);
+        const std::optional<Place> success = take(call.order, call.role);
         const std::optional<Place> failure =
-            atomic->isCmpXChg() ? take(atomic->getOrderFail(), OrderRole::failure) : std::nullopt;
+            has_two ? take(call.failure_order, OrderRole::failure) : std::nullopt;
         if (success && failure) {
             exchanges_.emplace_back(*success, *failure);
-        }
-    }
-
-    void visit_call(const Node& node, const clang::CallExpr* call) {
-        const FunctionDecl* callee = call->getDirectCallee();
-        if (callee == nullptr || call->getNumArgs() == 0) {
-            return;
-        }
-        const std::string name = callee->getNameAsString();
-        const Expr* last = call->getArg(call->getNumArgs() - 1);
-        if (name == "__atomic_thread_fence" || name == "__c11_atomic_thread_fence") {
-            take_order(node, last, {use_at(node, OrderRole::fence, "the fence")});
-        } else if (name == "__atomic_clear" || name == "__atomic_test_and_set") {
-            const OrderRole role = name == "__atomic_clear" ? OrderRole::store : OrderRole::update;
-            const std::string object = pointee_text(call->getArg(0), node.text->context());
-            take_order(node, last, {use_at(node, role, operation_text(role, object))});
-        } else if (callee->getBuiltinID() == 0) {
-            calls_.push_back(node);
         }
     }
 
@@ -260,11 +262,13 @@ private:
         if (const auto* parameter =
                 name != nullptr ? dyn_cast<clang::ParmVarDecl>(name->getDecl()) : nullptr) {
             std::vector<KnobUse>& reached =
-                passed_on_[parameter_of(node.function, parameter->getFunctionScopeIndex())];
+                passed_on_[parameter_of(clang::cast<FunctionDecl>(parameter->getDeclContext()),
+                                        parameter->getFunctionScopeIndex())];
             for (KnobUse& use : uses) {
                 use.is_indirect = true;
                 if (use.argument == 0 && llvm::none_of(reached, [&](const KnobUse& known) {
                         return known.site.expression == use.site.expression &&
+                               position_of(known.site) == position_of(use.site) &&
                                known.role == use.role;
                     })) {
                     reached.push_back(use);
@@ -332,6 +336,12 @@ private:
     }
 
     void add_vacancy(const Node& node) {
+        // C++ has a probe for each line, and not for each statement.
+        if (const std::optional<TextSpan> start = node.text->start_of(node.statement);
+            node.text->context().getLangOpts().CPlusPlus &&
+            !(start && node.text->line_before(*start).trim().empty())) {
+            return;
+        }
         KnobUse use{node.text->site_of(node.statement, node.statement->getBeginLoc(), node.function,
                                        "the fence"),
                     OrderRole::fence};
@@ -365,6 +375,7 @@ private:
         return place;
     }
 
+    std::set<const clang::Decl*> walked_;
     std::map<Place, Knob> knobs_;
     /// The success and the failure of each compare-and-swap.
     std::vector<std::pair<Place, Place>> exchanges_;
@@ -379,7 +390,7 @@ private:
 Knobs find_knobs(const std::vector<SourceText>& units) {
     KnobFinder finder;
     for (const SourceText& unit : units) {
-        finder.walk_unit(unit);
+        finder.walk_declaration(unit, unit.context().getTranslationUnitDecl());
     }
     return std::move(finder).finish();
 }

@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "frontend/site.hpp"
@@ -61,9 +62,17 @@ struct KnobUse {
     bool is_indirect = false;
     /// It is a fence that does not run as the source stands: `site` is the statement after it.
     bool is_vacant = false;
+    /// It is a compare-and-swap with one order, of which a failure keeps all but the release.
+    bool decides_failure = false;
     /// A run has reached it if it has passed one of these.
     std::vector<unsigned> probes = {};
 };
+
+using SourcePosition = std::tuple<std::string, unsigned, unsigned>;
+
+inline SourcePosition position_of(const Site& site) {
+    return {site.file, site.line, site.column};
+}
 
 struct Knob {
     /// As the source has it; relaxed where there is no fence yet.

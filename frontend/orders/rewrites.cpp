@@ -1,5 +1,6 @@
 #include "frontend/orders/rewrites.hpp"
 
+#include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <array>
@@ -52,52 +53,42 @@ std::optional<Splice> in_same_words(const SourceText& text, const TextSpan& span
     return std::nullopt;
 }
 
-/// From `atomic_load(p)` to `atomic_load_explicit(p, order)`.
-std::optional<Rewrite> with_explicit_order(const SourceText& text, const Expr* operation,
-                                           OrderRole role, int depth) {
-    const std::optional<clang::SourceRange> call = text.macro_call_around(operation->getBeginLoc());
+/// Gives a call one more argument.
+Splice last_argument(const SourceText& text, const TextSpan& bracket, bool is_first, int rank) {
+    return {bracket.begin,
+            0,
+            (is_first ? "" : ", ") + standard_prefix(text),
+            Splice::Name::lower_case,
+            "",
+            rank};
+}
+
+/// From `atomic_load(p)` to `atomic_load_explicit(p, order)`. `call` is from the name to the `)`.
+Rewrite with_explicit_order(const SourceText& text, std::optional<clang::SourceRange> call,
+                            OrderRole role, int depth) {
     const std::optional<TextSpan> name = call ? text.span_of(call->getBegin()) : std::nullopt;
     const std::optional<TextSpan> end = call ? text.span_of(call->getEnd()) : std::nullopt;
     if (!name || !end || name->file != end->file || text.text_of(*end) != ")" ||
         !text.text_of(*name).starts_with("atomic_") ||
         !text.mentions(text.text_of(*name).str() + "_explicit")) {
-        return std::nullopt;
+        return {.obstacle = "its order is written in a system header"};
     }
-    Rewrite rewrite =
-        text.rewrite_at(*name, {{end->begin, 0, ", memory_order_", Splice::Name::lower_case, "",
-                                 -2 * depth + (role == OrderRole::failure ? 1 : 0)},
-                                {name->end, 0, "_explicit"}});
+    Rewrite rewrite = text.rewrite_at(
+        *name, {last_argument(text, *end, false, -2 * depth + (role == OrderRole::failure ? 1 : 0)),
+                {name->end, 0, "_explicit"}});
     rewrite.is_implicit = true;
     return rewrite;
 }
 
-/// The function of <stdatomic.h> that does the same, without `_explicit`; empty if there is none.
-StringRef function_for(const Expr* operation, clang::QualType type) {
-    const auto* binary = dyn_cast<clang::BinaryOperator>(operation);
-    const auto* unary = dyn_cast<clang::UnaryOperator>(operation);
-    if (binary == nullptr && unary == nullptr) {
-        return "atomic_load";
+Rewrite in_place_of_default(const SourceText& text, const clang::CallExpr* call,
+                            const Expr* argument, int depth) {
+    const auto first = llvm::find_if(call->arguments(), llvm::IsaPred<clang::CXXDefaultArgExpr>);
+    const std::optional<TextSpan> end = text.span_of(call->getRParenLoc());
+    if (!end || *first != argument || !argument->getType()->isEnumeralType()) {
+        return {.obstacle = "its order is a default argument"};
     }
-    if (binary != nullptr && binary->getOpcode() == clang::BO_Assign) {
-        return "atomic_store";
-    }
-    // GCC's functions do not scale what they add to a pointer.
-    if (!type->isIntegerType() || type->isBooleanType() ||
-        (binary != nullptr && !binary->getRHS()->IgnoreImpCasts()->getType()->isIntegerType() &&
-         !binary->getRHS()->getType()->isIntegerType())) {
-        return "";
-    }
-    if (unary != nullptr) {
-        return unary->isIncrementOp() ? "atomic_fetch_add" : "atomic_fetch_sub";
-    }
-    switch (binary->getOpcode()) {
-        case clang::BO_AddAssign: return "atomic_fetch_add";
-        case clang::BO_SubAssign: return "atomic_fetch_sub";
-        case clang::BO_AndAssign: return "atomic_fetch_and";
-        case clang::BO_OrAssign: return "atomic_fetch_or";
-        case clang::BO_XorAssign: return "atomic_fetch_xor";
-        default: return "";
-    }
+    return text.rewrite_at(*end,
+                           {last_argument(text, *end, argument == call->getArg(0), -2 * depth)});
 }
 
 /// A macro of the user's may also assign its argument, or take its address.
@@ -117,6 +108,10 @@ bool is_argument_of_users_macro(const SourceText& text, const Expr* load,
 
 Rewrite rewrite_argument(const SourceText& text, const Expr* operation, const Expr* argument,
                          MemoryOrder order, OrderRole role, const Surroundings& around) {
+    if (clang::isa<clang::CXXDefaultArgExpr>(argument)) {
+        return in_place_of_default(text, clang::cast<clang::CallExpr>(operation), argument,
+                                   around.depth);
+    }
     const Expr* bare = argument->IgnoreParenCasts();
     const std::optional<TextSpan> span = text.span_of(bare->getSourceRange());
     if (!span || text.text_of(*span).contains("##")) {
@@ -127,8 +122,8 @@ Rewrite rewrite_argument(const SourceText& text, const Expr* operation, const Ex
                       : Rewrite{.obstacle = "a macro puts its order together"};
     }
     if (!text.is_users(*span)) {
-        return with_explicit_order(text, operation, role, around.depth)
-            .value_or(text.rewrite_at(*span, {}));
+        return with_explicit_order(text, text.macro_call_around(operation->getBeginLoc()), role,
+                                   around.depth);
     }
     const bool is_standard = argument->IgnoreParenImpCasts()->getType()->isEnumeralType() ||
                              !text.context().getLangOpts().CPlusPlus;
@@ -138,54 +133,69 @@ Rewrite rewrite_argument(const SourceText& text, const Expr* operation, const Ex
     return text.rewrite_at(*span, {in_same_words(text, *span, order, true).value_or(plain)});
 }
 
-Rewrite rewrite_operator(const SourceText& text, const Expr* operation, const Expr* object,
-                         const Surroundings& around) {
-    const clang::ASTContext& context = text.context();
-    const clang::QualType type = object->getType().getAtomicUnqualifiedType();
-    const auto* binary = dyn_cast<clang::BinaryOperator>(operation);
-    const auto* unary = dyn_cast<clang::UnaryOperator>(operation);
+Rewrite rewrite_call(const SourceText& text, const Expr* call, OrderRole role,
+                     const Surroundings& around) {
+    const auto* invocation = clang::cast<clang::CallExpr>(call);
+    const auto* name = dyn_cast<clang::DeclRefExpr>(invocation->getCallee()->IgnoreParenImpCasts());
+    return with_explicit_order(
+        text,
+        name != nullptr
+            ? std::optional(clang::SourceRange(name->getLocation(), invocation->getRParenLoc()))
+            : std::nullopt,
+        role, around.depth);
+}
+
+Rewrite rewrite_operator(const SourceText& text, const Expr* operation,
+                         const AtomicOperator& access, const Surroundings& around) {
     const std::optional<TextSpan> whole = text.span_of(operation->getSourceRange());
-    const std::optional<TextSpan> target = text.span_of(object->getSourceRange());
+    const std::optional<TextSpan> target = text.span_of(access.object->getSourceRange());
     const std::optional<TextSpan> value =
-        binary != nullptr ? text.span_of(binary->getRHS()->getSourceRange()) : target;
+        access.value != nullptr ? text.span_of(access.value->getSourceRange()) : target;
     const auto is_within = [&](const std::optional<TextSpan>& part) {
         return part && part->file == whole->file && part->begin >= whole->begin &&
                part->end <= whole->end;
     };
     if (!whole || whole->in_macro || !is_within(target) || !is_within(value) ||
-        (binary != nullptr || unary != nullptr
-             ? !is_within(text.span_of(operation->getExprLoc())) ||
-                   text.span_of(operation->getExprLoc())->in_macro
-             : is_argument_of_users_macro(text, operation, around.parent))) {
-        return {.obstacle = "a macro accesses the _Atomic object without a function call"};
+        (access.role == OrderRole::load ? is_argument_of_users_macro(text, operation, around.parent)
+                                        : !is_within(text.span_of(operation->getExprLoc())))) {
+        return {.obstacle = "a macro accesses the atomic object without a function call"};
     }
-    const StringRef function = function_for(operation, type);
-    if (function.empty() || object->getType().isConstQualified()) {
-        return {.obstacle = "no function of <stdatomic.h> does the same"};
+    if (access.function.empty()) {
+        return {.obstacle = "no standard function does the same"};
     }
-    if (!text.knows_standard_atomics(operation->getBeginLoc())) {
+    const bool is_member = clang::isa<clang::CallExpr>(operation);
+    if (!is_member && (text.context().getLangOpts().CPlusPlus ||
+                       !text.knows_standard_atomics(operation->getBeginLoc()))) {
         return {.obstacle = "another order would need <stdatomic.h>"};
     }
-    const bool gives_new = around.uses_value && unary != nullptr && unary->isPrefix();
-    if ((around.uses_value && binary != nullptr) ||
-        (gives_new && context.isPromotableIntegerType(type))) {
+    const bool gives_new = around.uses_value && access.is_prefix;
+    if ((around.uses_value && access.value != nullptr) ||
+        (gives_new && text.context().isPromotableIntegerType(access.type))) {
         return {.obstacle = "the operator's value is used, and the function would give another"};
     }
-    const std::string sum = gives_new ? (unary->isIncrementOp() ? " + 1)" : " - 1)") : "";
-    const unsigned end = binary != nullptr ? whole->end : target->end;
-    Rewrite rewrite = text.rewrite_at(
-        *whole,
-        {{end, whole->end - end, unary != nullptr ? ", 1, memory_order_" : ", memory_order_",
-          Splice::Name::lower_case, ")" + sum, -2 * around.depth},
-         {whole->begin, target->begin - whole->begin,
-          (gives_new ? "(" : "") + function.str() + "_explicit(&", Splice::Name::none, "",
-          around.depth}});
-    if (binary != nullptr) {
+    // What comes before the object, between it and the value, and between that and the order.
+    std::string lead = "atomic_" + access.function.str() + "_explicit(&";
+    std::string middle = ", ";
+    std::string last = access.role == OrderRole::load ? "" : access.value != nullptr ? ", " : "1, ";
+    if (is_member) {
+        const bool binds_loosely = clang::isa<clang::UnaryOperator>(access.object) ||
+                                   text.text_of(*target).starts_with("*");
+        lead = binds_loosely ? "(" : "";
+        middle = (binds_loosely ? ")." : ".") + access.function.str() + "(";
+    } else if (access.value != nullptr && text.text_of(*value).contains('{')) {
         // GCC's functions are macros, which would split a compound literal at its commas.
-        const bool needs_brackets = text.text_of(*value).contains('{');
-        rewrite.splices.push_back(
-            {target->end, value->begin - target->end, needs_brackets ? ", (" : ", "});
-        rewrite.splices.front().lead.insert(0, needs_brackets ? ")" : "");
+        middle += "(";
+        last.insert(0, ")");
+    }
+    const std::string sum = !gives_new ? "" : access.function == "fetch_add" ? " + 1)" : " - 1)";
+    Rewrite rewrite = text.rewrite_at(
+        *whole, {{value->end, whole->end - value->end,
+                  (access.value != nullptr ? "" : middle) + last + standard_prefix(text),
+                  Splice::Name::lower_case, ")" + sum, -2 * around.depth},
+                 {whole->begin, target->begin - whole->begin, (gives_new ? "(" : "") + lead,
+                  Splice::Name::none, "", around.depth}});
+    if (access.value != nullptr) {
+        rewrite.splices.push_back({target->end, value->begin - target->end, middle});
     }
     rewrite.is_implicit = true;
     return rewrite;

@@ -188,7 +188,8 @@ Site SourceText::site_of(const clang::Stmt* node, SourceLocation location,
     }
     site.function = function->getNameAsString();
     site.in_system_header = sources_.isInSystemHeader(sources_.getExpansionLoc(location));
-    site.expression = node;
+    // C++ is lowered from LLVM's IR, which has only positions.
+    site.expression = context_.getLangOpts().CPlusPlus ? nullptr : node;
     return site;
 }
 

@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <map>
 #include <stdexcept>
-#include <tuple>
+#include <utility>
 
 #include "frontend/printing/prelude.hpp"
 
@@ -65,10 +65,13 @@ static plait_value* _padded(const char* native, plait_site site, unsigned count,
 #define _call_native(s, f, n, in) _call_native(s, f, n, _padded(#f, s, n, in))
 )";
 
-using SourcePosition = std::tuple<std::string, unsigned, unsigned>;
+/// What a use has in common with its sites or probes: the node, or else the place.
+using Anchor = std::pair<const void*, SourcePosition>;
 
-SourcePosition position_of(const Site& site) {
-    return {site.file, site.line, site.column};
+Anchor anchor_of(const Site& site, bool is_statement = false) {
+    return site.expression != nullptr
+               ? Anchor{site.expression, {}}
+               : Anchor{nullptr, {site.file, site.line, is_statement ? 0 : site.column}};
 }
 
 class Tuner {
@@ -77,13 +80,13 @@ public:
         const auto is_function = [](const Site& site) { return site.kind == SiteKind::function; };
         end_of_sites_ = std::ranges::find_if(program.sites, is_function) - program.sites.begin();
         for (unsigned site = 1; site < end_of_sites_; ++site) {
-            if (program.sites[site].expression != nullptr && !program.sites[site].in_library) {
-                sites_.emplace(program.sites[site].expression, site);
+            if (!program.sites[site].in_library) {
+                sites_.emplace(anchor_of(program.sites[site]), site);
             }
         }
         for (unsigned probe = 0; probe < first_probe_; ++probe) {
             if (const Probe& each = program.probes[probe]; each.kind == ProbeKind::statement) {
-                statements_.emplace(each.site.expression, probe);
+                statements_.emplace(anchor_of(each.site, true), probe);
             }
         }
     }
@@ -126,7 +129,7 @@ private:
 
     void connect(KnobUse& use, std::size_t knob, bool may_turn) {
         if (use.is_vacant) {
-            const auto [first, last] = statements_.equal_range(use.site.expression);
+            const auto [first, last] = statements_.equal_range(anchor_of(use.site, true));
             for (auto probe = first; probe != last && may_turn; ++probe) {
                 use.probes.push_back(probe->second);
                 fences_[probe->second] +=
@@ -135,7 +138,7 @@ private:
             }
             return;
         }
-        const auto [first, last] = sites_.equal_range(use.site.expression);
+        const auto [first, last] = sites_.equal_range(anchor_of(use.site));
         for (auto entry = first; entry != last; ++entry) {
             const unsigned site = entry->second;
             use.probes.push_back(first_probe_ + site);
@@ -147,6 +150,10 @@ private:
             } else if (may_turn && !use.is_indirect) {
                 orders_[8 * site + static_cast<unsigned>(use.role)] =
                     fmt::format("order = _knob({});", knob);
+                if (use.decides_failure) {
+                    orders_[8 * site + static_cast<unsigned>(OrderRole::failure)] =
+                        fmt::format(R"(order = "\0\1\2\1\2\5"[_knob({})];)", knob);
+                }
             }
         }
     }
@@ -171,8 +178,8 @@ private:
     /// After those of coverage comes one for each site.
     unsigned first_probe_;
     unsigned end_of_sites_ = 0;
-    std::multimap<const void*, unsigned> sites_;
-    std::multimap<const void*, unsigned> statements_;
+    std::multimap<Anchor, unsigned> sites_;
+    std::multimap<Anchor, unsigned> statements_;
     std::set<unsigned> known_;
     SiteTable new_sites_;
     Cases orders_;
