@@ -29,9 +29,11 @@ add_library(plait_encoder STATIC
   problem/translator.cpp
   problem/validator.cpp
   problem/value_sets.cpp
+  sat/axioms.cpp
   sat/blaster.cpp
   sat/cell_code.cpp
   sat/cell_history.cpp
+  sat/coherence.cpp
   sat/deadlock.cpp
   sat/decoding.cpp
   sat/formula.cpp
@@ -43,5 +45,10 @@ add_library(plait_encoder STATIC
   sat/store_buffers.cpp
   sat/synchronisation.cpp
   sat/threads.cpp
-  waypoints.cpp)
-target_link_libraries(plait_encoder PUBLIC plait_graph plait_solver PRIVATE fmt::fmt)
+  waypoints.cpp
+  weak/contention.cpp
+  weak/fewer_lags.cpp
+  weak/robustness.cpp
+  weak/weak_locations.cpp
+  weak/witnessed_execution.cpp)
+target_link_libraries(plait_encoder PUBLIC plait_axioms plait_graph plait_solver PRIVATE fmt::fmt)

@@ -13,6 +13,9 @@ struct Move {
     bool commits = false;
     /// What each of the step's reads finds; or what is chosen; or the value of a branch's selector.
     Few<Bits> values = {};
+    /// At a weak location: whether the step writes, and how many stores it lags behind.
+    bool writes = false;
+    std::uint32_t lag = 0;
 };
 
 /// An execution of a problem that reaches something new.

@@ -35,6 +35,9 @@ struct Reductions {
     bool idle_values = true;
     bool budgets = true;
     bool shifts = true;
+    bool robustness = true;
+    bool early_stores = true;
+    bool blurring = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -95,6 +98,12 @@ inline constexpr std::array reduction_switches{
     ReductionSwitch{
         "shifts", &Reductions::shifts,
         "Tell apart states that differ only in how far a counter or the clock has come"},
+    ReductionSwitch{"robustness", &Reductions::robustness,
+                    "Under RC11, let accesses lag even where no cycle could show it"},
+    ReductionSwitch{"early-stores", &Reductions::early_stores,
+                    "Under RC11, interleave stores with the accesses that could lag behind them"},
+    ReductionSwitch{"blurring", &Reductions::blurring,
+                    "Under RC11, keep in order all the old stores that a loop makes"},
 };
 
 /// Their reductions are gone. `--no-NAME` is still accepted, and does nothing.

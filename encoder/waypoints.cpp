@@ -1,4 +1,5 @@
 #include "encoder/prover.hpp"
+#include "encoder/weak/fewer_lags.hpp"
 
 namespace plait::encoder {
 
@@ -60,6 +61,7 @@ private:
     void add_visible(const Step& step, const Move& move) {
         expect(step.node, 0, 0);
         waypoints_[latest_[move.step.thread].waypoint].issues |= step.buffered;
+        waypoints_[latest_[move.step.thread].waypoint].lag |= move.lag;
         for (std::size_t index = 0; index < move.values.size(); ++index) {
             if (const Read& read = step.reads[index]; read.first_bit != none) {
                 expect(step.node, move.values[index] << read.first_bit,
@@ -89,7 +91,7 @@ private:
 
 std::vector<runtime::Waypoint> waypoints_of(const Problem& problem, const Witness& witness) {
     Route route(problem);
-    for (const Move& move : witness.moves) {
+    for (const Move& move : with_fewer_lags(problem, witness)) {
         route.add(move);
     }
     return route.finish();

@@ -6,6 +6,7 @@ add_library(plait_search STATIC
   compile/program.cpp
   compile/repeats.cpp
   compile/sharing.cpp
+  compile/weak_code.cpp
   cycles/budgets.cpp
   cycles/traps.cpp
   dependence.cpp
@@ -13,6 +14,7 @@ add_library(plait_search STATIC
   machine/instructions.cpp
   machine/machine.cpp
   machine/shared_memory.cpp
+  machine/weak_instructions.cpp
   persistent_set.cpp
   races/clock_code.cpp
   races/clock_layout.cpp
@@ -34,6 +36,12 @@ add_library(plait_search STATIC
   symmetry/id_symmetry.cpp
   symmetry/straightening.cpp
   symmetry/swap.cpp
+  weak/blurring.cpp
+  weak/history.cpp
+  weak/history_packer.cpp
+  weak/outlook.cpp
+  weak/rules.cpp
+  weak/weak_layout.cpp
   witness/replay.cpp
   witness/retrace.cpp
   witness/unrolling.cpp)

@@ -12,13 +12,17 @@ std::span<const SharedVariable> guards_of(const Code& code, const Instruction& i
 
 Dependence::Dependence(const Program& program) : program_(program), uses_(program.initial.size()) {
     for (ClassId class_id = 0; class_id < program.classes.size(); ++class_id) {
-        const std::vector<Instruction>& instructions = program.classes[class_id].code.instructions;
+        const Code& code = program.classes[class_id].code;
+        const std::vector<Instruction>& instructions = code.instructions;
         known_.emplace_back(2 * instructions.size());
         // An unlock is no use: whoever waits for it knows who holds the mutex.
         for (const Instruction& instruction : instructions) {
             switch (instruction.opcode) {
                 case Opcode::load: add_use(class_id, instruction, false); break;
                 case Opcode::touch: add_use(class_id, instruction, instruction.amount != 0); break;
+                case Opcode::pick:
+                    add_use(class_id, instruction, code.weak_steps[instruction.amount].may_write);
+                    break;
                 case Opcode::store:
                 case Opcode::issue:
                 case Opcode::lock:

@@ -35,6 +35,7 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
       machine_(program, locals, pages),
       packer_(program, locals, pages),
       shifter_(program, locals, pages),
+      history_packer_(program, locals),
       clocks_(program, clock_layout, locals),
       persistent_set_(program, locals, machine_),
       next_races_(program, locals, machine_),
@@ -46,7 +47,7 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
 
 std::uint64_t Expander::work() const {
     return work_ + machine_.work() + persistent_set_.work() + id_symmetry_.work() + clocks_.work() +
-           next_races_.work();
+           next_races_.work() + history_packer_.work();
 }
 
 void Expander::send_start() {
@@ -93,6 +94,7 @@ void Expander::expand(Words words, const Origin& from) {
     }
     for (const Actor& actor : actors) {
         for (const Outcome& outcome : machine_.outcomes(actor.transition)) {
+            has_used_blur_ |= outcome.is_blurred;
             if (outcome.result == Result::goal) {
                 reach_goal(actor, outcome);
             } else {
@@ -135,7 +137,7 @@ Link Expander::link_of(const Actor& actor, const Outcome& outcome) const {
             .outcome = index,
             .commits = actor.commits,
             .guesses = actor.transition.guesses,
-            .fails_weakly = outcome.fails_weakly,
+            .is_unfair = !outcome.is_fair(),
             .laps = laps};
 }
 
@@ -150,6 +152,14 @@ bool Expander::is_pointless(const Change& change) const {
     });
 }
 
+Words Expander::successor(const Outcome& outcome, Change& change) {
+    const State& state =
+        program_.problem.is_weak()
+            ? history_packer_.pack(machine_.history(outcome), machine_.state(), change)
+            : machine_.state();
+    return shifter_.shift_shared(packer_.pack(state, change), change);
+}
+
 void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutters stutters) {
     Change change = machine_.change(actor.local, outcome);
     change.to = shifter_.shift_own(change.to);
@@ -157,7 +167,8 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutter
     bool sets_mark = false;
     if (has_clocks) {
         clocks_.copy(machine_.state(), from_.clocks);
-        sets_mark = clocks_.follow(change, machine_.clock_actions(outcome));
+        sets_mark = clocks_.follow(change, machine_.clock_actions(outcome),
+                                   machine_.history(outcome).exchanges);
     }
     // A stutter that sets a mark, as a draft does, has made an access that a later one may race
     // with.
@@ -183,9 +194,13 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutter
         return;
     }
     swaps_.clear();
-    const Words words = id_symmetry_.canonicalise(
-        shifter_.shift_shared(packer_.pack(machine_.state(), change), change), swaps_);
+    const Words words = id_symmetry_.canonicalise(successor(outcome, change), swaps_);
     if (has_clocks) {
+        if (program_.problem.is_weak()) {
+            clocks_.rename([this](LocalId local) { return history_packer_.image_of(local); });
+            clocks_.renumber_old_stores(history_packer_.numbers(),
+                                        history_packer_.old_store_count());
+        }
         if (shifter_.has_renamed()) {
             clocks_.rename([this](LocalId local) { return shifter_.image_of(local); });
         }
@@ -231,7 +246,7 @@ Prospects Expander::prospects() const {
         bool stays = false;
         bool leaves = false;
         for (const Outcome& outcome : machine_.outcomes(actor.transition)) {
-            if (outcome.spent != state.spent || outcome.fails_weakly) {
+            if (outcome.spent != state.spent || !outcome.is_fair()) {
                 continue;
             }
             const bool rises = outcome.result == Result::goal ||
@@ -287,7 +302,8 @@ void Expander::look_for_races() {
 
 /// Nobody has a plain move, so the buffers are empty. Threads that stutter are now parked one by
 /// one, which may free a mutex. Once all are, each must stutter again on what memory holds now:
-/// what it read before may be out of date.
+/// what it read before may be out of date. Stores become visible at last, so no move that lags
+/// counts.
 void Expander::look_for_deadlock(const std::vector<Actor>& actors) {
     const GoalId goal = program_.problem.deadlock;
     const State& state = machine_.state();
@@ -306,6 +322,9 @@ void Expander::look_for_deadlock(const std::vector<Actor>& actors) {
     }
     for (const Actor& actor : actors) {
         for (const Outcome& outcome : machine_.outcomes(actor.transition)) {
+            if (outcome.lags) {
+                continue;
+            }
             if (outcome.result == Result::stutters) {
                 add_successor(actor, outcome, Stutters::taken);
             }

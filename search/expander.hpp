@@ -10,6 +10,7 @@
 #include "search/shifts/shifter.hpp"
 #include "search/states/layers.hpp"
 #include "search/symmetry/id_symmetry.hpp"
+#include "search/weak/history_packer.hpp"
 
 namespace plait::search {
 
@@ -61,10 +62,17 @@ public:
     const std::set<SharedVariable>& doubtful_marks() const { return clocks_.doubtful_marks(); }
     std::size_t bytes() const { return persistent_set_.bytes(); }
 
+    /// Whether a move has acted on a blurred store.
+    bool has_used_blur() const { return has_used_blur_; }
+
+    /// The successor of the machine's state, before ids are swapped. This rewrites `change`.
+    Words successor(const Outcome& outcome, Change& change);
+
     /// Free for other uses between calls of `expand`.
     Machine& machine() { return machine_; }
     Packer& packer() { return packer_; }
     Shifter& shifter() { return shifter_; }
+    HistoryPacker& history_packer() { return history_packer_; }
     IdSymmetry& id_symmetry() { return id_symmetry_; }
 
 private:
@@ -88,6 +96,7 @@ private:
     Machine machine_;
     Packer packer_;
     Shifter shifter_;
+    HistoryPacker history_packer_;
     Clocks clocks_;
     PersistentSet persistent_set_;
     NextRaces next_races_;
@@ -99,6 +108,7 @@ private:
     /// Its actors; null if it was dropped.
     const std::vector<Actor>* actors_ = nullptr;
     bool is_cut_short_ = false;
+    bool has_used_blur_ = false;
     Output output_;
     /// By goal; a class's first member stands for the others.
     std::vector<bool> is_reached_;

@@ -107,7 +107,7 @@ void PersistentSet::visit(std::uint32_t id) {
         member.is_done = true;
         chosen_.push_back(member.actor);
         for (const Outcome& outcome : machine_.outcomes(member.actor.transition)) {
-            can_move_ |= outcome.result == Result::moves;
+            can_move_ |= outcome.result == Result::moves && !outcome.lags;
             may_cycle_ |= outcome.lap == Lap::again || outcome.laps != 0;
         }
     }

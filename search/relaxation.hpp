@@ -12,6 +12,8 @@ struct Relaxation {
     bool swaps_ids = false;
     bool guesses_budgets = false;
     bool merges_clocks = false;
+    /// See `blur`; `none` if nothing is blurred.
+    std::uint32_t most_repeats = none;
     /// See `Shift`. This adds no execution, but may fail.
     bool shifts_clock = true;
     /// See `LapLimit`.

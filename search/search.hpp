@@ -44,6 +44,8 @@ public:
     /// That of an endless loop which keeps the program from ending, though it gets through its
     /// waits.
     const std::optional<StepRef>& endless_loop() const { return endless_loop_; }
+    bool has_used_blur() const { return shards_[0].expander.has_used_blur(); }
+
     const Program& program() const { return program_; }
     const Locals& locals() const { return locals_; }
     const Link& link_to(StateId state) const {
@@ -53,6 +55,7 @@ public:
     Machine& machine() { return shards_[0].expander.machine(); }
     Packer& packer() { return shards_[0].expander.packer(); }
     Shifter& shifter() { return shards_[0].expander.shifter(); }
+    Expander& expander() { return shards_[0].expander; }
     IdSymmetry& id_symmetry() { return shards_[0].expander.id_symmetry(); }
 
 private:

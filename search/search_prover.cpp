@@ -9,8 +9,17 @@ namespace plait::search {
 
 namespace {
 
-void require_relaxed(const Program& program) {
-    if (!program.is_relaxed) {
+/// Each time that blurring misleads a search, the next keeps twice as many equal stores apart.
+constexpr std::uint32_t first_repeats = 1;
+constexpr std::uint32_t last_repeats = 8;
+
+/// Whether it may have come to goals that the problem cannot reach.
+bool is_inexact(const Search& search) {
+    return search.program().is_relaxed || search.has_used_blur();
+}
+
+void require_inexact(const Search& search) {
+    if (!is_inexact(search)) {
         throw std::logic_error("the search found an execution that the problem does not have");
     }
 }
@@ -51,10 +60,13 @@ SearchProver::SearchProver(const Problem& problem, const Reductions& reductions,
       jobs_(jobs),
       interrupted_(std::move(interrupted)),
       struck_(problem.goals.size()),
-      relaxation_{.rolls = reductions.rolling && !problem.has_cycles,
-                  .swaps_ids = reductions.symmetry && reductions.id_symmetry && !problem.has_cycles,
-                  .guesses_budgets = reductions.budgets && problem.has_cycles,
-                  .merges_clocks = reductions.merged_clocks} {}
+      relaxation_{
+          .rolls = reductions.rolling && !problem.has_cycles && !problem.is_weak(),
+          .swaps_ids = reductions.symmetry && reductions.id_symmetry && !problem.has_cycles &&
+                       !problem.is_weak(),
+          .guesses_budgets = reductions.budgets && problem.has_cycles,
+          .merges_clocks = reductions.merged_clocks,
+          .most_repeats = reductions.blurring && problem.has_cycles ? first_repeats : none} {}
 
 SearchProver::~SearchProver() = default;
 
@@ -78,9 +90,9 @@ Answer SearchProver::find(std::uint64_t budget, Witness& witness) {
                     return Answer::nothing;
                 }
                 break;
-            case Halt::relaxation_failed: make_exact(); break;
+            case Halt::relaxation_failed: tighten(); break;
             case Halt::clock_matters: relaxation_.shifts_clock = false; break;
-            case Halt::no_proof:
+            case Halt::no_proof: progress_->search.has_used_blur() ? tighten() : fall_back(); break;
             case Halt::too_large: fall_back(); break;
         }
         has_given_up_ |= has_reported_;
@@ -117,6 +129,16 @@ void SearchProver::make_exact() {
         throw std::logic_error("a relaxation failed in a search that has none");
     }
     relaxation_.rolls = relaxation_.swaps_ids = relaxation_.guesses_budgets = false;
+}
+
+void SearchProver::tighten() {
+    const Search& search = progress_->search;
+    std::uint32_t& repeats = relaxation_.most_repeats;
+    if (search.has_used_blur() && (repeats < last_repeats || !search.program().is_relaxed)) {
+        repeats = repeats < last_repeats ? 2 * repeats : none;
+    } else {
+        make_exact();
+    }
 }
 
 /// A relaxed program may have more states than the exact one, and clocks make each state larger.
@@ -196,7 +218,7 @@ SearchProver::Halt SearchProver::resume(std::uint64_t budget, Witness& witness) 
             take_reached_goal();
         } else if (has_reported_ && search.is_down_to_races()) {
             return Halt::no_proof;
-        } else if (!has_reported_ && search.program().is_relaxed &&
+        } else if (!has_reported_ && is_inexact(search) &&
                    work > progress.deadline.value_or(work)) {
             return Halt::relaxation_failed;
         } else if (!search.advance(jobs_ > 1 && has_all_cores_)) {
@@ -240,7 +262,7 @@ void SearchProver::plan_attempts() {
     std::optional<Path> path = retrace(progress.search, progress.reached, progress.finders.back());
     progress.finders.pop_back();
     if (!path) {
-        require_relaxed(program);
+        require_inexact(progress.search);
         return;
     }
     progress.path = std::move(*path);
@@ -294,7 +316,7 @@ bool SearchProver::attempt(Witness& witness) {
             return true;
         }
         if (!arrives && thread == finder) {
-            require_relaxed(program);
+            require_inexact(progress.search);
         }
         if (!program.is_relaxed) {
             break;

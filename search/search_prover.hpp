@@ -64,6 +64,7 @@ private:
     Halt resume(std::uint64_t budget, Witness& witness);
     void count_progress();
     void make_exact();
+    void tighten();
     void fall_back();
     bool has_doubts() const;
     void select_doubtful_accesses();

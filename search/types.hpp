@@ -7,7 +7,8 @@ namespace plait::search {
 // The search works on the encoder's problem, and speaks in its terms.
 using namespace encoder;
 
-/// A word that threads share: a cell, a mutex, the arrivals at a round, or a race goal's location.
+/// A word that threads share: a cell, a mutex, the arrivals at a round, or what stands for a weak
+/// location or a race goal.
 using SharedVariable = std::uint32_t;
 
 }  // namespace plait::search

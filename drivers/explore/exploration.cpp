@@ -10,6 +10,7 @@
 #include "drivers/system/scoped_timer.hpp"
 #include "encoder/problem/build.hpp"
 #include "encoder/problem/printer.hpp"
+#include "encoder/weak/weak_locations.hpp"
 
 namespace plait::drivers {
 
@@ -288,6 +289,10 @@ Exploration explore(Runner& runner, const ExplorationOptions& options) {
         end_early(Conclusion::interrupted);
     } catch (const SearchGaveUp&) {
         end_early(Conclusion::too_large);
+    } catch (const encoder::MixedSizes& mixed) {
+        const runtime::Node& access = log.graph()[mixed.access];
+        result.where = log.graph().call_chain(access.context, access.site);
+        end_early(Conclusion::mixed_sizes);
     }
     if (options.on_final_graph) {
         options.on_final_graph(log.graph());

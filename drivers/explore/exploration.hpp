@@ -104,6 +104,8 @@ enum class Conclusion : std::uint8_t {
     interrupted,
     /// Only the state search was allowed, and it ran out of room.
     too_large,
+    /// The memory model cannot say what the access at `where` does beside one of another size.
+    mixed_sizes,
 };
 
 struct Exploration {

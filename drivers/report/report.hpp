@@ -107,11 +107,13 @@ constexpr std::string_view name_of(Verdict verdict) {
     return "error";
 }
 
-inline constexpr std::array memory_models{runtime::MemoryModel::sc, runtime::MemoryModel::tso};
+inline constexpr std::array memory_models{runtime::MemoryModel::sc, runtime::MemoryModel::tso,
+                                          runtime::MemoryModel::rc11};
 
 constexpr std::string_view name_of(runtime::MemoryModel model) {
     switch (model) {
         case runtime::MemoryModel::sc: return "sc";
+        case runtime::MemoryModel::rc11: return "rc11";
         case runtime::MemoryModel::tso: break;
     }
     return "tso";
@@ -120,6 +122,7 @@ constexpr std::string_view name_of(runtime::MemoryModel model) {
 constexpr std::string_view long_name_of(runtime::MemoryModel model) {
     switch (model) {
         case runtime::MemoryModel::sc: return "sequential consistency";
+        case runtime::MemoryModel::rc11: return "RC11";
         case runtime::MemoryModel::tso: break;
     }
     return "x86 TSO";

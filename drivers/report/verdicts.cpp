@@ -104,6 +104,15 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
         conclude_divergence(where, exploration.detail, report);
         return;
     }
+    if (exploration.conclusion == Conclusion::mixed_sizes) {
+        report.conclude(
+            Verdict::refused,
+            at(where,
+               "this access contends with an atomic access of another size, and RC11 does not say "
+               "what that does; give them one size, or use --model sc or --model tso",
+               report));
+        return;
+    }
     std::vector<std::string> reasons;
     if (exploration.conclusion == Conclusion::too_large) {
         interruption =

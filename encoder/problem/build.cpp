@@ -10,6 +10,7 @@
 #include "encoder/problem/transactions.hpp"
 #include "encoder/problem/validator.hpp"
 #include "encoder/problem/value_sets.hpp"
+#include "encoder/weak/weak_locations.hpp"
 
 namespace plait::encoder {
 
@@ -25,7 +26,7 @@ void check_after(std::string_view pass, const Problem& problem) {
 
 /// Those of the reductions that are asked for which hold under the model.
 Reductions sound_under(runtime::MemoryModel model, Reductions reductions) {
-    reductions.transactions &= is_interleaving(model);
+    reductions.transactions &= !has_store_buffers(model);
     reductions.folding &= synchronisation_publishes_writes(model);
     reductions.locks_before &= synchronisation_publishes_writes(model);
     return reductions;
@@ -167,6 +168,16 @@ Problem ProblemBuilder::build() {
             }
         }
         add_cells(problem, memory);
+        if (settings_.races) {
+            mark_tolerated(problem, memory);
+        }
+        if (keeps_old_stores(settings_.model)) {
+            const std::size_t changing = lessons_->changing.size();
+            lessons_->changing.merge(add_weak_locations(problem, memory, reductions_));
+            if (lessons_->changing.size() != changing) {
+                continue;
+            }
+        }
         check_after("lowering", problem);
         if (lessons_->abandoned.size() == abandoned &&
             !(settings_.races &&

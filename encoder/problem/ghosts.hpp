@@ -15,7 +15,14 @@ public:
     CellId cell(Ghost kind, std::uint32_t owner) {
         const auto [entry, fresh] = cells_.try_emplace({kind, owner}, problem_.cells.size());
         if (fresh) {
-            problem_.cells.push_back({.kind = CellKind::ghost, .width = 1, .ghost = kind});
+            // Each store has its own release sequences. Only a mutex's latest is ever acquired.
+            const bool is_per_store =
+                kind == Ghost::carries && problem_.cells[owner].kind != CellKind::mutex;
+            problem_.cells.push_back(
+                {.kind = CellKind::ghost,
+                 .width = 1,
+                 .ghost = kind,
+                 .location = is_per_store ? problem_.cells[owner].location : none});
         }
         return entry->second;
     }

@@ -37,6 +37,7 @@ bool Lowering::lower_access(Path& path, Address address) {
                   .is_store = event.kind == EventKind::store,
                   .may_write = may_write(graph_, node())};
     Step& step = access.step;
+    step.location = keeps_old_stores(problem_.settings.model) ? access.pieces[0].cell : none;
     const std::uint32_t round = problem_.order->barriers().round_of(node_);
     if (is_at_barrier(event.kind)) {
         const bool arrives = event.kind == EventKind::barrier_arrive;
@@ -187,9 +188,10 @@ void Lowering::write_content(Path& path, Access& access) {
 
 void Lowering::note_write(Path& path, TermId old, const Write& written, bool buffered) {
     // A buffered store of the value that is there can still overwrite another thread's later.
-    const TermId differs = buffered && folder_.is_contended(written.cell, node_)
-                               ? Terms::yes
-                               : terms_.binary(Operator::not_equal, old, written.value);
+    const TermId differs =
+        (buffered && folder_.is_contended(written.cell, node_)) || lessons_.changing.contains(node_)
+            ? Terms::yes
+            : terms_.binary(Operator::not_equal, old, written.value);
     const runtime::GraphObject* object = memory_[written.cell].object;
     if (operation().draft && problem_.spares_drafts) {
         iterations_.note_draft(path, differs, object);

@@ -74,8 +74,11 @@ Step Lowering::event_step() const {
 }
 
 void Lowering::append_access(Path& path, Step step) {
-    const bool orders = problem_.settings.races &&
-                        (operation().kind == EventKind::fence || step.footprint.cell_count != 0);
+    const bool is_weak = keeps_old_stores(problem_.settings.model);
+    const bool orders =
+        ((problem_.settings.races || is_weak) &&
+         (operation().kind == EventKind::fence || step.footprint.cell_count != 0)) ||
+        (is_weak && is_atomic(step.order));
     std::ranges::copy(surely_held(path), std::back_inserter(step.mutexes));
     if (step.buffered && !step.reads.empty()) {
         // What the store looks at when it is issued, it reads like a load.

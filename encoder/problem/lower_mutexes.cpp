@@ -120,6 +120,7 @@ bool Lowering::lower_mutex(Path& path, Address key, TermId held) {
     }
     step.order = releases ? MemoryOrder::release : MemoryOrder::acquire;
     step.footprint = {cell, 1, !releases, succeeds};
+    step.location = keeps_old_stores(problem_.settings.model) ? cell : none;
     // Even where the address varies, only a thread that holds the mutex gets here.
     if (step.kind == StepKind::unlock && held != Terms::yes) {
         step.mutexes.push_back(cell);

@@ -23,6 +23,8 @@ struct Lessons {
     std::set<Address> abandoned;
     /// Contexts in which race detection may select an access.
     std::set<ContextId> selecting;
+    /// Stores to weak locations that change them even if they store what is there.
+    std::set<NodeId> changing;
 };
 
 /// Turns the nodes of a graph into the steps of a problem, folding as it goes. Control flow is in

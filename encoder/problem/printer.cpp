@@ -209,14 +209,27 @@ private:
 
     void add_properties() {
         const std::initializer_list<std::pair<bool, const char*>> flags{
-            {step_.buffered, "buffered"},     {step_.drains, "drains"},
-            {step_.may_race, "may race"},     {step_.only_races, "only races"},
-            {step_.known_wait, "known wait"}, {step_.steers, "steers"},
-            {step_.tolerated, "tolerated"}};
+            {step_.buffered, "buffered"},
+            {step_.drains, "drains"},
+            {step_.may_race, "may race"},
+            {step_.only_races, "only races"},
+            {step_.known_wait, "known wait"},
+            {step_.steers, "steers"},
+            {step_.tolerated, "tolerated"},
+            {step_.exposure == Exposure::ordered, "ordered"},
+            {step_.exposure == Exposure::latest, "latest"},
+            {step_.exposure == Exposure::lagging, "lags"},
+            {step_.is_early, "early"}};
         for (const auto& [is_set, name] : flags) {
             if (is_set) {
                 parts_.emplace_back(name);
             }
+        }
+        if (step_.exposure != Exposure::unseen && step_.location != none) {
+            parts_.push_back(fmt::format("at w{}", step_.location));
+        }
+        if (!step_.overwrites.empty()) {
+            parts_.push_back(fmt::format("overwrites w{}", fmt::join(step_.overwrites, ", w")));
         }
         if (!step_.mutexes.empty()) {
             parts_.push_back(fmt::format("under m{}", fmt::join(step_.mutexes, ", m")));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <set>
@@ -109,6 +110,19 @@ struct Footprint {
     TermId round = 0;
 };
 
+/// What a step has to do with a memory model that keeps old stores.
+enum class Exposure : std::uint8_t {
+    /// Nothing: it is on no cycle that sequential consistency would forbid.
+    unseen,
+    /// It is an event, such as a fence, or an access that is ordered with all that it conflicts
+    /// with.
+    ordered,
+    /// It contends for its location, and acts on the latest store.
+    latest,
+    /// It may act on an old one.
+    lagging,
+};
+
 struct Step {
     StepKind kind = StepKind::access;
     /// The event that this stands for, or follows. Neighbours with one node are one atomic action,
@@ -131,6 +145,14 @@ struct Step {
     /// It waits until the store buffer is empty.
     bool drains = false;
     Footprint footprint = {};
+    Exposure exposure = Exposure::unseen;
+    /// The weak location that it accesses, if it is seen. While a problem is lowered: its first
+    /// cell.
+    std::uint32_t location = none;
+    /// Its write loses nothing by being made at once, since all that it contends with can lag.
+    bool is_early = false;
+    /// The weak locations that it writes without contending, after which no older store is read.
+    Few<std::uint32_t> overwrites = {};
     /// The mutexes, as cells of the memory map, that the thread holds on every path.
     Few<CellId> mutexes = {};
     /// Of a step at which the thread may stay: the mutexes that it may hold, and when it does.
@@ -156,6 +178,15 @@ struct Step {
     std::vector<TermId> parameters = {};
     /// One, or several for a branch, or none for an end or a sink.
     Few<Transfer> next = {};
+
+    bool contends() const { return exposure >= Exposure::latest; }
+    /// Of an access. A load that nothing conflicts with has no footprint.
+    bool loads() const { return footprint.reads || footprint.cell_count == 0; }
+    MemoryOrder order_if(bool writes_location) const {
+        return writes_location    ? order
+               : is_atomic(order) ? std::max(failure_order, MemoryOrder::relaxed)
+                                  : order;
+    }
 
     bool may_block() const {
         return enabled != Terms::yes || kind == StepKind::join || kind == StepKind::lock ||
@@ -241,6 +272,8 @@ struct Cell {
     /// Its id in the memory map; a ghost has none.
     CellId origin = none;
     Ghost ghost = Ghost::other;
+    /// The weak location whose stores each have a value of it.
+    std::uint32_t location = none;
 
     bool is_mark() const {
         return ghost == Ghost::conflicts_with_atomic_read ||
@@ -252,6 +285,15 @@ struct Cell {
         return ghost == Ghost::carries || ghost == Ghost::round_carries ||
                ghost == Ghost::counted_round_carries;
     }
+};
+
+/// Memory, a mutex or a hidden cell whose accesses an interleaving may not do justice to. It has an
+/// order of coherence of its own, and its stores carry what their threads had seen.
+struct WeakLocation {
+    /// Fences do not synchronise through it, and no access to it is `seq_cst`.
+    bool is_library = false;
+    /// All that contend for it are free to lag.
+    bool is_free = false;
 };
 
 struct Problem {
@@ -271,6 +313,8 @@ struct Problem {
     std::vector<std::vector<Step>> threads = {};
     std::vector<Cell> cells = {};
     std::uint32_t mutex_count = 0;
+    /// Empty unless the memory model allows the program more than its interleavings.
+    std::vector<WeakLocation> locations = {};
 
     std::vector<Goal> goals = {};
     /// `none` if nothing can block for good.
@@ -293,6 +337,8 @@ struct Problem {
 
     const Step& operator[](StepRef at) const { return threads[at.thread][at.step]; }
     const std::vector<Round>& rounds() const { return order->barriers().rounds(); }
+    bool is_weak() const { return !locations.empty(); }
+
     std::uint64_t step_count() const {
         std::uint64_t count = 0;
         for (const std::vector<Step>& steps : threads) {
@@ -333,6 +379,11 @@ inline bool is_draft_of(const Problem& problem, const Step& step, const Step& st
     const EventGraph& graph = *problem.graph;
     return problem.spares_drafts && graph[step.node].operation.draft &&
            graph.iteration_of(graph[step.node].context) == graph[stutter.node].context;
+}
+
+inline bool is_fence(const Problem& problem, const Step& step) {
+    return step.kind == StepKind::access &&
+           (*problem.graph)[step.node].operation.kind == EventKind::fence;
 }
 
 /// Whether the step ends an iteration of a wait, or a lap.

@@ -12,25 +12,6 @@ namespace {
 
 using Uses = std::map<CellId, std::vector<CellUse>>;
 
-/// Exactly those that the runtime's detector leaves out; see runtime/native/tolerances.hpp.
-void mark_tolerated(Problem& problem, const MemoryMap& memory) {
-    for (std::vector<Step>& steps : problem.threads) {
-        for (Step& step : steps) {
-            if (step.footprint.cell_count == 0) {
-                continue;
-            }
-            const auto& operation = (*problem.graph)[step.node].operation;
-            const MappedCell& first = memory[step.footprint.first_cell];
-            const bool is_access =
-                first.kind == CellKind::data && operation.kind != EventKind::pages;
-            step.tolerated =
-                (first.kind == CellKind::data || first.kind == CellKind::alive) &&
-                (operation.tolerated ||
-                 (is_access && problem.graph->tolerates({first.address, operation.size})));
-        }
-    }
-}
-
 std::vector<CellUse> without_tolerated(const Problem& problem, std::vector<CellUse> uses) {
     std::erase_if(uses,
                   [&](const CellUse& use) { return problem[{use.thread, use.tag}].tolerated; });
@@ -129,8 +110,26 @@ std::vector<Suspects> extract_allocations(const Problem& problem, Uses& uses) {
 
 }  // namespace
 
+/// Exactly those that the runtime's detector leaves out; see runtime/native/tolerances.hpp.
+void mark_tolerated(Problem& problem, const MemoryMap& memory) {
+    for (std::vector<Step>& steps : problem.threads) {
+        for (Step& step : steps) {
+            if (step.footprint.cell_count == 0) {
+                continue;
+            }
+            const auto& operation = (*problem.graph)[step.node].operation;
+            const MappedCell& first = memory[step.footprint.first_cell];
+            const bool is_access =
+                first.kind == CellKind::data && operation.kind != EventKind::pages;
+            step.tolerated =
+                (first.kind == CellKind::data || first.kind == CellKind::alive) &&
+                (operation.tolerated ||
+                 (is_access && problem.graph->tolerates({first.address, operation.size})));
+        }
+    }
+}
+
 std::vector<NodeId> add_race_goals(Problem& problem, const MemoryMap& memory) {
-    mark_tolerated(problem, memory);
     Uses uses = collect_uses(problem, memory);
     const std::vector<Suspects> allocations = extract_allocations(problem, uses);
     std::vector<Suspects> suspects;

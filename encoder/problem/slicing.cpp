@@ -7,6 +7,11 @@ namespace plait::encoder {
 
 namespace {
 
+/// Even if no value matters, what such a step reads decides which old stores others can.
+bool is_seen(const Step& step) {
+    return step.exposure != Exposure::unseen || !step.overwrites.empty();
+}
+
 class Slicer {
 public:
     explicit Slicer(Problem& problem)
@@ -82,7 +87,8 @@ private:
 
     bool is_root(const Step& step) const {
         switch (step.kind) {
-            case StepKind::access: return step.may_block() || step.may_race || step.drains;
+            case StepKind::access:
+                return step.may_block() || step.may_race || step.drains || is_seen(step);
             case StepKind::choice:
             case StepKind::merge: return false;
             case StepKind::branch:
@@ -101,6 +107,10 @@ private:
             pending_.push_back(problem_[at].enabled);
             for (const auto& [mutex, condition] : problem_[at].keeps_locked) {
                 pending_.push_back(condition);
+            }
+            if (const Footprint& footprint = problem_[at].footprint; is_seen(problem_[at])) {
+                pending_.push_back(footprint.writes);
+                pending_.push_back(footprint.round != 0 ? footprint.round : Terms::no);
             }
             if (problem_[at].selector != 0) {
                 pending_.push_back(problem_[at].selector);

@@ -94,19 +94,15 @@ void SynchronisesWith::for_each_round(const Step& step, Visit visit) {
 
 void SynchronisesWith::enter(ThreadId thread) {
     thread_ = thread;
-    has_fences_ = std::ranges::any_of(problem_.threads[thread],
-                                      [this](const Step& step) { return is_fence(step); });
+    has_fences_ = std::ranges::any_of(
+        problem_.threads[thread], [this](const Step& step) { return is_fence(problem_, step); });
     first_release_fence_ = none;
     for (const Step& step : problem_.threads[thread]) {
-        if (is_fence(step) && is_release(step.order)) {
+        if (is_fence(problem_, step) && is_release(step.order)) {
             first_release_fence_ =
                 std::min(first_release_fence_, problem_.layout->position(step.node));
         }
     }
-}
-
-bool SynchronisesWith::is_fence(const Step& step) const {
-    return (*problem_.graph)[step.node].operation.kind == EventKind::fence;
 }
 
 /// Fences do not synchronise through the library's cells.
@@ -133,7 +129,8 @@ std::vector<CellId> SynchronisesWith::atomic_cells_of(const Step& step) const {
 }
 
 bool SynchronisesWith::concerns(const Step& step) const {
-    return step.kind != StepKind::access || is_fence(step) || !atomic_cells_of(step).empty();
+    return step.kind != StepKind::access || is_fence(problem_, step) ||
+           !atomic_cells_of(step).empty();
 }
 
 TermId SynchronisesWith::acquire(Step& step) {
@@ -148,7 +145,7 @@ TermId SynchronisesWith::acquire(Step& step) {
         case StepKind::arrive: return Terms::no;
         default: break;
     }
-    if (is_fence(step)) {
+    if (is_fence(problem_, step)) {
         return is_acquire(step.order) ? ghosts_.read(step, Ghost::collected, thread_) : Terms::no;
     }
     if (!footprint.reads || !is_atomic(step.order)) {
@@ -199,7 +196,7 @@ TermId SynchronisesWith::release(Step& step, Step& local, TermId knows, bool ask
         ghosts_.write(step, Ghost::inherits, step.target, knows);
     } else if (step.kind == StepKind::arrive) {
         ghosts_.write(step, Ghost::round_carries, step.target, Terms::yes, knows);
-    } else if (is_fence(step) && releases) {
+    } else if (is_fence(problem_, step) && releases) {
         ghosts_.write(step, Ghost::released, thread_, knows);
     } else if (on_mutex(step)) {
         if (releases) {

@@ -35,7 +35,7 @@ private:
     };
 
     void survey_barriers();
-    bool is_fence(const Step& step) const;
+
     bool meets_fences(const Step& step) const;
     bool may_follow_release_fence(const Step& step) const;
     bool on_mutex(const Step& step) const;

@@ -15,6 +15,12 @@ bool is_plain(const runtime::Operation<TermId>& operation) {
             !operation.hidden);
 }
 
+/// An early store does not: whoever should have come before it can still read or write as if so.
+bool waits_for_others(const Step& step) {
+    return step.kind == StepKind::access && step.contends() &&
+           (!step.is_early || (step.loads() && step.exposure == Exposure::lagging));
+}
+
 /// What a node has to do with the steps that may be next at the same time.
 enum class Conflict : std::uint8_t { nothing, race, other };
 
@@ -28,13 +34,22 @@ std::vector<Conflict> find_conflicts(const Problem& problem) {
             const std::span<const CellId> mutexes(step.mutexes.data(), step.mutexes.size());
             const bool changes_pages =
                 (*problem.graph)[step.node].operation.kind == EventKind::pages;
+            const auto is_early = [&](CellId cell) {
+                return step.is_early && problem.cells[cell].location == step.location;
+            };
             for (const Read& read : step.reads) {
+                if (is_early(read.cell)) {
+                    continue;
+                }
                 if (changes_pages || step.tolerated) {
                     has_no_races[read.cell] = true;
                 }
                 uses[read.cell].push_back({thread, 0, step.node, false, true, mutexes});
             }
             for (const Write& write : step.writes) {
+                if (is_early(write.cell)) {
+                    continue;
+                }
                 uses[write.cell].push_back({thread, 0, step.node, true, true, mutexes});
                 if (step.kind == StepKind::end || changes_pages || step.tolerated) {
                     has_no_races[write.cell] = true;
@@ -51,6 +66,13 @@ std::vector<Conflict> find_conflicts(const Problem& problem) {
                     is_plain((*problem.graph)[node].operation) && !has_no_races[cell];
                 conflicts[node] =
                     races && conflicts[node] != Conflict::other ? Conflict::race : Conflict::other;
+            }
+        }
+    }
+    for (const std::vector<Step>& steps : problem.threads) {
+        for (const Step& step : steps) {
+            if (waits_for_others(step)) {
+                conflicts[step.node] = Conflict::other;
             }
         }
     }
@@ -90,8 +112,10 @@ void assign_transactions(Problem& problem, bool grows) {
                     committed = false;
                 }
             }
-            committed = committed || (grows && is_visible(step->kind) &&
-                                      (is_immovable(step->node) || only_moves_earlier(step->kind)));
+            committed =
+                committed ||
+                (grows && is_visible(step->kind) &&
+                 (is_immovable(step->node) || step->is_early || only_moves_earlier(step->kind)));
             step->transaction = transaction;
             step->only_races = grows && races_end && !problem.races.empty() &&
                                step->kind == StepKind::access && !step->may_block() &&

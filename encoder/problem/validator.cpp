@@ -93,6 +93,9 @@ private:
     }
 
     void check_buffering(const Step& step) {
+        require(!step.contends() || step.location < problem_.locations.size(),
+                "a weak location is out of range");
+        require(!step.is_early || step.contends(), "an early store contends with nothing");
         require(has_store_buffers(problem_.settings.model) || (!step.buffered && !step.drains),
                 "the model has no store buffers");
         require(!step.buffered || (step.kind == StepKind::access && !step.drains &&

@@ -103,7 +103,9 @@ BitVector CellHistory::final_value(Literal condition) {
 
 void encode_memory(Formula& formula) {
     for (CellId cell = 0; cell < formula.cells.size(); ++cell) {
-        CellHistory(formula, cell).encode();
+        if (formula.problem.cells[cell].location == none) {
+            CellHistory(formula, cell).encode();
+        }
     }
 }
 

@@ -8,8 +8,12 @@ namespace {
 
 class DeadlockEncoder {
 public:
-    DeadlockEncoder(Formula& formula, LocksBefore& locks)
-        : formula_(formula), problem_(formula.problem), locks_(locks), goal_(formula.sat.fresh()) {}
+    DeadlockEncoder(Formula& formula, LocksBefore& locks, CoherenceOrder& coherence)
+        : formula_(formula),
+          problem_(formula.problem),
+          locks_(locks),
+          coherence_(coherence),
+          goal_(formula.sat.fresh()) {}
 
     void run() {
         std::vector<std::vector<Literal>> settled(problem_.threads.size(), {~goal_});
@@ -42,7 +46,9 @@ private:
     void require_final(std::vector<Literal> conditions, const Read& read) {
         const auto [entry, fresh] = final_values_.try_emplace(read.cell);
         if (fresh) {
-            entry->second = CellHistory(formula_, read.cell).final_value(goal_);
+            entry->second = problem_.cells[read.cell].location != none
+                                ? coherence_.final_value(read.cell, goal_)
+                                : CellHistory(formula_, read.cell).final_value(goal_);
         }
         formula_.equate(
             std::move(conditions),
@@ -103,6 +109,7 @@ private:
     const Problem& problem_;
     std::vector<bool> stays_locked_ = may_stay_locked(problem_);
     LocksBefore& locks_;
+    CoherenceOrder& coherence_;
     Literal goal_;
     std::unordered_map<CellId, BitVector> final_values_;
     std::unordered_map<std::uint32_t, Literal> locked_;
@@ -110,9 +117,9 @@ private:
 
 }  // namespace
 
-void encode_deadlock(Formula& formula, LocksBefore& locks) {
+void encode_deadlock(Formula& formula, LocksBefore& locks, CoherenceOrder& coherence) {
     if (formula.problem.deadlock != none) {
-        DeadlockEncoder(formula, locks).run();
+        DeadlockEncoder(formula, locks, coherence).run();
     }
 }
 

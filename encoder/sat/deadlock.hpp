@@ -1,5 +1,6 @@
 #pragma once
 
+#include "encoder/sat/coherence.hpp"
 #include "encoder/sat/locks_before.hpp"
 
 namespace plait::encoder {
@@ -7,6 +8,6 @@ namespace plait::encoder {
 /// A deadlock or livelock is just a cut: the store buffers are empty, and each thread has ended,
 /// was never created, is next at a step that the final state blocks, or has stuttered on final
 /// values.
-void encode_deadlock(Formula& formula, LocksBefore& locks);
+void encode_deadlock(Formula& formula, LocksBefore& locks, CoherenceOrder& coherence);
 
 }  // namespace plait::encoder

@@ -72,6 +72,19 @@ bool Formula::is_fixed(Point first, Point second) const {
                                    problem[{late.thread, late.last}].node);
 }
 
+bool Formula::is_fixed(StepRef first, StepRef second) const {
+    return first.thread == second.thread
+               ? first.step < second.step
+               : problem.order->precedes(problem[first].node, problem[second].node);
+}
+
+Literal Formula::before(StepRef first, StepRef second) {
+    if (first.thread == second.thread) {
+        return first.step < second.step ? always : never;
+    }
+    return order.before((*this)[first].point, (*this)[second].point);
+}
+
 BitVector Formula::fresh_bits(std::size_t count) {
     BitVector bits(count);
     std::ranges::generate(bits, [this] { return sat.fresh(); });

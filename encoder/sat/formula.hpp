@@ -94,6 +94,9 @@ struct Formula {
     void equate(std::vector<Literal> conditions, const BitVector& first, const BitVector& second);
     /// Whether every model puts one point before another, of a different chain.
     bool is_fixed(Point first, Point second) const;
+    /// The same for two steps, and the literal for that. Neither knows of store buffers.
+    bool is_fixed(StepRef first, StepRef second) const;
+    Literal before(StepRef first, StepRef second);
     /// That the thread has ended.
     Literal ended(ThreadId thread) const;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "encoder/sat/axioms.hpp"
+#include "encoder/sat/coherence.hpp"
 #include "encoder/sat/deadlock.hpp"
 #include "encoder/sat/decoding.hpp"
 
@@ -24,6 +26,7 @@ struct SatProver::State {
 
     Formula formula;
     std::optional<LocksBefore> locks;
+    std::optional<CoherenceOrder> coherence;
     /// For the goals, and then for the misfits.
     std::vector<Literal> wishes;
     std::vector<bool> struck;
@@ -41,7 +44,8 @@ SatProver::SatProver(const Problem& problem, const Reductions& reductions,
     encode_synchronisation(formula);
     encode_memory(formula);
     encode_races(formula);
-    encode_deadlock(formula, state_->locks.emplace(formula));
+    CoherenceOrder& coherence = state_->coherence.emplace(formula);
+    encode_deadlock(formula, state_->locks.emplace(formula), coherence);
 
     for (const Literal goal : formula.goals) {
         state_->wishes.push_back(state_->wish_for(goal));
@@ -83,6 +87,7 @@ Answer SatProver::find(std::uint64_t budget, Witness& witness) {
     const std::uint64_t model_cost = 100 + variables() / 2;
     for (std::uint64_t spent = 0; spent < budget; spent += model_cost) {
         formula.order.constrain();
+        state_->coherence->constrain();
         ++calls_;
         const std::uint64_t conflicts =
             std::min<std::uint64_t>((budget - spent) / conflict_cost + 1, 1U << 30);
@@ -93,7 +98,7 @@ Answer SatProver::find(std::uint64_t budget, Witness& witness) {
             return answer == solver::Answer::unsatisfiable ? Answer::nothing : Answer::unknown;
         }
         const solver::Order::Precedence precedence = formula.order.precedence();
-        if (formula.order.forbid_cycles(precedence)) {
+        if (formula.order.forbid_cycles(precedence) || state_->coherence->forbid_cycles()) {
             continue;
         }
         const auto sequence = sequence_of(formula, *state_->locks, precedence);
@@ -101,6 +106,12 @@ Answer SatProver::find(std::uint64_t budget, Witness& witness) {
             continue;
         }
         DecodedModel model = decode(formula, *sequence, state_->struck);
+        if (formula.problem.is_weak()) {
+            state_->coherence->describe(model.witness.moves);
+            if (forbid_inconsistency(formula, *state_->coherence, model.witness.moves)) {
+                continue;
+            }
+        }
         witness = std::move(model.witness);
         std::erase_if(witness.goals, [this](GoalId goal) { return state_->struck[goal]; });
         for (const GoalId goal : witness.goals) {

@@ -134,6 +134,11 @@ _Bool __plait_barrier_wait(void* key, unsigned count);
  * once. Alone, it is relaxed. */
 enum { PLAIT_UNFENCED = 0x100 };
 
+/* Two more flags, for a model that keeps old stores. A step finds the cell's latest value, unless
+ * it is an attempt, which may fail on an old one. From one step that pins to the next, none of the
+ * thread's accesses acts on an old store. */
+enum { PLAIT_ATTEMPT = 0x400, PLAIT_PINS = 0x800 };
+
 /* In place of the order of `cell_add`: relaxed, and a use after free if the call waits or adds once
  * the object at the key has ended. */
 enum { PLAIT_HOSTED = 0x200 | __ATOMIC_RELAXED };

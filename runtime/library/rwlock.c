@@ -42,7 +42,8 @@ static int acquire(struct plait_rwlock* lock, int share) {
 static int attempt(struct plait_rwlock* lock, int share, plait_word excluding, int writer_error,
                    int busy_error) {
     _Bool busy =
-        __plait_cell_add(lock, PLAIT_IF_CLEAR, excluding, share, __ATOMIC_ACQUIRE) & excluding;
+        __plait_cell_add(lock, PLAIT_IF_CLEAR, excluding, share, __ATOMIC_ACQUIRE | PLAIT_ATTEMPT) &
+        excluding;
     plait_word held = CELL_ADD(own_share(lock), __plait_select(busy, 0, share), __ATOMIC_RELAXED);
     return ERROR_IF(busy, __plait_select(held == WRITER, writer_error, busy_error));
 }

@@ -46,7 +46,8 @@ int sem_wait(struct plait_semaphore* semaphore) {
 }
 
 static int try_wait(struct plait_semaphore* semaphore, int error) {
-    if (__plait_cell_add(COUNT_OF(semaphore), PLAIT_IF_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE) == 0) {
+    if (__plait_cell_add(COUNT_OF(semaphore), PLAIT_IF_SET, ALL_BITS, -1,
+                         __ATOMIC_ACQUIRE | PLAIT_ATTEMPT) == 0) {
         return fail_with(error);
     }
     return 0;
@@ -88,6 +89,6 @@ int sem_clockwait(struct plait_semaphore* semaphore, int clock,
 
 int sem_getvalue(struct plait_semaphore* semaphore, int* value) {
     check(semaphore);
-    *value = (int)__plait_cell_load(COUNT_OF(semaphore), PLAIT_UNFENCED);
+    *value = (int)__plait_cell_load(COUNT_OF(semaphore), PLAIT_UNFENCED | PLAIT_ATTEMPT);
     return 0;
 }

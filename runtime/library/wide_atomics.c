@@ -8,9 +8,9 @@ static void* lock_of(void* object) {
 }
 
 void __plait_lock_wide_atomic(void* object) {
-    __plait_cell_add(lock_of(object), PLAIT_WAIT_CLEAR, 1, 1, __ATOMIC_RELAXED);
+    __plait_cell_add(lock_of(object), PLAIT_WAIT_CLEAR, 1, 1, PLAIT_PINS);
 }
 
 void __plait_unlock_wide_atomic(void* object) {
-    __plait_cell_store(lock_of(object), 0, __ATOMIC_RELAXED);
+    __plait_cell_store(lock_of(object), 0, PLAIT_PINS);
 }

@@ -6,6 +6,7 @@ add_library(plait_runtime SHARED
   bounds.cpp
   calendar.cpp
   cell_natives.cpp
+  consistency.cpp
   control_hooks.cpp
   debugging.cpp
   ending.cpp
@@ -19,6 +20,7 @@ add_library(plait_runtime SHARED
   mutex_natives.cpp
   object_natives.cpp
   objects.cpp
+  old_stores.cpp
   page_natives.cpp
   page_table.cpp
   ownerless_mutexes.cpp
@@ -37,7 +39,7 @@ add_library(plait_runtime SHARED
 set_target_properties(plait_runtime PROPERTIES OUTPUT_NAME plait-runtime)
 target_compile_options(plait_runtime PRIVATE -fno-semantic-interposition)
 target_link_libraries(plait_runtime PRIVATE
-  plait_trace plait_lockset Boost::context fmt::fmt-header-only)
+  plait_trace plait_axioms plait_lockset Boost::context fmt::fmt-header-only)
 target_link_options(plait_runtime PRIVATE
   -static-libstdc++ -static-libgcc LINKER:-z,now LINKER:-Bsymbolic-functions
   LINKER:--exclude-libs,ALL LINKER:--gc-sections)

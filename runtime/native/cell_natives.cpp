@@ -8,12 +8,14 @@ namespace {
 /// As `plait_guard` in the library's primitives.h.
 enum class Guard : std::uint8_t { wait_clear, wait_set, if_clear, if_set };
 
-/// As PLAIT_UNFENCED and PLAIT_HOSTED there.
+/// As PLAIT_UNFENCED, PLAIT_HOSTED, PLAIT_ATTEMPT and PLAIT_PINS there.
 constexpr Bits unfenced = 0x100;
 constexpr Bits hosted = 0x200;
+constexpr Bits attempts = 0x400;
+constexpr Bits pins = 0x800;
 
 MemoryOrder cell_order_of(plait_value order) {
-    switch (order.bits & ~(unfenced | hosted)) {
+    switch (order.bits & (unfenced - 1)) {
         case __ATOMIC_RELAXED: return MemoryOrder::relaxed;
         case __ATOMIC_CONSUME:
         case __ATOMIC_ACQUIRE: return MemoryOrder::acquire;
@@ -26,6 +28,8 @@ MemoryOrder cell_order_of(plait_value order) {
 Access cell(Spot spot, plait_value key, plait_value order) {
     Access access = hidden_access(spot, as_address(key), cell_order_of(order));
     access.unfenced = (order.bits & unfenced) != 0;
+    access.is_attempt = (order.bits & attempts) != 0;
+    current_thread().is_pinned ^= (order.bits & pins) != 0;
     return access;
 }
 

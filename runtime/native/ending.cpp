@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "runtime/native/consistency.hpp"
 #include "runtime/native/debugging.hpp"
 #include "runtime/native/events.hpp"
 
@@ -14,6 +15,14 @@ namespace {
 
 [[noreturn]] void end_run(Ending ending, std::string_view message) {
     Recorder& recorder = machine->recorder;
+    TraceArea& area = recorder.area();
+    if (const std::optional<ForbiddenLag> forbidden =
+            area.lags.size != 0 ? find_forbidden_lag(area.events.view()) : std::nullopt) {
+        area.remarks.size = 0;
+        add_remark(remark_on(forbidden->event, Role::culprit));
+        ending = Ending::diverged;
+        message = forbidden->reason;
+    }
     if (machine->detailed) {
         for (Object& object : machine->objects.all()) {
             if (object.alive() || object.listed()) {

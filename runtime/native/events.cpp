@@ -21,6 +21,7 @@ Event::Event(const EventClass& what, Spot spot) {
     record.operation.kind = what.kind;
     record.operation.order = what.order;
     record.operation.buffering = machine->buffering(what);
+    record.operation.may_lag = machine->may_lag(what);
     record.operation.hidden = what.hidden;
     machine->tolerances.describe(record.operation, thread, spot.site);
     record.thread = thread.id;
@@ -88,6 +89,14 @@ void pass_waypoint(Actor actor, PointKey point, Bits read) {
         }
         guide.pass(actor);
     }
+}
+
+std::uint32_t take_lag(const EventClass& what, Spot spot, OldStores::Name name) {
+    if (!machine->old_stores.is_keeping() || !machine->may_lag(what)) {
+        return 0;
+    }
+    const bool is_plain = what.kind != EventKind::try_lock && !is_atomic(what.order);
+    return machine->old_stores.take_lag(name, key_of(spot), is_plain);
 }
 
 Value choose(Spot spot, std::uint32_t count, bool is_weak_failure) {

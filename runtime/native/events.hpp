@@ -27,6 +27,7 @@ public:
     Event& operator=(const Event&) = delete;
 
     EventRecord* operator->() { return record_; }
+    EventRecord& operator*() { return *record_; }
     /// `no_event` during set-up.
     TraceEvent index() const { return index_; }
     PointKey point() const { return point_; }
@@ -66,6 +67,9 @@ inline bool await_step(SiteId site, NextStep step = {}) {
     current_thread().site = site;
     return machine->scheduler.await_turn(std::move(step));
 }
+
+/// How many stores to its location the current thread's next access lags behind.
+std::uint32_t take_lag(const EventClass& what, Spot spot, OldStores::Name name);
 
 /// A nondeterministic choice among `count` alternatives, or `among_threads`.
 Value choose(Spot spot, std::uint32_t count, bool is_weak_failure = false);

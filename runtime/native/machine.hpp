@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "runtime/native/objects.hpp"
+#include "runtime/native/old_stores.hpp"
 #include "runtime/native/recorder.hpp"
 #include "runtime/native/scheduler.hpp"
 #include "runtime/native/tolerances.hpp"
@@ -29,6 +30,7 @@ struct Machine {
     Scheduler scheduler;
     LocksetChecker locksets;
     Tolerances tolerances;
+    OldStores old_stores;
 
     Settings settings;
     bool detailed = false;
@@ -54,6 +56,9 @@ struct Machine {
     bool buffers_stores() const { return tracing && has_store_buffers(settings.model); }
     Buffering buffering(const EventClass& event) const {
         return tracing ? buffering_of(settings.model, event) : Buffering::direct;
+    }
+    bool may_lag(const EventClass& event) {
+        return tracing && runtime::may_lag(settings.model, event) && !scheduler.current().is_pinned;
     }
     bool checks_races() const { return tracing && settings.races; }
     bool keeps_going() const { return tracing && settings.ends_at_violation != 0; }

@@ -86,12 +86,13 @@ Object& accessed_object(SiteId site, Address address, std::uint64_t size, bool w
 /// The bytes that one step accesses.
 class Location {
 public:
-    Location(const Access& access, bool writes)
+    Location(const Access& access, EventKind kind)
         : access_(access), address_(access.address.address()) {
         if (access.hidden) {
             cell_ = &machine->hidden_cells[address_];
         } else {
-            object_ = &accessed_object(access.spot.site, address_, access.size, writes);
+            object_ =
+                &accessed_object(access.spot.site, address_, access.size, kind != EventKind::load);
         }
         content_ =
             object_ != nullptr ? object_->read(address_, access.size) : Content{cell_->value};
@@ -100,11 +101,38 @@ public:
             forwarded_ = object_ != nullptr &&
                          forward_stores(current_thread(), address_, access.size, content_);
         }
+        lag_ = take_lag(access.as(kind), access.spot, name());
+        if (lag_ != 0) {
+            content_ = machine->old_stores.version(name(), lag_).content;
+        }
     }
 
     /// As the current thread sees it.
     const Content& content() const { return content_; }
     bool forwarded() const { return forwarded_; }
+
+    /// Follows happens-before through the access, which has `order`. `written` is what it stores.
+    void synchronise(Event& event, MemoryOrder order, Effect effect,
+                     const Content& written = {}) const {
+        Access performed = access_;
+        performed.order = order;
+        OldStores& old_stores = machine->old_stores;
+        if (!old_stores.is_keeping() || (lag_ == 0 && !effect.writes)) {
+            check_for_race(performed, event.index(), effect);
+            return;
+        }
+        OldStores::Version kept{content_, exchange_sequences(access_)};
+        if (lag_ == 0) {
+            check_for_race(performed, event.index(), effect);
+        } else {
+            exchange_sequences(access_, &old_stores.version(name(), lag_).synchronisation);
+            check_for_race(performed, event.index(), effect);
+            kept = {written, exchange_sequences(access_, &kept.synchronisation)};
+        }
+        if (effect.writes) {
+            old_stores.add(name(), lag_, event.index(), kept);
+        }
+    }
 
     void describe(Event& event) {
         event->operation.size = static_cast<std::uint8_t>(access_.size);
@@ -113,6 +141,7 @@ public:
         if (!machine->tracing) {
             return;
         }
+        machine->old_stores.describe(name(), lag_, *event);
         Thread& thread = current_thread();
         const bool stores = event->operation.kind == EventKind::store;
         if (access_.hidden || access_.address.term != 0 || (stores && is_atomic(access_.order))) {
@@ -123,9 +152,8 @@ public:
             // Beyond a race, two loops could overwrite each other's drafts without end.
             drafted_in_ = machine->recorder.area().passed.size == 0 ? iteration : nullptr;
         }
-        thread.observations.push_back({access_.hidden ? Space::hidden : Space::memory,
-                                       static_cast<std::uint8_t>(access_.size), address_,
-                                       content_.value});
+        thread.observations.push_back(
+            {name().first, static_cast<std::uint8_t>(access_.size), address_, content_.value});
     }
 
     void require_defined(Event& event, Bits required) const {
@@ -153,6 +181,9 @@ public:
                     mix_bits(address_, content.value) - mix_bits(address_, content_.value);
             }
         }
+        if (lag_ != 0) {
+            return;
+        }
         if (buffered) {
             thread.buffer.push_back({false, object_, address_, access_.size, content, event.index(),
                                      event.point_of_commit(), prepare_buffered_write(access_)});
@@ -164,6 +195,10 @@ public:
     }
 
 private:
+    OldStores::Name name() const {
+        return {access_.hidden ? Space::hidden : Space::memory, address_};
+    }
+
     void record_first_touch() {
         constexpr std::uint16_t whole_cell = 0xffff;
         Recorder& recorder = machine->recorder;
@@ -184,6 +219,7 @@ private:
     Machine::HiddenCell* cell_ = nullptr;
     Content content_;
     bool forwarded_ = false;
+    std::uint32_t lag_ = 0;
     const Frame* drafted_in_ = nullptr;
 };
 
@@ -223,7 +259,7 @@ Bytes load(const Access& access, Bits required) {
     }
     screen(access, false);
     await_step(access.spot.site, step_of(access.as(EventKind::load)));
-    Location location(access, false);
+    Location location(access, EventKind::load);
     Event event(access.as(EventKind::load), access.spot);
     location.describe(event);
     event->forwarded = location.forwarded();
@@ -232,7 +268,7 @@ Bytes load(const Access& access, Bits required) {
         bytes.undefined = event.result(width, location.content().undefined, undefined_result);
     }
     location.require_defined(event, required);
-    check_for_race(access, event.index(), {.reads = !location.forwarded()});
+    location.synchronise(event, access.order, {.reads = !location.forwarded()});
     event.complete();
     return bytes;
 }
@@ -243,7 +279,7 @@ void store(const Access& access, const Bytes& bytes) {
         screen(access, true);
         await_step(access.spot.site, step_of(access.as(EventKind::store)));
     }
-    Location location(access, true);
+    Location location(access, EventKind::store);
     Event event(access.as(EventKind::store), access.spot);
     location.describe(event);
     event.set(event->operation.value, bytes.value);
@@ -251,8 +287,9 @@ void store(const Access& access, const Bytes& bytes) {
     event->wrote = true;
     event->written = bytes.value.bits;
     // What a buffered release publishes includes the store itself.
-    check_for_race(access, event.index(), {.writes = true, .buffered = buffered});
-    location.write(event, {bytes.value.bits, bytes.undefined.bits}, buffered);
+    const Content content{bytes.value.bits, bytes.undefined.bits};
+    location.synchronise(event, access.order, {.writes = true, .buffered = buffered}, content);
+    location.write(event, content, buffered);
     event.complete();
 }
 
@@ -265,7 +302,7 @@ Value update(const Access& access, const Update& how) {
     }
     screen(access, true);
     const bool goes = await_step(access.spot.site, std::move(step));
-    Location location(access, true);
+    Location location(access, how.kind);
     Event event(access.as(how.kind), access.spot);
     location.describe(event);
     const Value old = event.result(access.width(), location.content().value);
@@ -292,9 +329,8 @@ Value update(const Access& access, const Update& how) {
     if (writes) {
         location.write(event, {change.value.bits}, false);
     }
-    Access performed = access;
-    performed.order = writes ? access.order : how.failure_order;
-    check_for_race(performed, event.index(), {.reads = true, .writes = writes});
+    location.synchronise(event, writes ? access.order : how.failure_order,
+                         {.reads = true, .writes = writes}, {change.value.bits});
     event.complete();
     return old;
 }

@@ -16,8 +16,10 @@ struct Access {
     bool hidden = false;
     /// A hidden cell stands for code that is no fence on x86.
     bool unfenced = false;
+    /// It stands for an attempt that gives up on what a relaxed load finds.
+    bool is_attempt = false;
 
-    EventClass as(EventKind kind) const { return {kind, order, hidden, unfenced}; }
+    EventClass as(EventKind kind) const { return {kind, order, hidden, unfenced, is_attempt}; }
     unsigned width() const { return 8 * size; }
 };
 

@@ -13,9 +13,16 @@ auto find_held(Thread& thread, Address key) {
     return std::ranges::find(thread.held, key, &HeldMutex::key);
 }
 
+void set_locked(Address key, bool locked, const Event& event) {
+    machine->locked[key] = locked;
+    if (machine->old_stores.is_keeping()) {
+        machine->old_stores.add({Space::mutex, key}, 0, event.index(), {{Bits{!locked}}});
+    }
+}
+
 void take(SiteId site, Address key, const Event& event) {
     Thread& thread = current_thread();
-    machine->locked[key] = true;
+    set_locked(key, true, event);
     thread.held.push_back({key, ++thread.clock, site, event.index()});
     if (machine->checks_races()) {
         machine->locksets.acquire(thread.id, key);
@@ -30,9 +37,15 @@ plait_value inspect(const EventClass& what, SiteId site, const Value& key) {
             .pair();
     }
     await_step(site, step_of(what));
+    const OldStores::Name name{Space::mutex, key.address()};
+    const std::uint32_t lag = take_lag(what, {site}, name);
     Event event(what, {site});
     event.set_subject(key);
-    const bool locked = looks_locked(current_thread(), key.address());
+    machine->old_stores.describe(name, lag, *event);
+    if (lag != 0 && machine->old_stores.version(name, lag).content.value == 0) {
+        diverge(current_thread(), "a try-lock would succeed on an old state of its mutex");
+    }
+    const bool locked = lag != 0 || looks_locked(current_thread(), key.address());
     const bool takes = kind == EventKind::try_lock && !locked;
     if (machine->tracing &&
         find_held(current_thread(), key.address()) == current_thread().held.end()) {
@@ -80,7 +93,7 @@ void unlock(const EventClass& what, SiteId site, const Value& key) {
                                      .issue = event.index(),
                                      .point = event.point_of_commit()});
         } else {
-            machine->locked[key.address()] = false;
+            set_locked(key.address(), false, event);
         }
         // Nobody can acquire this before the mutex is free.
         if (machine->checks_races()) {

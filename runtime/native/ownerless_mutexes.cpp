@@ -32,7 +32,9 @@ Value try_lock(SiteId site, const Value& key) {
     const auto take = [](const Value& old) {
         return Change{Value(max_width, own_mark()), equal(old, Bits{0})};
     };
-    return equal(update(holder_cell(site, key, MemoryOrder::acquire, false), {take}), Bits{0});
+    Access access = holder_cell(site, key, MemoryOrder::acquire, false);
+    access.is_attempt = true;
+    return equal(update(access, {take}), Bits{0});
 }
 
 /// An update, so that an unlock of a free mutex takes nothing from what earlier ones released.

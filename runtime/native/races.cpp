@@ -80,6 +80,20 @@ Snapshots prepare_buffered_write(const Access& access) {
     return snapshots;
 }
 
+Snapshots exchange_sequences(const Access& access, const Snapshots* others) {
+    LocksetChecker& locksets = machine->locksets;
+    Snapshots current;
+    std::size_t byte = 0;
+    for_each_key(access, [&](Address key) {
+        current[byte] = locksets.copy_of(key);
+        if (others != nullptr) {
+            locksets.commit_write(key, locksets.copy_of((*others)[byte]));
+        }
+        ++byte;
+    });
+    return current;
+}
+
 void note_allocation(const Object& object, TraceEvent event) {
     if (machine->checks_races() && !is_tolerated(event)) {
         machine->locksets.access(

@@ -15,6 +15,10 @@ struct Effect {
 
 void check_for_race(const Access& access, TraceEvent event, Effect effect);
 Snapshots prepare_buffered_write(const Access& access);
+
+/// Returns copies of the release sequences that the bytes of an access are in. With `others`, the
+/// bytes are in copies of those from now on.
+Snapshots exchange_sequences(const Access& access, const Snapshots* others = nullptr);
 /// An allocation counts as a write of its whole block.
 void note_allocation(const Object& object, TraceEvent event);
 /// A race with `free` waits until the run ends: some schedule may show a use after free instead.

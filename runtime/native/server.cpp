@@ -92,6 +92,7 @@ void begin_tracing(SiteId site) {
     RunRequest request = read_request();
     adopt(request.schedule.tables);
     machine->screened_sites = {request.screened_sites.begin(), request.screened_sites.end()};
+    machine->old_stores.steer(request);
     machine->scheduler.steer(request);
     record_start(site);
 }

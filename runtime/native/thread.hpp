@@ -124,6 +124,8 @@ struct Thread {
     ThreadState state = ThreadState::active;
     /// The run has gone past a violation of this thread's, which stops once its event is complete.
     bool has_failed = false;
+    /// It is within an operation that takes several accesses, of which none may lag.
+    bool is_pinned = false;
     NextStep next;
     boost::context::fiber fiber;
 

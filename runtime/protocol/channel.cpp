@@ -24,6 +24,7 @@ struct Channel::Layout {
     Column<SiteId, limits::objects> cyclic_loops;
     Column<Turn, TraceArea::events_capacity> turns;
     Column<std::uint32_t, TraceArea::events_capacity> choices;
+    Column<Lag, TraceArea::events_capacity> lags;
     Column<Waypoint, TraceArea::events_capacity> waypoints;
     Column<SiteId, limits::objects> screened_sites;
     TraceArea trace;
@@ -89,6 +90,7 @@ void Channel::post(const RunRequest& request) {
     store(layout_->cyclic_loops, schedule.tables.cyclic_loops);
     store(layout_->turns, schedule.turns);
     store(layout_->choices, schedule.choices);
+    store(layout_->lags, schedule.lags);
     store(layout_->waypoints, request.waypoints);
     store(layout_->screened_sites, request.screened_sites);
 
@@ -125,7 +127,8 @@ RunRequest Channel::request() const {
                                     .raised_bounds = load(layout_->raised_bounds),
                                     .cyclic_loops = load(layout_->cyclic_loops)},
                          .turns = load(layout_->turns),
-                         .choices = load(layout_->choices)},
+                         .choices = load(layout_->choices),
+                         .lags = load(layout_->lags)},
             .waypoints = load(layout_->waypoints),
             .policy = layout_->policy,
             .seed = layout_->seed,

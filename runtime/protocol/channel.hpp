@@ -50,12 +50,13 @@ struct TraceArea {
     Column<char, limits::output_bytes> output;
     Column<PassedViolation, events_capacity> passed;
     Column<ByteRange, limits::objects> tolerated;
+    Column<Lag, events_capacity> lags;
 
     /// Calls `visit` with all columns, in the order of `Trace`.
     template <class Visit>
     auto with_columns(Visit visit) {
         return visit(contexts, terms, events, operands, objects, initials, remarks, turns, choices,
-                     placements, threads, output, passed, tolerated);
+                     placements, threads, output, passed, tolerated, lags);
     }
 };
 

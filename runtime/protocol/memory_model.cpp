@@ -53,7 +53,8 @@ Buffering buffering_under_tso(const EventClass& event) {
 Buffering buffering_of(MemoryModel model, const EventClass& event) {
     switch (model) {
         case MemoryModel::tso: return buffering_under_tso(event);
-        case MemoryModel::sc: break;
+        case MemoryModel::sc:
+        case MemoryModel::rc11: break;
     }
     return Buffering::direct;
 }
@@ -61,15 +62,34 @@ Buffering buffering_of(MemoryModel model, const EventClass& event) {
 bool has_store_buffers(MemoryModel model) {
     switch (model) {
         case MemoryModel::tso: return true;
-        case MemoryModel::sc: break;
+        case MemoryModel::sc:
+        case MemoryModel::rc11: break;
     }
     return false;
+}
+
+bool keeps_old_stores(MemoryModel model) {
+    switch (model) {
+        case MemoryModel::rc11: return true;
+        case MemoryModel::sc:
+        case MemoryModel::tso: break;
+    }
+    return false;
+}
+
+bool may_lag(MemoryModel model, const EventClass& event) {
+    const EventKind kind = event.kind;
+    const bool accesses =
+        kind == EventKind::load || kind == EventKind::store || kind == EventKind::update;
+    return keeps_old_stores(model) &&
+           (kind == EventKind::try_lock || (accesses && (!event.hidden || event.is_attempt)));
 }
 
 bool is_interleaving(MemoryModel model) {
     switch (model) {
         case MemoryModel::sc: return true;
-        case MemoryModel::tso: break;
+        case MemoryModel::tso:
+        case MemoryModel::rc11: break;
     }
     return false;
 }
@@ -77,7 +97,8 @@ bool is_interleaving(MemoryModel model) {
 bool synchronisation_publishes_writes(MemoryModel model) {
     switch (model) {
         case MemoryModel::sc:
-        case MemoryModel::tso: return true;
+        case MemoryModel::tso:
+        case MemoryModel::rc11: return true;
     }
     return false;
 }

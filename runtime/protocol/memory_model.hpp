@@ -9,7 +9,7 @@
 /// it is; so a new model does not compile until it has answered each.
 namespace plait::runtime {
 
-enum class MemoryModel : std::uint8_t { sc, tso };
+enum class MemoryModel : std::uint8_t { sc, tso, rc11 };
 
 /// What an event has to do with its thread's store buffer.
 enum class Buffering : std::uint8_t {
@@ -29,6 +29,8 @@ struct EventClass {
     bool hidden = false;
     /// It stands for library code that has no fence on x86.
     bool unfenced = false;
+    /// Of a hidden cell: it stands for an attempt that gives up on what a relaxed load finds.
+    bool is_attempt = false;
 };
 
 Buffering buffering_of(MemoryModel model, const EventClass& event);
@@ -36,8 +38,15 @@ Buffering buffering_of(MemoryModel model, const EventClass& event);
 /// Whether any event is ever `buffered`.
 bool has_store_buffers(MemoryModel model);
 
-/// Whether every step takes effect for all threads when it is taken. Transactions and merged clocks
-/// rest on that, and a bug under such a model needs no comparison with SC.
+/// Whether an access may *lag*: read an old store, or put its own before the latest in the order
+/// of coherence. docs/rc11.md has the rules.
+bool keeps_old_stores(MemoryModel model);
+
+/// Whether this one may.
+bool may_lag(MemoryModel model, const EventClass& event);
+
+/// Whether every step takes effect for all threads when it is taken. A bug under such a model needs
+/// no comparison with SC.
 bool is_interleaving(MemoryModel model);
 
 /// Whether a thread sees its own writes, and all those that creation, joins, barriers and mutexes

@@ -78,6 +78,17 @@ struct Turn {
     std::uint32_t steps = 0;
 };
 
+/// An access that does not act on the latest store to its location.
+struct Lag {
+    ThreadId thread = 0;
+    /// Plain accesses are counted apart, since a new compiler may well make other ones.
+    bool is_plain = false;
+    /// How many such accesses that may lag the thread has made before.
+    std::uint64_t access = 0;
+    /// How many stores, made already, come after it in the order of coherence.
+    std::uint32_t stores = 0;
+};
+
 /// All that it takes to repeat a run.
 struct Schedule {
     Settings settings;
@@ -86,6 +97,7 @@ struct Schedule {
     /// In the order made: which waiter woke, who is the serial thread, whether a bound stopped a
     /// loop.
     std::vector<std::uint32_t> choices;
+    std::vector<Lag> lags = {};
 };
 
 /// One link in a chain of wait pairs: `actor` stops before `point` until the link before this one
@@ -99,6 +111,8 @@ struct Waypoint {
     /// A later waypoint may commit the store that is issued here. Other laps may issue the same
     /// store, of which the model knows nothing.
     bool issues = false;
+    /// As `Lag::stores`.
+    std::uint32_t lag = 0;
 };
 
 /// Who goes next once the turns or waypoints are used up.

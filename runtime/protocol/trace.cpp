@@ -12,7 +12,8 @@ Schedule schedule_of(const RunRequest& request, const Trace& trace) {
     Schedule schedule{.settings = request.schedule.settings,
                       .tables = request.schedule.tables,
                       .turns = {trace.turns.begin(), trace.turns.end()},
-                      .choices = {trace.choices.begin(), trace.choices.end()}};
+                      .choices = {trace.choices.begin(), trace.choices.end()},
+                      .lags = {trace.lags.begin(), trace.lags.end()}};
     extend(schedule.tables, trace);
     return schedule;
 }

@@ -78,6 +78,8 @@ struct Operation {
     MemoryOrder order;
     MemoryOrder failure_order;
     Buffering buffering;
+    /// The memory model lets it act on an old store.
+    bool may_lag;
     std::uint8_t size;
     /// On a cell of the library's, outside the program's memory.
     bool hidden;
@@ -142,6 +144,11 @@ struct EventRecord {
     std::uint32_t operand_count;
     /// Of a commit: the event whose write it takes to memory.
     TraceEvent issue;
+    /// How many earlier stores to the location come after it in the order of coherence. If any do:
+    /// the one that it reads or follows, or `no_event` for the initial value; and the next one.
+    std::uint32_t lag;
+    TraceEvent source;
+    TraceEvent missed;
     /// The thread was still waiting here when the run ended.
     bool blocked;
     bool wrote;
@@ -301,6 +308,7 @@ struct Trace {
     std::span<const char> output;
     std::span<const PassedViolation> passed = {};
     std::span<const ByteRange> tolerated = {};
+    std::span<const Lag> lags = {};
 };
 
 /// `site`, and then the call sites around it. `contexts` are a trace's or the graph's.

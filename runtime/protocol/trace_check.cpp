@@ -171,7 +171,7 @@ public:
                operation.result_width <= max_width &&
                are_flags(operation.hidden, operation.hosted, operation.may_fault, operation.local,
                          operation.draft, operation.tolerated, operation.cyclic, operation.endless,
-                         operation.polls, operation.weak) &&
+                         operation.polls, operation.weak, operation.may_lag) &&
                std::max({operation.subject, operation.value, operation.undefined,
                          operation.condition, operation.enabled, operation.required}) <
                    trace_.terms.size();
@@ -183,12 +183,23 @@ public:
             std::size_t{event.first_operand} + event.operand_count > trace_.operands.size()) {
             return false;
         }
+        const auto is_earlier = [&](TraceEvent other) {
+            return other < &event - trace_.events.data();
+        };
+        if (event.lag != 0 &&
+            !(is_earlier(event.missed) && (event.source == no_event || is_earlier(event.source)))) {
+            return false;
+        }
         switch (event.operation.kind) {
             case EventKind::create:
             case EventKind::join: return event.address < limits::threads;
-            case EventKind::commit: return event.issue < &event - trace_.events.data();
+            case EventKind::commit: return is_earlier(event.issue);
             default: return true;
         }
+    }
+
+    bool is_sound(const Lag& lag) const {
+        return lag.thread < limits::threads && are_flags(lag.is_plain);
     }
 
     bool is_sound(const OperandRecord& operand) const { return operand.term < trace_.terms.size(); }
@@ -242,6 +253,7 @@ std::string_view find_damage(const Trace& trace) {
         {"an initial value", check.is_sound(trace.initials)},
         {"a remark", check.is_sound(trace.remarks)},
         {"a turn", check.is_sound(trace.turns)},
+        {"a lag", check.is_sound(trace.lags)},
         {"a violation", check.is_sound(trace.passed)}};
     for (const auto& [name, sound] : parts) {
         if (!sound) {

@@ -65,6 +65,11 @@ void LocksetChecker::commit_write(std::uint64_t key, Snapshot snapshot) {
     }
 }
 
+Snapshot LocksetChecker::copy_of(std::uint64_t key) {
+    const auto sequence = sequences_.find(key);
+    return sequence != sequences_.end() ? copy_of(Snapshot{sequence->second}) : Snapshot{};
+}
+
 std::optional<RaceAccess> LocksetChecker::access(const RaceAccess& current) {
     return history_.add(current, state_of(current.thread).self, log_);
 }

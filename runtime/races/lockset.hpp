@@ -40,6 +40,10 @@ public:
     Snapshot prepare_write(ThreadId thread, MemoryOrder order);
     void commit_write(std::uint64_t key, Snapshot snapshot);
 
+    // For an access to an old store: what a key's latest write published, or the same as another.
+    Snapshot copy_of(std::uint64_t key);
+    Snapshot copy_of(Snapshot snapshot) { return {.sequence = log_.new_object(snapshot.sequence)}; }
+
     // An earlier access that this one races with: they share a byte, one writes, one is not atomic,
     // and happens-before does not order them.
     std::optional<RaceAccess> access(const RaceAccess& current);

@@ -107,6 +107,9 @@ void Compiler::schedule_terms(StepId id) {
         bindings_[parameter] = {at_.thread, id, add_register(0, false)};
     }
     schedule(step.enabled);
+    if (step.contends() || !step.overwrites.empty()) {
+        schedule(step.footprint.writes);
+    }
     for (const Write& write : step.writes) {
         schedule(write.value);
         schedule(write.condition);
@@ -347,6 +350,9 @@ void Compiler::add_block() {
     const Step& step = problem_[at_];
     const std::uint32_t first = count(code_.instructions);
     emit_waits(step);
+    if (step.contends()) {
+        emit_pick(step);
+    }
     emit_reads(step);
     for (const TermId term : computed_[at_.step]) {
         emit_term(term);
@@ -357,6 +363,9 @@ void Compiler::add_block() {
     emit_writes(step);
     if (merges_clocks_) {
         emit_clocks(step);
+    }
+    if (problem_.is_weak()) {
+        emit_weak_steps(step);
     }
     emit_effects(step);
     const Register selector = emit_selector(step);

@@ -36,6 +36,12 @@ private:
     void emit_reads(const Step& step);
     void emit_writes(const Step& step);
     void emit_clocks(const Step& step);
+
+    // In weak_code.cpp.
+    void emit_pick(const Step& step);
+    void emit_weak_steps(const Step& step);
+    void emit_weak(const WeakStep& step, TermId condition = Terms::yes);
+
     void emit_effects(const Step& step);
     void emit_resets(const Step& stutter);
     Register emit_selector(const Step& step);

@@ -44,6 +44,10 @@ enum class Opcode : std::uint8_t {
     check,   // an access that conflicts with those that set it
     recall,  // that clock learns from the thread's clock `target`, which is no shared variable
 
+    // For the history. The amount is one of the code's weak steps.
+    pick,  // begins an access, and chooses its store; the target is the location's shared variable
+    weak,  // from: whether it writes
+
     // The target is a thread.
     give,  // amount: the register that it starts with this value in
     create,
@@ -68,6 +72,8 @@ enum class OpcodeGroup : std::uint8_t {
     carrier,
     mark,
     own_clock,
+    /// It acts on the history.
+    history,
     /// Its target is a thread.
     thread,
     /// It has no target, and waits or chooses.
@@ -101,6 +107,8 @@ constexpr OpcodeGroup group_of(Opcode opcode) {
         case Opcode::mark:
         case Opcode::check: return OpcodeGroup::mark;
         case Opcode::recall: return OpcodeGroup::own_clock;
+        case Opcode::pick:
+        case Opcode::weak: return OpcodeGroup::history;
         case Opcode::give:
         case Opcode::create:
         case Opcode::await:
@@ -126,6 +134,7 @@ constexpr bool targets_variable(Opcode opcode) {
         case OpcodeGroup::mark: return true;
         case OpcodeGroup::computation:
         case OpcodeGroup::own_clock:
+        case OpcodeGroup::history:
         case OpcodeGroup::thread:
         case OpcodeGroup::control: return false;
     }

@@ -84,6 +84,7 @@ bool is_harmless(const Problem& problem, const ThreadClass& thread_class,
             return opcode == Opcode::load ||
                    (opcode == Opcode::store && marks_read(problem, thread_class, instruction)) ||
                    (opcode == Opcode::touch && instruction.amount == 0);
+        case OpcodeGroup::history:
         case OpcodeGroup::thread: return false;
         case OpcodeGroup::control: return opcode != Opcode::require;
     }
@@ -190,6 +191,16 @@ void find_readers(Program& program) {
     }
 }
 
+/// A shift would leave the old stores as they are.
+void drop_shifts_of_old_stores(Program& program) {
+    std::erase_if(program.shifts, [&](const Shift& shift) {
+        return std::ranges::any_of(shift.variables, [&](const auto& entry) {
+            const std::uint32_t location = program.problem.cells[entry.first].location;
+            return location != none && program.weak.locations[location].may_lag;
+        });
+    });
+}
+
 void add_clock_checks(Program& program) {
     for (const Shift& shift : program.shifts) {
         for (const auto& [where, steps] : shift.checks) {
@@ -250,8 +261,14 @@ Program::Program(const Problem& source, const Reductions& allowed, const Relaxat
         }
         is_relaxed |= !thread_class.repeats.empty();
     }
+    if (problem.is_weak()) {
+        weak = WeakLayout(*this, sharing);
+        find_outlooks(*this);
+        most_repeats = relaxation.most_repeats;
+    }
     if (reductions.shifts && problem.has_cycles) {
         shifts = find_shifts(*this, relaxation.shifts_clock);
+        drop_shifts_of_old_stores(*this);
         add_clock_checks(*this);
         find_endless_counts(*this);
     }

@@ -10,6 +10,9 @@
 #include "search/shifts/shift.hpp"
 #include "search/states/interner.hpp"
 #include "search/symmetry/address_ranges.hpp"
+#include "search/weak/outlook.hpp"
+#include "search/weak/weak_layout.hpp"
+#include "search/weak/weak_step.hpp"
 
 /// A problem, compiled for a register machine.
 namespace plait::search {
@@ -103,6 +106,7 @@ struct Code {
     std::vector<SharedVariable> guards;
     std::vector<RaceSide> sides;
     std::vector<SharedVariable> marks;
+    std::vector<WeakStep> weak_steps;
     /// What the registers start with.
     std::vector<Word> initial;
     std::vector<bool> is_constant;
@@ -163,11 +167,17 @@ struct ThreadClass {
 
     /// In order. The search runs only the first lap of each, any number of times.
     std::vector<Repeat> repeats = {};
+    /// By step, if the problem is weak: one of the program's outlooks.
+    std::vector<std::uint32_t> outlook = {};
 
     /// Whether a stutter leads back to this step, and none to before it from here on.
     bool begins_wait(StepId step) const {
         return floor[step] == step && step + 1 < floor.size() && floor[step + 1] == step;
     }
+    bool is_in_cycle(StepId step) const {
+        return !stage.empty() && (stage[step] != step || code.blocks[step].is_header);
+    }
+
     /// The repeat that a step is in, or null.
     const Repeat* repeat_at(StepId step) const {
         const auto found = std::ranges::upper_bound(repeats, step, {}, &Repeat::end);
@@ -196,6 +206,10 @@ struct Program {
     std::vector<Shift> shifts;
     /// For an `evaluate` whose amount is N, at N - 1: see `Shift::checks`.
     std::vector<std::array<Bits, 2>> clock_checks;
+    WeakLayout weak;
+    std::vector<Outlook> outlooks;
+    /// See `blur`; `none` if nothing is blurred.
+    std::uint32_t most_repeats = none;
     /// See `Clocks`.
     bool merges_clocks;
     /// The search may come to goals that the problem cannot reach.

@@ -40,7 +40,8 @@ Sharing::Sharing(const Problem& problem, const Reductions& reductions)
       has_regions_(reductions.regions),
       first_mutex_(static_cast<SharedVariable>(problem.cells.size())),
       first_round_(first_mutex_ + problem.mutex_count),
-      first_race_(first_round_ + static_cast<SharedVariable>(problem.rounds().size())),
+      first_location_(first_round_ + static_cast<SharedVariable>(problem.rounds().size())),
+      first_race_(first_location_ + static_cast<SharedVariable>(problem.locations.size())),
       owners_(problem.cells.size(), none),
       registers_(problem.cells.size()),
       owned_(problem.threads.size()),
@@ -60,6 +61,16 @@ Sharing::Sharing(const Problem& problem, const Reductions& reductions)
         group_joins(thread, reductions.symmetry);
     }
     find_guards(reductions.independence && reductions.brief_mutexes);
+    for (const std::vector<StepRef>& joins : joins_) {
+        if (problem.is_weak() && !joins.empty()) {
+            legacies_.try_emplace(joins, location_count());
+        }
+    }
+}
+
+std::uint32_t Sharing::legacy_of(ThreadId thread) const {
+    const auto found = legacies_.find(joins_[thread]);
+    return found != legacies_.end() ? found->second : none;
 }
 
 SharedVariable Sharing::guard(CellId origin) const {
@@ -117,6 +128,7 @@ void Sharing::number_owned_cells(ThreadId thread) {
 bool Sharing::needs_pause(ThreadId thread, const Step& step) const {
     const auto is_shared = [&](const auto& access) { return owners_[access.cell] != thread; };
     return step.may_block() || step.may_race || step.drains ||
+           (step.kind == StepKind::access && step.contends()) ||
            std::ranges::any_of(step.reads, is_shared) ||
            (!step.buffered && std::ranges::any_of(step.writes, is_shared));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -37,6 +38,13 @@ public:
     bool is_brief(std::uint32_t mutex) const { return is_brief_[mutex]; }
     /// The first of the joins in a row that a thread's join is one of, for each join of it.
     const std::vector<StepRef>& joins_of(ThreadId thread) const { return joins_[thread]; }
+    /// In a weak problem: the location in which a thread leaves what it knows when it ends, or
+    /// `none`. These come after the problem's own, and threads that are joined together share one.
+    std::uint32_t legacy_of(ThreadId thread) const;
+    std::uint32_t location_count() const {
+        return static_cast<std::uint32_t>(problem_.locations.size() + legacies_.size());
+    }
+
     /// The shared variable of a mutex that is given as a cell of the memory map; `none` if states
     /// lack it.
     SharedVariable guard(CellId origin) const;
@@ -45,6 +53,9 @@ public:
 
     SharedVariable mutex_variable(std::uint32_t mutex) const { return first_mutex_ + mutex; }
     SharedVariable round_variable(std::uint32_t round) const { return first_round_ + round; }
+    SharedVariable location_variable(std::uint32_t location) const {
+        return first_location_ + location;
+    }
     SharedVariable race_variable(GoalId goal) const { return race_variables_.at(goal); }
     SharedVariable shared_count() const {
         return first_race_ + static_cast<SharedVariable>(race_variables_.size());
@@ -64,12 +75,14 @@ private:
     bool has_regions_;
     SharedVariable first_mutex_;
     SharedVariable first_round_;
+    SharedVariable first_location_;
     SharedVariable first_race_;
     std::vector<ThreadId> owners_;
     std::vector<Register> registers_;
     std::vector<std::vector<CellId>> owned_;
     std::vector<std::vector<Point>> points_;
     std::vector<std::vector<StepRef>> joins_;
+    std::map<std::vector<StepRef>, std::uint32_t> legacies_;
     std::vector<bool> is_brief_;
     std::unordered_map<CellId, SharedVariable> guards_;
     std::unordered_map<GoalId, SharedVariable> race_variables_;

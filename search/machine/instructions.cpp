@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "search/machine/machine.hpp"
+#include "search/weak/rules.hpp"
 
 namespace plait::search {
 
@@ -75,7 +76,11 @@ void Machine::create(ThreadId thread) {
         file[target] = value;
     }
     gifts_.clear();
-    births_.emplace_back(thread, locals_.intern(id, 0, status, file, {}));
+    if (program_.problem.is_weak()) {
+        Rules(history()).create();
+    }
+    births_.emplace_back(
+        thread, locals_.intern(id, 0, status, file, {}, unpacked_knowledge(1 + births_.size())));
 }
 
 /// The members of a class are joined together, and all that joins take is whether a thread happens
@@ -196,6 +201,8 @@ bool Machine::execute_shared(const Instruction& instruction, std::uint32_t index
                 clock_actions_.push_back(index);
             }
             return true;
+        case Opcode::pick: pick(instruction, index); return true;
+        case Opcode::weak: return take_weak_step(instruction, index);
         case Opcode::require: return value != 0;
         case Opcode::drain:
             for (std::size_t entry = 0; is_spinning_ && entry < buffer_.size(); entry += 2) {

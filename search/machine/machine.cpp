@@ -1,5 +1,7 @@
 #include "search/machine/machine.hpp"
 
+#include "search/weak/history_packer.hpp"
+
 namespace plait::search {
 
 namespace {
@@ -29,6 +31,10 @@ void Machine::load(Words words) {
     state_.unpack(words);
     follows_selection_ = (state_.spent & spent_selection) != 0 && program_.drops_dead_selections();
     memory_.load(state_.pages);
+    if (program_.problem.is_weak()) {
+        unpack_history(program_, locals_, state_, histories_[0]);
+        history_count_ = 1;
+    }
     for (const Group& group : state_.groups) {
         const Local& local = locals_[group.local];
         ended_[local.class_id] += local.status == Status::ended ? group.count : 0;
@@ -63,7 +69,10 @@ void Machine::begin(LocalId local) {
     decisions_.rewind();
     spent_ = state_.spent;
     first_effect_ = none;
-    fails_weakly_ = false;
+    fails_weakly_ = lags_ = is_blurred_ = false;
+    if (program_.problem.is_weak()) {
+        begin_history(local);
+    }
 }
 
 void Machine::finish(StepId step, Status status, Outcome outcome) {
@@ -72,9 +81,13 @@ void Machine::finish(StepId step, Status status, Outcome outcome) {
     }
     outcome.to = outcome.result == Result::goal
                      ? step
-                     : locals_.intern(class_id_, step, status, files_[class_id_], buffer_);
+                     : locals_.intern(class_id_, step, status, files_[class_id_], buffer_,
+                                      unpacked_knowledge(0));
     outcome.spent = spent_;
     outcome.fails_weakly = fails_weakly_;
+    outcome.lags = lags_;
+    outcome.is_blurred = is_blurred_;
+    outcome.history = program_.problem.is_weak() ? history_count_++ : 0;
     outcome.writes = memory_.append_writes(writes_);
     outcome.births.end = count(births_);
     outcome.choices.end = count(choices_);

@@ -6,6 +6,7 @@
 #include "search/machine/decisions.hpp"
 #include "search/machine/shared_memory.hpp"
 #include "search/machine/transition.hpp"
+#include "search/weak/history.hpp"
 
 namespace plait::search {
 
@@ -52,6 +53,8 @@ public:
         return {from, outcome.to, outcome.spent, outcome.births.of(births_),
                 outcome.writes.of(writes_)};
     }
+    History& history(const Outcome& outcome) { return histories_[outcome.history]; }
+
     /// How many blocks and instructions have run.
     std::uint64_t work() const { return work_; }
 
@@ -77,6 +80,17 @@ private:
     bool execute_rare(const Instruction& instruction, std::uint32_t index);
     StepId leave(const Block& block);
 
+    // In weak_instructions.cpp.
+    History& history() { return histories_[history_count_]; }
+    void begin_history(LocalId local);
+    void pick(const Instruction& instruction, std::uint32_t index);
+    bool settle(const WeakStep& step, bool writes, std::uint32_t index);
+    bool take_weak_step(const Instruction& instruction, std::uint32_t index);
+    /// What a local state has for its knowledge until the history is packed. No two are equal.
+    std::uint32_t unpacked_knowledge(std::size_t knower) const {
+        return program_.problem.is_weak() ? none - static_cast<std::uint32_t>(knower) : 0;
+    }
+
     Program& program_;
     Locals& locals_;
     State state_;
@@ -85,6 +99,9 @@ private:
     std::vector<std::vector<Word>> files_;
     std::vector<std::uint32_t> ended_;
     bool follows_selection_ = false;
+    /// The state's, then one for each outcome, and that of the transition that is being tried.
+    std::vector<History> histories_ = std::vector<History>(1);
+    std::uint32_t history_count_ = 1;
 
     /// By group.
     std::vector<std::optional<Transition>> transitions_;
@@ -114,6 +131,14 @@ private:
     bool is_spinning_ = false;
     bool guesses_ = false;
     bool fails_weakly_ = false;
+    bool lags_ = false;
+    bool is_blurred_ = false;
+
+    // Of the access that has picked a store.
+    std::size_t picked_ = 0;
+    std::size_t first_picked_access_ = 0;
+    std::vector<Word> latest_values_;
+    std::vector<Word> written_values_;
 };
 
 }  // namespace plait::search

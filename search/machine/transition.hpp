@@ -34,6 +34,11 @@ struct Outcome {
     bool is_dead_end = false;
     /// A compare-and-exchange has failed for no reason. No run need, so it ends no livelock.
     bool fails_weakly = false;
+    /// An access has lagged. No run need do that either. With a blurred store, none may be able to.
+    bool lags = false;
+    bool is_blurred = false;
+    /// Of a weak problem: which of the machine's histories it leaves.
+    std::uint32_t history = 0;
     /// How many back edges it takes, and the last of them.
     std::uint32_t laps = 0;
     StepId back_edge = none;
@@ -41,6 +46,8 @@ struct Outcome {
     Range births = {};
     Range choices = {};
     Range clock_actions = {};
+
+    bool is_fair() const { return !fails_weakly && !lags; }
 };
 
 /// What a thread, or its store buffer, can do in a state.

@@ -144,9 +144,15 @@ private:
 
 }  // namespace
 
-/// Under TSO, each buffered store would need a clock too.
+/// Under TSO, each buffered store would need a clock too. An old store has one, but no more.
 bool suits_clocks(const Problem& problem) {
-    return is_interleaving(problem.settings.model) && !problem.ghosts_steer &&
+    std::vector<unsigned> carriers(problem.locations.size());
+    for (const Cell& cell : problem.cells) {
+        if (cell.is_carrier() && cell.location != none && ++carriers[cell.location] > 1) {
+            return false;
+        }
+    }
+    return !has_store_buffers(problem.settings.model) && !problem.ghosts_steer &&
            std::ranges::any_of(problem.cells, &Cell::is_mark);
 }
 

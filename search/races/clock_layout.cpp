@@ -102,6 +102,11 @@ ClockLayout::ClockLayout(const Program& program, const Families& families) {
             }
         }
     }
+    for (const WeakLayout::Location& location : program.weak.locations) {
+        if (location.carrier != none && clock_of[location.carrier] == none) {
+            clock_of[location.carrier] = first_own_clock++;
+        }
+    }
     if (words_per_clock * (first_own_clock + clocks_per_group * program.classes.size()) >
         most_words) {
         throw TooLarge{};

@@ -24,7 +24,10 @@ void Clocks::start(LocalId main) {
 }
 
 void Clocks::copy(const State& state, Words clocks) {
-    words_.assign(clocks.begin(), clocks.end());
+    const Words own = clocks.first(
+        std::min(clocks.size(), first_clock_of(state.groups.size()) * layout_.words_per_clock));
+    words_.assign(own.begin(), own.end());
+    old_.assign(own.end(), clocks.end());
     holders_ = state.groups;
     work_ += clocks.size() / words_per_work;
 }
@@ -62,7 +65,49 @@ void Clocks::mark(std::uint32_t component, std::size_t knower) {
     for (std::size_t word = component / 64; word < words_.size(); word += layout_.words_per_clock) {
         words_[word] |= bit_of(component);
     }
+    for (std::size_t word = component / 64; word < old_.size(); word += layout_.words_per_clock) {
+        old_[word] |= bit_of(component);
+    }
+    if (!spare_.empty()) {
+        spare_[component / 64] |= bit_of(component);
+    }
     clock(knower)[component / 64] = known;
+}
+
+std::span<Word> Clocks::old_clock(std::uint32_t id) {
+    const std::size_t size = layout_.words_per_clock;
+    old_.resize(std::max(old_.size(), (id + 1) * size));
+    return {&old_[id * size], size};
+}
+
+void Clocks::take_old_store(const History::Exchange& exchange) {
+    const std::span<Word> carrier = clock(layout_.clock_of[exchange.carrier]);
+    spare_.assign(carrier.begin(), carrier.end());
+    if (exchange.taken != none) {
+        std::ranges::copy(old_clock(exchange.taken), carrier.begin());
+    }
+}
+
+void Clocks::put_back(const History::Exchange& exchange) {
+    if (exchange.taken != none) {
+        std::ranges::swap_ranges(spare_, clock(layout_.clock_of[exchange.carrier]));
+    }
+    if (exchange.made != none) {
+        std::ranges::copy(spare_, old_clock(exchange.made).begin());
+    }
+    spare_.clear();
+}
+
+void Clocks::renumber_old_stores(std::span<const std::uint32_t> numbers, std::uint32_t old_count) {
+    const std::size_t size = layout_.words_per_clock;
+    spare_.assign(old_count * size, 0);
+    for (std::size_t word = 0; word < old_.size(); ++word) {
+        if (const std::uint32_t number = numbers[word / size]; number != none) {
+            spare_[number * size + word % size] |= old_[word];
+        }
+    }
+    old_.swap(spare_);
+    spare_.clear();
 }
 
 void Clocks::check(SharedVariable mark, std::size_t knower) {
@@ -74,7 +119,9 @@ void Clocks::check(SharedVariable mark, std::size_t knower) {
     }
 }
 
-bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions) {
+bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions,
+                    std::span<const History::Exchange> exchanges) {
+    auto exchange = exchanges.begin();
     const ClassId class_id = locals_[change.from].class_id;
     const std::size_t holder = single_out(change.from);
     const std::size_t knows = first_clock_of(holder);
@@ -89,6 +136,8 @@ bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions
             case Opcode::lose: assign(layout_.clock_of[action.target], 0); break;
             case Opcode::recall: learn(own, knows + action.target); break;
             case Opcode::check: check(action.target, knows); break;
+            case Opcode::pick: take_old_store(*exchange); break;
+            case Opcode::weak: put_back(*exchange++); break;
             case Opcode::mark:
                 mark(layout_.component_at[class_id][index], knows);
                 has_marked = true;
@@ -160,7 +209,8 @@ void Clocks::append_to(std::vector<Word>& words) {
             latest = local;
         }
     }
-    work_ += 2 * words_.size() / words_per_work;
+    words.insert(words.end(), old_.begin(), old_.end());
+    work_ += 2 * (words_.size() + old_.size()) / words_per_work;
 }
 
 }  // namespace plait::search

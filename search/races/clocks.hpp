@@ -6,6 +6,7 @@
 #include "search/machine/machine.hpp"
 #include "search/races/clock_layout.hpp"
 #include "search/symmetry/id_symmetry.hpp"
+#include "search/weak/history.hpp"
 
 namespace plait::search {
 
@@ -23,7 +24,11 @@ public:
     void copy(const State& state, Words clocks);
 
     /// A thread of a group of the copied state takes a transition. True if it has set a mark.
-    bool follow(const Change& change, std::span<const std::uint32_t> actions);
+    bool follow(const Change& change, std::span<const std::uint32_t> actions,
+                std::span<const History::Exchange> exchanges = {});
+
+    /// Each old store has a clock too, for what its carrier held. See `HistoryPacker::numbers`.
+    void renumber_old_stores(std::span<const std::uint32_t> numbers, std::uint32_t old_count);
     void swap(Member member, IdSymmetry& symmetry);
     template <class Image>
     void rename(Image image_of) {
@@ -44,6 +49,9 @@ private:
     std::size_t first_clock_of(std::size_t holder) const {
         return layout_.first_own_clock + holder * layout_.clocks_per_group;
     }
+    std::span<Word> old_clock(std::uint32_t id);
+    void take_old_store(const History::Exchange& exchange);
+    void put_back(const History::Exchange& exchange);
     std::size_t add_holder(LocalId local);
     std::size_t single_out(LocalId local);
     void learn(std::size_t learner, std::size_t source);
@@ -55,6 +63,9 @@ private:
     const ClockLayout& layout_;
     const Locals& locals_;
     std::vector<Word> words_;
+    /// By the id of an old store. While an access is made, `spare_` has that of the latest.
+    std::vector<Word> old_;
+    std::vector<Word> spare_;
     /// Who has own clocks, in their order. Several may be in one local state.
     std::vector<Group> holders_;
     std::vector<std::uint32_t> order_;

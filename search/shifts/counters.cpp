@@ -61,10 +61,8 @@ private:
     }
 
     void note_write(Home home, Register value, StepId step) {
-        const bool is_in_cycle =
-            program_.classes[id_].stage[step] != step || code_.blocks[step].is_header;
         if (const Instruction* sum = sums_[value];
-            sum != nullptr && origins_[value] == home && is_in_cycle) {
+            sum != nullptr && origins_[value] == home && program_.classes[id_].is_in_cycle(step)) {
             const Bits addend = program_.values.decode(code_.initial[sum->from[1]], sum->width);
             const CellId cell = cell_at(program_, home);
             counters_.increments.push_back(

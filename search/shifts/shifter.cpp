@@ -48,7 +48,7 @@ LocalId Shifter::shifted(const Shift& shift, LocalId id, Bits shifts) {
             buffer[entry + 1] = shifted(buffer[entry + 1], variable->second, shifts);
         }
     }
-    return locals_.intern(local.class_id, local.step, local.status, file, buffer);
+    return locals_.intern(local.class_id, local.step, local.status, file, buffer, local.knowledge);
 }
 
 LocalId Shifter::shift_own(LocalId local) {

@@ -44,7 +44,7 @@ void Layers::add(Arrivals& arrivals) {
             const Words words(std::exchange(next, next + head.size), head.size);
             const Words clocks(std::exchange(next, next + head.clock_size), head.clock_size);
             const std::uint32_t id = layer.states.insert(words, head.hash);
-            if (keeps_moves_ && head.stays_in_layer && head.link.fails_weakly == 0) {
+            if (keeps_moves_ && head.stays_in_layer && head.link.is_unfair == 0) {
                 const Link& link = head.link;
                 inner_moves_.push_back(
                     {link.from, id, 2 * link.local + link.commits, link.guesses});

@@ -24,8 +24,8 @@ struct Link {
     std::uint32_t unfolds : 1 = 0;
     /// As in its transition.
     std::uint32_t guesses : 1 = 0;
-    /// As in its outcome.
-    std::uint32_t fails_weakly : 1 = 0;
+    /// No run need take its outcome.
+    std::uint32_t is_unfair : 1 = 0;
     /// How many laps have been run again since the way here last changed layers.
     std::uint32_t laps = 0;
 };

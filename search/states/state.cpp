@@ -2,30 +2,41 @@
 
 namespace plait::search {
 
-// The first word of a state has the number of groups and what is spent. Then comes a word for each
-// group, and one for each page.
+// The first word of a state has the size of its history, the number of groups and what is spent.
+// Then comes a word for each group, one for each page, and the history.
 
-Locals::Locals(const Program& program) : program_(program) {
+namespace {
+
+Word first_word(std::size_t history, std::size_t groups, std::uint8_t spent) {
+    return history << 32 | groups << 8 | spent;
+}
+
+}  // namespace
+
+Locals::Locals(const Program& program)
+    : program_(program), header_(program.problem.is_weak() ? 2 : 1) {
+    knowledge_.insert({});
     for (const ThreadClass& thread_class : program.classes) {
         bare_.emplace_back(thread_class.code.blocks.size(), none);
     }
 }
 
-LocalId Locals::intern(ClassId class_id, StepId step, Status status, Words registers,
-                       Words buffer) {
+LocalId Locals::intern(ClassId class_id, StepId step, Status status, Words registers, Words buffer,
+                       std::uint32_t knowledge) {
     const Code& code = program_.classes[class_id].code;
     step = is_over(status) ? static_cast<StepId>(code.blocks.size()) : step;
     const std::span<const Register> live = kept(class_id, step, status);
-    if (status == Status::running && live.empty() && buffer.empty()) {
+    if (status == Status::running && live.empty() && buffer.empty() && header_ == 1) {
         const std::atomic_ref<LocalId> bare(bare_[class_id][step]);
         if (bare.load(std::memory_order_acquire) == none) {
-            std::array<Word, header> words{};
+            std::array<Word, 1> words{};
             bare.store(intern_words(words, class_id, step, status), std::memory_order_release);
         }
         return bare.load(std::memory_order_acquire);
     }
-    Few<Word, 32> words(header + live.size() + buffer.size(), boost::container::default_init);
-    Word* next = words.data() + header;
+    Few<Word, 32> words(header_ + live.size() + buffer.size(), boost::container::default_init);
+    words[header_ - 1] = knowledge;
+    Word* next = words.data() + header_;
     for (const Register each : live) {
         *next++ = registers[each];
     }
@@ -37,6 +48,16 @@ LocalId Locals::moved(LocalId id, StepId step) {
     Few<Word, 32> words(set_[id].begin(), set_[id].end());
     return intern_words({words.data(), words.size()}, (*this)[id].class_id, step,
                         (*this)[id].status);
+}
+
+LocalId Locals::with_knowledge(LocalId id, std::uint32_t knowledge) {
+    const Local local = (*this)[id];
+    if (local.knowledge == knowledge) {
+        return id;
+    }
+    Few<Word, 32> words(set_[id].begin(), set_[id].end());
+    words[1] = knowledge;
+    return intern_words({words.data(), words.size()}, local.class_id, local.step, local.status);
 }
 
 std::uint32_t Locals::rank_of(const ThreadClass& thread_class, StepId step,
@@ -67,11 +88,12 @@ LocalId Locals::intern_words(std::span<Word> words, ClassId class_id, StepId ste
 Local Locals::describe(Words words, ClassId class_id, StepId step, Status status) const {
     const ThreadClass& of = program_.classes[class_id];
     const std::span<const Register> live = kept(class_id, step, status);
-    const auto buffered = static_cast<std::uint32_t>((words.size() - header - live.size()) / 2);
+    const auto buffered = static_cast<std::uint32_t>((words.size() - header_ - live.size()) / 2);
     const StepId floor = is_over(status) ? none : of.floor[step];
     const auto expiry = std::ranges::lower_bound(of.expiries, std::pair(floor, SharedVariable{0}));
     const auto immunity = std::ranges::find(live, of.immunity);
-    const bool is_immune = immunity != live.end() && words[header + (immunity - live.begin())] != 0;
+    const bool is_immune =
+        immunity != live.end() && words[header_ + (immunity - live.begin())] != 0;
     const StepId earliest = program_.problem.has_cycles ? floor : step;
     const bool may_race = earliest < of.creates_until || (earliest < of.races_until && !is_immune);
     return {class_id,
@@ -81,26 +103,39 @@ Local Locals::describe(Words words, ClassId class_id, StepId step, Status status
             rank_of(of, step, buffered),
             floor,
             static_cast<std::uint32_t>(expiry - of.expiries.begin()),
-            status == Status::running && may_race};
+            status == Status::running && may_race,
+            header_ > 1 ? static_cast<std::uint32_t>(words[1]) : 0};
+}
+
+void State::add(LocalId local, std::uint32_t threads) {
+    const auto group = std::ranges::lower_bound(groups, local, {}, &Group::local);
+    if (group != groups.end() && group->local == local) {
+        group->count += threads;
+    } else {
+        groups.insert(group, {local, threads});
+    }
 }
 
 void State::unpack(Words words) {
     spent = static_cast<std::uint8_t>(words[0]);
-    groups.resize(words[0] >> 8);
+    groups.resize(static_cast<std::uint32_t>(words[0]) >> 8);
     auto word = words.begin() + 1;
     for (Group& group : groups) {
         group = {static_cast<LocalId>(*word >> 32), static_cast<std::uint32_t>(*word)};
         ++word;
     }
-    pages.assign(word, words.end());
+    const auto end = words.end() - static_cast<std::ptrdiff_t>(words[0] >> 32);
+    pages.assign(word, end);
+    history.assign(end, words.end());
 }
 
 void State::pack(std::vector<Word>& words) const {
-    words.assign(1, groups.size() << 8 | spent);
+    words.assign(1, first_word(history.size(), groups.size(), spent));
     for (const Group& group : groups) {
         words.push_back(Word{group.local} << 32 | group.count);
     }
     words.insert(words.end(), pages.begin(), pages.end());
+    words.insert(words.end(), history.begin(), history.end());
 }
 
 Packer::Packer(const Program& program, const Locals& locals, Pages& pages)
@@ -174,7 +209,7 @@ void Packer::expire(const State& state, const Change& change) {
 }
 
 Words Packer::finish(const State& state, std::uint8_t spent) {
-    words_[0] = (size_ - 1) << 8 | spent;
+    words_[0] = first_word(state.history.size(), size_ - 1, spent);
     if (std::exchange(has_floors_, false)) {
         for (std::size_t index = 1; index < size_; ++index) {
             floors_[locals_[static_cast<LocalId>(words_[index] >> 32)].class_id] = none;
@@ -188,6 +223,9 @@ Words Packer::finish(const State& state, std::uint8_t spent) {
         pages[page] = pages_.word_for({&contents_[page * pages_.page_size()], pages_.page_size()});
     }
     open_pages_.clear();
+    for (const Word word : state.history) {
+        words_[size_++] = word;
+    }
     return {words_.data(), size_};
 }
 
@@ -198,7 +236,8 @@ Words Packer::pack_start(LocalId main) {
 }
 
 void Packer::begin(const State& state, std::size_t more_groups) {
-    const std::size_t most = 1 + state.groups.size() + more_groups + state.pages.size();
+    const std::size_t most =
+        1 + state.groups.size() + more_groups + state.pages.size() + state.history.size();
     if (words_.size() < most) {
         words_.resize(most);
     }

@@ -44,6 +44,8 @@ struct Local {
     std::uint32_t expired = 0;
     /// It, or a thread that it creates, can still find a race with a selected access.
     bool may_race = false;
+    /// In a weak problem: the number of what it knows of the history.
+    std::uint32_t knowledge = 0;
 };
 
 /// The local states met so far, by any of the search's threads. A state names them by number.
@@ -53,7 +55,7 @@ public:
 
     const Local& operator[](LocalId id) const { return locals_.data()[id]; }
     Words registers(LocalId id) const {
-        const Words words = set_[id].subspan(header);
+        const Words words = set_[id].subspan(header_);
         return words.first(words.size() - 2 * std::size_t{(*this)[id].buffered});
     }
     Words buffer(LocalId id) const { return set_[id].last(2 * std::size_t{(*this)[id].buffered}); }
@@ -79,21 +81,28 @@ public:
         return value;
     }
     /// `registers` is the whole file.
-    LocalId intern(ClassId class_id, StepId step, Status status, Words registers, Words buffer);
+    LocalId intern(ClassId class_id, StepId step, Status status, Words registers, Words buffer,
+                   std::uint32_t knowledge = 0);
     std::uint32_t rank_of(const ThreadClass& thread_class, StepId step,
                           std::uint32_t buffered) const;
     /// The same at another step, whose live registers stand for the same.
     LocalId moved(LocalId id, StepId step);
-    std::size_t bytes() const { return set_.bytes() + locals_.bytes(); }
+    /// See `HistoryPacker`. No words have the number 0.
+    Words knowledge(LocalId id) const { return knowledge_[(*this)[id].knowledge]; }
+    std::uint32_t intern_knowledge(Words words) { return knowledge_.insert(words); }
+    LocalId with_knowledge(LocalId id, std::uint32_t knowledge);
+
+    std::size_t bytes() const { return set_.bytes() + locals_.bytes() + knowledge_.bytes(); }
 
 private:
-    static constexpr std::size_t header = 1;
-
-    /// The header of `words` is yet to be filled in.
+    /// The first of `words` is yet to be filled in.
     LocalId intern_words(std::span<Word> words, ClassId class_id, StepId step, Status status);
     Local describe(Words words, ClassId class_id, StepId step, Status status) const;
 
     const Program& program_;
+    /// The words before the registers. A weak problem has a second, for the knowledge.
+    std::size_t header_;
+    Interner knowledge_;
     Interner set_;
     Log<Local> locals_;
     /// By class and step: the running local state that has no words, once it is known.
@@ -131,6 +140,10 @@ struct State {
     /// A shared variable that nobody can still read has its initial value.
     std::vector<Word> pages;
 
+    /// Of a weak problem; see `HistoryPacker`.
+    std::vector<Word> history;
+
+    void add(LocalId local, std::uint32_t threads);
     void unpack(Words words);
     void pack(std::vector<Word>& words) const;
 };

@@ -1,5 +1,9 @@
 #include "search/witness/replay.hpp"
 
+#include "encoder/weak/witnessed_execution.hpp"
+#include "runtime/axioms/consistency.hpp"
+#include "search/witness/old_values.hpp"
+
 #include <unordered_map>
 
 namespace plait::search {
@@ -13,7 +17,8 @@ public:
           guesses_(guesses),
           threads_(problem.threads.size()),
           locked_(problem.mutex_count),
-          arrivals_(problem.rounds().size()) {
+          arrivals_(problem.rounds().size()),
+          old_values_(problem, memory_) {
         threads_[0].is_created = true;
     }
 
@@ -120,7 +125,8 @@ private:
         while (goes_on()) {
             const StepRef at{segment.thread, thread.next};
             const bool guesses = guesses_.contains(at);
-            const bool chooses = (guesses || problem_[at].kind == StepKind::choice) &&
+            const bool chooses = (guesses || problem_[at].kind == StepKind::choice ||
+                                  problem_[at].exposure == Exposure::lagging) &&
                                  choice != segment.choices.end();
             const std::uint32_t chosen = chooses ? *choice++ : 0;
             if ((guesses && chooses && !use_up_budget(at, chosen)) || !execute(at, chosen)) {
@@ -170,7 +176,8 @@ private:
         if (step.drains) {
             commit(at.thread, none);
         }
-        if (!synchronise(at.thread, step)) {
+        if (!synchronise(at.thread, step) ||
+            (step.contends() && !old_values_.pick(step.location, choice))) {
             return false;
         }
         Move& move = witness_.moves.emplace_back(Move{at});
@@ -197,8 +204,23 @@ private:
             drop_buffered(thread, entry);
             store(entry);
         }
+        settle(step, choice, move);
         thread.next = step.next.empty() ? none : transfer(at, move);
         return value_of(step.enabled) != 0;
+    }
+
+    void settle(const Step& step, std::uint32_t lag, Move& move) {
+        move.writes = (step.location != none || !step.overwrites.empty()) &&
+                      value_of(step.footprint.writes) != 0;
+        if (step.contends()) {
+            move.lag = lag;
+            old_values_.settle(step.location, lag, move.writes);
+        }
+        for (const std::uint32_t location : step.overwrites) {
+            if (move.writes) {
+                old_values_.forget(location);
+            }
+        }
     }
 
     StepId transfer(StepRef at, const Move& move) {
@@ -227,6 +249,7 @@ private:
     std::vector<std::uint8_t> locked_;
     std::vector<std::uint32_t> arrivals_;
     std::unordered_map<CellId, Bits> memory_;
+    OldValues old_values_;
     /// Of variables; and of other terms, until a lap makes them stale.
     std::unordered_map<TermId, Bits> values_;
     std::unordered_map<TermId, Bits> derived_;
@@ -241,7 +264,10 @@ std::optional<Witness> replay(const Problem& problem, const std::set<StepRef>& g
     Interpreter interpreter(problem, guesses);
     std::optional<Witness> witness = interpreter.run(segments);
     work += 1 + interpreter.steps_taken() / 3;
-    return witness;
+    const bool is_forbidden =
+        witness && problem.is_weak() &&
+        axioms::find_inconsistency(WitnessedExecution(problem, witness->moves).events);
+    return is_forbidden ? std::nullopt : std::move(witness);
 }
 
 }  // namespace plait::search

@@ -22,7 +22,8 @@ public:
         local_of_[0] = machine_.first_local();
         machine_.load(search_.packer().pack_start(local_of_[0]));
         if (!std::ranges::all_of(links, [this](const Link& link) { return take(link); }) ||
-            path_.ends.empty() == (reached.goal == none)) {
+            path_.ends.empty() == (reached.goal == none) ||
+            (is_blurred_ && reached.goal == program_.problem.deadlock && reached.goal != none)) {
             return std::nullopt;
         }
         if (reached.goal != none && reached.racers.empty() && !reached.is_trap) {
@@ -65,6 +66,7 @@ private:
         const Outcome& outcome = machine_.outcomes(transition)[link.outcome];
         Segment& segment = path_.segments.emplace_back(Segment{
             thread, none, link.commits != 0, machine_.choices(outcome), outcome.lap, outcome.laps});
+        is_blurred_ |= outcome.is_blurred;
         if (outcome.result == Result::goal) {
             path_.ends.push_back({thread, outcome.to});
             return true;
@@ -82,27 +84,27 @@ private:
         for (const auto& [child, local] : change.births) {
             local_of_[child] = local;
         }
-        machine_.load(
-            shifter.shift_shared(search_.packer().pack(machine_.state(), change), change));
+        machine_.load(search_.expander().successor(outcome, change));
         for (LocalId& local : local_of_) {
-            local = shifter.image_of(local);
+            local = shifter.image_of(search_.expander().history_packer().image_of(local));
         }
         return true;
     }
 
-    /// A racing thread may have seen the iteration's draft. The runtime runs it again by itself,
-    /// unless it has to be told what to choose.
+    /// A racing thread may have seen the iteration's draft, and lags count its stores. The runtime
+    /// runs it again by itself, unless it has to be told what to choose.
     bool stays_where_it_is(StepRef sink) const {
         const Problem& problem = program_.problem;
         const auto first = problem.threads[sink.thread].begin();
         const std::span steps(first + problem[sink].target, first + sink.step);
-        const auto is_draft = [&](const Step& step) {
-            return is_draft_of(problem, step, problem[sink]);
+        const auto is_seen = [&](const Step& step) {
+            return is_draft_of(problem, step, problem[sink]) ||
+                   (step.contends() && step.footprint.writes != Terms::no);
         };
         const auto is_choice = [](const Step& step) {
             return step.kind == StepKind::choice && !is_selection(step);
         };
-        return std::ranges::any_of(steps, is_draft) && std::ranges::none_of(steps, is_choice);
+        return std::ranges::any_of(steps, is_seen) && std::ranges::none_of(steps, is_choice);
     }
 
     /// Moves each parked thread's last iteration to the end. It changed nothing, so nobody misses
@@ -139,6 +141,8 @@ private:
     Machine& machine_;
     std::vector<LocalId> local_of_;
     Path path_;
+    /// Then the problem may go another way, and a replay does not show that threads are stuck.
+    bool is_blurred_ = false;
 };
 
 }  // namespace
