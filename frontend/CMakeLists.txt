@@ -56,7 +56,47 @@ add_library(plait_frontend_ir STATIC
 target_include_directories(plait_frontend_ir SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_frontend_ir PRIVATE LLVM fmt::fmt)
 
+# The lowering of C++, which needs LLVM's headers but not Clang's.
+add_library(plait_frontend_cxx STATIC
+  cxx/function/accesses.cpp
+  cxx/function/addresses.cpp
+  cxx/function/calls.cpp
+  cxx/function/computations.cpp
+  cxx/function/control_flow.cpp
+  cxx/function/frame.cpp
+  cxx/function/function.cpp
+  cxx/function/inline_assembly.cpp
+  cxx/function/intrinsics.cpp
+  cxx/function/lifetimes.cpp
+  cxx/markers.cpp
+  cxx/objects.cpp
+  cxx/program.cpp
+  cxx/rewriting/accesses.cpp
+  cxx/rewriting/arithmetic_checks.cpp
+  cxx/rewriting/conventions.cpp
+  cxx/rewriting/local_uses.cpp
+  cxx/rewriting/locals.cpp
+  cxx/rewriting/probes.cpp
+  cxx/rewriting/promotion.cpp
+  cxx/rewriting/rewriter.cpp
+  cxx/rewriting/tidying.cpp
+  cxx/scalars.cpp
+  cxx/source/debug_spellings.cpp
+  cxx/source/names.cpp
+  cxx/source/places.cpp
+  cxx/source/sites.cpp
+  cxx/source/types.cpp
+  cxx/symbol_table.cpp
+  cxx/unwinding.cpp)
+target_include_directories(plait_frontend_cxx SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(plait_frontend_cxx PRIVATE plait_frontend_ir LLVM fmt::fmt)
+target_compile_options(plait_frontend_cxx PRIVATE -O1)
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(plait_frontend_cxx PRIVATE cxx/llvm_ir.hpp)
+endif()
+
 add_library(plait_frontend STATIC
+  c/c_part.cpp
   c/debug_types.cpp
   c/function/accesses.cpp
   c/function/aggregates.cpp
@@ -91,6 +131,7 @@ add_library(plait_frontend STATIC
   c/shapes.cpp
   c/symbols.cpp
   c/types.cpp
+  cxx/generator.cpp
   instrument.cpp
   native_build.cpp
   orders/find_knobs.cpp
@@ -99,7 +140,8 @@ add_library(plait_frontend STATIC
   orders/source_text.cpp
   parser.cpp)
 target_include_directories(plait_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(plait_frontend PRIVATE plait_frontend_ir ${PLAIT_CLANG_LIBRARY} LLVM fmt::fmt)
+target_link_libraries(plait_frontend
+  PRIVATE plait_frontend_cxx plait_frontend_ir ${PLAIT_CLANG_LIBRARY} LLVM fmt::fmt)
 # Parsing happens inside Clang's library; optimising these files would only slow the build.
 target_compile_options(plait_frontend PRIVATE -O1)
 target_compile_definitions(plait_frontend PRIVATE

@@ -42,6 +42,8 @@ struct Input {
     Leniency leniency = {};
     /// The program takes its memory orders from `tuning_variable`. Needs `coverage`.
     bool tunable = false;
+    /// For tests, which compare the two lowerings.
+    bool lowers_c_as_cxx = false;
 };
 
 struct SourceLine {

@@ -12,9 +12,12 @@
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include <optional>
 #include <set>
 #include <utility>
 
+#include "frontend/cxx/generator.hpp"
+#include "frontend/language.hpp"
 #include "frontend/limits.hpp"
 
 namespace plait::frontend {
@@ -79,7 +82,11 @@ public:
         compiler->setInvocation(std::move(invocation));
         compiler->createDiagnostics(consumer, false);
         compiler->setFileManager(files);
-        const bool parsed = parse_input();
+        if (generates_code) {
+            generator.emplace(compiler);
+        }
+        clang::SyntaxOnlyAction only_parse;
+        const bool parsed = parse_input(generator ? generator->action() : only_parse);
         // The compiler outlives the consumer.
         compiler->getDiagnostics().setClient(new clang::IgnoringDiagConsumer, true);
         return parsed;
@@ -90,11 +97,12 @@ public:
     /// C to read before the file.
     std::string prologue;
     std::map<std::string, std::string> replaced;
+    bool generates_code = false;
+    std::optional<cxx::Generator> generator;
 
 private:
     /// The action is never ended, since that would free the syntax tree.
-    bool parse_input() {
-        clang::SyntaxOnlyAction action;
+    bool parse_input(clang::FrontendAction& action) {
         if (!compiler->createTarget() ||
             !action.BeginSourceFile(*compiler, compiler->getFrontendOpts().Inputs.front())) {
             return false;
@@ -165,9 +173,11 @@ void forget_recovering_checks(clang::CompilerInstance& compiler) {
 std::vector<std::string> command_line(const SourceFile& file) {
     std::vector<std::string> command{"clang", "-resource-dir=" PLAIT_CLANG_RESOURCES};
     // Clang makes errors of these, where GCC 12 only warns.
-    for (const std::string warning : {"implicit-function-declaration", "implicit-int",
-                                      "int-conversion", "incompatible-function-pointer-types",
-                                      "return-mismatch", "return-type", "atomic-access"}) {
+    for (const std::string warning :
+         {"implicit-function-declaration", "implicit-int", "int-conversion",
+          "incompatible-function-pointer-types", "return-mismatch", "return-type", "atomic-access",
+          "c++11-narrowing", "register", "enum-constexpr-conversion",
+          "missing-template-arg-list-after-template-kw", "non-pod-varargs"}) {
         command.push_back("-Wno-error=" + warning);
     }
     command.insert(command.end(), file.flags.begin(), file.flags.end());
@@ -179,13 +189,15 @@ std::vector<std::string> command_line(const SourceFile& file) {
     // Flags meant for another compiler must not fail the parse.
     // The runtime checks every access, so fortified wrappers would only hide the user's calls.
     command.insert(command.end(), {"-Qunused-arguments", "-Wno-error",
-                                   "-Wno-unknown-warning-option", "-U_FORTIFY_SOURCE", "-xc",
+                                   "-Wno-unknown-warning-option", "-U_FORTIFY_SOURCE",
+                                   "-stdlib=libstdc++", is_cxx_file(file.path) ? "-xc++" : "-xc",
                                    file.path.starts_with('-') ? "./" + file.path : file.path});
     return command;
 }
 
 /// Declares the functions of `called_early` as void, and adds those whose call came too early.
-ParsedFile parse_once(const SourceFile& file, std::set<std::string>& called_early) {
+ParsedFile parse_once(const SourceFile& file, bool generates_code,
+                      std::set<std::string>& called_early) {
     ParsedFile parsed;
     llvm::raw_string_ostream stream(parsed.diagnostics);
     const auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
@@ -219,6 +231,7 @@ ParsedFile parse_once(const SourceFile& file, std::set<std::string>& called_earl
         llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), disk);
     BuildAst action;
     action.replaced = file.replaced;
+    action.generates_code = generates_code;
     for (const std::string& name : called_early) {
         action.prologue += "void " + name + "();\n";
     }
@@ -243,18 +256,45 @@ ParsedFile parse_once(const SourceFile& file, std::set<std::string>& called_earl
         action.compiler->getCodeGenOpts().getInlineAsmDialect() == clang::CodeGenOptions::IAD_Intel;
     parsed.context = {action.compiler, &context};
     parsed.removed_assertions = std::move(action.removed_assertions);
+    if (action.generator) {
+        parsed.code = action.generator->finish();
+    }
     return parsed;
 }
 
 }  // namespace
 
-ParsedFile parse(const SourceFile& file) {
+std::vector<SourceFile> files_to_parse(const Input& input) {
+    std::vector<SourceFile> files = input.files;
+    const auto is_cxx = [](const SourceFile& file) { return is_cxx_file(file.path); };
+    const bool is_mixed = llvm::any_of(files, is_cxx) && !llvm::all_of(files, is_cxx);
+    for (SourceFile& file : files) {
+        std::erase_if(file.flags, [&](llvm::StringRef flag) {
+            return is_mixed && flag.starts_with("-std=") && flag.contains("++") != is_cxx(file);
+        });
+        const auto prepend = [&](const char* flag, const char* folder) {
+            file.flags.insert(file.flags.begin(),
+                              {flag, std::filesystem::absolute(input.library / folder)});
+        };
+        if (!input.library.empty()) {
+            prepend("-isystem", "include");
+            // The stand-ins of test frameworks come before the user's own copies too.
+            if (is_cxx(file)) {
+                prepend("-I", "cxx/include");
+            }
+        }
+    }
+    return files;
+}
+
+ParsedFile parse(const SourceFile& file, bool generates_code) {
     std::set<std::string> called_early;
-    ParsedFile parsed = parse_once(file, called_early);
+    ParsedFile parsed = parse_once(file, generates_code, called_early);
     // Clang stops after 20 errors, so one pass may not show them all.
     for (std::size_t declared = 0; called_early.size() > declared;) {
         declared = called_early.size();
-        if (ParsedFile again = parse_once(file, called_early); again.context != nullptr) {
+        if (ParsedFile again = parse_once(file, generates_code, called_early);
+            again.context != nullptr) {
             return again;
         }
     }

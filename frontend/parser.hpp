@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/cxx/unit.hpp"
 #include "frontend/instrument.hpp"
 
 namespace clang {
@@ -22,8 +23,14 @@ struct ParsedFile {
     std::vector<SourceLine> removed_assertions;
     /// Under `-masm=intel`.
     bool has_intel_syntax = false;
+    /// Only if it was asked for.
+    cxx::IrUnit code = {};
 };
 
-ParsedFile parse(const SourceFile& file);
+/// A C++ file needs `generates_code`.
+ParsedFile parse(const SourceFile& file, bool generates_code = false);
+
+/// The input's files, with the library's headers, and each without the other language's `-std`.
+std::vector<SourceFile> files_to_parse(const Input& input);
 
 }  // namespace plait::frontend

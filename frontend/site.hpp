@@ -42,6 +42,8 @@ struct Site {
     std::shared_ptr<const Operands> operands = {};
     /// In a function that a system header defines.
     bool in_system_header = false;
+    /// The function of a system header that the user calls here, if its code has been inlined.
+    std::string inlined_call = {};
     /// An access that `--volatile` applies to.
     bool is_volatile = false;
     /// Stands for the innermost expression or statement that it belongs to; only compared.

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <future>
 #include <thread>
 #include <unordered_map>
@@ -43,6 +44,7 @@ frontend::Input input_of(const Recipe& recipe) {
     }
     input.keeps_idle_values = recipe.keeps_idle_values;
     input.leniency = recipe.leniency;
+    input.lowers_c_as_cxx = std::getenv("PLAIT_LOWER_C_AS_CXX") != nullptr;
     return input;
 }
 

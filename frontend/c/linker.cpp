@@ -2,13 +2,14 @@
 
 #include <clang/AST/Mangle.h>
 #include <fmt/core.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <fstream>
 #include <set>
 
 #include "frontend/common/library_names.hpp"
+#include "frontend/common/startup.hpp"
+#include "frontend/language.hpp"
 #include "frontend/parser.hpp"
 
 namespace plait::frontend {
@@ -81,17 +82,6 @@ bool is_in_system_header(const clang::Decl* owner, clang::SourceLocation locatio
     return owner->getASTContext().getSourceManager().isInSystemHeader(location);
 }
 
-bool only_annotates(llvm::StringRef assembly) {
-    llvm::SmallVector<llvm::StringRef> lines;
-    llvm::SplitString(assembly, lines, "\n;");
-    return llvm::all_of(lines, [](llvm::StringRef line) {
-        const auto [directive, rest] = llvm::getToken(line);
-        return llvm::is_contained({"", ".ident", ".previous", ".popsection"}, directive) ||
-               (llvm::is_contained({".section", ".pushsection"}, directive) &&
-                rest.ltrim().starts_with(".note"));
-    });
-}
-
 template <class Visit>
 void for_each_definition(const clang::ASTContext& context, const Visit& visit) {
     for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
@@ -116,19 +106,20 @@ std::string symbol_name(const ValueDecl* declaration, const std::string& name) {
 
 Linker::Linker(const Input& input) : input_(input) {
     bool failed = false;
-    for (SourceFile file : input.files) {
-        if (!input.library.empty()) {
-            file.flags.insert(file.flags.begin(),
-                              {"-isystem", std::filesystem::absolute(input.library / "include")});
-        }
-        ParsedFile parsed = parse(file);
+    for (const SourceFile& file : files_to_parse(input)) {
+        const bool is_cxx = is_cxx_file(file.path) || input.lowers_c_as_cxx;
+        ParsedFile parsed = parse(file, is_cxx);
         warnings_ += parsed.diagnostics;
         failed = failed || parsed.context == nullptr;
-        const bool is_here = file.directory == std::filesystem::current_path();
-        units_.push_back({std::move(parsed.context), is_here ? "" : file.directory});
-        units_.back().has_intel_syntax = parsed.has_intel_syntax;
+        const std::filesystem::path directory =
+            file.directory == std::filesystem::current_path() ? "" : file.directory;
+        (is_cxx ? cxx_units_ : units_)
+            .push_back({std::move(parsed.context), directory, false, parsed.has_intel_syntax});
+        if (is_cxx) {
+            generated_.emplace_back(std::move(parsed.code)).directory = directory;
+        }
         for (const auto& [name, line] : parsed.removed_assertions) {
-            removed_assertions_.insert({(units_.back().directory / name).string(), line});
+            removed_assertions_.insert({(directory / name).string(), line});
         }
     }
     if (failed) {
@@ -139,7 +130,9 @@ Linker::Linker(const Input& input) : input_(input) {
     }
     std::ifstream index(input.library / "index.txt");
     for (std::string name, file; !input.library.empty() && index >> name >> file;) {
-        index_.emplace(name, file);
+        if (file.ends_with(".c")) {
+            index_.emplace(name, file);
+        }
     }
 }
 
@@ -184,6 +177,15 @@ Linker::Definition Linker::follow_alias(Definition definition) {
     return definition;
 }
 
+Linker::Definition Linker::find_exported(const std::string& symbol) {
+    const auto found = program_symbols_.find(symbol);
+    return found == program_symbols_.end() ? nullptr : follow_alias(found->second);
+}
+
+bool Linker::has_model(const std::string& name) const {
+    return index_.contains(name) || model_symbols_.contains(name);
+}
+
 Linker::Definition Linker::find_model(const std::string& name) {
     if (const auto entry = index_.find(name); entry != index_.end()) {
         const std::string file = entry->second;
@@ -206,8 +208,7 @@ Linker::Definition Linker::resolve_in_program(const ValueDecl* reference, const 
         return follow_alias(local);
     }
     // A program's own `index` or `read` must not change what the models do.
-    if (unit_of(reference->getASTContext()).is_library && !is_allocator(name) &&
-        (index_.contains(name) || model_symbols_.contains(name))) {
+    if (unit_of(reference->getASTContext()).is_library && !is_allocator(name) && has_model(name)) {
         return nullptr;
     }
     if (const auto found = program_symbols_.find(symbol_name(reference, name));
@@ -297,8 +298,8 @@ const Unit& Linker::unit_of(const clang::ASTContext& context) const {
 }
 
 template <class Attribute>
-std::vector<const FunctionDecl*> Linker::by_priority() const {
-    std::multimap<int, const FunctionDecl*> ordered;
+Linker::ByPriority Linker::by_priority() const {
+    ByPriority ordered;
     for (const Unit& unit : units_) {
         for_each_definition(*unit.context, [&](const ValueDecl* definition) {
             if (definition->hasAttr<Attribute>() && definition->hasBody()) {
@@ -307,28 +308,23 @@ std::vector<const FunctionDecl*> Linker::by_priority() const {
             }
         });
     }
-    const auto functions = llvm::make_second_range(ordered);
-    return {functions.begin(), functions.end()};
+    return ordered;
 }
 
-std::vector<const FunctionDecl*> Linker::constructors() const {
+Linker::ByPriority Linker::constructors() const {
     return by_priority<clang::ConstructorAttr>();
 }
 
-std::vector<const FunctionDecl*> Linker::destructors() const {
-    std::vector<const FunctionDecl*> functions = by_priority<clang::DestructorAttr>();
-    std::ranges::reverse(functions);
-    return functions;
+Linker::ByPriority Linker::destructors() const {
+    return by_priority<clang::DestructorAttr>();
 }
 
 const VarDecl* Linker::find_loader_table() const {
     const VarDecl* table = nullptr;
     const auto consider = [&table](const clang::Decl* declaration) {
         const auto* section = declaration->getAttr<clang::SectionAttr>();
-        // A priority may follow the name.
         if (section != nullptr && clang::isa<VarDecl>(declaration) &&
-            llvm::is_contained({"preinit_array", "init_array", "fini_array", "ctors", "dtors"},
-                               section->getName().drop_front().split('.').first)) {
+            is_loader_section(section->getName())) {
             table = clang::cast<VarDecl>(declaration);
         }
     };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "frontend/c/clang_ast.hpp"
+#include "frontend/cxx/unit.hpp"
 #include "frontend/instrument.hpp"
 
 namespace plait::frontend {
@@ -25,6 +26,7 @@ struct Unit {
 class Linker {
 public:
     using Definition = const clang::ValueDecl*;
+    using ByPriority = std::multimap<int, const clang::FunctionDecl*>;
 
     explicit Linker(const Input& input);
 
@@ -35,16 +37,21 @@ public:
                                               const std::string& name);
     /// The same as `resolve`, without looking among the models.
     Definition resolve_in_program(const clang::ValueDecl* reference, const std::string& name);
+    Definition find_exported(const std::string& symbol);
     Definition find_model(const std::string& name);
+    [[nodiscard]] bool has_model(const std::string& name) const;
     /// Throws CompileError if there is none.
     const clang::FunctionDecl* find_entry(const std::string& name);
 
     [[nodiscard]] const std::deque<Unit>& units() const { return units_; }
     [[nodiscard]] const Unit& unit_of(const clang::ASTContext& context) const;
 
-    /// In the order in which they run.
-    [[nodiscard]] std::vector<const clang::FunctionDecl*> constructors() const;
-    [[nodiscard]] std::vector<const clang::FunctionDecl*> destructors() const;
+    /// The files that are lowered as C++; they are not among the `units`.
+    [[nodiscard]] const std::deque<Unit>& cxx_units() const { return cxx_units_; }
+    std::vector<cxx::IrUnit> take_generated_code() { return std::move(generated_); }
+
+    [[nodiscard]] ByPriority constructors() const;
+    [[nodiscard]] ByPriority destructors() const;
 
     /// Whether the program has a `__wrap_NAME` that only the linker's --wrap would put here.
     [[nodiscard]] bool is_wrapped(const clang::ValueDecl* reference, const std::string& name) const;
@@ -66,10 +73,12 @@ private:
     void export_symbols(const Unit& unit, Symbols& symbols);
     Definition follow_alias(Definition definition);
     template <class Attribute>
-    std::vector<const clang::FunctionDecl*> by_priority() const;
+    ByPriority by_priority() const;
 
     const Input& input_;
     std::deque<Unit> units_;
+    std::deque<Unit> cxx_units_;
+    std::vector<cxx::IrUnit> generated_;
     Symbols program_symbols_;
     Symbols model_symbols_;
     /// From a name to the model's file; a file's names leave it when the file is parsed.

@@ -62,6 +62,9 @@ LoweredProgram lower(const Input& input) {
                 texts.emplace_back(*unit.context, unit.directory);
             }
         }
+        for (const Unit& unit : lowering.linker().cxx_units()) {
+            texts.emplace_back(*unit.context, unit.directory);
+        }
         lowered.knobs = find_knobs(texts);
     }
     return lowered;
@@ -89,17 +92,82 @@ std::string undefined_variable_refusal(const clang::ValueDecl* variable) {
 }
 
 ProgramLowering::ProgramLowering(const Input& input, Module& module)
-    : input_(input), module_(module), linker_(input), entry_(linker_.find_entry(input.entry)) {}
+    : input_(input), module_(module), linker_(input) {
+    if (!linker_.cxx_units().empty()) {
+        cxx_ = link_cxx(linker_.take_generated_code(), input, module, c_part_);
+    }
+}
+
+void ProgramLowering::choose_entry(Startup& startup) {
+    const bool is_in_c = cxx_ == nullptr || linker_.find_exported(input_.entry) != nullptr;
+    if (const std::optional<CxxPart::Entry> entry =
+            is_in_c ? std::nullopt : cxx_->entry(input_.entry)) {
+        startup.entry = entry->function;
+        startup.passes_arguments = entry->takes_arguments;
+    } else {
+        entry_ = linker_.find_entry(input_.entry);
+        startup.entry = first_entry_ = add_function(entry_);
+        startup.passes_arguments = takes_arguments(entry_);
+    }
+    entry_origin_ = module_.functions[startup.entry].origin;
+}
+
+std::vector<FunctionId> ProgramLowering::in_order(bool of_destructors) {
+    const Linker::ByPriority in_c = of_destructors ? linker_.destructors() : linker_.constructors();
+    std::vector<std::pair<int, const FunctionDecl*>> running(in_c.begin(), in_c.end());
+    std::vector<std::pair<int, FunctionId>> in_cxx;
+    if (cxx_ != nullptr) {
+        in_cxx = of_destructors ? cxx_->destructors() : cxx_->constructors();
+    }
+    if (of_destructors) {
+        std::ranges::reverse(running);
+        std::ranges::reverse(in_cxx);
+    }
+    const int sign = of_destructors ? -1 : 1;
+    std::multimap<int, FunctionId> all;
+    for (const auto& [priority, id] : in_cxx) {
+        all.emplace(sign * priority, id);
+    }
+    for (const auto& [priority, definition] : running) {
+        all.emplace(sign * priority, function(definition));
+    }
+    const auto functions = llvm::make_second_range(all);
+    return {functions.begin(), functions.end()};
+}
+
+bool ProgramLowering::mentions(const std::string& name) {
+    return linker_.program_mentions(name) || (cxx_ != nullptr && cxx_->mentions(name));
+}
+
+template <class Result>
+std::optional<Result> ProgramLowering::find_in_cxx(
+    std::optional<Result> (CxxPart::*find)(const std::string&, Provider),
+    const clang::ValueDecl* reference) {
+    const std::string name = reference->getNameAsString();
+    const Linker::Definition own =
+        cxx_ != nullptr ? linker_.resolve_in_program(reference, name) : nullptr;
+    if (cxx_ == nullptr || (own != nullptr && !own->isWeak())) {
+        return std::nullopt;
+    }
+    const std::string symbol = symbol_name(reference, name);
+    const bool has_model = linker_.has_model(symbol);
+    const bool prefers_model =
+        has_model && linker_.unit_of(reference->getASTContext()).is_library && !is_allocator(name);
+    std::optional<Result> found =
+        prefers_model ? std::nullopt : (*cxx_.*find)(symbol, Provider::program);
+    return found || has_model || own != nullptr ? found : (*cxx_.*find)(symbol, Provider::models);
+}
+
+std::optional<FunctionId> ProgramLowering::cxx_function(const FunctionDecl* reference) {
+    return find_in_cxx(&CxxPart::function, reference);
+}
 
 void ProgramLowering::run() {
     module_.has_probes = input_.coverage;
     Startup startup;
-    startup.entry = first_entry_ = add_function(entry_);
-    startup.passes_arguments = takes_arguments(entry_);
+    choose_entry(startup);
     startup.arguments = input_.arguments;
-    for (const FunctionDecl* constructor : linker_.constructors()) {
-        startup.constructors.push_back(function(constructor));
-    }
+    startup.constructors = in_order(false);
     if (const auto* exit = dyn_cast_or_null<FunctionDecl>(linker_.find_model("exit"))) {
         startup.exit = function(exit);
     }
@@ -110,19 +178,19 @@ void ProgramLowering::run() {
         build_thread_local_ends(module_, *thread_local_ender_);
     }
     if (const VarDecl* table = linker_.find_loader_table()) {
-        refusal_ = origin(table, table->getLocation(), SiteKind::refusal,
-                          "functions listed in a section for the loader are not run; give them "
-                          "the attribute `constructor` or `destructor` instead");
+        refusal_ = origin(table, table->getLocation(), SiteKind::refusal, loader_table_refusal);
     }
     if (const clang::FileScopeAsmDecl* assembly = linker_.find_file_assembly()) {
-        refusal_ = origin(assembly, assembly->getLocation(), SiteKind::refusal,
-                          "assembly outside a function is not modelled; leave it out of the test "
-                          "build, and define in C what it defines");
+        refusal_ =
+            origin(assembly, assembly->getLocation(), SiteKind::refusal, file_assembly_refusal);
+    }
+    module_.type_definitions = debug_types_.definitions();
+    if (const std::optional<Origin> refusal = cxx_ != nullptr ? cxx_->finish() : std::nullopt) {
+        refusal_ = refusal;
     }
     startup.refusal = refusal_;
     build_start(module_, startup);
     module_.for_debugger = input_.for_debugger;
-    module_.type_definitions = debug_types_.definitions();
     if (input_.coverage) {
         probe_unused_functions(*this);
     }
@@ -179,12 +247,8 @@ FunctionId ProgramLowering::function(const FunctionDecl* definition) {
 
 FunctionId ProgramLowering::destructor_runner() {
     if (!destructor_runner_) {
-        std::vector<FunctionId> destructors;
-        for (const FunctionDecl* destructor : linker_.destructors()) {
-            destructors.push_back(function(destructor));
-        }
-        destructor_runner_ =
-            module_.add_function("run_destructors", origin(entry_, entry_->getLocation()));
+        const std::vector<FunctionId> destructors = in_order(true);
+        destructor_runner_ = module_.add_function("run_destructors", entry_origin_);
         build_calls(module_, *destructor_runner_, destructors);
     }
     return *destructor_runner_;
@@ -192,13 +256,15 @@ FunctionId ProgramLowering::destructor_runner() {
 
 FunctionId ProgramLowering::thread_local_ender() {
     if (!thread_local_ender_) {
-        thread_local_ender_ =
-            module_.add_function("end_thread_locals", origin(entry_, entry_->getLocation()));
+        thread_local_ender_ = module_.add_function("end_thread_locals", entry_origin_);
     }
     return *thread_local_ender_;
 }
 
 Value ProgramLowering::function_address(const FunctionDecl* reference, Origin use) {
+    if (const std::optional<FunctionId> in_cxx = cxx_function(reference)) {
+        return module_.address_of(*in_cxx);
+    }
     const std::string name = reference->getNameAsString();
     const auto* definition = failure_message(name) || linker_.is_wrapped(reference, name)
                                  ? nullptr
@@ -232,6 +298,11 @@ GlobalId ProgramLowering::add_initialised(Global global, const Expr* initialiser
 }
 
 std::optional<Value> ProgramLowering::variable_address(const VarDecl* reference) {
+    if (const std::optional<Value> in_cxx = reference->isStaticLocal()
+                                                ? std::nullopt
+                                                : find_in_cxx(&CxxPart::variable, reference)) {
+        return in_cxx;
+    }
     const auto* variable =
         reference->isStaticLocal()
             ? reference

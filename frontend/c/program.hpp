@@ -6,10 +6,13 @@
 #include <optional>
 #include <string>
 
+#include "frontend/c/c_part.hpp"
 #include "frontend/c/clang_ast.hpp"
 #include "frontend/c/debug_types.hpp"
 #include "frontend/c/linker.hpp"
 #include "frontend/c/shapes.hpp"
+#include "frontend/common/startup.hpp"
+#include "frontend/cxx/linkage.hpp"
 #include "frontend/ir/ir.hpp"
 
 namespace plait::frontend {
@@ -24,6 +27,11 @@ public:
     [[nodiscard]] const Input& input() const { return input_; }
     Module& module() { return module_; }
     Linker& linker() { return linker_; }
+    /// Null if the program has no C++ file.
+    CxxPart* cxx() { return cxx_.get(); }
+    void defer(std::function<void()> work) { pending_.push_back(std::move(work)); }
+    /// Whether one of the user's files refers to a function or variable of this name.
+    bool mentions(const std::string& name);
     /// Whether it is the copy of the entry function that the start-up code calls.
     [[nodiscard]] bool is_entry(FunctionId function) const { return function == first_entry_; }
 
@@ -43,6 +51,8 @@ public:
     bool show_to_debugger(const clang::VarDecl* variable, Origin origin);
 
     FunctionId function(const clang::FunctionDecl* definition);
+    /// Nothing unless the reference goes to a definition in C++.
+    std::optional<FunctionId> cxx_function(const clang::FunctionDecl* reference);
     FunctionId destructor_runner();
     FunctionId thread_local_ender();
     /// A function that nothing defines still has an address; calling it does what a direct call at
@@ -55,6 +65,13 @@ public:
     Value label_number(const clang::LabelDecl* label);
 
 private:
+    void choose_entry(Startup& startup);
+    /// The constructors or the destructors of both languages, as they run.
+    std::vector<FunctionId> in_order(bool of_destructors);
+    template <class Result>
+    std::optional<Result> find_in_cxx(std::optional<Result> (CxxPart::*find)(const std::string&,
+                                                                             Provider),
+                                      const clang::ValueDecl* reference);
     FunctionId add_function(const clang::FunctionDecl* definition);
     GlobalId add_initialised(Global global, const clang::Expr* initialiser,
                              const clang::Decl* owner);
@@ -70,7 +87,11 @@ private:
     Linker linker_;
     DebugTypes debug_types_;
     Shapes shapes_;
-    const clang::FunctionDecl* entry_;
+    CDefinitions c_part_{*this};
+    std::unique_ptr<CxxPart> cxx_;
+    /// Null if it is in C++.
+    const clang::FunctionDecl* entry_ = nullptr;
+    Origin entry_origin_ = 0;
     FunctionId first_entry_ = none;
     std::deque<std::function<void()>> pending_;
     std::map<const clang::FunctionDecl*, FunctionId> functions_;

@@ -14,6 +14,7 @@
 #include <future>
 
 #include "frontend/c/clang_ast.hpp"
+#include "frontend/language.hpp"
 #include "frontend/limits.hpp"
 #include "frontend/parser.hpp"
 
@@ -31,8 +32,8 @@ bool has_common_symbols(const std::vector<std::string>& flags) {
 ObjectSymbols symbols_in(const llvm::Module& module) {
     ObjectSymbols symbols;
     for (const llvm::GlobalValue& value : module.global_values()) {
-        if (value.hasLocalLinkage() || value.hasExternalWeakLinkage() ||
-            (value.isDeclaration() && value.use_empty())) {
+        if (value.hasLocalLinkage() || value.hasAppendingLinkage() ||
+            value.hasExternalWeakLinkage() || (value.isDeclaration() && value.use_empty())) {
             continue;
         }
         std::vector<std::string>& list = value.isDeclarationForLinker() ? symbols.undefined
@@ -47,9 +48,12 @@ ObjectSymbols symbols_in(const llvm::Module& module) {
 ObjectSymbols symbols_of_file(SourceFile file) {
     // A call of `memcpy` must stay a reference to it.
     file.flags.insert(file.flags.end(), {"-fno-builtin", "-w"});
-    const ParsedFile parsed = parse(file);
+    const ParsedFile parsed = parse(file, is_cxx_file(file.path));
     if (parsed.context == nullptr) {
         throw CompileError(parsed.diagnostics);
+    }
+    if (parsed.code.module != nullptr) {
+        return symbols_in(*parsed.code.module);
     }
     clang::ASTContext& context = *parsed.context;
     const clang::HeaderSearchOptions headers;
@@ -84,9 +88,7 @@ ObjectSymbols symbols_of_file(SourceFile file) {
 std::vector<ObjectSymbols> object_symbols(const Input& input) {
     std::packaged_task<std::vector<ObjectSymbols>()> task([&] {
         std::vector<ObjectSymbols> symbols;
-        for (SourceFile file : input.files) {
-            file.flags.insert(file.flags.begin(),
-                              {"-isystem", std::filesystem::absolute(input.library / "include")});
+        for (SourceFile& file : files_to_parse(input)) {
             symbols.push_back(symbols_of_file(std::move(file)));
         }
         return symbols;

@@ -1,5 +1,7 @@
 #include "frontend/common/startup.hpp"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <utility>
 
 #include "frontend/ir/builder.hpp"
@@ -31,6 +33,23 @@ Value call_unseen(Builder& builder, FunctionId callee, std::vector<Value> argume
 }
 
 }  // namespace
+
+bool only_annotates(std::string_view assembly) {
+    llvm::SmallVector<llvm::StringRef> lines;
+    llvm::SplitString(assembly, lines, "\n;");
+    return llvm::all_of(lines, [](llvm::StringRef line) {
+        const auto [directive, rest] = llvm::getToken(line);
+        return llvm::is_contained({"", ".ident", ".previous", ".popsection"}, directive) ||
+               (llvm::is_contained({".section", ".pushsection"}, directive) &&
+                rest.ltrim().starts_with(".note"));
+    });
+}
+
+bool is_loader_section(std::string_view name) {
+    // A priority may follow the name.
+    return llvm::is_contained({".preinit_array", ".init_array", ".fini_array", ".ctors", ".dtors"},
+                              name.substr(0, name.find('.', 1)));
+}
 
 void build_start(Module& module, const Startup& startup) {
     const Origin entry = module.functions[startup.entry].origin;

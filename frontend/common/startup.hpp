@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "frontend/ir/ir.hpp"
@@ -19,6 +20,18 @@ struct Startup {
     /// A static initialiser that cannot be modelled: the program is refused before it starts.
     std::optional<Origin> refusal;
 };
+
+inline constexpr const char* loader_table_refusal =
+    "functions listed in a section for the loader are not run; give them the attribute "
+    "`constructor` or `destructor` instead";
+inline constexpr const char* file_assembly_refusal =
+    "assembly outside a function is not modelled; leave it out of the test build, and define in C "
+    "what it defines";
+
+/// Whether assembly outside any function defines and renames nothing.
+bool only_annotates(std::string_view assembly);
+/// Such as `.init_array`.
+bool is_loader_section(std::string_view name);
 
 void build_start(Module& module, const Startup& startup);
 

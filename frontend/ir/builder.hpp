@@ -41,6 +41,7 @@ public:
     /// Around the blocks of a loop statement; see `Block::nesting`.
     void begin_loop_statement() { ++nesting_; }
     void end_loop_statement() { --nesting_; }
+    void set_nesting(unsigned loop_statements) { nesting_ = loop_statements; }
 
     /// Counts the passes here, if coverage is wanted.
     void probe(ProbeKind kind);

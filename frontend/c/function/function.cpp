@@ -1,5 +1,6 @@
 #include "frontend/c/function/function.hpp"
 
+#include "frontend/c/attributes.hpp"
 #include "frontend/c/function/accesses.hpp"
 #include "frontend/c/function/aggregates.hpp"
 #include "frontend/c/function/allocas.hpp"
@@ -26,15 +27,6 @@ namespace {
 
 using clang::Expr;
 using clang::QualType;
-
-bool is_hidden_from_thread_sanitizer(const clang::FunctionDecl* function) {
-    return function->hasAttr<clang::DisableSanitizerInstrumentationAttr>() ||
-           llvm::any_of(
-               function->specific_attrs<clang::NoSanitizeAttr>(),
-               [](const clang::NoSanitizeAttr* attribute) {
-                   return static_cast<bool>(attribute->getMask() & clang::SanitizerKind::Thread);
-               });
-}
 
 /// Connects the components, and lowers what comes before and after a function's statements.
 class FunctionLowering final : private Evaluator {

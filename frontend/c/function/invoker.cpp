@@ -61,7 +61,7 @@ const clang::FunctionDecl* system_call_model(Linker& linker, const Value& number
 
 Value Invoker::invoke(const Call& call) {
     if (call.callee == nullptr) {
-        return invoke_instrumented(call, nullptr);
+        return end_unwinding(invoke_instrumented(call, nullptr));
     }
     const Value no_result = constant(layout_.width(call.result_type), 0);
     if (const std::optional<std::string> message = failure_message(call.name)) {
@@ -75,6 +75,9 @@ Value Invoker::invoke(const Call& call) {
                         ", and the linker's --wrap is not modelled; define '" + call.name +
                         "' itself in the test");
         return no_result;
+    }
+    if (const std::optional<FunctionId> in_cxx = program_.cxx_function(call.callee)) {
+        return invoke_cxx(call, *in_cxx);
     }
     const bool is_library_call = goes_to_library(call);
     if (is_library_call &&
@@ -109,6 +112,30 @@ Value Invoker::invoke(const Call& call) {
         return invoke_system_call(call, definition);
     }
     return invoke_instrumented(call, definition);
+}
+
+Value Invoker::end_unwinding(Value result) {
+    if (CxxPart* cxx = program_.cxx()) {
+        cxx->end_unwinding(builder_);
+    }
+    return result;
+}
+
+Value Invoker::invoke_cxx(Call call, FunctionId callee) {
+    // Clang cuts these into words, where plait's C passes one value or an address.
+    const auto is_cut = [&](QualType type) {
+        return is_aggregate(type)
+                   ? layout_.size(type) <= widest / 8
+                   : layout_.size(type) > address_width / 8 && !type->isRealFloatingType();
+    };
+    if ((is_aggregate(call.result_type) && is_cut(call.result_type)) ||
+        llvm::any_of(call.arguments, [&](const Operand& each) { return is_cut(each.type); })) {
+        builder_.refuse(
+            "a small struct that C passes to C++ by value, or gets back, is not "
+            "modelled; pass a pointer to it instead");
+    }
+    call.type = call.callee->getType()->castAs<clang::FunctionType>();
+    return end_unwinding(invoke_instrumented(call, nullptr, callee));
 }
 
 Value Invoker::invoke_system_call(Call call, const clang::FunctionDecl* model) {
@@ -180,12 +207,15 @@ Value Invoker::call_model(const std::string& name, std::vector<Value> arguments,
     return builder_.call(program_.function(model), std::move(arguments), width);
 }
 
-Value Invoker::invoke_instrumented(const Call& call, const clang::FunctionDecl* definition) {
+Value Invoker::invoke_instrumented(const Call& call, const clang::FunctionDecl* definition,
+                                   FunctionId in_cxx) {
     Instruction instruction{.op = Op::call_indirect};
     const clang::FunctionType* type = call.type;
     if (definition != nullptr) {
         instruction = {.op = Op::call, .code = program_.function(definition)};
         type = definition->getType()->castAs<clang::FunctionType>();
+    } else if (in_cxx != none) {
+        instruction = {.op = Op::call, .code = in_cxx};
     } else {
         instruction.operands.push_back(call.pointer);
     }
@@ -228,7 +258,7 @@ Value Invoker::invoke_undefined(const Call& call) {
             return constant(width, program_.input().leniency.lock_misuse ? 1 : 0);
         }
         if (name.consume_front("program_mentions_")) {
-            return constant(width, program_.linker().program_mentions(name) ? 1 : 0);
+            return constant(width, program_.mentions(name.str()) ? 1 : 0);
         }
         if (name.consume_front("pure_")) {
             return invoke_pure(call, name.str());

@@ -35,7 +35,12 @@ public:
 
 private:
     void check_nonnull(const Call& call, const clang::FunctionDecl* definition);
-    Value invoke_instrumented(const Call& call, const clang::FunctionDecl* definition);
+    /// With neither a definition nor `in_cxx`, the call goes through its pointer.
+    Value invoke_instrumented(const Call& call, const clang::FunctionDecl* definition,
+                              FunctionId in_cxx = none);
+    Value invoke_cxx(Call call, FunctionId callee);
+    /// After a call that may have gone to C++.
+    Value end_unwinding(Value result);
     [[nodiscard]] bool matches(const Call& call, const clang::FunctionDecl* definition) const;
     /// Whether the C library gets the call, and not a function of the program's.
     bool goes_to_library(const Call& call);

@@ -1,0 +1,185 @@
+#include <llvm/IR/PatternMatch.h>
+
+#include "frontend/cxx/markers.hpp"
+#include "frontend/cxx/rewriting/steps.hpp"
+#include "frontend/cxx/source/places.hpp"
+#include "frontend/cxx/source/types.hpp"
+
+namespace plait::frontend::cxx {
+namespace {
+
+namespace pattern = llvm::PatternMatch;
+
+bool is_named(const llvm::Value* value, llvm::StringRef prefix) {
+    return value->getName().starts_with(prefix);
+}
+
+llvm::Instruction* only_user(llvm::Value* value) {
+    return value->hasOneUse() ? llvm::cast<llvm::Instruction>(value->user_back()) : nullptr;
+}
+
+/// Clang passes and returns small structs as numbers, and marks only other values `noundef`.
+bool passes_struct(const llvm::LoadInst& load) {
+    if (!load.hasOneUse() || load.isAtomic()) {
+        return false;
+    }
+    const llvm::Use& use = *load.use_begin();
+    if (const auto* call = llvm::dyn_cast<llvm::CallBase>(use.getUser())) {
+        return call->isArgOperand(&use) && !call->isInlineAsm() &&
+               !llvm::isa<llvm::IntrinsicInst>(call) &&
+               !call->paramHasAttr(call->getArgOperandNo(&use), llvm::Attribute::NoUndef);
+    }
+    const llvm::Value* object = load.getPointerOperand()->stripInBoundsConstantOffsets();
+    return llvm::isa<llvm::ReturnInst>(use.getUser()) && llvm::isa<llvm::AllocaInst>(object) &&
+           !load.getFunction()->hasRetAttribute(llvm::Attribute::NoUndef) &&
+           (is_named(object, "retval") || object->getName().contains("coerce"));
+}
+
+/// `store(p, load(p) & ~mask | bits)` becomes a store of those bits.
+bool classify_bit_field_store(llvm::LoadInst& load) {
+    const llvm::APInt* kept = nullptr;
+    llvm::Instruction* cleared = only_user(&load);
+    llvm::Instruction* merged = cleared != nullptr ? only_user(cleared) : nullptr;
+    auto* store = merged != nullptr && is_named(merged, "bf.set")
+                      ? llvm::dyn_cast_or_null<llvm::StoreInst>(only_user(merged))
+                      : nullptr;
+    if (store == nullptr || store->getPointerOperand() != load.getPointerOperand() ||
+        merged->getOperand(0) != cleared ||
+        !match(cleared, pattern::m_And(pattern::m_Value(), pattern::m_APInt(kept)))) {
+        return false;
+    }
+    set_tag(*store, Tag::mask, bits_of(~*kept));
+    store->setOperand(0, merged->getOperand(1));
+    merged->eraseFromParent();
+    cleared->eraseFromParent();
+    load.eraseFromParent();
+    return true;
+}
+
+/// The shifts and the mask that follow the load say which bits are the field's.
+void classify_bit_field_load(llvm::LoadInst& load) {
+    const unsigned width = load.getType()->getIntegerBitWidth();
+    llvm::APInt mask = llvm::APInt::getAllOnes(width);
+    unsigned left = 0;
+    unsigned right = 0;
+    const llvm::APInt* number = nullptr;
+    for (llvm::Instruction* step = only_user(&load);
+         step != nullptr && step->isBinaryOp() &&
+         match(step->getOperand(1), pattern::m_APInt(number));
+         step = only_user(step)) {
+        if (is_named(step, "bf.shl") && right == 0) {
+            left = number->getZExtValue();
+            mask = mask.lshr(left);
+        } else if (is_named(step, "bf.lshr") || is_named(step, "bf.ashr")) {
+            right = number->getZExtValue() - left;
+            mask.clearLowBits(right);
+        } else {
+            mask &= is_named(step, "bf.clear") ? number->shl(right) : mask;
+            break;
+        }
+    }
+    set_tag(load, Tag::mask, bits_of(mask));
+}
+
+/// The operands of an atomic operation on a struct are read as numbers, padding included.
+void excuse_padding(llvm::Instruction& access, llvm::Value* address, llvm::Type* type) {
+    const std::uint64_t size = access.getModule()->getDataLayout().getTypeStoreSize(type);
+    const llvm::DIType* object = place_of(address).type;
+    if (object == nullptr || size_of(object) != size || 8 * size > widest) {
+        return;
+    }
+    const Bits mask = value_mask(object);
+    if (mask == low_bits(8 * size)) {
+        return;
+    }
+    if (!llvm::isa<llvm::StoreInst>(access)) {
+        set_tag(access, Tag::mask, mask);
+    }
+    for (llvm::Value* operand : access.operands()) {
+        if (auto* load = llvm::dyn_cast<llvm::LoadInst>(operand);
+            load != nullptr && operand != address) {
+            set_tag(*load, Tag::mask, mask);
+        }
+    }
+}
+
+void note_store_of_found(llvm::AtomicCmpXchgInst& exchange) {
+    const auto* branch = llvm::dyn_cast<llvm::BranchInst>(exchange.getParent()->getTerminator());
+    if (branch == nullptr || !branch->isConditional() ||
+        !is_named(branch->getSuccessor(1), "cmpxchg.store_expected")) {
+        return;
+    }
+    const auto* expected = llvm::dyn_cast<llvm::LoadInst>(exchange.getCompareOperand());
+    auto* store = llvm::dyn_cast<llvm::StoreInst>(&branch->getSuccessor(1)->front());
+    if (expected != nullptr && store != nullptr &&
+        store->getPointerOperand() == expected->getPointerOperand()) {
+        set_tag(*store, Tag::found);
+    }
+}
+
+void split_load(llvm::LoadInst& load, llvm::StructType& type) {
+    llvm::IRBuilder<> builder(&load);
+    llvm::Value* whole = llvm::PoisonValue::get(&type);
+    for (unsigned i = 0; i < type.getNumElements(); ++i) {
+        llvm::LoadInst* part = builder.CreateLoad(
+            type.getElementType(i), builder.CreateStructGEP(&type, load.getPointerOperand(), i));
+        set_tag(*part, Tag::mask, 0);
+        whole = builder.CreateInsertValue(whole, part, i);
+    }
+    load.replaceAllUsesWith(whole);
+    load.eraseFromParent();
+}
+
+void split_store(llvm::StoreInst& store, llvm::StructType& type) {
+    llvm::IRBuilder<> builder(&store);
+    for (unsigned i = 0; i < type.getNumElements(); ++i) {
+        builder.CreateStore(builder.CreateExtractValue(store.getValueOperand(), i),
+                            builder.CreateStructGEP(&type, store.getPointerOperand(), i));
+    }
+    store.eraseFromParent();
+}
+
+void classify_load(llvm::LoadInst& load) {
+    if (load.isAtomic()) {
+        excuse_padding(load, load.getPointerOperand(), load.getType());
+    } else if (auto* type = llvm::dyn_cast<llvm::StructType>(load.getType())) {
+        split_load(load, *type);
+    } else if (is_named(&load, "bf.load")) {
+        if (!classify_bit_field_store(load)) {
+            classify_bit_field_load(load);
+        }
+    } else if (passes_struct(load)) {
+        set_tag(load, Tag::mask, 0);
+    }
+}
+
+}  // namespace
+
+void classify_accesses(llvm::Function& function) {
+    std::vector<llvm::Instruction*> accesses;
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+        if (instruction.mayReadOrWriteMemory()) {
+            accesses.push_back(&instruction);
+        }
+    }
+    for (llvm::Instruction* access : accesses) {
+        if (auto* load = llvm::dyn_cast<llvm::LoadInst>(access)) {
+            classify_load(*load);
+        } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(access)) {
+            llvm::Type* type = store->getValueOperand()->getType();
+            if (store->isAtomic()) {
+                excuse_padding(*store, store->getPointerOperand(), type);
+            } else if (auto* parts = llvm::dyn_cast<llvm::StructType>(type)) {
+                split_store(*store, *parts);
+            }
+        } else if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(access)) {
+            excuse_padding(*update, update->getPointerOperand(), update->getType());
+        } else if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(access)) {
+            excuse_padding(*exchange, exchange->getPointerOperand(),
+                           exchange->getCompareOperand()->getType());
+            note_store_of_found(*exchange);
+        }
+    }
+}
+
+}  // namespace plait::frontend::cxx

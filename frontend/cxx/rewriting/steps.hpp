@@ -1,0 +1,28 @@
+// The steps by which `Rewriter` makes one function ready for lowering, in their order.
+// None moves, merges or drops an access to memory whose address another function can have.
+#pragma once
+
+#include "frontend/cxx/llvm_ir.hpp"
+
+namespace plait::frontend::cxx {
+
+/// Gives calls and variadic functions the conventions of plait's C lowering.
+void adapt_calls(llvm::Function& function);
+
+/// Tells copies and bit-fields from other accesses, by the shapes that Clang gives them.
+void classify_accesses(llvm::Function& function);
+
+/// Checks divisions and shifts and makes all else wrap, before LLVM can take any for undefined.
+void check_arithmetic(llvm::Function& function);
+
+/// Replaces each `alloca` by markers. With `outlives_call`, the outermost variables get no end.
+void mark_locals(llvm::Function& function, bool outlives_call);
+
+/// Keeps in registers the locals that are only loaded, stored and copied at fixed offsets. Returns
+/// whether there were any. With `shows`, a debug record follows each store to a whole variable.
+bool promote_locals(llvm::Function& function, bool shows);
+
+/// Folds constants, and drops dead arithmetic and dead blocks.
+void tidy(llvm::Function& function);
+
+}  // namespace plait::frontend::cxx
