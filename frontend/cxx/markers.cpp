@@ -7,8 +7,9 @@ namespace {
 
 constexpr std::array<llvm::StringRef, 6> marker_names{
     "", "plait.local", "plait.end", "plait.require", "plait.unset", "plait.probe"};
-constexpr std::array<llvm::StringRef, 5> tag_names{"plait.mask", "plait.found", "plait.wide",
-                                                   "plait.description", "plait.condition"};
+constexpr std::array<llvm::StringRef, 6> tag_names{"plait.mask",      "plait.found",
+                                                   "plait.wide",      "plait.description",
+                                                   "plait.condition", "plait.vtable"};
 
 llvm::CallInst* add_marker(llvm::IRBuilderBase& builder, Marker marker, llvm::Type* result,
                            llvm::ArrayRef<llvm::Value*> arguments) {

@@ -46,6 +46,8 @@ enum class Tag : std::uint8_t {
     description,
     /// A branch on a condition that the user wrote.
     condition,
+    /// A destructor's store of a vtable pointer.
+    vtable,
 };
 
 void set_tag(llvm::Instruction& instruction, Tag tag, Bits number = 0);

@@ -66,6 +66,13 @@ void lower_store(Frame& frame, llvm::StoreInst& store) {
     if (const std::optional<Bits> mask = tag_of(store, Tag::mask)) {
         builder.emit(
             {.op = Op::store_bits, .operands = {address, value, constant(value.width, *mask)}});
+    } else if (tag_of(store, Tag::vtable)) {
+        // As in ThreadSanitizer, it is no write if it changes nothing: the most derived class may
+        // stop its threads in its destructor.
+        const Value old =
+            builder.emit({.op = Op::load_bits, .operands = {address, word(0)}}, address_width);
+        builder.choose(builder.binary(PLAIT_NE, old, value),
+                       [&] { builder.store(address, value); });
     } else {
         builder.store(address, value, order_of_access(frame, store, value.width, PLAIT_RELEASE));
     }

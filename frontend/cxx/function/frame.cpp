@@ -7,7 +7,14 @@ namespace plait::frontend::cxx {
 Value Frame::value_of_constant(llvm::Constant& number) {
     auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(&number);
     if (expression == nullptr || llvm::isa<llvm::GEPOperator>(expression)) {
-        return program_.objects().value_of(number, layout());
+        const Value fixed = program_.objects().value_of(number, layout());
+        if (fixed.is_constant() ||
+            (program_.module().globals[fixed.id].flags & PLAIT_THREAD_LOCAL) == 0) {
+            return fixed;
+        }
+        return builder_.offset(
+            builder_.emit({.op = Op::thread_local_address, .code = fixed.id}, address_width),
+            fixed.bits);
     }
     // Such as the difference of two addresses, which is known only once the program runs.
     const Value first = value(expression->getOperand(0));

@@ -115,14 +115,6 @@ void lower_transfer(Frame& frame, llvm::MemIntrinsic& call) {
     }
 }
 
-Value thread_local_address(Frame& frame, llvm::IntrinsicInst& call) {
-    const Value global = frame.operand(call, 0);
-    return global.is_constant()
-               ? global
-               : frame.builder().emit({.op = Op::thread_local_address, .code = global.id},
-                                      address_width);
-}
-
 /// Returns false if it is none of those that do more than compute.
 bool lower_effect(Frame& frame, llvm::IntrinsicInst& call, Value variadics) {
     Builder& builder = frame.builder();
@@ -149,7 +141,7 @@ bool lower_effect(Frame& frame, llvm::IntrinsicInst& call, Value variadics) {
             builder.store(frame.operand(call, 0),
                           builder.load(frame.operand(call, 1), address_width));
             break;
-        case id::threadlocal_address: frame.define(call, thread_local_address(frame, call)); break;
+        case id::threadlocal_address: frame.define(call, frame.operand(call, 0)); break;
         case id::eh_typeid_for:
             frame.define(call, frame.program().type_id(frame.operand(call, 0)));
             break;

@@ -117,6 +117,20 @@ void note_store_of_found(llvm::AtomicCmpXchgInst& exchange) {
     }
 }
 
+bool resets_vtable(const llvm::StoreInst& store) {
+    const llvm::DISubprogram* function = store.getFunction()->getSubprogram();
+    const llvm::Value* value = store.getValueOperand();
+    if (function == nullptr || !function->getName().starts_with("~") ||
+        !value->getType()->isPointerTy()) {
+        return false;
+    }
+    // With virtual bases, the pointer comes from a table that the destructor is given.
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(value);
+    return load != nullptr
+               ? is_named(load->getPointerOperand()->stripInBoundsConstantOffsets(), "vtt")
+               : is_named(value->stripInBoundsConstantOffsets(), "_ZTV");
+}
+
 void split_load(llvm::LoadInst& load, llvm::StructType& type) {
     llvm::IRBuilder<> builder(&load);
     llvm::Value* whole = llvm::PoisonValue::get(&type);
@@ -171,6 +185,8 @@ void classify_accesses(llvm::Function& function) {
                 excuse_padding(*store, store->getPointerOperand(), type);
             } else if (auto* parts = llvm::dyn_cast<llvm::StructType>(type)) {
                 split_store(*store, *parts);
+            } else if (resets_vtable(*store)) {
+                set_tag(*store, Tag::vtable);
             }
         } else if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(access)) {
             excuse_padding(*update, update->getPointerOperand(), update->getType());
