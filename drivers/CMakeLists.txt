@@ -43,9 +43,9 @@ add_library(plait_drivers STATIC
   findings/shape_paths.cpp
   findings/source_map.cpp
   findings/steps.cpp
-  findings/store_buffer_notes.cpp
   findings/trace_names.cpp
   findings/violation_kinds.cpp
+  findings/weak_memory_notes.cpp
   findings/weak_orders.cpp
   findings/wrappers.cpp
   orders/failing_run.cpp
@@ -89,7 +89,7 @@ add_executable(plait
   cli/check.cpp
   cli/main.cpp
   cli/replay.cpp
-  findings/sc_comparison.cpp
+  findings/comparison.cpp
   orders/repair.cpp
   orders/trials.cpp
   orders/weakening.cpp

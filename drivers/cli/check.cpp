@@ -1,14 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/supervisor.hpp"
 #include "drivers/compile/build.hpp"
 #include "drivers/explore/exploration.hpp"
 #include "drivers/explore/process_runner.hpp"
+#include "drivers/findings/comparison.hpp"
 #include "drivers/findings/distinct_failures.hpp"
-#include "drivers/findings/sc_comparison.hpp"
 #include "drivers/orders/repair.hpp"
 #include "drivers/orders/weakening.hpp"
 #include "drivers/report/advice.hpp"
@@ -22,6 +23,7 @@
 #include "drivers/system/refusal.hpp"
 #include "drivers/system/scoped_timer.hpp"
 #include "drivers/system/text.hpp"
+#include "runtime/graph/event_graph.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -52,6 +54,14 @@ Recipe recipe_to_check(const Options& options, Watchdog& watchdog, Report& repor
     Recipe recipe = recipe_of(options);
     recipe.keeps_idle_values = !options.exploration.reductions.idle_values;
     return without_unused_members(std::move(recipe), watchdog);
+}
+
+bool has_weak_order(const runtime::Operation<runtime::TermId>& operation) {
+    const auto is_weak = [](runtime::MemoryOrder order) {
+        return is_atomic(order) && order != runtime::MemoryOrder::seq_cst;
+    };
+    return has_address(operation.kind) &&
+           (is_weak(operation.order) || (operation.condition != 0 && is_weak(operation.failure_order)));
 }
 
 class Check {
@@ -208,12 +218,31 @@ private:
         return exploration;
     }
 
-    void ask_for_exports(ExplorationOptions& options) {
-        if (!options_.graphviz.empty()) {
-            options.on_final_graph = [this](const runtime::EventGraph& graph) {
-                report_.event_graph = render_graphviz(graph, built_.program.sites);
-            };
+    void note_weak_orders(const runtime::EventGraph& graph) {
+        if (keeps_old_stores(options_.exploration.settings.model)) {
+            return;
         }
+        const SourceMap sites(built_.program.sites);
+        std::map<runtime::SiteId, CallChain> accesses;
+        for (runtime::NodeId id = 1; id < graph.node_limit(); ++id) {
+            const runtime::Node& node = graph[id];
+            if (has_weak_order(node.operation) && sites.is_users(node.site) &&
+                !accesses.contains(node.site)) {
+                accesses.emplace(node.site, graph.call_chain(node.context, node.site));
+            }
+        }
+        if (!accesses.empty()) {
+            report_.omissions.push_back(omission_of_weak_orders(accesses, built_.program.sites));
+        }
+    }
+
+    void ask_for_exports(ExplorationOptions& options) {
+        options.on_final_graph = [this](const runtime::EventGraph& graph) {
+            if (!options_.graphviz.empty()) {
+                report_.event_graph = render_graphviz(graph, built_.program.sites);
+            }
+            note_weak_orders(graph);
+        };
         if (!options_.problem.empty()) {
             options.on_problem = [this](std::string text) {
                 report_.last_problem = std::move(text);
@@ -256,16 +285,30 @@ private:
         }
     }
 
-    ScComparison compare(const runtime::Schedule& schedule, const std::string& signature,
-                         Watchdog& limits) const {
-        Progress progress("found a violation; trying SC");
+    /// They leave half of the time to the repair.
+    Watchdog limits_of_comparisons() const {
+        const std::optional<double> left = limits_.seconds_left();
+        return left && options_.repair ? Watchdog(*left / 2, options_.memory_megabytes)
+                                       : limits_after_violation();
+    }
+
+    void compare(const runtime::Schedule& schedule, const std::string& signature, Finding& finding) {
+        Progress progress("found a violation; trying stronger models");
         ExplorationOptions options = options_.exploration;
         options.interrupted = [&] {
             progress.show({});
-            return limits.expired();
+            return comparison_limits_->expired();
         };
-        ProcessRunner runner(built_.executable, limits);
-        return compare_with_sc(runner, options, built_.program.sites, schedule, signature);
+        const auto under = [&](runtime::MemoryModel model) {
+            ProcessRunner runner(built_.executable, *comparison_limits_);
+            return compare_with(model, runner, options, built_.program.sites, schedule, signature);
+        };
+        finding.under_sc = under(runtime::MemoryModel::sc);
+        if (keeps_old_stores(schedule.settings.model)) {
+            finding.under_tso = finding.happens_under_sc()
+                                    ? Comparison{Comparison::Answer::happens, "", 0}
+                                    : under(runtime::MemoryModel::tso);
+        }
     }
 
     /// Reports only what a replay shows. It gets a new process, so that set-up runs again and its
@@ -273,7 +316,7 @@ private:
     void confirm(const runtime::Schedule& schedule, const runtime::Outcome& expected,
                  Report& report) {
         if (!comparison_limits_) {
-            comparison_limits_ = limits_after_violation();
+            comparison_limits_ = limits_of_comparisons();
         }
         watchdog_.lift_limits();
         ProcessRunner runner(built_.executable, watchdog_);
@@ -298,8 +341,7 @@ private:
             save(schedule_of(request, trace), trace, finding);
             failing_runs_.push_back(failing_run_of(request, trace));
             if (!is_interleaving(schedule.settings.model)) {
-                finding.under_sc = compare(schedule, signature_of(trace, built_.program.sites),
-                                           *comparison_limits_);
+                compare(schedule, signature_of(trace, built_.program.sites), finding);
             }
         }
     }
@@ -387,7 +429,7 @@ private:
     std::vector<runtime::Schedule> novel_runs_;
     std::vector<FailingRun> failing_runs_;
     std::uint64_t extra_runs_ = 0;
-    /// All comparisons with SC share them.
+    /// All comparisons with other models share them.
     std::optional<Watchdog> comparison_limits_;
 };
 

@@ -196,13 +196,17 @@ void add_coverage_options(CLI::App& app, Options& options) {
                  "Write DIR/report.html and DIR/coverage.info (lcov)");
 }
 
-void add_semantics_options(CLI::App& app, runtime::Settings& settings) {
+void add_semantics_options(CLI::App& app, runtime::Settings& settings,
+                           runtime::MemoryModel usual) {
     start_group(app, "What is checked");
     std::map<std::string, runtime::MemoryModel> models;
     for (const auto model : memory_models) {
         models.emplace(name_of(model), model);
     }
-    add_choice(app, "--model", settings.model, models, "The memory model: sc (default) or tso");
+    app.preparse_callback([&settings, usual](std::size_t) { settings.model = usual; });
+    add_choice(app, "--model", settings.model, models,
+               fmt::format("The memory model: sc, tso (x86) or rc11 (C11) (default: {})",
+                           name_of(usual)));
     add_number(app, "--unroll", settings.unroll, 1, std::numeric_limits<std::int32_t>::max(),
                fmt::format("Bound on loops and recursion that the schedule decides (default: {})",
                            settings.unroll));
@@ -253,7 +257,7 @@ void add_check(CLI::App& parent, Options& options) {
                                 "Prove that no schedule breaks a program, or find one that does");
     app.footer(check_footer);
     add_program_options(app, options);
-    add_semantics_options(app, options.exploration.settings);
+    add_semantics_options(app, options.exploration.settings, runtime::MemoryModel::sc);
     add_leniency_options(app, options);
     add_run_options(app, options);
     add_coverage_options(app, options);
@@ -278,7 +282,7 @@ void add_relax(CLI::App& parent, Options& options) {
                                 "Print a patch with the weakest memory orders that still verify");
     app.footer(relax_footer);
     add_program_options(app, options);
-    add_semantics_options(app, options.exploration.settings);
+    add_semantics_options(app, options.exploration.settings, runtime::MemoryModel::rc11);
     add_leniency_options(app, options);
     add_run_options(app, options);
     add_text(app, "--patch", options.patch, "FILE", "Write the patch there");

@@ -308,7 +308,7 @@ private:
     }
 
     /// Leaves in `schedule` the one that gave the trace, and in `runner` the process that ran it.
-    runtime::Trace run(const ScheduleFile& file, const BuiltProgram& built, Change change,
+    runtime::Trace run(ScheduleFile& file, const BuiltProgram& built, Change change,
                        runtime::Schedule& schedule, std::optional<ProcessRunner>& runner) {
         const Stopwatch stopwatch;
         const auto attempt = [&] {
@@ -323,6 +323,13 @@ private:
             schedule.settings.ends_at_violation = 0;
         }
         runtime::Trace trace = attempt();
+        if (is_edited && trace.outcome.ending == Ending::diverged && !schedule.lags.empty()) {
+            // A fix is meant to put those stores out of reach.
+            file.schedule.lags = schedule.lags = {};
+            report_.notes.emplace_back(
+                "the changed program cannot read the old stores as saved, so it got the latest");
+            trace = attempt();
+        }
         if (!trace.passed.empty() && trace.outcome.ending != Ending::violation && !file.violation) {
             // A run that has gone past a violation must not count as a clean one.
             schedule.settings.ends_at_violation = 0;

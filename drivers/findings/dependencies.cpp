@@ -40,6 +40,11 @@ private:
 
     void follow(TraceEvent index) {
         const EventRecord& event = events_[index];
+        if (event.lag != 0) {
+            add({event.source, index, event.operation.kind != EventKind::store});
+            add({index, event.missed, false});
+            return;
+        }
         switch (event.operation.kind) {
             case EventKind::load:
             case EventKind::barrier_leave: read(index); break;

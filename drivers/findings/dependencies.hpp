@@ -7,9 +7,10 @@
 namespace plait::drivers {
 
 /// Two steps of a run that touch the same memory or lock, in the order in which they took effect.
-/// A buffered store takes effect at its commit, but is named by its own event.
+/// A buffered store takes effect at its commit, but is named by its own event. An access that
+/// lags takes effect before the store that it missed.
 struct Dependency {
-    /// `no_event` for a read of what was there before tracing began.
+    /// `no_event` for what was there before tracing began.
     runtime::TraceEvent first;
     runtime::TraceEvent second;
     /// The second reads what the first wrote. Otherwise it overwrites what the first read or wrote.

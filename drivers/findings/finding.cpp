@@ -80,6 +80,7 @@ Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sit
     const Interplay interplay = interplay_of(linked);
     finding.steps = steps_of(words, interplay, needed, full);
     finding.overtakings = overtakings_of(words, interplay);
+    finding.lags = lags_of(words);
     finding.named_memory = memory_named_in(words, finding.steps);
     std::ranges::move(narrate_last_steps(words), std::back_inserter(finding.steps));
     return finding;

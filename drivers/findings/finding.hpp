@@ -13,9 +13,10 @@
 /// A violation in the user's terms, from which every kind of report is rendered.
 namespace plait::drivers {
 
-/// Whether a violation that was found under TSO needs it.
-struct ScComparison {
-    enum class Answer : std::uint8_t { also_under_sc, needs_tso, undecided };
+/// Whether a violation also happens under a stronger memory model.
+struct Comparison {
+    /// `never` is a proof that the program has no violation there.
+    enum class Answer : std::uint8_t { happens, never, undecided };
 
     Answer answer = Answer::undecided;
     /// Why it is undecided.
@@ -36,7 +37,9 @@ struct Finding {
     std::vector<std::string> threads;
     std::vector<Step> steps;
     std::vector<Overtaking> overtakings;
-    std::optional<ScComparison> under_sc;
+    std::vector<LaggingAccess> lags;
+    std::optional<Comparison> under_sc;
+    std::optional<Comparison> under_tso;
     /// The earlier violations that the run goes past.
     std::vector<PassedNote> passed;
     /// What the program printed in the run.
@@ -46,12 +49,13 @@ struct Finding {
     std::vector<std::string> replay_command;
 
     Location location() const { return notes.empty() ? Location{} : notes.front().location; }
-    /// No fence removes a bug that SC has too.
-    bool wants_fences() const {
-        return !under_sc || under_sc->answer != ScComparison::Answer::also_under_sc;
+    bool happens_under_sc() const {
+        return under_sc && under_sc->answer == Comparison::Answer::happens;
     }
     /// Whether stronger memory orders may remove it.
-    bool may_need_orders() const { return !weak_accesses.empty() || (under_sc && wants_fences()); }
+    bool may_need_orders() const {
+        return !weak_accesses.empty() || (under_sc && !happens_under_sc());
+    }
 };
 
 /// `trace` is a detailed one that ended in a violation. Unless `full`, a long trace loses its
@@ -61,8 +65,8 @@ Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sit
 /// The kind and the lines of a run's violation, by which two runs count as showing the same one.
 std::string signature_of(const runtime::Trace& trace, const frontend::SiteTable& sites);
 
-/// Whether the finding needs TSO, which loads overtook which stores, and where fences would go.
-std::vector<StackedNote> store_buffer_notes(const Finding& finding);
+/// Which models have the finding, and what its run does that SC would not.
+std::vector<StackedNote> weak_memory_notes(const Finding& finding);
 
 /// The accesses that were too weak to prevent a race, and what stronger ones would achieve.
 std::vector<StackedNote> weak_order_notes(const Finding& finding);

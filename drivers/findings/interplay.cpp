@@ -98,7 +98,8 @@ Interplay interplay_of(const runtime::Trace& trace) {
         }
         if (dependency.reads) {
             interplay.sources.emplace(dependency.second, dependency.first);
-        } else if (dependency.first > dependency.second) {
+        } else if (dependency.first > dependency.second &&
+                   is_buffered(trace.events[dependency.second])) {
             interplay.delayed.insert(dependency.second);
         }
     }

@@ -17,11 +17,13 @@ struct Step {
     /// Where the run failed, or the other access of a race.
     bool marked = false;
     std::uint64_t omitted_before = 0;
-    /// What a store buffer has to do with the step, if that matters.
+    /// What a store buffer or an old store has to do with the step, if that matters.
     std::string remark = {};
     /// Indices of steps: another thread's store that this one read, and the commit of this store.
     std::optional<std::size_t> source = {};
     std::optional<std::size_t> commit = {};
+    /// Of a step that lags: the earlier store that comes after it in the order of coherence.
+    std::optional<std::size_t> missed = {};
     /// A store whose wait in the buffer matters.
     bool buffered = false;
     /// Its event; or for a thread that is stuck, the one at which another took the awaited mutex.
@@ -48,6 +50,20 @@ struct Overtaking {
     /// The texts name the memory.
     StackedNote store;
     StackedNote load;
+};
+
+struct ThreadNote {
+    runtime::ThreadId thread = 0;
+    StackedNote note;
+};
+
+/// Under RC11, a load that read an old store, or a store that took effect before an earlier one.
+struct LaggingAccess {
+    ThreadNote access;
+    bool writes = false;
+    /// The store that it read or follows, unless that is the initial value; and the next one.
+    std::optional<ThreadNote> source;
+    ThreadNote missed;
 };
 
 /// An atomic access that would have helped to order two racing ones, had it been stronger.

@@ -1,5 +1,7 @@
 #include "drivers/findings/steps.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -69,7 +71,7 @@ Weight least_weight(std::string_view callee) {
 struct Entry {
     TraceEvent event;
     bool marked;
-    /// A store buffer, or too weak an order, made a difference here.
+    /// A store buffer, an old store or too weak an order made a difference here.
     bool reordered;
     bool several = false;
 };
@@ -91,6 +93,9 @@ public:
             involved_.insert(names.object_at(remark.address));
         }
         for (const EventRecord& event : events_) {
+            if (event.lag != 0) {
+                missed_.insert(event.missed);
+            }
             if (origin(event).call != 0 && !is_private_lock(event)) {
                 Weight& heaviest = heaviest_of_callee_[callee(event)];
                 heaviest = std::max({heaviest, weight_of(event), least_weight(callee(event))});
@@ -108,9 +113,11 @@ public:
         KnownPointers known;
         for (TraceEvent index = 0; index < events_.size(); ++index) {
             const bool marked = marked_.contains(index);
-            const bool reordered = interplay_.delayed.contains(index) ||
-                                   interplay_.overtaken.contains(index) || needed_.contains(index);
             const EventRecord& event = events_[index];
+            const bool reordered = interplay_.delayed.contains(index) ||
+                                   interplay_.overtaken.contains(index) ||
+                                   needed_.contains(index) || event.lag != 0 ||
+                                   missed_.contains(index);
             const bool is_news = !is_known(event, known) &&
                                  (result.empty() || !repeats(events_[result.back().event], event));
             if (!marked && !reordered && !(is_news && matters(event))) {
@@ -240,6 +247,7 @@ private:
     const NeededOrders& needed_;
     std::span<const EventRecord> events_;
     std::set<TraceEvent> marked_;
+    std::set<TraceEvent> missed_;
     /// Objects that the violation concerns, or that a thread besides their owner touched.
     std::unordered_set<const ObjectRecord*> involved_;
     std::unordered_map<std::string_view, Weight> heaviest_of_callee_;
@@ -331,7 +339,14 @@ void connect(const Vocabulary& words, const Interplay& interplay, TraceEvent ind
     const TraceNames& names = words.names;
     const EventRecord& event = names.trace().events[index];
     Step& step = steps.back();
-    if (interplay.delayed.contains(index)) {
+    if (event.lag != 0) {
+        const StackedNote missed = words.wrappers.note(names.trace().events[event.missed], "");
+        step.remark = fmt::format("{} the store at {}", event.wrote ? "goes before" : "old: misses",
+                                  missed.shown().short_text());
+        if (step_of.contains(event.missed)) {
+            step.missed = step_of.at(event.missed);
+        }
+    } else if (interplay.delayed.contains(index)) {
         step.buffered = true;
         step.remark = "stays in the store buffer";
     } else if (const auto store = interplay.overtaken.find(index);
@@ -373,6 +388,32 @@ std::vector<Step> steps_of(const Vocabulary& words, const Interplay& interplay,
         connect(words, interplay, entries[i].event, step_of, steps);
     }
     return steps;
+}
+
+std::vector<LaggingAccess> lags_of(const Vocabulary& words) {
+    const std::span<const EventRecord> events = words.names.trace().events;
+    const auto note = [&](const EventRecord& event) {
+        const StackedNote place = words.wrappers.note(event, describe_with_values(words, event));
+        return ThreadNote{event.thread,
+                          place.wrapped != 0 ? place : StackedNote{place.location, place.text}};
+    };
+    std::vector<LaggingAccess> lags;
+    std::set<std::tuple<runtime::ThreadId, std::string, std::string, std::string>> seen;
+    for (const EventRecord& event : events) {
+        if (event.lag == 0) {
+            continue;
+        }
+        LaggingAccess lag{note(event), event.wrote, std::nullopt, note(events[event.missed])};
+        if (event.source != runtime::no_event) {
+            lag.source = note(events[event.source]);
+        }
+        if (seen.emplace(event.thread, lag.access.note.shown().text(), target_of(words, event),
+                         lag.missed.note.shown().text())
+                .second) {
+            lags.push_back(std::move(lag));
+        }
+    }
+    return lags;
 }
 
 std::vector<Overtaking> overtakings_of(const Vocabulary& words, const Interplay& interplay) {

@@ -14,6 +14,9 @@ namespace plait::drivers {
 std::vector<Step> steps_of(const Vocabulary& words, const Interplay& interplay,
                            const NeededOrders& needed, bool full);
 
+/// One entry for each thread and pair of lines.
+std::vector<LaggingAccess> lags_of(const Vocabulary& words);
+
 /// The first load that overtook each store; one entry for each thread and pair of lines.
 std::vector<Overtaking> overtakings_of(const Vocabulary& words, const Interplay& interplay);
 

@@ -43,8 +43,10 @@ MemoryOrder strengthened(MemoryOrder order, bool releases) {
 /// Happens-before from one access to another, under other orders.
 class Rerun {
 public:
-    Rerun(std::span<const EventRecord> events, const NeededOrders& orders)
-        : events_(events), orders_(orders) {}
+    Rerun(std::span<const EventRecord> events, const NeededOrders& orders, bool has_lags)
+        : events_(events),
+          orders_(orders),
+          has_lags_(has_lags) {}
 
     bool orders(TraceEvent first, TraceEvent second) {
         for (TraceEvent index = first; index < second; ++index) {
@@ -78,6 +80,9 @@ private:
         return keys;
     }
 
+    /// Keeps what one store has published, for the accesses that lag.
+    static Address key_of_store(TraceEvent store) { return Address{1} << 62 | store; }
+
     void acquire(TraceEvent index) {
         const EventRecord& event = events_[index];
         const EventKind kind = event.operation.kind;
@@ -93,7 +98,8 @@ private:
             checker_.acquire(event.thread, rounds_.at(event.thread));
         } else if ((kind == EventKind::update || (kind == EventKind::load && !event.forwarded)) &&
                    (!event.operation.hidden || is_acquire(order))) {
-            for (const Address key : keys_of(event)) {
+            for (const Address key :
+                 event.lag != 0 ? std::vector{key_of_store(event.source)} : keys_of(event)) {
                 checker_.atomic_read(event.thread, key, order);
             }
         }
@@ -134,6 +140,11 @@ private:
                                       ? MemoryOrder::plain
                                       : order_of(index);
         const bool is_update = event.operation.kind == EventKind::update;
+        if (event.lag != 0) {
+            checker_.commit_write(key_of_store(index), checker_.copy_of(key_of_store(event.source)));
+            checker_.atomic_write(event.thread, key_of_store(index), order, is_update);
+            return;
+        }
         for (const Address key : keys_of(event)) {
             if (event.operation.buffering == runtime::Buffering::buffered) {
                 buffered_[{index, key}] = checker_.prepare_write(event.thread, order);
@@ -141,10 +152,14 @@ private:
                 checker_.atomic_write(event.thread, key, order, is_update);
             }
         }
+        if (has_lags_) {
+            checker_.commit_write(key_of_store(index), checker_.copy_of(keys_of(event).front()));
+        }
     }
 
     std::span<const EventRecord> events_;
     const NeededOrders& orders_;
+    bool has_lags_;
     runtime::LocksetChecker checker_;
     std::map<std::pair<TraceEvent, Address>, runtime::Snapshot> buffered_;
     /// The key of each thread's latest barrier round.
@@ -273,13 +288,14 @@ private:
 
     bool suffice(std::span<const Strengthening> changes) {
         fed_ += second_ - first_;
-        return Rerun(events_, orders_with(changes)).orders(first_, second_);
+        return Rerun(events_, orders_with(changes), has_lags_).orders(first_, second_);
     }
 
     const TraceNames& names_;
     std::span<const EventRecord> events_;
     TraceEvent first_;
     TraceEvent second_;
+    bool has_lags_ = std::ranges::any_of(events_, &EventRecord::lag);
     std::size_t fed_ = 0;
 };
 

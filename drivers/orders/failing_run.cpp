@@ -32,7 +32,8 @@ FailingRun failing_run_of(const runtime::RunRequest& request, const runtime::Tra
             {.actor = {event.thread, commits},
              .point = runtime::point_key(contexts[named.context], named.site, named.ordinal),
              .value = event.read,
-             .issues = event.operation.buffering == runtime::Buffering::buffered});
+             .issues = event.operation.buffering == runtime::Buffering::buffered,
+             .lag = event.lag});
     }
     return run;
 }

@@ -73,10 +73,14 @@ public:
 
     std::string render() const {
         std::string svg = fmt::format(
-            R"(<svg class="diagram" width="{:.0f}" height="{:.0f}" aria-label="The failing run">)"
-            R"(<marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" )"
-            R"(markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>)",
+            R"(<svg class="diagram" width="{:.0f}" height="{:.0f}" aria-label="The failing run">)",
             width_, height_);
+        for (const auto& [name, size] : {std::pair{"tip", 6}, std::pair{"amber-tip", 4}}) {
+            svg += fmt::format(
+                R"(<marker id="{0}" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="{1}" )"
+                R"(markerHeight="{1}" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>)",
+                name, size);
+        }
         for (const auto& [thread, lane] : lanes_) {
             svg += fmt::format(
                 R"(<rect class="lane" x="{:.0f}" width="{:.0f}" height="{:.0f}" rx="6"/>)"
@@ -115,6 +119,9 @@ private:
             if (const auto lock = std::ranges::find(steps_, step.held_since, &Step::event);
                 step.held_since != runtime::no_event && lock != steps_.end()) {
                 svg += arrow("waits", static_cast<std::size_t>(lock - steps_.begin()), index);
+            }
+            if (step.missed) {
+                svg += arrow("misses", index, *step.missed);
             }
             if (step.buffered) {
                 const double end = step.commit ? tops_[*step.commit] + box_height : height_;

@@ -48,6 +48,8 @@ svg .caption { fill: var(--faint); font-size: 11px } svg a:hover { text-decorati
 .delayed rect { fill: var(--missed); stroke: var(--warn) } .buffer { fill: #e0a100 }
 .marked rect { fill: var(--failed); stroke: var(--bad); stroke-width: 1.5 }
 .reads { fill: none; stroke: var(--link); stroke-width: 1.2; marker-end: url(#tip) }
+.misses { fill: none; stroke: var(--warn); stroke-width: 1.8; stroke-dasharray: 2 3;
+  marker-end: url(#amber-tip) } #amber-tip { fill: var(--warn) }
 #tip { fill: var(--link) } .race, .waits { fill: none; stroke: var(--bad); stroke-width: 2; stroke-dasharray: 5 3 }
 </style>
 )";
@@ -83,6 +85,11 @@ std::string legend_of(const Finding& finding) {
     }
     if (!finding.weak_accesses.empty()) {
         legend += " An amber step is too weak to order them.";
+    }
+    if (any_step([](const Step& step) { return step.missed.has_value(); })) {
+        legend +=
+            " A dotted arrow leads from an amber step to a store that ran before it, but takes "
+            "effect after it.";
     }
     if (any_step(&Step::buffered)) {
         legend += " An amber bar lasts while a store waits in its buffer.";
@@ -184,7 +191,7 @@ private:
         write_headline(fmt::format("violation ({})", name_of(finding.kind)), finding.message);
         std::vector<StackedNote> notes = finding.notes;
         std::ranges::move(weak_order_notes(finding), std::back_inserter(notes));
-        std::ranges::move(store_buffer_notes(finding), std::back_inserter(notes));
+        std::ranges::move(weak_memory_notes(finding), std::back_inserter(notes));
         write_notes(notes);
         for (const StackedNote& note : notes) {
             for (const Location& location : {note.location, note.shown()}) {

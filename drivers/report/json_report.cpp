@@ -61,17 +61,17 @@ Json json_of(const StackedNote& note) {
     return json;
 }
 
-std::string_view name_of_answer(ScComparison::Answer answer) {
-    switch (answer) {
-        case ScComparison::Answer::also_under_sc: return "also-under-sc";
-        case ScComparison::Answer::needs_tso: return "needs-tso";
-        case ScComparison::Answer::undecided: break;
-    }
-    return "undecided";
+Json json_of(const ThreadNote& note) {
+    Json json = {{"thread", note.thread}};
+    json.update(json_of(note.note));
+    return json;
 }
 
-Json json_of(const ScComparison& comparison) {
-    Json json = {{"answer", name_of_answer(comparison.answer)},
+/// `happens` and `never` are the names of those answers.
+Json json_of(const Comparison& comparison, std::string_view happens, std::string_view never) {
+    Json json = {{"answer", comparison.answer == Comparison::Answer::happens ? happens
+                            : comparison.answer == Comparison::Answer::never ? never
+                                                                             : "undecided"},
                  {"executions", comparison.executions}};
     if (!comparison.reason.empty()) {
         json["reason"] = comparison.reason;
@@ -120,12 +120,22 @@ Json json_of(const Finding& finding) {
         json["schedule"] = finding.schedule;
     }
     if (finding.under_sc) {
-        json["sc_comparison"] = json_of(*finding.under_sc);
+        json["sc_comparison"] = json_of(*finding.under_sc, "also-under-sc", finding.under_tso ? "not-under-sc" : "needs-tso");
+    }
+    if (finding.under_tso) {
+        json["tso_comparison"] = json_of(*finding.under_tso, "also-under-tso", "not-under-tso");
+    }
+    for (const LaggingAccess& lag : finding.lags) {
+        Json& entry = json["lags"].emplace_back(Json{{lag.writes ? "store" : "load", json_of(lag.access)}});
+        if (lag.source) {
+            entry["source"] = json_of(*lag.source);
+        }
+        entry["missed"] = json_of(lag.missed);
     }
     for (const auto& [thread, store, load] : finding.overtakings) {
         Json& entry = json["overtakings"].emplace_back(
             Json{{"thread", thread}, {"store", json_of(store)}, {"load", json_of(load)}});
-        if (finding.wants_fences()) {
+        if (!finding.happens_under_sc()) {
             entry["fence_before"] = json_of(load.location);
         }
     }

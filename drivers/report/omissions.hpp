@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,10 @@ std::vector<Omission> omissions_of(const frontend::Program& program,
                                    const frontend::Leniency& leniency);
 /// The list may not be empty.
 Omission omission_of(const std::vector<EarlyExit>& exits, const frontend::SiteTable& sites);
+
+/// `accesses` have orders that the model took as stronger. There must be some.
+Omission omission_of_weak_orders(const std::map<runtime::SiteId, CallChain>& accesses,
+                                 const frontend::SiteTable& sites);
 
 /// What is left of "assertions, data races, deadlocks, livelocks and memory errors".
 std::string covered_despite(const std::vector<Omission>& omissions);

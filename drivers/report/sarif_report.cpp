@@ -127,7 +127,7 @@ Json result_of(const Finding& finding) {
     };
     std::vector<StackedNote> notes = notes_with_callers(finding);
     std::ranges::move(weak_order_notes(finding), std::back_inserter(notes));
-    std::ranges::move(store_buffer_notes(finding), std::back_inserter(notes));
+    std::ranges::move(weak_memory_notes(finding), std::back_inserter(notes));
     std::ranges::move(name_notes(finding), std::back_inserter(notes));
     for (const StackedNote& note : notes) {
         const bool known = note.location.known();

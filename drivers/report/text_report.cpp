@@ -178,8 +178,8 @@ private:
             heading("Names:");
             write_notes(name_notes(finding));
         }
-        if (const std::vector<StackedNote> notes = store_buffer_notes(finding); !notes.empty()) {
-            heading("Store buffers:");
+        if (const std::vector<StackedNote> notes = weak_memory_notes(finding); !notes.empty()) {
+            heading(has_store_buffers(report_.settings.model) ? "Store buffers:" : "Weak memory:");
             write_notes(notes);
         }
         if (!finding.passed.empty()) {

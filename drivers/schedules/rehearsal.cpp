@@ -112,7 +112,8 @@ runtime::Schedule Rehearsal::schedule_for(const Variant& variant) const {
     return {settings_,
             {variant.placements, threads_, {}, file_.schedule.tables.cyclic_loops},
             variant.turns,
-            variant.choices};
+            variant.choices,
+            file_.schedule.lags};
 }
 
 runtime::Trace Rehearsal::run(runtime::Schedule& schedule) {

@@ -140,6 +140,14 @@ FileJson json_of_turn(const runtime::Turn& turn) {
     return json;
 }
 
+FileJson json_of_lag(const runtime::Lag& lag) {
+    FileJson json{{"thread", lag.thread}, {"access", lag.access}, {"stores", lag.stores}};
+    if (lag.is_plain) {
+        json["plain"] = true;
+    }
+    return json;
+}
+
 FileJson json_of_action(const Action& action) {
     return {{"thread", action.thread},
             {"function", json_of_text(action.function)},
@@ -369,6 +377,17 @@ runtime::Schedule read_schedule(const Field& root) {
     });
     schedule.choices = root["choices"].list(
         most_steps, [](const Field& item) { return item.number(0, any_32_bits); });
+    if (root.has("lags")) {
+        if (!runtime::keeps_old_stores(schedule.settings.model)) {
+            root["lags"].refuse("needs a model with old stores");
+        }
+        schedule.lags = root["lags"].list(most_steps, [&](const Field& item) {
+            return runtime::Lag{item["thread"].number(0, last_thread),
+                                item.has("plain") && item["plain"].boolean(),
+                                item["access"].number(0, most_steps),
+                                item["stores"].number<std::uint32_t>(1, most_steps)};
+        });
+    }
     return schedule;
 }
 
@@ -458,6 +477,9 @@ std::string serialise(const ScheduleFile& file) {
     document["settings"] = json_of_settings(schedule.settings);
     document["turns"] = array_of(schedule.turns, json_of_turn);
     document["choices"] = schedule.choices;
+    if (!schedule.lags.empty()) {
+        document["lags"] = array_of(schedule.lags, json_of_lag);
+    }
     document["tables"] = json_of_tables(schedule.tables);
     document["outline"] = {{"actions", array_of(file.outline.actions, json_of_action)},
                            {"order", file.outline.order}};
