@@ -139,7 +139,7 @@ class Installed(PlaitTest):
         page = (self.prefix / "share/man/man1/plait.1").read_text().replace("\\-", "-")
         options = set(re.findall(r"--[a-z-]+", page))
         self.assertGreater(len(options), 10)
-        known = self.shell("plait check --help; plait replay --help")
+        known = self.shell("plait check --help; plait relax --help; plait replay --help")
         self.assertLessEqual(options, set(re.findall(r"--[a-z-]+", known)))
 
 

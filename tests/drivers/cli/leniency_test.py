@@ -181,7 +181,7 @@ class Volatile(PlaitTest):
                 report = self.check("verified" if is_atomic else "violation", source,
                                     "--volatile", "relaxed")
                 self.assertEqual([entry["cause"] for entry in report["left_out"]],
-                                 ["volatile-as-atomic"] * is_atomic)
+                                 ["volatile-as-atomic", "weak-orders"] * is_atomic)
 
     def test_only_acquire_release_orders(self):
         source = two_threads("volatile int flag; int x;", "x = 1; flag = 1;", "if (flag) x = 2;")

@@ -23,7 +23,7 @@ class Omissions(PlaitTest):
                 for entry in report["left_out"]}
 
     def test_ignored_races(self):
-        [entry] = self.check("verified", SAFE, "--no-races")["left_out"]
+        [entry] = self.check("verified", SAFE, "--no-races", "--model", "rc11")["left_out"]
         self.assertEqual((entry["cause"], entry["kinds"]), ("ignored-kind", ["data-race"]))
 
     def test_removed_assertions(self):
