@@ -20,7 +20,7 @@ Trials::Trials(const Subject& subject, Watchdog& limits, std::string activity)
       runner_(built_.executable, limits) {}
 
 bool Trials::was_reached(const frontend::KnobUse& use) const {
-    const std::span<const std::uint64_t> counts = runner_.probe_counts();
+    const std::span<const std::uint64_t> counts = final_counts_ ? std::span(*final_counts_) : runner_.probe_counts();
     return std::ranges::any_of(
         use.probes, [&](unsigned probe) { return probe < counts.size() && counts[probe] != 0; });
 }
@@ -29,6 +29,12 @@ bool Trials::was_reached(const frontend::Knob& knob) const {
     return std::ranges::any_of(knob.uses, [this](const frontend::KnobUse& use) {
         return !use.is_indirect && was_reached(use);
     });
+}
+
+void Trials::stop_counting() {
+    const std::size_t used = built_.program.probes.size() + built_.program.sites.size();
+    const std::span<const std::uint64_t> counts = runner_.probe_counts();
+    final_counts_.emplace(counts.begin(), counts.begin() + std::min(used, counts.size()));
 }
 
 void Trials::add_failing_run(FailingRun run) {

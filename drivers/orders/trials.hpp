@@ -42,6 +42,8 @@ public:
     /// By any run so far.
     bool was_reached(const frontend::KnobUse& use) const;
     bool was_reached(const frontend::Knob& knob) const;
+    /// Later runs do not count for that.
+    void stop_counting();
     Effort effort() const { return {count_, stopwatch_.seconds()}; }
 
     /// A run of the program as it is written.
@@ -81,6 +83,7 @@ private:
     std::vector<FailedTuning> failed_;
     /// Those under which none of `runs_` fails.
     std::set<Tuning> survivors_;
+    std::optional<std::vector<std::uint64_t>> final_counts_;
     std::uint64_t count_ = 0;
 };
 

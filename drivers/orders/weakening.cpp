@@ -37,6 +37,7 @@ public:
         if (const Trial first = trials_.forecast(source_, std::nullopt); !first.is_verified()) {
             throw std::logic_error("the tunable program is not verified: " + first.reason);
         }
+        trials_.stop_counting();
         proof_seconds_ = stopwatch.seconds();
         most_seconds_ = std::max(seconds_per_trial, most_slowdown * proof_seconds_);
         Tuning weakest = descend(&Trials::forecast);
