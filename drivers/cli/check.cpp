@@ -61,7 +61,8 @@ bool has_weak_order(const runtime::Operation<runtime::TermId>& operation) {
         return is_atomic(order) && order != runtime::MemoryOrder::seq_cst;
     };
     return has_address(operation.kind) &&
-           (is_weak(operation.order) || (operation.condition != 0 && is_weak(operation.failure_order)));
+           (is_weak(operation.order) ||
+            (operation.condition != 0 && is_weak(operation.failure_order)));
 }
 
 class Check {
@@ -292,7 +293,8 @@ private:
                                        : limits_after_violation();
     }
 
-    void compare(const runtime::Schedule& schedule, const std::string& signature, Finding& finding) {
+    void compare(const runtime::Schedule& schedule, const std::string& signature,
+                 Finding& finding) {
         Progress progress("found a violation; trying stronger models");
         ExplorationOptions options = options_.exploration;
         options.interrupted = [&] {

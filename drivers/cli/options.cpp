@@ -196,17 +196,16 @@ void add_coverage_options(CLI::App& app, Options& options) {
                  "Write DIR/report.html and DIR/coverage.info (lcov)");
 }
 
-void add_semantics_options(CLI::App& app, runtime::Settings& settings,
-                           runtime::MemoryModel usual) {
+void add_semantics_options(CLI::App& app, runtime::Settings& settings, runtime::MemoryModel usual) {
     start_group(app, "What is checked");
     std::map<std::string, runtime::MemoryModel> models;
     for (const auto model : memory_models) {
         models.emplace(name_of(model), model);
     }
     app.preparse_callback([&settings, usual](std::size_t) { settings.model = usual; });
-    add_choice(app, "--model", settings.model, models,
-               fmt::format("The memory model: sc, tso (x86) or rc11 (C11) (default: {})",
-                           name_of(usual)));
+    add_choice(
+        app, "--model", settings.model, models,
+        fmt::format("The memory model: sc, tso (x86) or rc11 (C11) (default: {})", name_of(usual)));
     add_number(app, "--unroll", settings.unroll, 1, std::numeric_limits<std::int32_t>::max(),
                fmt::format("Bound on loops and recursion that the schedule decides (default: {})",
                            settings.unroll));

@@ -114,10 +114,9 @@ public:
         for (TraceEvent index = 0; index < events_.size(); ++index) {
             const bool marked = marked_.contains(index);
             const EventRecord& event = events_[index];
-            const bool reordered = interplay_.delayed.contains(index) ||
-                                   interplay_.overtaken.contains(index) ||
-                                   needed_.contains(index) || event.lag != 0 ||
-                                   missed_.contains(index);
+            const bool reordered =
+                interplay_.delayed.contains(index) || interplay_.overtaken.contains(index) ||
+                needed_.contains(index) || event.lag != 0 || missed_.contains(index);
             const bool is_news = !is_known(event, known) &&
                                  (result.empty() || !repeats(events_[result.back().event], event));
             if (!marked && !reordered && !(is_news && matters(event))) {

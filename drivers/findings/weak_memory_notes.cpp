@@ -26,8 +26,7 @@ std::string describe(const Comparison& sc) {
 /// Of one that was found under RC11, and not under SC.
 std::string describe(const Comparison& sc, const Comparison& tso) {
     if (tso.answer == Answer::never) {
-        return "This bug needs RC11: no schedule breaks the program under SC or TSO. It takes Arm, "
-               "POWER or RISC-V, or a compiler that reorders.";
+        return "This bug needs RC11: no schedule breaks the program under SC or TSO.";
     }
     return fmt::format(
         "{} {}",
@@ -49,20 +48,14 @@ std::string describe_comparisons(const Finding& finding) {
 }
 
 std::string describe(const LaggingAccess& lag, const std::vector<std::string>& threads) {
-    const auto described = [&](const ThreadNote& store) {
-        return fmt::format("{} {} ({})", threads.at(store.thread), store.note.text,
-                           store.note.shown().short_text());
-    };
-    const std::string access =
-        fmt::format("{} {}", threads.at(lag.access.thread), lag.access.note.text);
-    if (lag.writes) {
-        return fmt::format("{}, but this takes effect before {}, which ran earlier", access,
-                           described(lag.missed));
-    }
-    return fmt::format("{}, {}, and misses that {}", access,
-                       lag.source ? "an old value from " + lag.source->note.shown().short_text()
-                                  : "the initial value",
-                       described(lag.missed));
+    const std::string value = lag.source
+                                  ? "an old value from " + lag.source->note.shown().short_text()
+                                  : "the initial value";
+    return fmt::format(
+        "{} {}{} store at {}, where {} {}", threads.at(lag.access.thread), lag.access.note.text,
+        lag.writes ? "; this takes effect before the earlier"
+                   : fmt::format(", {}; it misses the", value),
+        lag.missed.note.shown().short_text(), threads.at(lag.missed.thread), lag.missed.note.text);
 }
 
 }  // namespace

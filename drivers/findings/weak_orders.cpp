@@ -44,9 +44,7 @@ MemoryOrder strengthened(MemoryOrder order, bool releases) {
 class Rerun {
 public:
     Rerun(std::span<const EventRecord> events, const NeededOrders& orders, bool has_lags)
-        : events_(events),
-          orders_(orders),
-          has_lags_(has_lags) {}
+        : events_(events), orders_(orders), has_lags_(has_lags) {}
 
     bool orders(TraceEvent first, TraceEvent second) {
         for (TraceEvent index = first; index < second; ++index) {
@@ -141,7 +139,8 @@ private:
                                       : order_of(index);
         const bool is_update = event.operation.kind == EventKind::update;
         if (event.lag != 0) {
-            checker_.commit_write(key_of_store(index), checker_.copy_of(key_of_store(event.source)));
+            checker_.commit_write(key_of_store(index),
+                                  checker_.copy_of(key_of_store(event.source)));
             checker_.atomic_write(event.thread, key_of_store(index), order, is_update);
             return;
         }

@@ -20,7 +20,8 @@ Trials::Trials(const Subject& subject, Watchdog& limits, std::string activity)
       runner_(built_.executable, limits) {}
 
 bool Trials::was_reached(const frontend::KnobUse& use) const {
-    const std::span<const std::uint64_t> counts = final_counts_ ? std::span(*final_counts_) : runner_.probe_counts();
+    const std::span<const std::uint64_t> counts =
+        final_counts_ ? std::span(*final_counts_) : runner_.probe_counts();
     return std::ranges::any_of(
         use.probes, [&](unsigned probe) { return probe < counts.size() && counts[probe] != 0; });
 }

@@ -120,13 +120,15 @@ Json json_of(const Finding& finding) {
         json["schedule"] = finding.schedule;
     }
     if (finding.under_sc) {
-        json["sc_comparison"] = json_of(*finding.under_sc, "also-under-sc", finding.under_tso ? "not-under-sc" : "needs-tso");
+        json["sc_comparison"] = json_of(*finding.under_sc, "also-under-sc",
+                                        finding.under_tso ? "not-under-sc" : "needs-tso");
     }
     if (finding.under_tso) {
         json["tso_comparison"] = json_of(*finding.under_tso, "also-under-tso", "not-under-tso");
     }
     for (const LaggingAccess& lag : finding.lags) {
-        Json& entry = json["lags"].emplace_back(Json{{lag.writes ? "store" : "load", json_of(lag.access)}});
+        Json& entry =
+            json["lags"].emplace_back(Json{{lag.writes ? "store" : "load", json_of(lag.access)}});
         if (lag.source) {
             entry["source"] = json_of(*lag.source);
         }

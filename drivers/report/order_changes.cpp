@@ -85,7 +85,8 @@ std::string summary_of(const Weakening& weakening, runtime::MemoryModel model) {
     }
     return fmt::format(
         "With all of these changes, this test is still verified under {}.\n"
-        "That holds for this test alone: other threads, calls or inputs may need stronger orders.{}",
+        "That holds for this test alone: other threads, calls or inputs may need stronger "
+        "orders.{}",
         long_name_of(model),
         keeps_old_stores(model)
             ? ""

@@ -38,8 +38,8 @@ class Explanations(PlaitTest):
                          [(0, "reads data: 1"), (1, "writes data = 1"), (1, "writes data = 2")])
         self.assertEqual(answers(bug), ("not-under-sc", "not-under-tso"))
         for part in ("reads data: 1 (old: misses the store at a.c:3)", "This bug needs RC11",
-                     "a.c:5: main reads data: 1, an old value from a.c:3, and misses that "
-                     "thread 1 (worker) writes data = 2 (a.c:3)"):
+                     "a.c:5: main reads data: 1, an old value from a.c:3; it misses the store at "
+                     "a.c:3, where thread 1 (worker) writes data = 2"):
             self.assertIn(part, bug["text"])
         page = (self.folder / "plait-out/report.html").read_text()
         self.assertEqual(page.count('<path class="misses"'), 1)
