@@ -95,6 +95,7 @@ add_executable(plait
   orders/weakening.cpp
   report/certificate.cpp
   report/graphviz.cpp
+  report/unchecked_orders.cpp
   schedules/debugger.cpp
   schedules/provenance.cpp
   schedules/schedule_export.cpp)

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/supervisor.hpp"
@@ -16,6 +15,7 @@
 #include "drivers/report/certificate.hpp"
 #include "drivers/report/graphviz.hpp"
 #include "drivers/report/progress.hpp"
+#include "drivers/report/unchecked_orders.hpp"
 #include "drivers/report/verdicts.hpp"
 #include "drivers/schedules/schedule_export.hpp"
 #include "drivers/system/console.hpp"
@@ -23,7 +23,6 @@
 #include "drivers/system/refusal.hpp"
 #include "drivers/system/scoped_timer.hpp"
 #include "drivers/system/text.hpp"
-#include "runtime/graph/event_graph.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -54,15 +53,6 @@ Recipe recipe_to_check(const Options& options, Watchdog& watchdog, Report& repor
     Recipe recipe = recipe_of(options);
     recipe.keeps_idle_values = !options.exploration.reductions.idle_values;
     return without_unused_members(std::move(recipe), watchdog);
-}
-
-bool has_weak_order(const runtime::Operation<runtime::TermId>& operation) {
-    const auto is_weak = [](runtime::MemoryOrder order) {
-        return is_atomic(order) && order != runtime::MemoryOrder::seq_cst;
-    };
-    return has_address(operation.kind) &&
-           (is_weak(operation.order) ||
-            (operation.condition != 0 && is_weak(operation.failure_order)));
 }
 
 class Check {
@@ -207,7 +197,7 @@ private:
                 coverage.add_run(trace);
             }
         };
-        ask_for_exports(options);
+        ask_for_results(options);
         OutputCollector collector(runner, report_.outputs);
         Exploration exploration =
             options_.list_outputs ? explore(collector, options) : explore(runner, options);
@@ -219,30 +209,14 @@ private:
         return exploration;
     }
 
-    void note_weak_orders(const runtime::EventGraph& graph) {
-        if (keeps_old_stores(options_.exploration.settings.model)) {
-            return;
-        }
-        const SourceMap sites(built_.program.sites);
-        std::map<runtime::SiteId, CallChain> accesses;
-        for (runtime::NodeId id = 1; id < graph.node_limit(); ++id) {
-            const runtime::Node& node = graph[id];
-            if (has_weak_order(node.operation) && sites.is_users(node.site) &&
-                !accesses.contains(node.site)) {
-                accesses.emplace(node.site, graph.call_chain(node.context, node.site));
-            }
-        }
-        if (!accesses.empty()) {
-            report_.omissions.push_back(omission_of_weak_orders(accesses, built_.program.sites));
-        }
-    }
-
-    void ask_for_exports(ExplorationOptions& options) {
+    void ask_for_results(ExplorationOptions& options) {
         options.on_final_graph = [this](const runtime::EventGraph& graph) {
             if (!options_.graphviz.empty()) {
                 report_.event_graph = render_graphviz(graph, built_.program.sites);
             }
-            note_weak_orders(graph);
+            if (!keeps_old_stores(options_.exploration.settings.model)) {
+                note_weak_orders(graph, built_.program.sites, report_.omissions);
+            }
         };
         if (!options_.problem.empty()) {
             options.on_problem = [this](std::string text) {

@@ -341,7 +341,9 @@ void connect(const Vocabulary& words, const Interplay& interplay, TraceEvent ind
     if (event.lag != 0) {
         const StackedNote missed = words.wrappers.note(names.trace().events[event.missed], "");
         step.remark = fmt::format("{} the store at {}", event.wrote ? "goes before" : "old: misses",
-                                  missed.shown().short_text());
+                                  missed.shown().file == step.shown().file
+                                      ? fmt::format("line {}", missed.shown().line)
+                                      : missed.shown().short_text());
         if (step_of.contains(event.missed)) {
             step.missed = step_of.at(event.missed);
         }

@@ -230,9 +230,12 @@ private:
             remarks_[{note.location.file, note.location.line}].push_back(note.text);
         }
         for (const LineEdit& edit : repair.patch.edits) {
-            add(R"(<pre class="wide edit"><del>{}</del><ins>{}</ins></pre>)",
-                html_text(without_byte_order_mark(edit.old_text)),
-                html_text(without_byte_order_mark(edit.new_text)));
+            const std::string_view before = without_byte_order_mark(edit.old_text);
+            const std::string_view after = without_byte_order_mark(edit.new_text);
+            const std::size_t kept = after.ends_with(before) ? before.size() : 0;
+            add(R"(<pre class="wide edit"><del>{}</del><ins>{}</ins><span>{}</span></pre>)",
+                html_text(before.substr(kept)), html_text(after.substr(0, after.size() - kept)),
+                html_text(before.substr(0, kept)));
         }
         add("<p>{}</p>", html_text(summary_of(repair, long_name_of(report_.settings.model))));
         if (!repair.patch.file.empty()) {

@@ -147,21 +147,12 @@ Omission omission_of(const std::vector<EarlyExit>& exits, const frontend::SiteTa
     return omission;
 }
 
-Omission omission_of_weak_orders(const std::map<runtime::SiteId, CallChain>& accesses,
-                                 const frontend::SiteTable& site_table) {
-    const SourceMap sites(site_table);
-    frontend::SiteTable places;
-    for (const auto& [site, chain] : accesses) {
-        const auto own = std::ranges::find_if(chain, [&](runtime::SiteId id) {
-            return sites.is_users(id) && !sites[id].in_system_header;
-        });
-        places.push_back(sites[own != chain.end() ? *own : site]);
-    }
+Omission omission_of_weak_orders(const frontend::SiteTable& accesses) {
     return {"weak-orders",
             {},
             "Not checked: what orders weaker than seq_cst let Arm or a compiler do; use --model "
             "rc11.",
-            distinct_lines(places)};
+            distinct_lines(accesses)};
 }
 
 std::string covered_despite(const std::vector<Omission>& omissions) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,9 +32,8 @@ std::vector<Omission> omissions_of(const frontend::Program& program,
 /// The list may not be empty.
 Omission omission_of(const std::vector<EarlyExit>& exits, const frontend::SiteTable& sites);
 
-/// `accesses` have orders that the model took as stronger. There must be some.
-Omission omission_of_weak_orders(const std::map<runtime::SiteId, CallChain>& accesses,
-                                 const frontend::SiteTable& sites);
+/// `accesses` have orders that the model took as stronger.
+Omission omission_of_weak_orders(const frontend::SiteTable& accesses);
 
 /// What is left of "assertions, data races, deadlocks, livelocks and memory errors".
 std::string covered_despite(const std::vector<Omission>& omissions);

@@ -44,4 +44,5 @@ file(GLOB_RECURSE examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
 foreach(example IN LISTS examples)
   plait_case(${example} ${PROJECT_SOURCE_DIR}/${example} sc)
   plait_case(${example} ${PROJECT_SOURCE_DIR}/${example} tso)
+  plait_case(${example} ${PROJECT_SOURCE_DIR}/${example} rc11)
 endforeach()

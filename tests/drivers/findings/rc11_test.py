@@ -37,7 +37,7 @@ class Explanations(PlaitTest):
                           for part in ("load", "source", "missed")],
                          [(0, "reads data: 1"), (1, "writes data = 1"), (1, "writes data = 2")])
         self.assertEqual(answers(bug), ("not-under-sc", "not-under-tso"))
-        for part in ("reads data: 1 (old: misses the store at a.c:3)", "This bug needs RC11",
+        for part in ("reads data: 1 (old: misses the store at line 3)", "This bug needs RC11",
                      "a.c:5: main reads data: 1, an old value from a.c:3; it misses the store at "
                      "a.c:3, where thread 1 (worker) writes data = 2"):
             self.assertIn(part, bug["text"])
@@ -51,7 +51,7 @@ class Explanations(PlaitTest):
         [lag] = bug["lags"]
         self.assertRegex(lag["store"]["text"], "writes [xy] = 2")
         self.assertRegex(lag["missed"]["text"], "writes [xy] = 1")
-        self.assertRegex(bug["text"], r"= 2 \(goes before the store at a.c:[35]\)")
+        self.assertRegex(bug["text"], r"= 2 \(goes before the store at line [35]\)")
 
     def test_the_models_that_have_it_too(self):
         buffering = two_threads("atomic_int x, y; int a, b;", put("x", 1) + f"a = {get('y')};",
@@ -126,6 +126,30 @@ class Orders(PlaitTest):
         self.assertIn("    atomic_thread_fence(memory_order_acquire);\n    unsigned after",
                       (self.folder / "a.c").read_text())
         self.expect("verified", "check", "a.c", *RC11)
+
+    def test_a_repair_of_cxx(self):
+        source = """#include <atomic>
+            #include <cassert>
+            #include <thread>
+            constexpr auto loose = std::memory_order_relaxed;
+            std::atomic<int> x, y;
+            int main() {
+                int seen = 0;
+                std::thread other([&] {
+                    x.store(1, loose);
+                    seen = y.load(loose);
+                });
+                y.store(1, loose);
+                int mine = x.load();
+                other.join();
+                assert(mine || seen);
+            }"""
+        repair = self.expect("violation", "check", self.write("a.cpp", source), *RC11, "--timeout",
+                             "300")["repair"]
+        self.assertEqual(repair["status"], "proved")
+        subprocess.run(["patch", "-s", "-p1", "-i", repair["patch_file"]], cwd=self.folder,
+                       check=True)
+        self.expect("verified", "check", "a.cpp", *RC11)
 
     def test_relax_keeps_what_only_rc11_needs(self):
         self.write("a.c", message("seq_cst", "seq_cst"))

@@ -48,6 +48,28 @@ REWRITTEN = [
 UNPATCHABLE = ["atomic_load_explicit(&a, pick());", "b *= 3;", "BUMP(b);", "x = a = 3;",
                "__sync_synchronize();"]
 
+CXX = """#include <atomic>
+std::atomic<int> a, b, *q = &b; std::atomic_flag busy; int x;
+template <class T> T peek(std::atomic<T> *p) { return p->load(); }
+struct Counter { void add(std::memory_order order) { a.fetch_add(1, order); } } counter;
+int main() {
+"""
+S = "std::" + R
+REWRITTEN_CXX = [
+    ("a.store(1, std::memory_order_release);", f"a.store(1, {S});"),
+    ("a.load(std::memory_order::acquire);", "a.load(std::memory_order::relaxed);"),
+    ("a.exchange(peek(&b));", f"a.exchange(peek(&b), {S});"),
+    ("a = b + 1;", f"a.store(b.load({S}) + 1, {S});"),
+    ("*q += 2;", f"(*q).fetch_add(2, {S});"),
+    ("x = --a + b++;", f"x = (a.fetch_sub(1, {S}) - 1) + b.fetch_add(1, {S});"),
+    ("a.compare_exchange_strong(x, 2);", f"a.compare_exchange_strong(x, 2, {S});"),
+    ("std::atomic_compare_exchange_weak(&a, &x, 2);",
+     f"std::atomic_compare_exchange_weak_explicit(&a, &x, 2, {S}, {S});"),
+    ("[] { busy.clear(); }();", f"[] {{ busy.clear({S}); }}();"),
+    ("counter.add(std::memory_order_acq_rel);", f"counter.add({S});"),
+    ("std::atomic_thread_fence(std::memory_order_seq_cst);", None),
+]
+
 MESSAGE = two_threads("atomic_int flag; int data;", "data = 1; flag = 1;",
                       "while (!flag) {} assert(data);")
 WEAKEST = two_threads(
@@ -81,6 +103,18 @@ class Relax(PlaitTest):
         self.assertEqual({source.splitlines()[note["line"] - 1].strip()
                           for note in found["unpatchable"]}, set(UNPATCHABLE))
         self.assertEqual(found["unreached"], [])
+
+    def test_each_way_to_write_an_order_in_cxx(self):
+        def program(lines):
+            return CXX + "".join(f"    {line}\n" for line in lines if line) + "}\n"
+
+        self.write("a.cpp", program(old for old, _ in REWRITTEN_CXX))
+        found = self.expect("verified", "relax", "a.cpp", "-std=c++20")["relax"]
+        self.run_tool("patch", "-s", "-p1", text=found["patch"])
+        self.assertEqual((self.folder / "a.cpp").read_text(),
+                         program(new for _, new in REWRITTEN_CXX).replace("p->load()",
+                                                                          f"p->load({S})"))
+        self.assertEqual((found["unreached"], found["unpatchable"]), ([], []))
 
     def test_what_is_needed_stays_and_says_why(self):
         found = self.relax(MESSAGE)
