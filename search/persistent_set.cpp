@@ -43,8 +43,11 @@ const std::vector<Actor>& PersistentSet::choose() {
     }
     // Starting from the same class each time lets one cluster of threads finish before the next
     // begins. The main thread mostly waits, so it comes last.
-    const auto first = std::ranges::min_element(
-        vertices_, {}, [](const Vertex& vertex) { return vertex.class_id - 1; });
+    // Threads of one class that only read old stores are independent too, so the furthest goes on.
+    const bool is_weak = program_.problem.is_weak();
+    const auto first = std::ranges::min_element(vertices_, {}, [is_weak](const Vertex& vertex) {
+        return std::pair(vertex.class_id - 1, is_weak ? ~vertex.step : 0);
+    });
     if (first != vertices_.end()) {
         visit(static_cast<std::uint32_t>(first - vertices_.begin()));
     }

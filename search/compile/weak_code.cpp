@@ -24,7 +24,8 @@ void Compiler::emit_weak_steps(const Step& step) {
     const auto& operation = (*problem_.graph)[step.node].operation;
     const TermId writes = step.footprint.writes;
     if (step.contends()) {
-        // A lock meets the others by its mutex.
+        // The order of sections decides who learns from whom, even if they have nothing in them. An
+        // unlock follows from its lock.
         emit_weak({.location = step.location,
                    .order = step.order,
                    .failure_order = step.order_if(false),
@@ -32,7 +33,7 @@ void Compiler::emit_weak_steps(const Step& step) {
                    .may_write = writes != Terms::no,
                    .surely_writes = writes == Terms::yes,
                    .lags = step.exposure == Exposure::lagging,
-                   .is_early = step.is_early || step.kind != StepKind::access},
+                   .is_early = step.is_early || step.kind == StepKind::unlock},
                   writes);
     } else if (step.kind == StepKind::join ||
                (step.kind == StepKind::end && sharing_.legacy_of(at_.thread) != none)) {
