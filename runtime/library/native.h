@@ -36,6 +36,9 @@ enum { PLAIT_PARSED_LENGTH, PLAIT_PARSED_OUT_OF_RANGE, PLAIT_PARSED_BITS };
 unsigned __int128 PLAIT_PURE(parse_real)(int report, int size, unsigned __int128 first,
                                          unsigned __int128 second, unsigned __int128 third);
 
+/* A byte of the host's text for an error number, up to its terminator. */
+char PLAIT_PURE(error_byte)(int error, int index);
+
 unsigned long PLAIT_PURE(hash)(unsigned long number);
 
 /* A date has the first eight ints of a `struct tm`, four to a word. */

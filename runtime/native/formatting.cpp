@@ -122,6 +122,11 @@ Bits plait_parse_real(int report, int size, Bits first, Bits second, Bits third)
     }
 }
 
+char plait_error_byte(int error, int index) {
+    const std::string_view text = std::strerror(error);
+    return static_cast<std::size_t>(index) < text.size() ? text[index] : '\0';
+}
+
 unsigned long plait_hash(unsigned long number) {
     return mix(mix(0, number), number);
 }

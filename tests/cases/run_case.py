@@ -9,6 +9,8 @@ Usage: run_case.py PLAIT CASE MODEL [CHECK_OPTION...]
         More options for `plait check`.
     // max-executions: 3
         The most executions that the check may take.
+    // says: is freed twice
+        A part of the violation's message.
     // BUG
         Ends the lines at which a violation may be reported.
 
@@ -38,6 +40,7 @@ class Case:
         self.answers = dict(pair.split("=") for pair in settings.get("expect", "").split())
         self.flags = shlex.split(settings.get("flags", ""))
         self.max_executions = float(settings.get("max-executions", "inf"))
+        self.says = settings.get("says", "").strip()
         self.bug_lines = {i + 1 for i, line in enumerate(lines) if line.endswith("// BUG")}
 
 
@@ -74,6 +77,7 @@ def check(plait, case, model, options, directory):
         return
 
     violation = report["violations"][0]
+    require(case.says in violation["message"], f"the message does not say: {case.says}")
     lines = {location["line"] for location in violation["locations"]
              if Path(location["file"]).name == case.path.name}
     require(not case.bug_lines or lines & case.bug_lines,

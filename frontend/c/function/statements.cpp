@@ -32,7 +32,7 @@ std::optional<bool> known_truth(const Expr* condition, CurrentFunction& function
                                ? call->getDirectCallee()->getName()
                                : "";
     return name.consume_front("__plait_program_mentions_")
-               ? std::optional(function.program().linker().program_mentions(name))
+               ? std::optional(function.program().mentions(name.str()))
                : std::nullopt;
 }
 

@@ -1,15 +1,25 @@
 // Error codes, and the exceptions that carry one.
-#include <cstring>
 #include <future>
 #include <ios>
 #include <system_error>
+
+extern "C" char __plait_pure_plait_error_byte(int error, int index) noexcept;
 
 namespace {
 
 class GenericCategory : public std::error_category {
 public:
     const char* name() const noexcept override { return "generic"; }
-    std::string message(int error) const override { return std::strerror(error); }
+
+    // Not by strerror, which is a stand-in that every report would then name.
+    std::string message(int error) const override {
+        std::string text;
+        for (int index = 0; const char next = __plait_pure_plait_error_byte(error, index);
+             ++index) {
+            text += next;
+        }
+        return text;
+    }
 };
 
 class SystemCategory final : public GenericCategory {

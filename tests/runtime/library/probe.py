@@ -1,8 +1,8 @@
-"""Compares the library models with glibc and Linux.
+"""Compares the library models with glibc, libstdc++ and Linux.
 
-A probe is a C program that prints what library calls return. It has no expectations of its own: it
-must print the same under plait as natively. With a line `// runs: a b`, it is run once for each of
-those arguments.
+A probe is a C or C++ program that prints what library calls return. It has no expectations of its
+own: it must print the same under plait as natively. With a line `// runs: a b`, it is run once for
+each of those arguments.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from pathlib import Path
 
 # Every call must reach the library, and many are wrong on purpose.
 FLAGS = ["-O0", "-fno-builtin", "-w"]
+CXX_FLAGS = ["-O0", "-std=c++20", "-w"]
 # The output is that of the first run, which must not stop at a bound in the middle of a string.
 CHECK_OPTIONS = ["--save-output", "output", "--unroll", "1000"]
 PROGRAM = "probe"
@@ -36,7 +37,8 @@ def succeed(*words, **options):
 
 def compare(options, folder):
     """Yields a complaint for each run in which the two outputs differ."""
-    succeed(options.cc, *FLAGS, options.probe, "-o", folder / PROGRAM, "-pthread", "-lm")
+    flags = CXX_FLAGS if options.probe.suffix == ".cpp" else FLAGS
+    succeed(options.cc, *flags, options.probe, "-o", folder / PROGRAM, "-pthread", "-lm")
     runs = re.search(r"^// runs:(.*)", options.probe.read_text(), re.MULTILINE)
     for arguments in [[word] for word in runs[1].split()] if runs else [[]]:
         native = run(folder / PROGRAM, *arguments, env={}, timeout=60).stdout
@@ -45,11 +47,11 @@ def compare(options, folder):
         if not native.endswith(LAST_LINE):
             yield f"the native run {arguments} ended early:\n{native}"
         succeed(options.plait, "check", options.probe, *(f"--arg={word}" for word in arguments),
-                *CHECK_OPTIONS, "--", *FLAGS, cwd=folder)
+                *CHECK_OPTIONS, "--", *flags, cwd=folder)
         modelled = (folder / "output").read_text("latin-1")
         if modelled != native:
             yield "".join(difflib.unified_diff(native.splitlines(True), modelled.splitlines(True),
-                                               f"glibc {arguments}", "plait", n=0))
+                                               f"native {arguments}", "plait", n=0))
 
 
 def coverage(options, folder):

@@ -1,6 +1,7 @@
 /* The models behind <atomic>'s waiting, <latch>, <barrier>, <semaphore> and <future>. Each keeps
  * its state in the hidden cells of `__object`. */
 #pragma once
+#pragma GCC system_header
 
 #ifdef __cplusplus
 #define __PLAIT_NOEXCEPT noexcept

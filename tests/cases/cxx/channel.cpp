@@ -1,0 +1,44 @@
+// A class template over deque, string and condition_variable.
+// expect: sc=verified
+// flags: -std=c++20
+#include <cassert>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <string>
+#include <thread>
+
+template <class T>
+class Channel {
+public:
+    void send(T value) {
+        std::lock_guard guard{mutex_};
+        items_.push_back(std::move(value));
+        changed_.notify_all();
+    }
+    T receive() {
+        std::unique_lock lock{mutex_};
+        changed_.wait(lock, [&] { return !items_.empty(); });
+        assert(!items_.empty());
+        T value = std::move(items_.front());
+        items_.pop_front();
+        return value;
+    }
+
+private:
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::deque<T> items_;
+};
+
+int main() {
+    Channel<std::string> channel;
+    std::string first, second;
+    {
+        std::jthread one{[&] { first = channel.receive(); }};
+        std::jthread two{[&] { second = channel.receive(); }};
+        channel.send("short");
+        channel.send("long enough to be on the heap");
+    }
+    assert(first != second);
+}

@@ -1,0 +1,10 @@
+// expect: sc=invalid-access
+// says: delete of a block that new[] made
+static void drop(int* block) {
+    delete block;  // BUG
+}
+
+int main() {
+    drop(new int);
+    drop(new int[1]);
+}

@@ -1,0 +1,14 @@
+// expect: sc=invalid-access
+// says: is a virtual destructor missing?
+struct Base {
+    int first;
+};
+
+struct Derived : Base {
+    int second;
+};
+
+int main() {
+    Base* base = new Derived;
+    delete base;  // BUG
+}

@@ -1,0 +1,6 @@
+// expect: sc=refused
+#include <locale>
+
+int main() {
+    std::locale german{"de_DE.UTF-8"};
+}

@@ -1,0 +1,28 @@
+// The last of three owners destroys the object once, and a weak_ptr never revives it.
+// expect: sc=verified
+// flags: -std=c++20
+#include <atomic>
+#include <cassert>
+#include <memory>
+#include <thread>
+
+static std::atomic<int> destroyed;
+
+struct Resource {
+    int value = 7;
+    ~Resource() { ++destroyed; }
+};
+
+int main() {
+    auto owner = std::make_shared<Resource>();
+    std::weak_ptr<Resource> observer = owner;
+    {
+        std::jthread user{[owner]() mutable { owner.reset(); }};
+        std::jthread watcher{[observer] {
+            if (auto seen = observer.lock())
+                assert(seen->value == 7);
+        }};
+        owner.reset();
+    }
+    assert(destroyed == 1);
+}

@@ -1,0 +1,13 @@
+// One schedule returns before the join.
+// expect: sc=crash
+// says: a std::thread that is joinable is destroyed
+#include <atomic>
+#include <thread>
+
+static std::atomic<bool> done;
+
+int main() {
+    std::thread worker{[] { done = true; }};
+    if (!done)
+        worker.join();
+}  // BUG
