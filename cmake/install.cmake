@@ -22,10 +22,10 @@ set(CPACK_GENERATOR DEB)
 set(PLAIT_MAINTAINER "The plait authors <plait@example.invalid>"
   CACHE STRING "Who answers for the Debian package, as Name <address>")
 set(CPACK_PACKAGE_CONTACT "${PLAIT_MAINTAINER}")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "model checker for concurrent C")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "model checker for concurrent C and C++")
 set(CPACK_PACKAGE_DESCRIPTION
-  "plait proves that no thread schedule breaks a pthread or C11 program, or finds
-one that does and saves it for replay.")
+  "plait proves that no thread schedule breaks a pthread, C11 or C++ program, or
+finds one that does and saves it for replay.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

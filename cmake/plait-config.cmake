@@ -56,7 +56,7 @@ function(_plait_refused_link_flags options result)
   set(${result} "${options}" PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to the options that name the C files of `root` and of the libraries that it links.
+# Sets `result` to the options that name the source files of `root` and of the libraries that it links.
 function(_plait_program_of root result)
   if(NOT TARGET "${root}")
     message(FATAL_ERROR "plait: TARGET must name a target, and '${root}' is none")
@@ -90,7 +90,9 @@ function(_plait_program_of root result)
         NOT "${override};${overrides};${options}" MATCHES "WHOLE_ARCHIVE|-whole-archive"))
       set(linkage archive)
     endif()
-    if(target STREQUAL root OR (sources MATCHES "\\.c($|[;>])" AND NOT type MATCHES INTERFACE))
+    # plait has its own stand-in for GoogleTest.
+    if(target STREQUAL root OR (sources MATCHES "\\.(c|cc|cpp|cxx|c\\+\\+|C)($|[;>])" AND
+        NOT type MATCHES INTERFACE AND NOT target MATCHES "^g(test|mock)(_main)?$"))
       set_property(TARGET "${target}" PROPERTY EXPORT_COMPILE_COMMANDS ON)
       list(APPEND words --target "${target}:${linkage}")
     endif()

@@ -44,6 +44,8 @@ struct Site {
     bool in_system_header = false;
     /// The function of a system header that the user calls here, if its code has been inlined.
     std::string inlined_call = {};
+    /// The compiler has added it, so a trace shows it only if the violation is about it.
+    bool is_implicit = false;
     /// An access that `--volatile` applies to.
     bool is_volatile = false;
     /// Stands for the innermost expression or statement that it belongs to; only compared.

@@ -20,6 +20,7 @@
 #include "drivers/system/refusal.hpp"
 #include "drivers/system/text.hpp"
 #include "drivers/system/worker_status.hpp"
+#include "frontend/language.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -48,8 +49,8 @@ void protect_inputs(const std::string& destination, const std::vector<std::strin
 void protect_sources(const fs::path& destination) {
     if (std::error_code missing;
         fs::is_regular_file(destination, missing) &&
-        (destination.extension() == ".c" || destination.extension() == ".h" ||
-         looks_like_schedule(read_file(destination)))) {
+        (frontend::is_source_file(destination.string()) || destination.extension() == ".h" ||
+         destination.extension() == ".hpp" || looks_like_schedule(read_file(destination)))) {
         throw Refusal(fmt::format("{} is a source file or a schedule; write to another file",
                                   destination.string()));
     }

@@ -129,7 +129,7 @@ void add_build_options(CLI::App& app, Options& options) {
     add_text(app, "-p", options.build_directory, "BUILD_DIR",
              "Take each file's flags from compile_commands.json there");
     add_repeated(app, "--target", options.targets, "NAME",
-                 "With -p: the C files of this CMake or Meson target");
+                 "With -p: the source files of this CMake or Meson target");
     add_repeated(app, "--drop-flag", options.dropped_flags, "FLAG",
                  "With -p: leave out this flag of the build");
 }
@@ -163,7 +163,9 @@ void add_leniency_options(CLI::App& app, Options& options) {
 }
 
 void add_program_options(CLI::App& app, Options& options) {
-    app.add_option("files", options.files, "The program's C files")->type_name("")->take_all();
+    app.add_option("files", options.files, "The program's C and C++ files")
+        ->type_name("")
+        ->take_all();
     start_group(app, "The program");
     add_build_options(app, options);
     add_text(app, "--entry", options.entry, "FUNCTION", "Start there instead of at main");
@@ -306,7 +308,8 @@ void add_replay(CLI::App& parent, Options& options) {
     add_text(app, "schedule", options.schedule, "",
              "A file that `check` saved, or a folder of them")
         ->required();
-    app.add_option("files", options.files, "C files that replace the saved ones and their flags")
+    app.add_option("files", options.files,
+                   "Source files that replace the saved ones and their flags")
         ->type_name("")
         ->take_all();
     start_group(app, "The program");
@@ -381,7 +384,7 @@ void validate(const Options& options) {
     }
     if (options.command != Command::replay && options.files.empty() &&
         options.build_directory.empty()) {
-        throw Refusal("name the program's C files, as in `plait check queue.c test.c`");
+        throw Refusal("name the program's C or C++ files, as in `plait check queue.c test.c`");
     }
     if (options.exploration.engine == Engine::search &&
         !(options.dimacs.empty() && options.certificate_folder.empty())) {
@@ -396,7 +399,7 @@ void validate(const Options& options) {
         throw Refusal("--gdb-arg needs --gdb");
     }
     if (!options.directory.empty() && !(options.files.empty() && options.targets.empty())) {
-        throw Refusal("--directory is for the saved files; leave it out, or name no C file");
+        throw Refusal("--directory is for the saved files; leave it out, or name no source file");
     }
     // Refuses the flags that it cannot place.
     Recipe().add(options.flags);

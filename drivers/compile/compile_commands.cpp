@@ -11,6 +11,7 @@
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
 #include "drivers/system/text.hpp"
+#include "frontend/language.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -38,9 +39,9 @@ std::unique_ptr<CompilationDatabase> load(const fs::path& path) {
 [[noreturn]] void ask_for_files(const CompilationDatabase& database, const fs::path& path) {
     constexpr std::size_t most_listed = 20;
     std::vector<std::string> files = database.getAllFiles();
-    std::erase_if(files, [](const std::string& file) { return !file.ends_with(".c"); });
+    std::erase_if(files, [](const std::string& file) { return !frontend::is_source_file(file); });
     if (files.empty()) {
-        throw Refusal(fmt::format("{} lists no C file", path.string()));
+        throw Refusal(fmt::format("{} lists no C or C++ file", path.string()));
     }
     std::ranges::sort(files);
     if (const std::size_t count = files.size(); count > most_listed) {
@@ -88,14 +89,15 @@ Source source_of(const CompileCommand& command, const ProgramOptions& options) {
     return source;
 }
 
-/// Empty unless the command compiles C.
+/// Empty unless the command compiles C or C++.
 std::string object_file(const CompileCommand& command) {
     const std::vector<std::string>& words = command.CommandLine;
     const auto output = std::ranges::find(words, "-o");
-    return command.Filename.ends_with(".c") && words.end() - output >= 2 ? output[1] : "";
+    return frontend::is_source_file(command.Filename) && words.end() - output >= 2 ? output[1] : "";
 }
 
-/// CMake names the target in the path of each object file. Empty if this is none of its C files.
+/// CMake names the target in the path of each object file. Empty if this is none of its source
+/// files.
 fs::path object_folder(const CompileCommand& command, const std::string& target) {
     const std::string folder = fmt::format("CMakeFiles/{}.dir/", target);
     const std::string object = object_file(command);
@@ -137,7 +139,7 @@ bool is_static_library(const CompileCommand& command, const std::string& target)
     return false;
 }
 
-/// `word` is NAME, NAME:whole or NAME:archive. Returns whether the target has a C file.
+/// `word` is NAME, NAME:whole or NAME:archive. Returns whether the target has a source file.
 bool add_target(const CompilationDatabase& database, const std::string& word,
                 const ProgramOptions& options, std::vector<Source>& sources) {
     const bool whole = word.ends_with(":whole");
@@ -205,10 +207,10 @@ std::vector<Source> sources_from_build(const ProgramOptions& options) {
     }
     for (const std::string& target : options.targets) {
         if (!add_target(*database, target, options, sources)) {
-            throw Refusal(
-                fmt::format("{} lists no C file of a CMake target {}; name a target of Meson's by "
-                            "its file, as in libqueue.a or libqueue.so",
-                            path.string(), target));
+            throw Refusal(fmt::format(
+                "{} lists no C or C++ file of a CMake target {}; name a target of Meson's by "
+                "its file, as in libqueue.a or libqueue.so",
+                path.string(), target));
         }
     }
     if (sources.empty()) {

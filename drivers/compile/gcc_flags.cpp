@@ -40,7 +40,10 @@ constexpr auto inert_f_stems = std::to_array<std::string_view>({
     "enable-ipa-", "enable-rtl-", "enable-tree-", "instrument-functions-exclude-",
     "large-source-files", "mem-report", "merge-debug-strings", "opt-info", "pch-deps", "profile-",
     "random-seed", "report-bug", "time-report", "track-macro-expansion", "var-tracking",
-    "working-directory", "pre-ipa-mem-report", "post-ipa-mem-report", "stack-usage"});
+    "working-directory", "pre-ipa-mem-report", "post-ipa-mem-report", "stack-usage",
+    // C++: messages, limits of the compiler, and what CMake adds to scan for modules.
+    "concepts", "constexpr-", "deps-", "implicit-inline-templates", "module-mapper",
+    "pretty-templates"});
 
 /// After `-m` or `-mno-`.
 constexpr auto inert_m_stems = std::to_array<std::string_view>({

@@ -16,12 +16,17 @@ using runtime::EventRecord;
 
 /// Whether "locks m" says all that "locks m in pthread_mutex_lock" would.
 bool goes_without_saying(const EventRecord& event, std::string_view callee) {
+    if (callee.starts_with("std::") && !event.operation.hidden && !is_access(event) &&
+        event.operation.kind != EventKind::free) {
+        return callee.find("wait") == std::string_view::npos && callee != "std::call_once";
+    }
     switch (event.operation.kind) {
         case EventKind::create: return callee.ends_with("_create");
         case EventKind::join: return callee.ends_with("_join");
         case EventKind::lock: return callee.ends_with("_lock");
         case EventKind::unlock: return callee.ends_with("_unlock");
-        case EventKind::free: return callee == "free" || callee == "munmap";
+        case EventKind::free:
+            return callee == "free" || callee.starts_with("operator delete") || callee == "munmap";
         default: return false;
     }
 }
@@ -122,14 +127,15 @@ std::string describe_action(const Vocabulary& words, const EventRecord& event) {
         return "already holds " + words.memory.part(event.address);
     }
     const Origin origin = names.origin(event.context, event.site);
-    const std::string& callee = names.sites()[origin.site].text;
+    const std::string callee(origin.is_in_library() ? origin.callee
+                                                    : names.sites()[origin.site].text);
     if (is_cancellation(names, event)) {
         // The library keeps the thread's id in the upper half of the cell.
         return names.sites()[event.site].function == "pthread_cancel"
                    ? "cancels " + names.thread(static_cast<std::uint64_t>(event.written >> 64U))
                    : "is cancelled" + (callee.empty() ? "" : " in " + callee);
     }
-    if (origin.call == 0 || callee.empty() || goes_without_saying(event, callee)) {
+    if (!origin.is_in_library() || callee.empty() || goes_without_saying(event, callee)) {
         return bare_action(words, event);
     }
     if (is_private_synchronisation(names, event)) {
@@ -143,7 +149,8 @@ std::string describe_action(const Vocabulary& words, const EventRecord& event) {
 
 std::string describe_with_values(const Vocabulary& words, const EventRecord& event) {
     const TraceNames& names = words.names;
-    if (!is_access(event) || !names.sites().is_users(event.site) || event.written_undefined != 0 ||
+    if (!is_access(event) || !names.sites().is_users(event.site) ||
+        !names.sites()[event.site].inlined_call.empty() || event.written_undefined != 0 ||
         event.ordinal != 0 ||
         used_bits(names.trace(), event) != runtime::low_bits(8 * event.operation.size)) {
         return describe_action(words, event);

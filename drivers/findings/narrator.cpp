@@ -252,10 +252,12 @@ private:
 
     /// A rwlock is a cell, which only the call that updates it tells from others.
     void note_cell_update(const EventRecord& event, std::vector<Hold>& held) const {
-        const std::string& callee =
-            names_.sites()[names_.origin(event.context, event.site).site].text;
-        if (!callee.starts_with("pthread_rwlock_")) {
-            return;
+        std::string_view callee;
+        for (const runtime::SiteId site : names_.nearest_calls(event.context, event.site)) {
+            const std::string& function = names_.sites()[site].function;
+            if (function.starts_with("pthread_rwlock_")) {
+                callee = function;
+            }
         }
         if (callee.ends_with("unlock")) {
             if (const auto hold = std::ranges::find(held, event.address, &Hold::first);

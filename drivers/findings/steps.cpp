@@ -53,10 +53,13 @@ constexpr Weight memory_weight = 0;
 constexpr Weight synchronisation_weight = 1;
 constexpr Weight landmark_weight = 2;
 
-Weight weight_of(const EventRecord& event) {
-    return is_landmark(event)       ? landmark_weight
-           : event.operation.hidden ? synchronisation_weight
-                                    : memory_weight;
+Weight weight_of(const EventRecord& event, std::string_view callee) {
+    // A container frees memory in passing.
+    const bool is_bookkeeping =
+        event.operation.kind == EventKind::free && callee.starts_with("std::");
+    return is_landmark(event) && !is_bookkeeping ? landmark_weight
+           : event.operation.hidden              ? synchronisation_weight
+                                                 : memory_weight;
 }
 
 /// Holds even if no call of the function got as far as synchronising.
@@ -96,9 +99,10 @@ public:
             if (event.lag != 0) {
                 missed_.insert(event.missed);
             }
-            if (origin(event).call != 0 && !is_private_lock(event)) {
+            if (origin(event).is_in_library() && !is_private_lock(event)) {
                 Weight& heaviest = heaviest_of_callee_[callee(event)];
-                heaviest = std::max({heaviest, weight_of(event), least_weight(callee(event))});
+                heaviest = std::max(
+                    {heaviest, weight_of(event, callee(event)), least_weight(callee(event))});
             }
             const ObjectRecord* object =
                 is_access(event) ? names.object_at(event.address) : nullptr;
@@ -127,8 +131,8 @@ public:
                 continue;
             }
             Entry& last = result.back();
-            if (marked ||
-                (!last.marked && !last.reordered && (reordered || !events_[last.event].wrote))) {
+            if (marked || (!last.marked && !last.reordered &&
+                           (reordered || says_more(event, events_[last.event])))) {
                 last.event = index;
             }
             last.marked |= marked;
@@ -143,9 +147,7 @@ private:
         return names_.origin(event.context, event.site);
     }
 
-    std::string_view callee(const EventRecord& event) const {
-        return names_.sites()[origin(event).site].text;
-    }
+    std::string_view callee(const EventRecord& event) const { return origin(event).callee; }
 
     /// A lock by which a model makes its call one step: a futex's, or one on the library's own
     /// data.
@@ -168,7 +170,7 @@ private:
 
     bool matters(const EventRecord& event) const {
         const Origin from = origin(event);
-        if (event.blocked || from.site == 0) {
+        if (event.blocked || from.site == 0 || names_.sites()[from.site].is_implicit) {
             return false;
         }
         if (is_private_lock(event)) {
@@ -181,16 +183,19 @@ private:
             return interplay_.delayed.contains(event.issue);
         }
         if (event.operation.kind == EventKind::free && event.operation.local) {
-            return from.call == 0 && involved_.contains(names_.object_at(event.address));
+            return !from.is_in_library() && involved_.contains(names_.object_at(event.address));
+        }
+        if (from.is_in_library() &&
+            weight_of(event, from.callee) < heaviest_of_callee_.at(from.callee)) {
+            return false;
         }
         if (!is_access(event)) {
             return is_landmark(event) ||
-                   (event.operation.kind == EventKind::fence && from.call == 0 &&
+                   (event.operation.kind == EventKind::fence && !from.is_in_library() &&
                     event.operation.order != runtime::MemoryOrder::relaxed);
         }
         const ObjectRecord* object = names_.object_at(event.address);
-        if (from.call != 0 &&
-            (weight_of(event) < heaviest_of_callee_.at(callee(event)) || !is_users(object))) {
+        if (from.is_in_library() && !is_users(object)) {
             return false;
         }
         return object == nullptr || (is_shared(*object) && !reads_a_name(words_, event));
@@ -220,6 +225,15 @@ private:
                !event.wrote && !is_atomic(event.operation.order);
     }
 
+    /// Of two accesses in one call. A container says more than the blocks behind it.
+    bool says_more(const EventRecord& next, const EventRecord& last) const {
+        const auto rank = [&](const EventRecord& event) {
+            const ObjectRecord* object = names_.object_at(event.address);
+            return std::pair(event.wrote, object != nullptr && object->kind != ObjectKind::heap);
+        };
+        return callee(next).starts_with("std::") ? rank(next) > rank(last) : !last.wrote;
+    }
+
     /// As in a spin loop.
     bool repeats(const EventRecord& last, const EventRecord& next) const {
         return last.thread == next.thread && last.site == next.site && is_access(next) &&
@@ -233,6 +247,11 @@ private:
         if (last.thread != next.thread || !is_access(last) || !is_access(next) ||
             is_cancellation(names_, last) || is_cancellation(names_, next)) {
             return false;
+        }
+        if (callee(last).starts_with("std::")) {
+            const SourceMap& sites = names_.sites();
+            return callee(last) == callee(next) &&
+                   sites[origin(last).site].line == sites[origin(next).site].line;
         }
         const runtime::TraceContext call = origin(last).call;
         return call != 0 ? call == origin(next).call
@@ -320,6 +339,7 @@ Step step_of_entry(const Vocabulary& words, const NeededOrders& needed, const En
         words.wrappers.note(event, entry.several || failed ? describe_action(words, event)
                                                            : describe_with_values(words, event));
     const bool has_order = words.names.sites().is_users(event.site) &&
+                           words.names.sites()[event.site].inlined_call.empty() &&
                            (is_access(event) || event.operation.kind == EventKind::fence);
     const auto stronger = needed.find(entry.event);
     return {.thread = event.thread,

@@ -43,7 +43,7 @@ void TraceNames::note_thread(runtime::ThreadId thread, runtime::TraceContext con
 
 Origin TraceNames::origin(runtime::TraceContext context, SiteId site) const {
     if (sites_.is_users(site)) {
-        return {site, 0};
+        return {site, 0, sites_[site].inlined_call};
     }
     for (; context != 0; context = trace_.contexts[context].parent) {
         const runtime::ContextRecord& level = trace_.contexts[context];
@@ -51,7 +51,7 @@ Origin TraceNames::origin(runtime::TraceContext context, SiteId site) const {
             break;
         }
         if (level.kind == ContextKind::call && sites_.is_users(level.site)) {
-            return {level.site, context};
+            return {level.site, context, sites_[level.site].text};
         }
     }
     return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "drivers/findings/source_map.hpp"
@@ -14,6 +15,10 @@ struct Origin {
     runtime::SiteId site = 0;
     /// If the event is inside a library model, the user's call of it; else 0.
     runtime::TraceContext call = 0;
+    /// The library function that it is in, be that called or inlined; else empty.
+    std::string_view callee = {};
+
+    bool is_in_library() const { return call != 0 || !callee.empty(); }
 };
 
 /// Finds the threads, objects and locations of one trace as the user knows them.

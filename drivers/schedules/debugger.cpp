@@ -117,7 +117,6 @@ void debug(const Recipe& recipe, const frontend::Program& program,
     }
     set_variable("PLAIT_FAILURE", printable(failure));
     set_variable("PLAIT_THREADS", list_threads(names, stop.thread));
-    set_variable("PLAIT_LIBRARY", installed("share/plait/library"));
     set_variable(runtime::stop_variable, fmt::format("{},{}", stop.thread, stop.site));
     set_variable(runtime::channel_variable, fmt::format("{},-1", inherited(channel.descriptor())));
 

@@ -17,10 +17,10 @@ STOP = "__plait_stop"
 def users_function(frame: gdb.Frame) -> str | None:
     name = FUNCTION.fullmatch(frame.name() or "")
     source = frame.find_sal().symtab
-    if not name or not source or source.filename.startswith(os.environ["PLAIT_LIBRARY"]):
+    if not name or not source or name[1].endswith("$library"):
         return None
     # What the runtime calls directly is start-up code.
-    return None if gdb.solib_name(frame.older().pc()) else name[1]
+    return None if gdb.solib_name(frame.older().pc()) else name[1].replace("$", ":")
 
 
 def users_frames_beyond(start: gdb.Frame, upwards: bool) -> Iterator[gdb.Frame]:

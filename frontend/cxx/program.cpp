@@ -123,6 +123,7 @@ Value IrProgram::call_model(Builder& builder, const std::string& symbol,
         return constant(width, 0);
     }
     builder.set_origin(module_.derive_origin(builder.origin(), SiteKind::call, symbol));
+    module_.origins.back().is_implicit = symbol == "__plait_catches";
     return builder.call(*callee, std::move(arguments), width);
 }
 

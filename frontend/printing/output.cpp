@@ -102,7 +102,17 @@ std::string identifier(std::string_view name) {
 }
 
 std::string function_name(const Module& module, FunctionId function) {
-    return fmt::format("{}_f{}", identifier(module.functions[function].name), function);
+    const Function& named = module.functions[function];
+    std::string name = identifier(named.name);
+    if (!module.for_debugger) {
+        return fmt::format("{}_f{}", name, function);
+    }
+    // The debugger's script hides the library's frames, and puts the colons back.
+    for (std::size_t i = 0; i < name.size(); ++i) {
+        name[i] = named.name[i] == ':' ? '$' : name[i];
+    }
+    return fmt::format("{}{}_f{}", name, module.origins[named.origin].in_library ? "$library" : "",
+                       function);
 }
 
 unsigned container_width(unsigned width) {

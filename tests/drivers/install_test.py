@@ -99,8 +99,29 @@ class Installed(PlaitTest):
         self.assertRegex(output, r"limit_2 \.+ +Passed")
         self.assertRegex(output, r"limit_1 \.+\*+Failed.*\nviolation \(assertion\)")
         self.assertIn("two words", output)
-        self.assertIn("no C file of a CMake target limit_3",
+        self.assertIn("no C or C++ file of a CMake target limit_3",
                       self.shell("plait check -p build --target limit_3"))
+
+    def test_a_cxx_project_with_a_c_library(self):
+        self.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
+            project(bank C CXX)
+            set(CMAKE_CXX_STANDARD 20)
+            enable_testing()
+            find_package(plait REQUIRED)
+            add_library(parts STATIC fee.cc rate.c unused.cpp)
+            foreach(name IN ITEMS bank bank_broken)
+              add_executable(${name} ${EXAMPLES}/${name}.cpp audit.cpp)
+              target_link_libraries(${name} PRIVATE parts)
+              plait_add_test(NAME ${name} TARGET ${name})
+            endforeach()""")
+        self.write("rate.c", "int rate(void) { return 2; }")
+        self.write("fee.cc", 'extern "C" int rate(); int fee(int n) { return n * rate(); }')
+        self.write("unused.cpp", "static int never = (__builtin_trap(), 0);")
+        self.write("audit.cpp", "int fee(int); static int share = 1 / (fee(2) == 4);")
+        output = self.shell(f"cmake -B build -G Ninja '-DEXAMPLES={self.prefix}/share/doc/plait/"
+                            "examples' && ctest --test-dir build --output-on-failure")
+        self.assertRegex(output, r"bank \.+ +Passed")
+        self.assertRegex(output, r"bank_broken \.+\*+Failed.*\nviolation \(deadlock\)")
 
     def test_suppressions_are_found_among_the_sources(self):
         self.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)

@@ -17,9 +17,13 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(differential Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/differential.py
   --build ${PROJECT_BINARY_DIR} --cc ${CMAKE_C_COMPILER})
 
-file(GLOB programs CONFIGURE_DEPENDS c/programs/*.c)
+file(GLOB programs CONFIGURE_DEPENDS c/programs/*.c cxx/programs/*.cpp)
 foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
   add_test(NAME differential/${name} COMMAND ${differential} ${program})
 endforeach()
 add_test(NAME differential/csmith COMMAND ${differential} --seeds 1 6)
+
+# The lowering of C++ takes C too, which tests it against what the lowering of C gives.
+add_test(NAME differential/csmith_as_cxx COMMAND ${differential} --seeds 7 10)
+set_tests_properties(differential/csmith_as_cxx PROPERTIES ENVIRONMENT PLAIT_LOWER_C_AS_CXX=1)

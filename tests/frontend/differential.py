@@ -1,7 +1,9 @@
-"""Checks that sequential C programs print the same instrumented as compiled plainly.
+"""Checks that sequential C and C++ programs print the same instrumented as compiled plainly.
 
     differential.py --build build program.c...
     differential.py --build build --seeds 1 1000     # programs from csmith
+
+With PLAIT_LOWER_C_AS_CXX=1 in the environment, C takes the way of C++ through LLVM's IR.
 
 A program whose plain build runs too long is skipped, since csmith makes some that never end.
 """
@@ -13,7 +15,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-FLAGS = ["-w", "-std=gnu2x", "-fwrapv", "-I/usr/include/csmith"]
+FLAGS = ["-w", "-fwrapv", "-I/usr/include/csmith"]
+STANDARDS = {".c": "-std=gnu2x", ".cpp": "-std=gnu++20"}
 PLAIN_SECONDS = 0.5
 
 
@@ -30,14 +33,16 @@ def build(*words, **options):
 
 def compare(source, folder, options, may_skip):
     """Returns "same", "skipped", or what differs."""
-    build(options.cc, *FLAGS, "-mcx16", source, "-o", folder / "plain", "-lm", "-latomic")
+    flags = [*FLAGS, STANDARDS[source.suffix]]
+    build(options.cc, *flags, "-mcx16", source, "-o", folder / "plain", "-lm", "-latomic",
+          "-lstdc++")
     try:
         plain = run(folder / "plain", timeout=PLAIN_SECONDS if may_skip else None)
     except subprocess.TimeoutExpired:
         return "skipped"
     tool = options.build / "tests/frontend/run_once"
     libraries = options.build / "lib"
-    build(tool, "print", folder / "instrumented.c", source, *FLAGS)
+    build(tool, "print", folder / "instrumented.c", source, *flags)
     build(options.instrumented_cc or options.cc, "-O0", "-w", "-I", options.build / "include",
           folder / "instrumented.c", "-o", folder / "instrumented", "-L", libraries,
           "-lplait-runtime", f"-Wl,-rpath,{libraries}", "-lm")

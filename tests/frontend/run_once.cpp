@@ -4,6 +4,7 @@
 // `run` passes on the program's output and exit status, and explains any other ending.
 #include <fcntl.h>
 
+#include <cstdlib>
 #include <iostream>
 #include <span>
 
@@ -20,6 +21,7 @@ constexpr int did_not_complete = 125;
 int print(const std::vector<std::string>& words) {
     frontend::Input input;
     input.library = PLAIT_LIBRARY;
+    input.lowers_c_as_cxx = std::getenv("PLAIT_LOWER_C_AS_CXX") != nullptr;
     input.files.push_back({words.at(3), {words.begin() + 4, words.end()}, {}});
     drivers::write_file(words[2], frontend::instrument(input).source);
     return 0;

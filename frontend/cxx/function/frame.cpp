@@ -88,8 +88,8 @@ void Frame::move_to_access(const llvm::Instruction& access, const llvm::Type* ty
     builder_.set_origin(program_.sites().of_access(access, location_, type));
 }
 
-void Frame::move_to_call(const llvm::Instruction& call, std::string callee) {
-    builder_.set_origin(program_.sites().of_call(call, location_, std::move(callee)));
+void Frame::move_to_call(const llvm::Instruction& call, const std::string& callee) {
+    builder_.set_origin(program_.sites().of_call(call, location_, callee));
 }
 
 }  // namespace plait::frontend::cxx

@@ -41,7 +41,7 @@ public:
     /// An instruction with no line of its own is at that of the one before.
     void move_to(const llvm::Instruction& instruction);
     void move_to_access(const llvm::Instruction& access, const llvm::Type* type);
-    void move_to_call(const llvm::Instruction& call, std::string callee);
+    void move_to_call(const llvm::Instruction& call, const std::string& callee);
     [[nodiscard]] const llvm::DILocation* location() const { return location_; }
     Site& site() { return program_.module().origins[builder_.origin()]; }
 

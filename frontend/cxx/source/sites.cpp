@@ -1,5 +1,7 @@
 #include "frontend/cxx/source/sites.hpp"
 
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/Support/JSON.h>
 
 #include "frontend/cxx/markers.hpp"
@@ -46,6 +48,36 @@ std::uint64_t access_size(const llvm::Instruction& access) {
 bool is_register(const llvm::Value* address) {
     return llvm::isa<llvm::AllocaInst>(address) && address->getName().ends_with(".addr") &&
            llvm::all_of(address->users(), llvm::IsaPred<llvm::LoadInst, llvm::StoreInst>);
+}
+
+/// A reference, a captured `this`, a vtable pointer, or the guard of a static variable.
+bool is_compilers_own(const llvm::Instruction& access, const llvm::Value* address) {
+    const Place place = place_of(address);
+    const llvm::DIType* type = bare(place.type);
+    const auto* store = llvm::dyn_cast<llvm::StoreInst>(&access);
+    const llvm::Value* value =
+        store != nullptr ? store->getValueOperand()->stripInBoundsConstantOffsets() : &access;
+    return (pointee_of(type) != nullptr && type->getTag() != llvm::dwarf::DW_TAG_pointer_type) ||
+           place.route.member == "this" || address->getName().starts_with("_ZGV") ||
+           value->getName().starts_with("vtable") || value->getName().starts_with("_ZTV");
+}
+
+/// What the user wrote for a call of the C++ ABI; empty if that is nothing.
+std::string construct_behind(llvm::StringRef callee) {
+    return llvm::StringSwitch<std::string>(callee)
+        .Cases("__cxa_throw", "__cxa_rethrow", "throw")
+        .Cases("__cxa_begin_catch", "__cxa_end_catch", "catch")
+        .StartsWith("__cxa_guard_", "the initialisation of a static variable")
+        .Case("__dynamic_cast", "dynamic_cast")
+        .Default("");
+}
+
+/// `std::thread::thread` is just `std::thread`.
+std::string without_constructor(llvm::StringRef callee) {
+    const auto [type, member] = callee.rsplit("::");
+    const bool constructs = type.ends_with(("::" + member).str()) || member == "basic_string" ||
+                            (member.starts_with("__") && type.ends_with(member.drop_front(2)));
+    return (callee.starts_with("std::") && constructs ? type : callee).str();
 }
 
 }  // namespace
@@ -106,7 +138,7 @@ Site Sites::site_at(const llvm::Function& function, const llvm::DILocation* loca
     }
     site.function = name->second;
     if (callee != nullptr && !site.in_library) {
-        site.inlined_call = short_name(*callee);
+        site.inlined_call = without_constructor(short_name(*callee));
     }
     return site;
 }
@@ -192,7 +224,7 @@ std::shared_ptr<const Operands> Sites::describe_call(const llvm::CallBase& call)
             operands.arguments.push_back(route_to(argument));
         }
     }
-    operands.pointee = shapes_.of(place_of(&call).type);
+    operands.pointee = is_standard ? nullptr : shapes_.of(place_of(&call).type);
     for (const llvm::User* user : call.users()) {
         const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
         const llvm::DILocalVariable* variable =
@@ -216,6 +248,7 @@ void Sites::describe(llvm::Function& function) {
                 continue;
             }
             descriptions_.push_back(describe_memory(address, access_size(instruction)));
+            descriptions_.back().is_implicit = is_compilers_own(instruction, address);
         } else if (call != nullptr && !llvm::isa<llvm::IntrinsicInst>(call)) {
             const llvm::Value* first = call->arg_empty() ? nullptr : call->getArgOperand(0);
             descriptions_.push_back(first != nullptr
@@ -263,6 +296,7 @@ Origin Sites::of_access(const llvm::Instruction& access, const llvm::DILocation*
         site.text = llvm::json::fixUTF8(description->text);
         site.format = description->format.value_or(site.format);
         site.operands = description->access;
+        site.is_implicit = description->is_implicit;
     }
     if (is_atomic_operation(callee)) {
         site.inlined_call.clear();
@@ -271,10 +305,13 @@ Origin Sites::of_access(const llvm::Instruction& access, const llvm::DILocation*
 }
 
 Origin Sites::of_call(const llvm::Instruction& call, const llvm::DILocation* location,
-                      std::string callee) {
+                      const std::string& callee) {
     Site site = site_at(*call.getFunction(), location);
     site.kind = SiteKind::call;
-    site.text = site.inlined_call.empty() ? std::move(callee) : site.inlined_call;
+    site.is_implicit = callee.starts_with("__cxa_") && site.inlined_call.empty();
+    site.text = !site.inlined_call.empty()                       ? site.inlined_call
+                : site.is_implicit || callee == "__dynamic_cast" ? construct_behind(callee)
+                                                                 : without_constructor(callee);
     if (const Description* description =
             site.in_library ? nullptr : description_of(call, location)) {
         site.operands = description->call;

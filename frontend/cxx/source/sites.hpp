@@ -35,7 +35,7 @@ public:
     Origin of_access(const llvm::Instruction& access, const llvm::DILocation* location,
                      const llvm::Type* type);
     Origin of_call(const llvm::Instruction& call, const llvm::DILocation* location,
-                   std::string callee);
+                   const std::string& callee);
 
 private:
     /// Of a call, these are those of its first argument's memory.
@@ -44,6 +44,7 @@ private:
         std::optional<ValueFormat> format;
         std::shared_ptr<const Operands> access;
         std::shared_ptr<const Operands> call;
+        bool is_implicit = false;
     };
     /// A macro puts several calls at one position.
     using CallKey = std::tuple<const llvm::DIScope*, unsigned, unsigned, const llvm::DISubprogram*>;

@@ -178,6 +178,7 @@ std::shared_ptr<const Shape> Shapes::of(const llvm::DIType* type) {
 }
 
 void Shapes::add_members(const llvm::DICompositeType& record, Shape& shape) {
+    const bool is_standard = record.getScope() != nullptr && record.getScope()->getName() == "std";
     for (const llvm::DIDerivedType* member : members_of(record)) {
         const std::uint64_t offset = member->getOffsetInBits() / 8;
         std::string name = member->getName().str();
@@ -188,6 +189,7 @@ void Shapes::add_members(const llvm::DICompositeType& record, Shape& shape) {
         const std::shared_ptr<const Shape> part = of(member->getBaseType());
         const bool is_base = member->getTag() == dwarf::DW_TAG_inheritance;
         if (part == nullptr || part->size == 0 || (is_reserved(name) && name != "_M_elems") ||
+            (is_standard && member->isProtected()) ||
             (is_base && first_scalar(member->getBaseType()) == nullptr)) {
             continue;
         }

@@ -93,7 +93,7 @@ TEST(Options, BadUsageNamesTheCause) {
         EXPECT_TRUE(contains(refusal_of([&] { check_with(words); }), cause));
     }
     EXPECT_TRUE(contains(refusal_of([] { parse_options(Words{"a.c"}); }), "start with a command"));
-    EXPECT_TRUE(contains(refusal_of([] { parse_options(Words{"check"}); }), "C files"));
+    EXPECT_TRUE(contains(refusal_of([] { parse_options(Words{"check"}); }), "C or C++ files"));
 }
 
 TEST(Options, HelpIsOfTheCommand) {
