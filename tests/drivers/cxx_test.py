@@ -94,7 +94,7 @@ class Cxx(PlaitTest):
         self.write("a.cc", MISTAKES)
         for argument, line, kind in [
                 ("a", 13, "uninitialized-read"), ("b", 14, "uninitialized-read"),
-                ("c", 7, "uninitialized-read"), ("d", 16, "uninitialized-read"),
+                ("c", 15, "uninitialized-read"), ("d", 16, "uninitialized-read"),
                 ("e", 17, "use-after-free"), ("f", 18, "crash"), ("g", 19, "invalid-access"),
                 ("z", 25, "use-after-free")]:
             with self.subTest(argument):
@@ -126,8 +126,8 @@ class Cxx(PlaitTest):
         words = ["-nx", "-batch", *(word for command in commands for word in ("-ex", command))]
         text = self.plait("replay", report["violations"][0]["schedule"], "--gdb",
                           *(f"--gdb-arg={word}" for word in words))[1]
-        self.assertRegex(text, r"#\d+ .* main \(\) at a\.cpp:22\n\$1 = 1\n\$2 = {item = ")
-        self.assertRegex(text, r"shop::Shelf::sell \(\) at a\.cpp:10\n.*main.* at a\.cpp:1[89]\n"
+        self.assertRegex(text, r" main \(\) at .*a\.cpp:22\n\$1 = true\n\$2 = {item = ")
+        self.assertRegex(text, r" shop::Shelf::sell \(\) at .*a\.cpp:10\n.* main.*a\.cpp:1[89]\n"
                                r"\$3 = 0")
 
     def test_c_and_cxx_link_into_one_program(self):

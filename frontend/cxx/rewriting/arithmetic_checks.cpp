@@ -1,5 +1,6 @@
 #include "frontend/cxx/markers.hpp"
 #include "frontend/cxx/rewriting/steps.hpp"
+#include "frontend/cxx/source/places.hpp"
 
 namespace plait::frontend::cxx {
 namespace {
@@ -44,6 +45,39 @@ bool shift_instead(llvm::BinaryOperator& division) {
     return true;
 }
 
+/// A last member may stand for an array that runs on. Clang's own padding is an array of bytes.
+bool is_last_member(const llvm::GEPOperator& member) {
+    const llvm::ArrayRef<llvm::Type*> rest = member.getSourceElementType()->subtypes().drop_front(
+        llvm::cast<llvm::ConstantInt>(member.getOperand(2))->getZExtValue() + 1);
+    return rest.empty() ||
+           (rest.size() == 1 && rest[0]->isArrayTy() &&
+            llvm::cast<llvm::StructType>(member.getSourceElementType())->isPacked() &&
+            rest[0]->getArrayElementType()->isIntegerTy(8));
+}
+
+/// The runtime knows only whole objects, so it cannot see an index run into the next member.
+void check_member_index(llvm::GetElementPtrInst& element) {
+    const auto* array = llvm::dyn_cast<llvm::ArrayType>(element.getSourceElementType());
+    const auto* member = llvm::dyn_cast<llvm::GEPOperator>(element.getPointerOperand());
+    if (array == nullptr || array->getNumElements() == 0 || element.getNumIndices() != 2 ||
+        member == nullptr || member->getNumIndices() != 2 ||
+        member->getResultElementType() != array || !member->getSourceElementType()->isStructTy() ||
+        is_last_member(*member)) {
+        return;
+    }
+    const bool is_accessed = llvm::all_of(element.users(), [&](const llvm::User* user) {
+        return llvm::getLoadStorePointerOperand(user) == &element;
+    });
+    const std::uint64_t length = array->getNumElements();
+    llvm::IRBuilder<> builder(&element);
+    llvm::Value* index = builder.CreateSExtOrTrunc(element.getOperand(2), builder.getInt64Ty());
+    add_requirement(builder,
+                    builder.CreateICmpULT(index, builder.getInt64(length + (is_accessed ? 0 : 1))),
+                    PLAIT_FAIL_INVALID_ACCESS,
+                    "the index is outside the array " + place_of(member).route.member + "[" +
+                        std::to_string(length) + "]");
+}
+
 bool is_undefined_number(const llvm::Value* operand) {
     return llvm::isa<llvm::PoisonValue>(operand) && operand->getType()->isIntegerTy();
 }
@@ -56,6 +90,9 @@ void check_arithmetic(llvm::Function& function) {
         if (operation != nullptr && operation->getType()->isIntegerTy() &&
             (operation->isShift() || operation->isIntDivRem()) && !shift_instead(*operation)) {
             check_operands(*operation);
+        }
+        if (auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
+            check_member_index(*element);
         }
         // Clang has worked out an operation on constants.
         if (!llvm::isa<llvm::PHINode>(instruction) &&
