@@ -21,10 +21,7 @@ public:
         add_event(link.to);
         const StepRef to = move_of(link.to).step;
         const auto location = static_cast<std::uint32_t>(execution_.events[link.to].key.second);
-        if (link.from == axioms::nothing) {
-            deny(coherence_.reads_from(location, nullptr, to));
-            return;
-        }
+
         add_event(link.from);
         const StepRef from = move_of(link.from).step;
         const Step& step = formula_.problem[to];
@@ -36,9 +33,13 @@ public:
         } else if (step.kind != StepKind::access) {
             // An unlock happens before each later lock, whichever lie between.
             deny(formula_.before(from, to));
+        } else if (link.relation == Relation::reads_from) {
+            deny(coherence_.reads_from(location, from, to));
+        } else if (move_of(link.from).writes && move_of(link.to).writes) {
+            deny(coherence_.precedes(location, from, to));
         } else {
-            deny(link.relation == Relation::reads_from ? coherence_.reads_from(location, &from, to)
-                                                       : coherence_.precedes(location, from, to));
+            deny(link.relation == Relation::misses ? coherence_.misses(location, from, to)
+                                                   : ~coherence_.misses(location, to, from));
         }
     }
 

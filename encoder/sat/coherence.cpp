@@ -222,10 +222,27 @@ void CoherenceOrder::describe(std::span<Move> moves) {
     }
 }
 
-Literal CoherenceOrder::reads_from(std::uint32_t location, const StepRef* store,
-                                   StepRef reader) const {
+Literal CoherenceOrder::reads_from(std::uint32_t location, StepRef store, StepRef reader) const {
     const std::map<StepRef, Member>& members = locations_[location].members;
-    return members.at(reader).sources.at(store != nullptr ? &members.at(*store) : nullptr);
+    return members.at(reader).sources.at(&members.at(store));
+}
+
+Literal CoherenceOrder::misses(std::uint32_t location, StepRef reader, StepRef store) {
+    Member& access = locations_[location].members.at(reader);
+    const Member* const missed = &locations_[location].members.at(store);
+    const auto [entry, fresh] = access.missed.try_emplace(missed);
+    if (!fresh) {
+        return entry->second;
+    }
+    const Literal is_missed = entry->second = formula_.sat.fresh();
+    formula_.sat.add({~access.sources.at(nullptr), is_missed});
+    for (const Member* source : locations_[location].stores) {
+        if (const auto from = access.sources.find(source); from != access.sources.end()) {
+            formula_.sat.add({~from->second, ~precedes(source, missed), is_missed});
+            formula_.sat.add({~from->second, precedes(source, missed), ~is_missed});
+        }
+    }
+    return is_missed;
 }
 
 Literal CoherenceOrder::precedes(std::uint32_t location, StepRef first, StepRef second) {

@@ -26,9 +26,10 @@ public:
     void describe(std::span<Move> moves);
 
     Literal writes(StepRef at);
-    /// `store` is null for the initial value.
-    Literal reads_from(std::uint32_t location, const StepRef* store, StepRef reader) const;
+    Literal reads_from(std::uint32_t location, StepRef store, StepRef reader) const;
     Literal precedes(std::uint32_t location, StepRef first, StepRef second);
+    /// That the reader's source precedes the store.
+    Literal misses(std::uint32_t location, StepRef reader, StepRef store);
 
 private:
     struct Member {
@@ -44,6 +45,7 @@ private:
         std::map<CellId, BitVector> after = {};
         /// By store, null for the initial value.
         std::map<const Member*, Literal> sources = {};
+        std::map<const Member*, Literal> missed = {};
     };
 
     struct Location {

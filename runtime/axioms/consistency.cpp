@@ -38,7 +38,7 @@ std::optional<Inconsistency> find_incoherence(Execution execution, const Coheren
         if (ahead != earlier.end()) {
             Links links;
             order.explain(*ahead, access, links);
-            coherence.explain(execution, access, *ahead, links);
+            coherence.explain(access, *ahead, links);
             return Inconsistency{Axiom::coherence, access, std::move(links)};
         }
         earlier.push_back(access);

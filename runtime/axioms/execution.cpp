@@ -46,15 +46,12 @@ Index Coherence::store_at(Index access, std::uint32_t rank) const {
     return rank - 1 < stores.size() ? stores[rank - 1] : nothing;
 }
 
-void Coherence::explain(Execution execution, Index lower, Index higher, Links& links) const {
-    for (Index* access : {&lower, &higher}) {
-        if (!execution[*access].writes) {
-            links.push_back({Link::Relation::reads_from, source(*access), *access});
-            *access = source(*access);
-        }
+void Coherence::explain(Index lower, Index higher, Links& links) const {
+    const Index store = store_at(higher, rank(higher));
+    links.push_back({Link::Relation::misses, lower, store});
+    if (store != higher) {
+        links.push_back({Link::Relation::observes, store, higher});
     }
-    links.push_back(lower != nothing ? Link{Link::Relation::coherence, lower, higher}
-                                     : Link{Link::Relation::occurs, higher, higher});
 }
 
 }  // namespace plait::runtime::axioms

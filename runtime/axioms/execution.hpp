@@ -52,10 +52,10 @@ struct Link {
     enum class Relation : std::uint8_t {
         /// `to` is an event, as it is; `from` is the same.
         occurs,
-        /// `from` is `nothing` for the initial value.
         reads_from,
-        /// Of two stores.
-        coherence,
+        /// An access has a lower rank than a store; or a store has no higher rank than an access.
+        misses,
+        observes,
         /// `to` takes what `from` gave.
         meets,
     };
@@ -92,7 +92,7 @@ public:
     Index first_missed() const { return first_missed_; }
 
     /// Adds why one access has a lower rank than another.
-    void explain(Execution execution, Index lower, Index higher, Links& links) const;
+    void explain(Index lower, Index higher, Links& links) const;
 
 private:
     struct Place {

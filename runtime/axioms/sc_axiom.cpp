@@ -252,7 +252,14 @@ private:
         }
         std::vector<std::pair<Vertex, Arc>> cycle{ways_in.at(start)};
         while (cycle.back().first != start) {
-            cycle.push_back(ways_in.at(cycle.back().first));
+            const auto& way_in = ways_in.at(cycle.back().first);
+            // The stores that lie between two others have no part in the cycle.
+            if (way_in.second.cause == Cause::overwriting &&
+                cycle.back().second.cause == Cause::overwriting) {
+                cycle.back().first = way_in.first;
+            } else {
+                cycle.push_back(way_in);
+            }
         }
         return cycle;
     }
@@ -270,8 +277,8 @@ private:
                 case Cause::sequence: break;
                 case Cause::synchronisation: order_.explain(*arc.edge, links); break;
                 case Cause::ordering: order_.explain(from, to, links); break;
-                case Cause::overwriting: coherence_.explain(execution_, from, to, links); break;
-                case Cause::reading: links.push_back({Link::Relation::reads_from, from, to}); break;
+                case Cause::overwriting: coherence_.explain(from, to, links); break;
+                case Cause::reading: links.push_back({Link::Relation::observes, from, to}); break;
             }
             links.push_back({Link::Relation::occurs, to, to});
         }
