@@ -38,6 +38,7 @@ struct Reductions {
     bool robustness = true;
     bool early_stores = true;
     bool blurring = true;
+    bool dominance = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -102,6 +103,8 @@ inline constexpr std::array reduction_switches{
                     "Under RC11, let accesses lag even where no cycle could show it"},
     ReductionSwitch{"early-stores", &Reductions::early_stores,
                     "Under RC11, interleave stores with the accesses that could lag behind them"},
+    ReductionSwitch{"dominance", &Reductions::dominance,
+                    "Under RC11, read a newer store even where an older one has the same effect"},
     ReductionSwitch{"blurring", &Reductions::blurring,
                     "Under RC11, keep in order all the old stores that a loop makes"},
 };

@@ -37,6 +37,7 @@ add_library(plait_search STATIC
   symmetry/straightening.cpp
   symmetry/swap.cpp
   weak/blurring.cpp
+  weak/dominance.cpp
   weak/history.cpp
   weak/history_packer.cpp
   weak/outlook.cpp

@@ -1,5 +1,7 @@
 #include "search/expander.hpp"
 
+#include "search/weak/dominance.hpp"
+
 namespace plait::search {
 
 namespace {
@@ -92,12 +94,15 @@ void Expander::expand(Words words, const Origin& from) {
         begin_unfolding();
         return;
     }
+    const bool prunes_dominated = program_.problem.is_weak() && program_.reductions.dominance;
     for (const Actor& actor : actors) {
         for (const Outcome& outcome : machine_.outcomes(actor.transition)) {
             has_used_blur_ |= outcome.is_blurred;
             if (outcome.result == Result::goal) {
                 reach_goal(actor, outcome);
-            } else {
+            } else if (!prunes_dominated ||
+                       !is_dominated(program_, machine_, locals_[actor.local].class_id,
+                                     actor.transition, outcome)) {
                 add_successor(actor, outcome, Stutters::put_off);
             }
         }

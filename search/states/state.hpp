@@ -131,6 +131,8 @@ struct Group {
 struct Content {
     SharedVariable variable = 0;
     Word value = 0;
+
+    bool operator==(const Content&) const = default;
 };
 
 struct State {

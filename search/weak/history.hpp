@@ -25,6 +25,8 @@ struct History {
         /// It stands for any number of stores, in any order with the others of its *blur*.
         bool is_blurred = false;
         bool shares_blur_with_next = false;
+
+        bool operator==(const Store&) const = default;
     };
 
     /// Threads that know the same.
@@ -36,6 +38,8 @@ struct History {
         std::uint32_t location = none;
         /// At which it waits for the round to fill, or `none`.
         std::uint32_t barrier = none;
+
+        bool operator==(const Knower&) const = default;
     };
 
     /// For `Clocks`: an access has taken one old store, and made one, by their ids; or `none`.

@@ -1,6 +1,7 @@
 /// The words of a history are the number of old stores, and then for each store: a 1, its location,
-/// whether it is old, if so its flags and values, and its views. A view is a 0 if it is empty, and
-/// otherwise a 1 and its bits. Then comes a 0. A history with no store has no words.
+/// whether it is old, if so its flags and values, and its views. For each 64 views, a bit says
+/// which are not empty, and the bits of those follow. Last comes a 0. With no old store there are
+/// no words.
 #include "search/weak/history_packer.hpp"
 
 #include <algorithm>
@@ -36,6 +37,19 @@ void read_old_store(const Program& program, BitReader& reader, History& history,
     }
 }
 
+void read_views(BitReader& reader, std::uint32_t old_count, History& history, std::uint32_t row) {
+    const std::uint32_t size = history.layout->store_size;
+    for (std::uint32_t first = 0; first < size; first += 64) {
+        for (Word filled = reader.get(std::min(size - first, 64U)); filled != 0;
+             filled &= filled - 1) {
+            Word* const view = history.view(row + first + std::countr_zero(filled));
+            for (std::uint32_t bit = 0; bit < old_count; bit += 64) {
+                view[bit / 64] = reader.get(std::min(old_count - bit, 64U));
+            }
+        }
+    }
+}
+
 void read_stores(const Program& program, Words words, History& history) {
     const WeakLayout& layout = program.weak;
     BitReader reader(words);
@@ -47,12 +61,7 @@ void read_stores(const Program& program, Words words, History& history) {
         if (reader.get(1) != 0) {
             read_old_store(program, reader, history, store);
         }
-        for (std::uint32_t view = store.row; view != store.row + layout.store_size; ++view) {
-            const std::uint32_t bits = reader.get(1) != 0 ? old_count : 0;
-            for (std::uint32_t bit = 0; bit < bits; bit += 64) {
-                history.view(view)[bit / 64] = reader.get(std::min(bits - bit, 64U));
-            }
-        }
+        read_views(reader, old_count, history, store.row);
         if (!history.stores.empty() && history.stores.back().shares_blur_with_next) {
             store.bit = history.stores.back().bit;
         }
@@ -90,21 +99,28 @@ void unpack_history(const Program& program, const Locals& locals, const State& s
     }
 }
 
-const Outlook& HistoryPacker::outlook_of(const History::Knower& knower) const {
-    const Local& local = locals_[knower.local];
-    const bool may_ask = knower.count != 0 && !is_over(local.status);
-    return program_.outlooks[may_ask ? program_.classes[local.class_id].outlook[local.step] : 0];
+void HistoryPacker::gather_outlooks(const History& history) {
+    outlooks_.clear();
+    for (const History::Knower& knower : history.knowers) {
+        const Local& local = locals_[knower.local];
+        const bool may_ask = knower.count != 0 && !is_over(local.status);
+        outlooks_.push_back(
+            &program_.outlooks[may_ask ? program_.classes[local.class_id].outlook[local.step] : 0]);
+    }
 }
 
 /// One past `latest` if nobody needs even that.
 std::size_t HistoryPacker::first_needed(const History& history, std::size_t first,
                                         std::size_t latest) const {
     const std::uint32_t location = history.stores[latest].location;
-    bool is_needed = false;
+    if (std::ranges::none_of(outlooks_,
+                             [location](const Outlook* each) { return each->needs[location]; })) {
+        return latest + 1;
+    }
     std::size_t oldest = latest;
-    for (const History::Knower& knower : history.knowers) {
-        const Outlook& outlook = outlook_of(knower);
-        is_needed |= outlook.needs[location];
+    for (std::size_t index = 0; index < outlooks_.size() && oldest != first; ++index) {
+        const History::Knower& knower = history.knowers[index];
+        const Outlook& outlook = *outlooks_[index];
         if (!outlook.acts_on_old[location]) {
             continue;
         }
@@ -116,7 +132,7 @@ std::size_t HistoryPacker::first_needed(const History& history, std::size_t firs
                                                                &history.stores[oldest], is_of_use) -
                                                   &history.stores[first]);
     }
-    return is_needed ? history.blur_begin(oldest) : latest + 1;
+    return history.blur_begin(oldest);
 }
 
 void HistoryPacker::drop_dead_stores(History& history) const {
@@ -159,31 +175,41 @@ void HistoryPacker::number_stores(const History& history) {
     }
 }
 
-bool HistoryPacker::renumber(const History& history, std::uint32_t row, std::uint32_t size) {
-    renumbered_.assign(std::size_t{size} * (old_count_ / 64 + 1), 0);
-    Word any = 0;
-    for (const auto& [from, to, length] : runs_) {
-        const Word* source = history.view(row) + from / 64;
-        Word* const target = &renumbered_[std::size_t{size} * (to / 64)];
-        for (std::uint32_t view = 0; view < size; ++view, source += history.width) {
-            const Word bits = *source >> from % 64 & ~Word{0} >> (64 - length);
-            target[view] |= bits << to % 64;
-            any |= bits;
+void HistoryPacker::renumber(const History& history) {
+    view_count_ = history.views.size() / history.width;
+    renumbered_.assign(view_count_ * (old_count_ / 64 + 1), 0);
+    for (const Run run : runs_) {
+        const Word* const source = history.views.data() + run.from / 64;
+        Word* const target = &renumbered_[view_count_ * (run.to / 64)];
+        const Word mask = ~Word{0} >> (64 - run.length);
+        for (std::size_t view = 0, views = view_count_, width = history.width; view < views;
+             ++view) {
+            target[view] |= (source[view * width] >> run.from % 64 & mask) << run.to % 64;
         }
     }
-    work_ += 3 + size * runs_.size() / 4;
-    return any != 0;
+    work_ += view_count_ * (runs_.size() + 4) / 6;
 }
 
-void HistoryPacker::write_views(BitWriter& writer, std::uint32_t size) const {
-    for (std::uint32_t view = 0; view < size; ++view) {
-        bool has_bits = false;
-        for (std::size_t word = view; word < renumbered_.size(); word += size) {
-            has_bits |= renumbered_[word] != 0;
+Word HistoryPacker::find_filled(std::uint32_t first, std::uint32_t size) const {
+    Word filled = 0;
+    for (std::size_t word = first; word < renumbered_.size(); word += view_count_) {
+        for (std::uint32_t view = 0; view < size; ++view) {
+            filled |= Word{renumbered_[word + view] != 0} << view;
         }
-        writer.put(has_bits, 1);
-        for (std::uint32_t bit = 0; has_bits && bit < old_count_; bit += 64) {
-            writer.put(renumbered_[bit / 64 * size + view], std::min(old_count_ - bit, 64U));
+    }
+    return filled;
+}
+
+void HistoryPacker::write_views(BitWriter& writer, std::uint32_t row) const {
+    for (std::uint32_t first = 0; first < layout_.store_size; first += 64) {
+        const std::uint32_t size = std::min(layout_.store_size - first, 64U);
+        Word filled = find_filled(row + first, size);
+        for (writer.put(filled, size); filled != 0; filled &= filled - 1) {
+            const std::size_t view = row + first + std::countr_zero(filled);
+            for (std::uint32_t bit = 0; bit < old_count_; bit += 64) {
+                writer.put(renumbered_[bit / 64 * view_count_ + view],
+                           std::min(old_count_ - bit, 64U));
+            }
         }
     }
 }
@@ -198,38 +224,36 @@ void HistoryPacker::write_stores(const History& history) {
     bool follows_old = false;
     for (const History::Store& store : history.stores) {
         const bool is_old = store.id != none;
-        const bool knows = renumber(history, store.row, layout_.store_size);
-        if (!std::exchange(follows_old, is_old) && !is_old && !knows) {
+        const bool may_be_left_out =
+            !std::exchange(follows_old, is_old) && !is_old && layout_.store_size <= 64;
+        if (may_be_left_out && find_filled(store.row, layout_.store_size) == 0) {
             continue;
         }
-        writer.put(1, 1);
-        writer.put(store.location, location_bits(layout_));
+        writer.put(1 | Word{store.location} << 1, 1 + location_bits(layout_));
         writer.put(is_old, 1);
         if (is_old) {
-            for (const bool flag :
-                 {store.is_updated, store.is_blurred, store.shares_blur_with_next}) {
-                writer.put(flag, 1);
-            }
+            writer.put(Word{store.is_updated} | Word{store.is_blurred} << 1 |
+                           Word{store.shares_blur_with_next} << 2,
+                       3);
             const Word* value = history.values_of(store).data();
             for (const SharedVariable variable : layout_.locations[store.location].variables) {
                 writer.put(*value++, value_bits(program_, variable));
             }
         }
-        write_views(writer, layout_.store_size);
+        write_views(writer, store.row);
     }
     writer.put(0, 1);
 }
 
-/// Its first word has the location and the barrier. Words of 0 at the end are left out.
-std::uint32_t HistoryPacker::knowledge_of(History& history, const History::Knower& knower) {
-    const Outlook& outlook = outlook_of(knower);
+/// The first word of its knowledge has the location and the barrier. Words of 0 at the end are left
+/// out.
+LocalId HistoryPacker::local_of(const History::Knower& knower, const Outlook& outlook) {
     if (!outlook.needs_knowledge && knower.barrier == none) {
-        return 0;
+        return locals_.with_knowledge(knower.local, 0);
     }
-    const std::uint32_t size = layout_.thread_size;
-    renumber(history, knower.row, size);
+    knowledge_.resize(1);
     bool awaits_other_location = false;
-    for (std::size_t first = 0; first < renumbered_.size(); first += size) {
+    for (std::size_t first = knower.row; first < renumbered_.size(); first += view_count_) {
         Word* const views = &renumbered_[first];
         for (std::uint32_t view = 0; layout_.has_fences && view < layout_.knowledge_size; ++view) {
             views[layout_.collected + view] &= outlook.needs_collected ? ~views[view] : 0;
@@ -238,13 +262,13 @@ std::uint32_t HistoryPacker::knowledge_of(History& history, const History::Knowe
         awaits_other_location |=
             !std::equal(views + layout_.parted, views + layout_.parted + layout_.past_size,
                         views + layout_.before_access);
+        knowledge_.insert(knowledge_.end(), views, views + layout_.thread_size);
     }
-    renumbered_.insert(renumbered_.begin(), Word{~knower.barrier} << 32 |
-                                                (awaits_other_location ? ~knower.location : 0));
-    while (!renumbered_.empty() && renumbered_.back() == 0) {
-        renumbered_.pop_back();
+    knowledge_[0] = Word{~knower.barrier} << 32 | (awaits_other_location ? ~knower.location : 0);
+    while (!knowledge_.empty() && knowledge_.back() == 0) {
+        knowledge_.pop_back();
     }
-    return locals_.intern_knowledge(renumbered_);
+    return locals_.with_knowledge(knower.local, locals_.intern_knowledge(knowledge_));
 }
 
 const State& HistoryPacker::pack(History& history, const State& state, Change& change) {
@@ -253,6 +277,7 @@ const State& HistoryPacker::pack(History& history, const State& state, Change& c
     for (std::size_t birth = 0; birth < births_.size(); ++birth) {
         history.knowers[history.mover + 1 + birth].local = births_[birth].second;
     }
+    gather_outlooks(history);
     drop_dead_stores(history);
     if (program_.most_repeats != none) {
         survivors_.resize(history.id_count);
@@ -260,14 +285,14 @@ const State& HistoryPacker::pack(History& history, const State& state, Change& c
         blur(history, program_.most_repeats, survivors_);
     }
     number_stores(history);
+    renumber(history);
     write_stores(history);
 
     images_.clear();
     next_.groups.assign(1, {change.from, 1});
     for (std::uint32_t index = 0; index < history.knowers.size(); ++index) {
         if (const History::Knower& knower = history.knowers[index]; knower.count != 0) {
-            const LocalId image =
-                locals_.with_knowledge(knower.local, knowledge_of(history, knower));
+            const LocalId image = local_of(knower, *outlooks_[index]);
             images_.emplace_back(knower.local, image);
             if (index < history.mover) {
                 next_.add(image, knower.count);
@@ -281,7 +306,7 @@ const State& HistoryPacker::pack(History& history, const State& state, Change& c
         local = image_of(local);
     }
     change.births = births_;
-    work_ += 10 * history.knowers.size();
+    work_ += 10 * (history.knowers.size() + history.stores.size());
     return next_;
 }
 

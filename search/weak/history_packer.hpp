@@ -39,15 +39,16 @@ private:
         std::uint32_t length;
     };
 
-    const Outlook& outlook_of(const History::Knower& knower) const;
+    void gather_outlooks(const History& history);
     std::size_t first_needed(const History& history, std::size_t first, std::size_t latest) const;
     void drop_dead_stores(History& history) const;
     void number_stores(const History& history);
-    /// Leaves the views in `renumbered_`. False if they are all empty.
-    bool renumber(const History& history, std::uint32_t row, std::uint32_t size);
+    void renumber(const History& history);
+    /// Bit i is set if the i-th of these views, at most 64, is not empty.
+    Word find_filled(std::uint32_t first, std::uint32_t size) const;
     void write_stores(const History& history);
-    void write_views(BitWriter& writer, std::uint32_t size) const;
-    std::uint32_t knowledge_of(History& history, const History::Knower& knower);
+    void write_views(BitWriter& writer, std::uint32_t row) const;
+    LocalId local_of(const History::Knower& knower, const Outlook& outlook);
 
     const Program& program_;
     const WeakLayout& layout_;
@@ -62,6 +63,10 @@ private:
     std::uint32_t old_count_ = 0;
     /// The first word of each view, then the second, and so on.
     std::vector<Word> renumbered_;
+    std::size_t view_count_ = 0;
+    std::vector<Word> knowledge_;
+    /// By knower.
+    std::vector<const Outlook*> outlooks_;
     std::uint64_t work_ = 0;
 };
 

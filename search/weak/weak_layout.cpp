@@ -10,16 +10,17 @@ namespace plait::search {
 namespace {
 
 struct OrdersInUse {
-    bool has_sc = false;
+    bool has_sc_load = false;
+    bool has_sc_store = false;
     bool has_weaker_load = false;
     bool has_weaker_store = false;
 
     void add(const WeakStep& step) {
         if (step.may_write) {
-            (step.order == MemoryOrder::seq_cst ? has_sc : has_weaker_store) = true;
+            (step.order == MemoryOrder::seq_cst ? has_sc_store : has_weaker_store) = true;
         }
         if (!step.surely_writes) {
-            (step.failure_order == MemoryOrder::seq_cst ? has_sc : has_weaker_load) = true;
+            (step.failure_order == MemoryOrder::seq_cst ? has_sc_load : has_weaker_load) = true;
         }
     }
 };
@@ -67,8 +68,15 @@ void WeakLayout::survey(const Program& program) {
             }
         }
     }
-    for (std::uint32_t id = 0, mixed = 0; id < program.problem.locations.size(); ++id) {
-        const bool is_sc = orders[id].has_sc && !locations[id].is_library;
+    // Only a store or a fence can be at the end of an edge that leads back.
+    bool may_cycle = has_sc_fences;
+    for (std::uint32_t id = 0; id < locations.size(); ++id) {
+        may_cycle |= orders[id].has_sc_store && !locations[id].is_library;
+    }
+    for (std::uint32_t id = 0, mixed = 0; may_cycle && id < program.problem.locations.size();
+         ++id) {
+        const bool is_sc =
+            (orders[id].has_sc_load || orders[id].has_sc_store) && !locations[id].is_library;
         has_sc_accesses |= is_sc;
         locations[id].orders_events = is_sc || has_sc_fences;
         // Otherwise whatever `seq_cst` access happens before another comes before the store that
