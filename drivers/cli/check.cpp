@@ -246,7 +246,12 @@ private:
         Repair& repair = *report_.repair;
         if (!options_.timeout_seconds && limits.seconds_left() <= 0 &&
             repair.status != Repair::Status::proved) {
-            repair.reason = "10 s were not enough; --timeout gives it more";
+            repair.reason = "10 s were not enough, and --timeout gives more";
+        }
+        const runtime::Settings& settings = report_.settings;
+        if (repair.status == Repair::Status::none && keeps_old_stores(settings.model) &&
+            !settings.races) {
+            repair.reason += "; no fence orders plain accesses that race, so make them atomic";
         }
         std::filesystem::path file = report_.violations.front().schedule;
         if (file.empty() || repair.patch.changes.empty()) {

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "drivers/orders/patch.hpp"
 
@@ -34,6 +36,20 @@ unsigned price_of(const Knob& knob, MemoryOrder order) {
     return knob.adds_fence ? least_price + 1 + strength : least_price + strength / 2;
 }
 
+enum class Means : std::uint8_t {
+    orders,
+    /// Only beside atomics: fences around a test's critical section would not mend its lock.
+    fences,
+    any,
+};
+
+/// A file and a name.
+using Function = std::pair<std::string_view, std::string_view>;
+
+Function function_of(const frontend::KnobUse& use) {
+    return {use.site.file, use.site.function};
+}
+
 class RepairSearch {
 public:
     RepairSearch(Trials& trials, Repair& repair)
@@ -52,7 +68,7 @@ public:
                 propose(Repair::Status::none, source_);
                 repair_.reason =
                     "with seq_cst orders and fences wherever they can go, there is still " +
-                    describe(trials_.known_failure(strongest(true, true)));
+                    describe(trials_.known_failure(strongest(Means::any)));
                 return;
             }
             propose(Repair::Status::unproved, *candidate);
@@ -109,12 +125,32 @@ private:
         }
     }
 
-    Tuning strongest(bool orders, bool fences) const {
+    /// The functions that make atomic accesses themselves.
+    std::set<Function> synchronising_functions() const {
+        std::set<Function> functions;
+        const auto note = [&](const frontend::KnobUse& use) {
+            if (!use.is_vacant && trials_.was_reached(use)) {
+                functions.insert(function_of(use));
+            }
+        };
+        for (const Knob& knob : knobs_) {
+            std::ranges::for_each(knob.uses, note);
+        }
+        std::ranges::for_each(trials_.knobs().others, note);
+        return functions;
+    }
+
+    Tuning strongest(Means means) const {
+        const std::set<Function> functions = synchronising_functions();
         Tuning tuning = source_;
         for (std::size_t number = 0; number < knobs_.size(); ++number) {
             const Knob& knob = knobs_[number];
-            if ((knob.adds_fence ? fences : orders) && knob.rewrite.obstacle.empty() &&
-                trials_.was_reached(knob)) {
+            const bool is_meant =
+                means == Means::any ||
+                (means == Means::orders
+                     ? !knob.adds_fence
+                     : knob.adds_fence && functions.contains(function_of(knob.uses.front())));
+            if (is_meant && knob.rewrite.obstacle.empty() && trials_.was_reached(knob)) {
                 raise(tuning, number);
             }
         }
@@ -137,9 +173,9 @@ private:
 
     std::optional<Tuning> next_candidate() {
         std::optional<Tuning> best;
-        for (const bool fences : {false, true}) {
-            const unsigned least = fences ? least_price + 1 : least_price;
-            const Tuning top = strongest(!fences, fences);
+        for (const Means means : {Means::orders, Means::fences}) {
+            const unsigned least = means == Means::fences ? least_price + 1 : least_price;
+            const Tuning top = strongest(means);
             if ((best && price(*best) <= least) || !descend(top, best)) {
                 continue;
             }
@@ -153,7 +189,7 @@ private:
             }
         }
         if (!best) {
-            descend(strongest(true, true), best);
+            descend(strongest(Means::any), best);
         }
         return best;
     }

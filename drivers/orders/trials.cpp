@@ -136,7 +136,7 @@ Trial Trials::check(Runner& runner, const frontend::SiteTable& sites, const Tuni
     }
     if (exploration.conclusion == Conclusion::interrupted) {
         limits_.check();
-        return {Trial::Outcome::undecided, "its check took too long"};
+        return {Trial::Outcome::undecided, "the check took too long"};
     }
     if (exploration.conclusion == Conclusion::run_failed) {
         return {Trial::Outcome::undecided,
@@ -148,7 +148,8 @@ Trial Trials::check(Runner& runner, const frontend::SiteTable& sites, const Tuni
     return report.is_proof()
                ? Trial{Trial::Outcome::verified}
                : Trial{Trial::Outcome::undecided,
-                       fmt::format("its check is {}: {}", name_of(report.verdict),
+                       fmt::format("the check of the changed program is {}: {}",
+                                   name_of(report.verdict),
                                    report.reason.substr(0, report.reason.find('\n')))};
 }
 

@@ -66,7 +66,7 @@ private:
         return weakest_between(knobs_, source_, bottom, [&](const Tuning& tuning) {
             // The patched program is still to be built and proved.
             const double spare =
-                limits_.seconds_left().value_or(HUGE_VAL) - 2 * (build_seconds_ + proof_seconds_);
+                limits_.seconds_left().value_or(HUGE_VAL) - 3 * (build_seconds_ + proof_seconds_);
             const Stopwatch stopwatch;
             const Trial trial =
                 spare > 0 ? (trials_.*check)(tuning, std::min(spare, most_seconds_)) : Trial{};
@@ -175,7 +175,7 @@ void find_weakening(const Subject& subject, Watchdog& limits, Report& report) {
         report.weakening = search.run();
         cut_short = search.cut_short();
     } catch (const Interrupted&) {
-        cut_short = limits.cause() + " before any weaker order was proved";
+        cut_short = "no weaker order was proved: " + limits.cause();
     }
     if (!cut_short.empty()) {
         report.conclude(Verdict::incomplete, "the program is verified, but " + cut_short);

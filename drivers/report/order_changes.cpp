@@ -72,8 +72,9 @@ std::string summary_of(const Repair& repair, std::string_view model_name) {
             return fmt::format("Proved: with {}, no schedule breaks the program under {}.",
                                is_one ? "this change" : "these changes", model_name);
         case Repair::Status::unproved:
-            return fmt::format("Not proved: {} the failing runs that were found, but {}.",
-                               is_one ? "this removes" : "these remove", repair.reason);
+            return fmt::format("Not proved: {}. {} the failing runs that were found.",
+                               repair.reason,
+                               is_one ? "This change removes" : "These changes remove");
         case Repair::Status::none: break;
     }
     return fmt::format("No repair was found: {}.", repair.reason);

@@ -135,6 +135,14 @@ class Relax(PlaitTest):
         self.assertEqual([change["new_order"] for change in found["changes"]],
                          ["relaxed", "release"])
 
+    def test_only_the_rewritten_text_is_trusted(self):
+        """The macro also tests its argument, which no trial without a compiler can know."""
+        found = self.relax(two_threads(
+            "atomic_int x;\n#define GET(o) (assert(o != 0), atomic_load_explicit(&x, o))",
+            "x = 1;", "GET(memory_order_seq_cst);"))
+        self.assertEqual([change["new_order"] for change in found["changes"]],
+                         ["relaxed", "acquire"])
+
     def test_code_that_no_run_reaches(self):
         found = self.relax(two_threads(
             "atomic_int x;\n#define GET() atomic_load_explicit(&x, memory_order_acquire)",

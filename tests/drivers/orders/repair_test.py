@@ -56,6 +56,17 @@ class Repairs(PlaitTest):
         self.assertEqual(self.changes(source, "--volatile", "relaxed"),
                          [(3, "add-fence", "release"), (5, "add-fence", "acquire")])
 
+    def test_the_lock_is_mended_and_not_its_test(self):
+        take = "while (atomic_exchange_explicit(&held, 1, memory_order_relaxed)) {}"
+        give = "atomic_store_explicit(&held, 0, memory_order_relaxed);"
+        twins = "".join(f"void lock{n}(void) {{ {take} }} void unlock{n}(void) {{ {give} }} "
+                        for n in (0, 1))
+        source = two_threads(
+            f"atomic_int held; int data; {twins} void count(void) {{ data++; return; }}",
+            "lock0(); count(); unlock0();", "lock1(); count(); unlock1();")
+        self.assertEqual(self.changes(source),
+                         [(2, "strengthen", "acquire"), (2, "strengthen", "release")] * 2)
+
     def test_store_buffering(self):
         source = two_threads("volatile int x, y; int a, b;", "x = 1; a = y;", "y = 1; b = x;",
                              "assert(a || b);")
