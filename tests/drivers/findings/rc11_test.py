@@ -8,7 +8,7 @@ import jsonschema
 from harness import PROJECT, PlaitTest, two_threads
 
 RC11 = ("--model", "rc11")
-SEQLOCK = (PROJECT / "examples/seqlock_broken.c").read_text()
+SEQLOCK = (PROJECT / "examples/seqlock_unfenced.c").read_text()
 
 
 def put(name, value, order="relaxed"):
