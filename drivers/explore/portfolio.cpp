@@ -118,7 +118,7 @@ std::uint64_t Portfolio::solver_budget() const {
     }
     // Early stores take a thread far before the search has done much.
     if (problem_.is_weak()) {
-        return 2 * budget_;
+        return budget_;
     }
     const double depth = search_->depth();
     return depth > 0.5 ? budget_ / 4 : depth < first_layers ? 3 * budget_ : budget_;

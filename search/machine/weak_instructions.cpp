@@ -27,7 +27,8 @@ void Machine::pick(const Instruction& instruction, std::uint32_t index) {
 
     std::uint32_t lag = 0;
     if (step.lags) {
-        lag = is_spinning_ ? 0 : decisions_.decide(Rules(history()).reach(step.location) + 1);
+        const auto lags = Rules(history()).lags_of(step);
+        lag = is_spinning_ ? 0 : lags[decisions_.decide(static_cast<std::uint32_t>(lags.size()))];
         choices_.push_back(lag);
     }
     picked_ = history().latest(step.location) - lag;

@@ -247,7 +247,8 @@ void HistoryPacker::write_stores(const History& history) {
 
 /// The first word of its knowledge has the location and the barrier. Words of 0 at the end are left
 /// out.
-LocalId HistoryPacker::local_of(const History::Knower& knower, const Outlook& outlook) {
+LocalId HistoryPacker::local_of(const History::Knower& knower, const Outlook& outlook,
+                                bool is_packed) {
     if (!outlook.needs_knowledge && knower.barrier == none) {
         return locals_.with_knowledge(knower.local, 0);
     }
@@ -268,7 +269,11 @@ LocalId HistoryPacker::local_of(const History::Knower& knower, const Outlook& ou
     while (!knowledge_.empty() && knowledge_.back() == 0) {
         knowledge_.pop_back();
     }
-    return locals_.with_knowledge(knower.local, locals_.intern_knowledge(knowledge_));
+    const bool is_unchanged =
+        is_packed && std::ranges::equal(knowledge_, locals_.knowledge(knower.local));
+    return is_unchanged
+               ? knower.local
+               : locals_.with_knowledge(knower.local, locals_.intern_knowledge(knowledge_));
 }
 
 const State& HistoryPacker::pack(History& history, const State& state, Change& change) {
@@ -292,7 +297,7 @@ const State& HistoryPacker::pack(History& history, const State& state, Change& c
     next_.groups.assign(1, {change.from, 1});
     for (std::uint32_t index = 0; index < history.knowers.size(); ++index) {
         if (const History::Knower& knower = history.knowers[index]; knower.count != 0) {
-            const LocalId image = local_of(knower, *outlooks_[index]);
+            const LocalId image = local_of(knower, *outlooks_[index], index < history.mover);
             images_.emplace_back(knower.local, image);
             if (index < history.mover) {
                 next_.add(image, knower.count);

@@ -48,7 +48,8 @@ private:
     Word find_filled(std::uint32_t first, std::uint32_t size) const;
     void write_stores(const History& history);
     void write_views(BitWriter& writer, std::uint32_t row) const;
-    LocalId local_of(const History::Knower& knower, const Outlook& outlook);
+    /// `is_packed`: its local state has the knowledge that it had in the state.
+    LocalId local_of(const History::Knower& knower, const Outlook& outlook, bool is_packed);
 
     const Program& program_;
     const WeakLayout& layout_;

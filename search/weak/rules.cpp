@@ -24,14 +24,19 @@ bool is_out_of_date(const History& history, const History::Knower& knower,
             history.has(knower.row + layout.before_access, store.bit));
 }
 
-std::uint32_t Rules::reach(std::uint32_t location) {
-    const std::size_t latest = history_.latest(location);
-    std::size_t oldest = latest;
-    while (oldest != 0 && history_.stores[oldest - 1].location == location &&
-           !is_out_of_date(history_, mover(), history_.stores[oldest - 1])) {
-        --oldest;
+Few<std::uint32_t, 16> Rules::lags_of(const WeakStep& step) {
+    const std::size_t latest = history_.latest(step.location);
+    Few<std::uint32_t, 16> lags{0};
+    for (std::uint32_t lag = 1; lag <= latest; ++lag) {
+        const History::Store& store = history_.stores[latest - lag];
+        if (store.location != step.location || is_out_of_date(history_, mover(), store)) {
+            break;
+        }
+        if (!step.surely_writes || !store.is_updated) {
+            lags.push_back(lag);
+        }
     }
-    return static_cast<std::uint32_t>(latest - oldest);
+    return lags;
 }
 
 void Rules::begin_event(std::uint32_t location) {

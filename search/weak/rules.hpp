@@ -14,8 +14,8 @@ class Rules {
 public:
     explicit Rules(History& history) : history_(history), layout_(*history.layout) {}
 
-    /// How many stores the thread may lag behind.
-    std::uint32_t reach(std::uint32_t location);
+    /// The lags that coherence leaves to an access, from 0 upwards.
+    Few<std::uint32_t, 16> lags_of(const WeakStep& step);
 
     /// Reads the store with this index, or writes after it, or both. `kept` is as for
     /// `History::insert_after`. False if an axiom forbids it.
