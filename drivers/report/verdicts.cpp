@@ -105,12 +105,11 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
         return;
     }
     if (exploration.conclusion == Conclusion::mixed_sizes) {
-        report.conclude(
-            Verdict::refused,
-            at(where,
-               "this access contends with an atomic access of another size, and RC11 does not say "
-               "what that does; give them one size, or use --model sc or --model tso",
-               report));
+        report.conclude(Verdict::refused,
+                        at(where,
+                           "this access contends with one of another size, and RC11 does not say "
+                           "what that does; give them one size, or use --model sc or --model tso",
+                           report));
         return;
     }
     std::vector<std::string> reasons;

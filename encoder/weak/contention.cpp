@@ -24,19 +24,32 @@ public:
     }
 
     std::map<CellId, Contention> run() {
-        std::map<CellId, Contention> found = find();
-        for (const auto& [cell, contention] : found) {
-            if (contention.is_mixed) {
-                mixed_.insert(cell);
+        for (ThreadId thread = 0; thread < problem_.threads.size(); ++thread) {
+            for (StepId step = 0; step < problem_.threads[thread].size(); ++step) {
+                add_uses({thread, step});
             }
         }
-        return mixed_.empty() ? found : find();
+        const auto bytes_of = [this](const Contender& contender) {
+            const Footprint& footprint = problem_[contender.step].footprint;
+            return std::pair(footprint.first_cell, footprint.cell_count);
+        };
+        std::map<CellId, Contention> found;
+        for (const auto& [cell, uses] : uses_) {
+            if (Contention each = contention_among(uses); !each.contenders.empty()) {
+                each.is_mixed = memory_[cell].kind == CellKind::data &&
+                                std::ranges::adjacent_find(each.contenders, std::not_equal_to(),
+                                                           bytes_of) != each.contenders.end();
+
+                found.emplace(cell, std::move(each));
+            }
+        }
+        return found;
     }
 
 private:
-    static bool touches(const Footprint& footprint, const std::set<CellId>& cells) {
-        const auto first = cells.lower_bound(footprint.first_cell);
-        return first != cells.end() && *first - footprint.first_cell < footprint.cell_count;
+    bool is_tolerant(const Footprint& footprint) const {
+        const auto first = tolerant_.lower_bound(footprint.first_cell);
+        return first != tolerant_.end() && *first - footprint.first_cell < footprint.cell_count;
     }
 
     /// Only the end of a local may meet an atomic access without a race.
@@ -70,16 +83,12 @@ private:
         const Footprint& footprint = step.footprint;
         const bool is_plain = !is_atomic(step.order);
         if (step.location == none || is_at_barrier((*problem_.graph)[step.node].operation.kind) ||
-            (is_plain && problem_.settings.races && !touches(footprint, tolerant_))) {
+            (is_plain && problem_.settings.races && !is_tolerant(footprint))) {
             return;
         }
         for (CellId cell = footprint.first_cell; cell - footprint.first_cell < footprint.cell_count;
              ++cell) {
-            if (is_plain && touches(footprint, mixed_)) {
-                with_outsiders_.insert(cell);
-            } else {
-                add(cell, at, footprint.writes != Terms::no);
-            }
+            add(cell, at, footprint.writes != Terms::no);
         }
     }
 
@@ -98,35 +107,10 @@ private:
         return contention;
     }
 
-    std::map<CellId, Contention> find() {
-        uses_.clear();
-        for (ThreadId thread = 0; thread < problem_.threads.size(); ++thread) {
-            for (StepId step = 0; step < problem_.threads[thread].size(); ++step) {
-                add_uses({thread, step});
-            }
-        }
-        const auto bytes_of = [this](const Contender& contender) {
-            const Footprint& footprint = problem_[contender.step].footprint;
-            return std::pair(footprint.first_cell, footprint.cell_count);
-        };
-        std::map<CellId, Contention> found;
-        for (const auto& [cell, uses] : uses_) {
-            if (Contention each = contention_among(uses); !each.contenders.empty()) {
-                each.is_mixed = memory_[cell].kind == CellKind::data &&
-                                std::ranges::adjacent_find(each.contenders, std::not_equal_to(),
-                                                           bytes_of) != each.contenders.end();
-                each.has_outsiders = with_outsiders_.contains(cell);
-                found.emplace(cell, std::move(each));
-            }
-        }
-        return found;
-    }
-
     const Problem& problem_;
     const MemoryMap& memory_;
     std::set<CellId> tolerant_;
-    std::set<CellId> mixed_;
-    std::set<CellId> with_outsiders_;
+
     std::map<CellId, std::vector<CellUse>> uses_;
 };
 

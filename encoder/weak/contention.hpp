@@ -19,8 +19,6 @@ struct Contention {
     std::vector<Contender> contenders;
     /// They differ in their bytes.
     bool is_mixed = false;
-    /// Plain accesses that may race were left out for that reason.
-    bool has_outsiders = false;
 };
 
 /// By cell of the memory map. Plain accesses count only where they may race without ending the

@@ -91,7 +91,7 @@ private:
         const bool goes_past_races =
             problem_.settings.races && !problem_.settings.ends_at_first_race();
         WeakLocation location{.is_library = memory_[cell].kind != CellKind::data};
-        location.is_free = !location.is_library && !contention.has_outsiders && !goes_past_races;
+        location.is_free = !location.is_library && !goes_past_races;
         for (const auto& [at, meets_store] : contention.contenders) {
             Step& step = problem_.threads[at.thread][at.step];
             step.exposure = meets_store && may_lag(step) ? Exposure::lagging : Exposure::latest;

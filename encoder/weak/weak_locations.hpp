@@ -8,7 +8,7 @@
 
 namespace plait::encoder {
 
-/// Atomic accesses of different sizes contend for the same bytes, and an interleaving may not do.
+/// Accesses of different sizes contend for the same bytes, and an interleaving may not do.
 /// RC11 says nothing of that.
 struct MixedSizes {
     NodeId access;
