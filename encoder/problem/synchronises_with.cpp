@@ -35,11 +35,15 @@ SynchronisesWith::SynchronisesWith(Problem& problem, const MemoryMap& memory, Gh
       terms_(problem.terms),
       ghosts_(ghosts),
       cycles_(*problem.graph, *problem.layout) {
-    for (const std::vector<Step>& steps : problem.threads) {
-        for (const Step& step : steps) {
-            for (std::uint32_t cell = 0; is_atomic(step.order) && cell < step.footprint.cell_count;
-                 ++cell) {
-                atomic_cells_.insert(step.footprint.first_cell + cell);
+    std::map<CellId, ThreadId> first_users;
+    for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
+        for (const Step& step : problem.threads[thread]) {
+            for (std::uint32_t index = 0;
+                 is_atomic(step.order) && index < step.footprint.cell_count; ++index) {
+                const CellId cell = step.footprint.first_cell + index;
+                if (first_users.try_emplace(cell, thread).first->second != thread) {
+                    atomic_cells_.insert(cell);
+                }
             }
         }
     }

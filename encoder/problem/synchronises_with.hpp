@@ -51,7 +51,8 @@ private:
     Terms& terms_;
     Ghosts& ghosts_;
     Cycles cycles_;
-    /// The cells that some thread uses atomically.
+    /// The cells that several threads use atomically. One thread alone could only acquire what it
+    /// has released, and so knows already.
     std::set<CellId> atomic_cells_;
     std::map<CellId, RoundCarriers> barriers_;
 

@@ -29,7 +29,10 @@ void PendingException::at_slot(Builder& builder, std::uint64_t offset,
 }
 
 void PendingException::set(Builder& builder, Value exception) {
-    at_slot(builder, exception_slot, [&](Value slot) { builder.store(slot, exception); });
+    at_slot(builder, exception_slot, [&](Value slot) {
+        builder.store(slot, exception);
+        builder.call_native("note_unwinding", {});
+    });
 }
 
 Value PendingException::take(Builder& builder) {
@@ -41,10 +44,18 @@ Value PendingException::take(Builder& builder) {
     return exception;
 }
 
-void PendingException::if_set(Builder& builder, const std::function<void()>& unwind) {
+Value PendingException::mark(Builder& builder) {
+    return builder.call_native("mark_before_call", {}, address_width);
+}
+
+void PendingException::if_set(Builder& builder, const std::function<void()>& unwind,
+                              std::optional<Value> mark) {
     const Origin origin = builder.origin();
     at_slot(builder, exception_slot, [&](Value slot) {
-        builder.choose(builder.is_nonzero(builder.load(slot, address_width)), [&] {
+        const Value exception =
+            mark ? builder.call_native("pending_since", {*mark, slot}, address_width)
+                 : builder.load(slot, address_width);
+        builder.choose(builder.is_nonzero(exception), [&] {
             builder.set_origin(origin);
             unwind();
         });

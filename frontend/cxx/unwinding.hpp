@@ -18,8 +18,12 @@ public:
 
     void set(Builder& builder, Value exception);
     Value take(Builder& builder);
+    /// Taken before a call, it lets `if_set` do without a step and a term where the call can only
+    /// have returned.
+    static Value mark(Builder& builder);
     /// `unwind` must not fall through.
-    void if_set(Builder& builder, const std::function<void()>& unwind);
+    void if_set(Builder& builder, const std::function<void()>& unwind,
+                std::optional<Value> mark = {});
 
     void begin_thread_exit(Builder& builder, Value result);
     Value result_of_thread(Builder& builder);

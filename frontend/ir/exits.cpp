@@ -135,24 +135,45 @@ std::vector<Departure> departures(const Function& function) {
     return found;
 }
 
+/// The blocks that are doomed, or from which every path unwinds or fails.
+std::vector<bool> exceptional_blocks(const Function& function, std::vector<bool> found) {
+    std::vector<BlockId> order = reverse_postorder(function);
+    std::ranges::reverse(order);
+    for (const BlockId block : order) {
+        const auto& targets = function.blocks[block].terminator.targets;
+        found[block] = found[block] || function.blocks[block].unwinds ||
+                       (!targets.empty() &&
+                        std::ranges::all_of(targets, [&](BlockId to) { return found[to]; }));
+    }
+    return found;
+}
+
 }  // namespace
 
 void classify_exits(Function& function) {
     const std::vector<bool> doomed = doomed_blocks(function);
     const std::vector<Departure> edges = departures(function);
+    const std::vector<bool> exceptional = exceptional_blocks(function, doomed);
     std::vector<bool> only_fails(function.loops.size(), true);
+    std::vector<bool> has_usual_exit(function.loops.size());
     for (const Departure& edge : edges) {
         only_fails[edge.loop] = only_fails[edge.loop] && doomed[edge.target];
+        has_usual_exit[edge.loop] = has_usual_exit[edge.loop] || !exceptional[edge.target];
     }
     for (Loop& loop : function.loops) {
         loop.endless = true;
     }
     std::vector<bool> reaches(function.blocks.size());
     for (const auto& [loop, from, target] : edges) {
+        // Most calls may throw, and that does not make a loop that counts one that waits.
+        if (has_usual_exit[loop] && exceptional[target]) {
+            continue;
+        }
         if (!doomed[target] ||
             (only_fails[loop] && is_intended_exit(function, loop, from, target))) {
             function.loops[loop].endless = false;
-            mark_deciding_branches(function, loop, from, doomed, reaches);
+            mark_deciding_branches(function, loop, from,
+                                   has_usual_exit[loop] ? exceptional : doomed, reaches);
         }
     }
 }

@@ -211,6 +211,8 @@ struct Block {
     Origin origin = 0;
     /// Where a loop statement or a label starts. It is kept, so that nested loops stay apart.
     bool is_landmark = false;
+    /// It ends with an exception on its way.
+    bool unwinds = false;
     /// How many of the source's loop statements are around it.
     unsigned nesting = 0;
     /// The innermost loop that holds the block.

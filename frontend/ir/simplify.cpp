@@ -28,7 +28,7 @@ void renumber_reachable(Function& function) {
 }
 
 bool is_empty(const Block& block) {
-    return block.terminator.kind == Kind::jump && !block.is_landmark &&
+    return block.terminator.kind == Kind::jump && !block.is_landmark && !block.unwinds &&
            std::ranges::all_of(block.instructions,
                                [](const Instruction& step) { return step.op == Op::probe; });
 }
@@ -87,6 +87,7 @@ void join_straight_lines(Function& function) {
             }
             std::ranges::move(next.instructions, std::back_inserter(block.instructions));
             block.terminator = std::exchange(next.terminator, {});
+            block.unwinds |= next.unwinds;
             block.nesting = std::min(block.nesting, next.nesting);
         }
     }

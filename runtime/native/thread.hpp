@@ -132,6 +132,8 @@ struct Thread {
     std::vector<Frame> frames;
     /// `__plait_branches`, while another thread runs.
     std::uint64_t branches = 0;
+    /// How often it has made a C++ exception pending.
+    std::uint64_t unwindings = 0;
     std::uint64_t events = 0;
     std::uint64_t iterations = 0;
     /// The latest site that the runtime heard of, to place a crash.

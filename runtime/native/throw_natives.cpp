@@ -1,6 +1,7 @@
 #include <cxxabi.h>
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -9,12 +10,12 @@
 #include "runtime/native/lifetimes.hpp"
 #include "runtime/native/machine.hpp"
 
-/// An exception turns out to be fatal only once its frames are gone, but is reported where it
-/// began.
+/// What C++ exceptions need of the runtime.
 namespace plait::runtime {
 
 namespace {
 
+/// An exception turns out to be fatal once its frames are gone, but is reported where it began.
 struct Throw {
     std::vector<Frame> frames;
     SiteId site = 0;
@@ -22,9 +23,31 @@ struct Throw {
 
 std::map<ThreadId, Throw> latest_throws;
 
+std::uint64_t current_mark() {
+    return __plait_branches + current_thread().unwindings;
+}
+
 }  // namespace
 
 extern "C" {
+
+plait_value __plait_native_note_unwinding(plait_site, unsigned, const plait_value*) {
+    ++current_thread().unwindings;
+    return {};
+}
+
+/// It differs between runs, but is only passed to `pending_since`.
+plait_value __plait_native_mark_before_call(plait_site, unsigned, const plait_value*) {
+    return {current_mark(), 0};
+}
+
+/// A call that took no branch with a term goes the same way in every run, and this one has not
+/// thrown. A load would give a term to its result too, where the caller's two ways meet.
+plait_value __plait_native_pending_since(plait_site site, unsigned, const plait_value* arguments) {
+    return arguments[0].bits == current_mark()
+               ? plait_value{}
+               : __plait_load(site, sizeof(Address), PLAIT_PLAIN, arguments[1]);
+}
 
 plait_value __plait_native_note_throw(plait_site site, unsigned, const plait_value*) {
     const Thread& thread = current_thread();

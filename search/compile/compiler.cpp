@@ -154,7 +154,9 @@ void Compiler::emit_waits(const Step& step) {
         emit({.opcode = Opcode::drain});
     }
     for (StepRef join = at_; join.step < at_.step + sharing_[at_].joins; ++join.step) {
-        emit({.opcode = Opcode::await, .target = problem_[join].target});
+        if (problem_[join].kind == StepKind::join) {
+            emit({.opcode = Opcode::await, .target = problem_[join].target});
+        }
     }
     if (step.kind == StepKind::lock && !sharing_.is_brief(step.target)) {
         emit({.opcode = Opcode::lock, .target = sharing_.mutex_variable(step.target)});

@@ -163,18 +163,22 @@ void Sharing::group_joins(ThreadId thread, bool in_rows) {
         for (const Transfer& transfer : step.next) {
             ++ways_in[transfer.target];
         }
+        const bool continues_row =
+            first != none && ways_in[id] == 1 && steps[id - 1].next[0].target == id;
         if (step.kind != StepKind::join) {
-            first = none;
+            // What is left of the latch of a loop that joins.
+            const bool does_nothing = step.kind == StepKind::branch && step.next.size() == 1;
+            first = continues_row && does_nothing ? first : none;
             continue;
         }
         bool only_joins = in_rows && step.enabled == Terms::yes && !step.may_race;
         for_each_cell(step, [&](CellId cell) { only_joins &= hands_over(problem_, step, cell); });
-        if (first != none && only_joins && ways_in[id] == 1 && steps[id - 1].next[0].target == id) {
+        if (continues_row && only_joins) {
             points_[thread][id].pauses = false;
         } else {
             first = id;
         }
-        ++points_[thread][first].joins;
+        points_[thread][first].joins = id + 1 - first;
         joins_[step.target].push_back({thread, first});
         first = only_joins ? first : none;
     }

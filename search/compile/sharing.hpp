@@ -19,8 +19,8 @@ public:
     struct Point {
         bool pauses = false;
         std::uint32_t transaction = none;
-        /// Of the first of several joins in a row: how many there are. It waits for them all, since
-        /// nobody can notice that a join is put off.
+        /// Of the first of several joins in a row: how many steps the row has. It waits for them
+        /// all, since nobody can notice that a join is put off.
         std::uint32_t joins = 0;
     };
 

@@ -41,7 +41,7 @@ plait_cases(FOLDERS search MODEL sc OPTIONS --no-warmup --jobs=2)
 
 # The examples state their verdicts as the cases do.
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/examples/*.c)
+  ${PROJECT_SOURCE_DIR}/examples/*.c ${PROJECT_SOURCE_DIR}/examples/*.cpp)
 foreach(example IN LISTS examples)
   plait_case(${example} ${PROJECT_SOURCE_DIR}/${example} sc)
   plait_case(${example} ${PROJECT_SOURCE_DIR}/${example} tso)

@@ -3,6 +3,15 @@
 #include "frontend/cxx/markers.hpp"
 
 namespace plait::frontend::cxx {
+namespace {
+
+void mark_unwinding(Builder& builder) {
+    const BlockId block = builder.new_block();
+    builder.fall_into(block);
+    builder.function().blocks[block].unwinds = true;
+}
+
+}  // namespace
 
 ControlFlow::ControlFlow(Frame& frame, Lifetimes& lifetimes,
                          const std::vector<llvm::BasicBlock*>& blocks)
@@ -109,6 +118,7 @@ void ControlFlow::lower_terminator(llvm::Instruction& end) {
         builder_.jump(lifetimes_.way_to_return(exit_));
     } else if (llvm::isa<llvm::ResumeInst>(end)) {
         frame_.program().pending().set(builder_, frame_.parts(end.getOperand(0)).front());
+        mark_unwinding(builder_);
         builder_.jump(lifetimes_.way_out(exit_));
     } else if (const auto* call = llvm::dyn_cast_or_null<llvm::CallBase>(end.getPrevNode());
                call != nullptr && call->doesNotReturn()) {
@@ -120,6 +130,7 @@ void ControlFlow::lower_terminator(llvm::Instruction& end) {
 
 void ControlFlow::unwind_from(llvm::CallBase& call) {
     IrProgram& program = frame_.program();
+    mark_unwinding(builder_);
     if (const auto* invoke = llvm::dyn_cast<llvm::InvokeInst>(&call)) {
         take_edge(invoke->getUnwindDest());
     } else if (call.doesNotThrow() || frame_.function().doesNotThrow()) {

@@ -138,13 +138,14 @@ private:
             lower_inline_assembly(frame_, call,
                                   [&](llvm::BasicBlock* target) { control_.take_edge(target); });
         } else {
+            const bool may_throw = program_.rewriter().may_throw(call);
+            const bool is_tested = may_throw && !call.doesNotReturn();
+            const Value mark = is_tested ? PendingException::mark(builder_) : Value();
             guarded([&] { lower_call(frame_, call); });
-            if (program_.rewriter().may_throw(call)) {
-                if (call.doesNotReturn()) {
-                    control_.unwind_from(call);
-                } else {
-                    program_.pending().if_set(builder_, [&] { control_.unwind_from(call); });
-                }
+            if (is_tested) {
+                program_.pending().if_set(builder_, [&] { control_.unwind_from(call); }, mark);
+            } else if (may_throw) {
+                control_.unwind_from(call);
             }
         }
         if (call.isTerminator()) {
