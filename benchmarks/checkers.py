@@ -62,7 +62,7 @@ class Nidhugg(Checker):
 
     def option_sets(self, row: Row, model: str) -> list[list[str]]:
         # It would call the C library's barriers natively, and may hang in them.
-        if "pthread_barrier" in row.source.read_text():
+        if "pthread_barrier" in row.source.read_text() or model == "rc11":
             return []
         algorithms = [["--rf"], ["--optimal"]] if model == "sc" else [[]]
         return [[f"--{model}", "--no-check-mutex-init", *algorithm] for algorithm in algorithms]

@@ -43,11 +43,13 @@ class Row:
         return replace(self, flags=tuple(flag for flag in self.flags if flag != BUG))
 
 
-def read_suite() -> list[Row]:
+def read_suite(model: str = "sc") -> list[Row]:
+    """RC11 has targets of its own, and only the rows that have one."""
+    target = "rc11_target" if model == "rc11" else "target"
     with open(FOLDER / "suite.tsv", newline="") as file:
-        return [Row(line["program"], tuple(line["flags"].split()), int(line["target"]),
+        return [Row(line["program"], tuple(line["flags"].split()), int(line[target]),
                     int(line["largest"]))
-                for line in csv.DictReader(file, delimiter="\t")]
+                for line in csv.DictReader(file, delimiter="\t") if line[target]]
 
 
 def row_pattern(text: str) -> re.Pattern[str]:

@@ -137,6 +137,7 @@ private:
     // Of the access that has picked a store.
     std::size_t picked_ = 0;
     std::size_t first_picked_access_ = 0;
+    std::size_t first_picked_write_ = 0;
     std::vector<Word> latest_values_;
     std::vector<Word> written_values_;
 };

@@ -42,4 +42,12 @@ Range SharedMemory::append_writes(std::vector<Content>& writes) const {
     return {first, count(writes)};
 }
 
+void SharedMemory::put_back(SharedVariable variable, Word value, std::size_t since) {
+    values_[variable] = value;
+    const auto is_of_variable = [variable](const Content& old) { return old.variable == variable; };
+    overwritten_.erase(std::remove_if(overwritten_.begin() + static_cast<std::ptrdiff_t>(since),
+                                      overwritten_.end(), is_of_variable),
+                       overwritten_.end());
+}
+
 }  // namespace plait::search

@@ -27,6 +27,10 @@ public:
     Range append_writes(std::vector<Content>& writes) const;
     void undo();
 
+    /// Takes back the writes to one variable since there were so many. It had `value` then.
+    std::size_t write_count() const { return overwritten_.size(); }
+    void put_back(SharedVariable variable, Word value, std::size_t since);
+
 private:
     const Program& program_;
     const Pages& pages_;

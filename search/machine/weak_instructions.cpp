@@ -24,6 +24,7 @@ void Machine::pick(const Instruction& instruction, std::uint32_t index) {
         accesses_.push_back({index, step.may_write && !step.is_early});
     }
     first_picked_access_ = accesses_.size();
+    first_picked_write_ = memory_.write_count();
 
     std::uint32_t lag = 0;
     if (step.lags) {
@@ -67,7 +68,7 @@ bool Machine::settle(const WeakStep& step, bool writes, std::uint32_t index) {
     written_values_.clear();
     for (std::size_t each = 0; lags && each < location.variables.size(); ++each) {
         written_values_.push_back(memory_[location.variables[each]]);
-        memory_.write(location.variables[each], latest_values_[each]);
+        memory_.put_back(location.variables[each], latest_values_[each], first_picked_write_);
     }
     if (program_.merges_clocks && location.carrier != none) {
         clock_actions_.push_back(index);

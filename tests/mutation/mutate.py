@@ -91,7 +91,7 @@ class Copy:
     def try_cases(self, mutant, cases):
         self.build("plait")
         for case in cases:
-            for model in ("sc", "tso"):
+            for model in ("sc", "tso", "rc11"):
                 result = self.run(sys.executable, "tests/cases/run_case.py", "build/bin/plait",
                                   f"tests/cases/{case}", model, "--timeout=60", "--no-warmup",
                                   f"--engine={mutant['engine']}",

@@ -1,4 +1,5 @@
 plait_unit_test(runtime_test
-  SOURCES protocol/channel_test.cpp races/lockset_test.cpp graph/merge_test.cpp graph/terms_test.cpp
-  LIBRARIES plait_graph plait_lockset)
+  SOURCES axioms/consistency_test.cpp
+          protocol/channel_test.cpp races/lockset_test.cpp graph/merge_test.cpp graph/terms_test.cpp
+  LIBRARIES plait_axioms plait_graph plait_lockset)
 add_subdirectory(library)
