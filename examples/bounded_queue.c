@@ -1,5 +1,5 @@
 // A blocking queue of fixed capacity: two consumers each get one of the producer's items.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 // bounded_queue.c with `if` for `while`: another consumer can take the item before the woken one.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdint.h>

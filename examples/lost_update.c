@@ -1,5 +1,5 @@
 // Two increments that are a load and a store each. docs/example.md follows this through plait.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

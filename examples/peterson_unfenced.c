@@ -1,6 +1,6 @@
 // Peterson's lock with release stores. It is right under SC, and wrong on x86: each thread can read
 // the other's flag while its own stores are still buffered. -DFENCED repairs it.
-// expect: sc=verified tso=assertion
+// expect: sc=verified tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A test-and-set lock keeps two threads from updating a counter at once.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

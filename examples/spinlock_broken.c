@@ -1,5 +1,5 @@
 // spinlock.c with its test and its set as two steps: both threads can see the lock free.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A pool of two workers runs every task submitted to it before it shuts down.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdbool.h>

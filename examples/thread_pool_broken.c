@@ -1,5 +1,5 @@
 // thread_pool.c with a signal for the broadcast: if both workers are idle, one never wakes.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <assert.h>
 #include <pthread.h>
 #include <stdbool.h>

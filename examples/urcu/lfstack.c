@@ -1,5 +1,6 @@
 // One producer and two consumers: every job is done and freed exactly once.
-// expect: sc=verified tso=verified
+// liburcu orders its plain loads by their dependencies, which RC11 does not count.
+// expect: sc=verified tso=verified rc11=uninitialized-read
 // flags: --no-races
 #define _LGPL_SOURCE
 #include <assert.h>

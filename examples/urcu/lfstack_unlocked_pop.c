@@ -1,5 +1,5 @@
 // Without the pop lock or RCU, one consumer reads a node that the other has freed.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=uninitialized-read|use-after-free
 // flags: --no-races
 #define _LGPL_SOURCE
 #include <assert.h>

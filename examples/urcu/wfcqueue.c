@@ -1,5 +1,6 @@
 // Two producers and two consumers: every message arrives exactly once.
-// expect: sc=verified tso=verified
+// liburcu orders its plain loads by their dependencies, which RC11 does not count.
+// expect: sc=verified tso=verified rc11=assertion
 // flags: --no-races
 #define _LGPL_SOURCE
 #include <assert.h>

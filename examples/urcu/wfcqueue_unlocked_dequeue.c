@@ -1,5 +1,5 @@
 // Dequeuers must exclude one another. These do not, and a message is lost or duplicated.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // flags: --no-races
 #define _LGPL_SOURCE
 #include <assert.h>

@@ -11,7 +11,8 @@ enum { VALUE_BITS = 64, ADDRESS_BITS = 48 };
 
 typedef void destructor_function(void*);
 
-/* The shared tables are relaxed atomics: they neither race nor order threads. */
+/* The shared tables are relaxed atomics: they neither race nor order threads. Each write is an
+ * update, so that it follows those of the number's earlier keys even under RC11. */
 static unsigned short generations[KEY_LIMIT];
 static unsigned long destructors[KEY_LIMIT];
 
@@ -74,17 +75,17 @@ int pthread_key_create(unsigned* result, destructor_function* destructor) {
     }
     unsigned key = count_bits(taken & ~(taken + 1));
     unsigned long generation = __atomic_add_fetch(&generations[key], 1, __ATOMIC_RELAXED);
-    __atomic_store_n(&destructors[key], generation << ADDRESS_BITS | (unsigned long)destructor,
-                     __ATOMIC_RELAXED);
+    __atomic_exchange_n(&destructors[key], generation << ADDRESS_BITS | (unsigned long)destructor,
+                        __ATOMIC_RELAXED);
     *result = key;
     return 0;
 }
 
 /* The number goes last, since another thread may take it as soon as it is free. */
 int pthread_key_delete(unsigned key) {
-    unsigned short generation = live_generation(key);
-    __atomic_store_n(&destructors[key], 0, __ATOMIC_RELAXED);
-    __atomic_store_n(&generations[key], generation + 1, __ATOMIC_RELAXED);
+    live_generation(key);
+    __atomic_exchange_n(&destructors[key], 0, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&generations[key], 1, __ATOMIC_RELAXED);
     CELL_ADD(TAKEN_NUMBERS, -((plait_word)1 << key), __ATOMIC_RELAXED);
     return 0;
 }

@@ -1,5 +1,5 @@
 // Three threads meet two at a time, and each round hands x on.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

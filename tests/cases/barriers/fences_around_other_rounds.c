@@ -1,5 +1,5 @@
 // Fences around waits in different rounds order nothing.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 int x;

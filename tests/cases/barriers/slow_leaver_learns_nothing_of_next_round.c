@@ -1,7 +1,7 @@
 // Without static rounds, a thread that is slow to leave must not learn of arrivals at the next round.
 // Only the mutex can order x: the write comes after the first round, and the read before the second.
 // flags: --no-sbr
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 int x;

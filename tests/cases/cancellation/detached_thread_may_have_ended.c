@@ -1,4 +1,4 @@
-// expect: sc=lock-misuse
+// expect: sc=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 
 static void* run(void* unused) {

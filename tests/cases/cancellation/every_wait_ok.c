@@ -1,6 +1,6 @@
 // Each kind of wait ends with a request. A cancelled joiner leaves its thread joinable, and a
 // cancelled sem_wait takes no unit.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Cancellation ends the thread's locals, and no handler takes this one back.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 #include <unistd.h>
 

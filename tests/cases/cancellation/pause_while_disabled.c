@@ -1,5 +1,5 @@
 // Only a request ends a pause, and only if it is enabled.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <pthread.h>
 #include <unistd.h>
 

@@ -1,3 +1,3 @@
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #define PRINTS_UNDER_LOCK
 #include "printing.h"

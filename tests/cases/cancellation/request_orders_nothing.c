@@ -1,4 +1,4 @@
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 
 static int reason, seen;

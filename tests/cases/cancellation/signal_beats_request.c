@@ -1,5 +1,5 @@
 // A wait may return as usual although the request came before the signal.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 // A request waits while it is disabled. Then the handlers and cleanup attributes run, newest first
 // and not to be cancelled again; then the key destructors. The once routine counts as never run.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: -- -fexceptions
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // A thread that is cancelled in a wait takes the mutex again, and ends with it.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <pthread.h>
 
 static pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;

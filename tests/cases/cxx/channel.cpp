@@ -1,5 +1,5 @@
 // A class template over deque, string and condition_variable.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <cassert>
 #include <condition_variable>

@@ -1,5 +1,5 @@
 // A consumer that waits without a loop finds the queue empty.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 // flags: -std=c++20
 #include <cassert>
 #include <condition_variable>

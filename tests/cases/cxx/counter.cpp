@@ -1,5 +1,5 @@
 // Lambdas in a vector of threads share a counter under a lock_guard.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <cassert>
 #include <mutex>

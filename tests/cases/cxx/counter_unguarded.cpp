@@ -1,5 +1,5 @@
 // The guard is a temporary, and lets go at once.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 // flags: -std=c++20
 #include <cassert>
 #include <mutex>

@@ -1,4 +1,4 @@
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 // says: delete of a block that new[] made
 static void drop(int* block) {
     delete block;  // BUG

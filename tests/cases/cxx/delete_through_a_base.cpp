@@ -1,4 +1,4 @@
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 // says: is a virtual destructor missing?
 struct Base {
     int first;

@@ -1,5 +1,5 @@
 // A value and an exception cross threads through futures.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <cassert>
 #include <future>

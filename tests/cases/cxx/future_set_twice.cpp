@@ -1,5 +1,5 @@
 // Two threads fulfil one promise, and the exception ends the program.
-// expect: sc=crash|assertion
+// expect: sc=crash|assertion rc11=crash|assertion
 // flags: -std=c++20
 #include <cassert>
 #include <future>

@@ -1,5 +1,5 @@
 // Only the named test runs, between its fixture's SetUp and TearDown. Its last check can fail.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 // flags: --entry Counter.CountsBoth
 // says: EXPECT_EQ(count.load(), 12) failed
 #include <gtest/gtest.h>

@@ -1,5 +1,5 @@
 // A static local, call_once and a thread_local are each initialised as the language promises.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <atomic>
 #include <cassert>

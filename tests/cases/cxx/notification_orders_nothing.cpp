@@ -1,5 +1,5 @@
 // Neither a notification nor an arrival at a barrier makes up for a relaxed flag.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 // flags: -std=c++20
 #include <atomic>
 #include <barrier>

@@ -1,4 +1,4 @@
-// expect: sc=refused
+// expect: sc=refused rc11=refused
 #include <locale>
 
 int main() {

@@ -1,5 +1,5 @@
 // A latch, a barrier, a semaphore and atomic waiting.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <atomic>
 #include <barrier>

@@ -1,5 +1,5 @@
 // Nobody notifies the thread that waits on the atomic.
-// expect: sc=deadlock
+// expect: sc=deadlock rc11=deadlock
 // flags: -std=c++20
 #include <atomic>
 #include <barrier>

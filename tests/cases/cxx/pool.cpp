@@ -1,5 +1,5 @@
 // A pool of std::function tasks stops when asked.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <atomic>
 #include <cassert>

@@ -1,5 +1,5 @@
 // The stop flag is set without the mutex, and a worker misses the wake-up.
-// expect: sc=deadlock
+// expect: sc=deadlock rc11=deadlock
 // flags: -std=c++20
 #include <atomic>
 #include <cassert>

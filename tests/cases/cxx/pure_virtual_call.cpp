@@ -1,4 +1,4 @@
-// expect: sc=crash
+// expect: sc=crash rc11=crash
 // says: a pure virtual function is called
 struct Base {
     virtual void flush() = 0;

@@ -1,5 +1,5 @@
 // The forms that a program does not replace call those that it does.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <cassert>
 #include <cstdlib>
 #include <new>

@@ -1,5 +1,5 @@
 // The last of three owners destroys the object once, and a weak_ptr never revives it.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <atomic>
 #include <cassert>

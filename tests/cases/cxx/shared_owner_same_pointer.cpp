@@ -1,5 +1,5 @@
 // Two threads use one shared_ptr object, and not copies of it.
-// expect: sc=data-race|use-after-free
+// expect: sc=data-race|use-after-free rc11=data-race|use-after-free
 // flags: -std=c++20
 #include <atomic>
 #include <cassert>

@@ -1,5 +1,5 @@
 // A lock-free stack with compare_exchange_weak needs no bound.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <atomic>
 #include <cassert>

@@ -1,5 +1,5 @@
 // A relaxed push does not publish the node.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 // flags: -std=c++20
 #include <atomic>
 #include <cassert>

@@ -1,5 +1,5 @@
 // One schedule returns before the join.
-// expect: sc=crash
+// expect: sc=crash rc11=crash
 // says: a std::thread that is joinable is destroyed
 #include <atomic>
 #include <thread>

@@ -1,5 +1,5 @@
 // A short wait may be woken in time, and a long one may time out, whatever the stand-in clock says.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 // flags: -std=c++11
 #include <cassert>
 #include <condition_variable>

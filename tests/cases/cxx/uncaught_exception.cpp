@@ -1,5 +1,5 @@
 // The report names the throw, though the thread's frames are gone by then.
-// expect: sc=crash
+// expect: sc=crash rc11=crash
 // says: nothing catches an exception of type std::out_of_range: too late
 #include <atomic>
 #include <stdexcept>

@@ -1,5 +1,5 @@
 // Threads may share std::cout only while it is synchronised with stdio.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #include <iostream>
 #include <thread>
 

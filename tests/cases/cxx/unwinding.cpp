@@ -1,5 +1,5 @@
 // Unwinding releases a guard.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <map>
 #include <mutex>

@@ -1,5 +1,5 @@
 // An exception that only one schedule throws skips the unlock.
-// expect: sc=deadlock
+// expect: sc=deadlock rc11=deadlock
 // flags: -std=c++20
 #include <map>
 #include <mutex>

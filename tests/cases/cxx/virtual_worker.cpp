@@ -1,6 +1,6 @@
 // A worker is joined before its object is destroyed. ~Printer stores the vtable pointer that is
 // there already, which is no race, as for ThreadSanitizer.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20
 #include <memory>
 #include <thread>

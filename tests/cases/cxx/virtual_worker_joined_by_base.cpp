@@ -1,5 +1,5 @@
 // The base class joins, so the destructor changes the dynamic type under a virtual call.
-// expect: sc=data-race|crash|use-after-free
+// expect: sc=data-race|crash|use-after-free rc11=data-race|crash|use-after-free
 // flags: -std=c++20
 #include <memory>
 #include <thread>

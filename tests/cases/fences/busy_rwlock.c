@@ -1,5 +1,5 @@
 // A try-lock that fails is no fence, and nor is a timed lock by the writer.
-// expect: tso=assertion
+// expect: tso=assertion rc11=assertion
 #include "store_buffering.h"
 
 static void* run(void* argument) {

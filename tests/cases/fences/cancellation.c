@@ -1,5 +1,5 @@
 // Only the first request to cancel a thread is a fence.
-// expect: sc=verified tso=assertion
+// expect: sc=verified tso=assertion rc11=assertion
 #include "store_buffering.h"
 
 #include <unistd.h>

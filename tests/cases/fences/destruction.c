@@ -1,5 +1,5 @@
 // Destroying and initialising a lock are no fences.
-// expect: tso=assertion
+// expect: tso=assertion rc11=assertion
 #include "store_buffering.h"
 
 static void* run(void* argument) {

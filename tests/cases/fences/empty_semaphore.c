@@ -1,5 +1,5 @@
 // Of the calls on a semaphore, those that leave its count alone and do not wait are no fences.
-// expect: tso=assertion
+// expect: tso=assertion rc11=assertion
 #include "store_buffering.h"
 
 static void* run(void* argument) {

@@ -1,5 +1,5 @@
 // Initialising a condition variable, and waking nobody, are no fences.
-// expect: tso=assertion
+// expect: tso=assertion rc11=assertion
 #include "store_buffering.h"
 
 static void* run(void* argument) {

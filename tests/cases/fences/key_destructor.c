@@ -1,5 +1,5 @@
 // No fence lies between a thread's routine and its key destructors.
-// expect: tso=assertion
+// expect: tso=assertion rc11=assertion
 #include "store_buffering.h"
 
 static pthread_key_t key;

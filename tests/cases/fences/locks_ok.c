@@ -1,5 +1,5 @@
 // Each of these calls on a lock is a fence.
-// expect: tso=verified
+// expect: tso=verified rc11=assertion
 #include "store_buffering.h"
 
 static void* failed_mutex_trylock(void* argument) {

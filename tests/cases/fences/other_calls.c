@@ -1,5 +1,5 @@
 // Calls that synchronise with nobody are no fences.
-// expect: tso=assertion
+// expect: tso=assertion rc11=assertion
 #include "store_buffering.h"
 
 #include <linux/futex.h>

@@ -1,5 +1,5 @@
 // A mutex that knows its holder answers it, and a stray unlock, without a fence.
-// expect: tso=assertion
+// expect: tso=assertion rc11=assertion
 #include "store_buffering.h"
 
 static void* run(void* argument) {

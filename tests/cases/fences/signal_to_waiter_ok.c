@@ -1,5 +1,5 @@
 // A signal that finds a waiter is a fence, so the waiter sees what was stored before it.
-// expect: tso=verified
+// expect: tso=verified rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Each of these calls on a semaphore or futex is a fence.
-// expect: tso=verified
+// expect: tso=verified rc11=assertion
 #include "store_buffering.h"
 
 #include <linux/futex.h>

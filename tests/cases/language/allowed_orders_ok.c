@@ -1,5 +1,5 @@
 // Every order that C allows, passed at run time.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 #include <stdatomic.h>
 

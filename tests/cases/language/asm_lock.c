@@ -1,5 +1,5 @@
 // A lock made of x86 assembly excludes, and orders what it guards.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

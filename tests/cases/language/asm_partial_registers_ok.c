@@ -1,5 +1,5 @@
 // What an instruction leaves in the bits of a register that it does not name.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // A compare-and-swap compares padding too, so it fails here although the members are equal.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #include <assert.h>
 #include <string.h>
 

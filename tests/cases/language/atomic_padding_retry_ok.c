@@ -1,5 +1,5 @@
 // A failed compare-and-swap hands back the object's padding, so the next one succeeds.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <string.h>
 
 struct tagged {

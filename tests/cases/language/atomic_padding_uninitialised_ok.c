@@ -1,5 +1,5 @@
 // The padding of an atomic object, and the rest of a union, need not be initialised.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Counting bits carries a dependence on the schedule.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

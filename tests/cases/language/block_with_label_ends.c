@@ -1,5 +1,5 @@
 // A local ends with its block, even if the block holds a label.
-// expect: sc=use-after-free|invalid-access tso=use-after-free|invalid-access
+// expect: sc=use-after-free|invalid-access tso=use-after-free|invalid-access rc11=use-after-free|invalid-access
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

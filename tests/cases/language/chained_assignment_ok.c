@@ -1,5 +1,5 @@
 // The value of a struct assignment is what it stored, not a second read.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: --no-races
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // A computed goto decides a value that no load produces.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

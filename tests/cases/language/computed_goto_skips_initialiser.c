@@ -1,5 +1,5 @@
 // A computed goto enters the block anew, and skips the declaration of an array.
-// expect: sc=uninitialized-read
+// expect: sc=uninitialized-read rc11=uninitialized-read
 #include <assert.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // Reaching a declaration without an initialiser makes the value indeterminate.
-// expect: sc=uninitialized-read
+// expect: sc=uninitialized-read rc11=uninitialized-read
 
 int main(void) {
     int passes = 0;

@@ -1,5 +1,5 @@
 // A read whose value is dropped still races, but need not find the memory initialised.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #include <pthread.h>
 
 static int shared;

@@ -1,5 +1,5 @@
 // A discarded bit-field may be uninitialised, and a discarded atomic struct is read atomically.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <pthread.h>
 
 struct tagged {

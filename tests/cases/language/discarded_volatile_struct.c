@@ -1,5 +1,5 @@
 // A volatile struct is read even if its value is dropped.
-// expect: sc=use-after-free
+// expect: sc=use-after-free rc11=use-after-free
 #include <stdlib.h>
 
 struct pair {

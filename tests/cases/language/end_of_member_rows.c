@@ -1,5 +1,5 @@
 // The row past a member array's end is compared, but also written through.
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 
 static struct {
     int rows[2][2];

@@ -1,5 +1,5 @@
 // The row or element past a member array's end serves as a pointer that is only compared.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 
 static struct {

@@ -1,5 +1,5 @@
 // Only the locals of the first call of main outlive it.
-// expect: sc=use-after-free
+// expect: sc=use-after-free rc11=use-after-free
 
 static int* kept;
 

@@ -1,5 +1,5 @@
 // What initialisers and variably modified types evaluate, and how often, as GCC has it.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 
 struct pair {

@@ -1,5 +1,5 @@
 // Without -fexceptions, pthread_exit runs no cleanup attribute.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <pthread.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Cleanup attributes and handlers run newest first, in every frame, and once.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -- -fexceptions
 #include <assert.h>
 #include <pthread.h>

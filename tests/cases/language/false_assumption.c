@@ -1,5 +1,5 @@
 // An assumption is false on one schedule. One with side effects is never evaluated.
-// expect: sc=crash
+// expect: sc=crash rc11=crash
 #include <pthread.h>
 
 static _Atomic int flag;

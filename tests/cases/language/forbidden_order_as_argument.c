@@ -1,5 +1,5 @@
 // A wrapper passes on an order that C forbids for a load.
-// expect: sc=refused
+// expect: sc=refused rc11=refused
 #include <stdatomic.h>
 
 static atomic_int cell;

@@ -1,5 +1,5 @@
 // A retry by goto that reaches an uninitialised declaration again is still a spin loop.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // The loader would call `prepare`, so to leave it out would check another program.
-// expect: sc=refused
+// expect: sc=refused rc11=refused
 #include <assert.h>
 
 static int prepared;

@@ -1,5 +1,5 @@
 // Jumps within a block keep its locals, and a jump into blocks begins theirs.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

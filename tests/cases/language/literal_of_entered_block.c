@@ -1,5 +1,5 @@
 // A compound literal ends with its block, even if a case lies in that block.
-// expect: sc=use-after-free
+// expect: sc=use-after-free rc11=use-after-free
 
 int main(int count, char** words) {
     int* kept = 0;

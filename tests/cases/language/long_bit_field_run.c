@@ -1,5 +1,5 @@
 // Adjacent bit-fields are one memory location, however many bytes they take.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #include <pthread.h>
 
 static struct {

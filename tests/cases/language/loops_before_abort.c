@@ -1,5 +1,5 @@
 // Each loop is meant to end, though only a failure lies ahead.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Two counters are constant in every iteration, but not after a jump out of both loops.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

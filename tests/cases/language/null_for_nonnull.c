@@ -1,5 +1,5 @@
 // On one schedule a null pointer is passed for a parameter that is declared nonnull.
-// expect: sc=crash
+// expect: sc=crash rc11=crash
 #include <pthread.h>
 
 static int cell;

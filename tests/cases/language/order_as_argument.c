@@ -1,5 +1,5 @@
 // A memory order that is no constant still decides happens-before.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

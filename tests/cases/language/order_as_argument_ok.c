@@ -1,5 +1,5 @@
 // A memory order that is no constant still decides happens-before.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Overloads are different functions, and none replaces the library's of the same name.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // A static local can be in the loader's table too.
-// expect: sc=refused
+// expect: sc=refused rc11=refused
 #include <stdlib.h>
 
 static void early(void) {

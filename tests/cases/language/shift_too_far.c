@@ -1,5 +1,5 @@
 // A shift count reaches the type's width on one schedule.
-// expect: sc=crash tso=crash
+// expect: sc=crash tso=crash rc11=crash
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

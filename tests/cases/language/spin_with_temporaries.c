@@ -1,5 +1,5 @@
 // Neither an unused counter nor objects that end within an iteration make a spin loop unroll.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A parameter ends when its function returns, not with the caller's expression.
-// expect: sc=use-after-free
+// expect: sc=use-after-free rc11=use-after-free
 
 struct box {
     int value;

@@ -1,5 +1,5 @@
 // A case skips the declaration, so the second pass has a new variable.
-// expect: sc=uninitialized-read
+// expect: sc=uninitialized-read rc11=uninitialized-read
 #include <assert.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // Names resolve as the compiler and the linker resolve them.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 
 int table[];

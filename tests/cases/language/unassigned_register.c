@@ -1,5 +1,5 @@
 // A local that lives in no memory is unassigned on one schedule.
-// expect: sc=uninitialized-read tso=uninitialized-read
+// expect: sc=uninitialized-read tso=uninitialized-read rc11=uninitialized-read
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A local that may be unassigned is read only when it has a value.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

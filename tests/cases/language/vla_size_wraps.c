@@ -1,5 +1,5 @@
 // The size in bytes of a variable-length array wraps around to 4.
-// expect: sc=crash
+// expect: sc=crash rc11=crash
 
 int main(void) {
     const unsigned long rows = 3;

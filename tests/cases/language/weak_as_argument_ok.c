@@ -1,5 +1,5 @@
 // Whether a compare-and-exchange is weak may be known only at run time.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: --weak-cas-failures
 #include <assert.h>
 

@@ -1,5 +1,5 @@
 // An assumption discards the runs in which it is false.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Time does not run backwards from one thread to the next.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <time.h>

@@ -1,5 +1,5 @@
 // Time passes, so a wait for a deadline can give up.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

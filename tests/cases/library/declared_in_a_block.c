@@ -1,5 +1,5 @@
 // Models that only their callers pay for also see a function that no header declares.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 
 char* getenv(const char* name);

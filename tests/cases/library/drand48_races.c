@@ -1,5 +1,5 @@
 // Unlike rand, the rand48 family has no lock.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #include <pthread.h>
 #include <stdlib.h>
 

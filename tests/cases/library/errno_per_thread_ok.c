@@ -1,5 +1,5 @@
 // Each thread has its own errno.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <errno.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // An exit handler runs while a thread that nobody joined still writes.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdlib.h>
 

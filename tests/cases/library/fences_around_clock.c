@@ -1,6 +1,6 @@
 // `data` races, since the relay has no fence. The two fences must not synchronise through the count
 // of readings that stands for the clock.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>

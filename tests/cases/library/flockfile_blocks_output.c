@@ -1,5 +1,5 @@
 // printf waits for the stream's lock, here while it holds a mutex that the lock's holder wants.
-// expect: sc=deadlock
+// expect: sc=deadlock rc11=deadlock
 #include <pthread.h>
 #include <stdio.h>
 

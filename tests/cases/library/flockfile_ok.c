@@ -1,5 +1,5 @@
 // A stream's lock is a recursive mutex.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdio.h>

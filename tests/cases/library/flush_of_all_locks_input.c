@@ -1,5 +1,5 @@
 // fflush(NULL) waits for standard input too.
-// expect: sc=deadlock
+// expect: sc=deadlock rc11=deadlock
 #include <pthread.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // Only munmap releases a mapping.
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 #include <stdlib.h>
 #include <sys/mman.h>
 

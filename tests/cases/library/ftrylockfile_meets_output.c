@@ -1,5 +1,5 @@
 // An output call holds its stream, so ftrylockfile can fail.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdio.h>

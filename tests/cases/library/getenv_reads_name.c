@@ -1,5 +1,5 @@
 // getenv reads its argument, though the environment is empty.
-// expect: sc=use-after-free
+// expect: sc=use-after-free rc11=use-after-free
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The models' structures and numbers are glibc's.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include "../../../runtime/library/abi.h"
 

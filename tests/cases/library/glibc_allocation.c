@@ -1,5 +1,5 @@
 // The allocators.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <alloca.h>
 #include <assert.h>

@@ -1,5 +1,5 @@
 // Each class has the same members as a macro and as a function.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <ctype.h>
 #include <string.h>

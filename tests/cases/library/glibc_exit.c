@@ -1,5 +1,5 @@
 // Exit handlers run newest first, then destructors; a handler can add another.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Options alone, in groups, with values, unknown and cut short.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <string.h>
 #include <unistd.h>

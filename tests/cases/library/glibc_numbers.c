@@ -1,5 +1,5 @@
 // Numbers from text, and integer arithmetic.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <errno.h>
 #include <inttypes.h>

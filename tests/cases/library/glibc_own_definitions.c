@@ -1,5 +1,5 @@
 // A program's own functions replace the models of those names, and leave the others working.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <stdio.h>
 #include <sys/syscall.h>

@@ -1,5 +1,5 @@
 // Formatting to strings, and what output calls return.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <limits.h>

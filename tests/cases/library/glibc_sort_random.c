@@ -1,5 +1,5 @@
 // Sorting, searching and random numbers.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Scanning strings.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>

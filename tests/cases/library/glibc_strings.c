@@ -1,5 +1,5 @@
 // The mem and str functions.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 // Clocks, sleeping and the process.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <errno.h>

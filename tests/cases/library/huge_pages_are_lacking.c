@@ -1,5 +1,5 @@
 // An allocator that asks for huge pages has to fall back on small ones.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 #include <errno.h>
 #include <sys/mman.h>

@@ -1,5 +1,5 @@
 // Each call writes `signgam`.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #include <math.h>
 #include <pthread.h>
 

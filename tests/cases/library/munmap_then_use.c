@@ -1,5 +1,5 @@
 // A mapping is dead after munmap.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <stddef.h>
 #include <sys/mman.h>
 

@@ -1,5 +1,5 @@
 // Printing a shared number costs no further execution.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // max-executions: 1
 #include <pthread.h>
 #include <stdatomic.h>

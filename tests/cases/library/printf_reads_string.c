@@ -1,5 +1,5 @@
 // printf reads its string while another thread writes it.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdio.h>
 

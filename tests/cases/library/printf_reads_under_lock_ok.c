@@ -1,5 +1,5 @@
 // printf and fwrite read their arguments under the stream's lock.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <pthread.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // puts measures its text before it takes the stream's lock.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #include <pthread.h>
 #include <stdio.h>
 

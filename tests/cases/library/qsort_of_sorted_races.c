@@ -1,5 +1,5 @@
 // Sorting writes an array even if it is in order.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #include <pthread.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // quick_exit runs its own handlers and no others.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <stdlib.h>
 

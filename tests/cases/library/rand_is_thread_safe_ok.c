@@ -1,5 +1,5 @@
 // Unordered calls of rand do not race.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>

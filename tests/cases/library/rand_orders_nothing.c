@@ -1,5 +1,5 @@
 // A race is not hidden when rand shows which thread came first.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // A shared value gets through a floating conversion and strtod.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

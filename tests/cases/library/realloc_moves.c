@@ -1,5 +1,5 @@
 // The old pointer is dead after realloc.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <stdlib.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // Memory from alloca is not the allocator's to move.
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 #include <alloca.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Versions of glibc scan an exponent without digits in different ways.
-// expect: sc=refused
+// expect: sc=refused rc11=refused
 #include <stdio.h>
 
 int main(void) {

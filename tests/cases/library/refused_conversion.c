@@ -1,5 +1,5 @@
 // %n is refused rather than skipped.
-// expect: sc=refused tso=refused
+// expect: sc=refused tso=refused rc11=refused
 #include <stdio.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // A spin loop that prints and sleeps is still a spin loop.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>

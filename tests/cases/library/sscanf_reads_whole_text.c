@@ -1,5 +1,5 @@
 // glibc looks for the terminator, even if the format stops before it.
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 #include <stdio.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // The terminator does not fit.
-// expect: sc=invalid-access tso=invalid-access
+// expect: sc=invalid-access tso=invalid-access rc11=invalid-access
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // strtok keeps state that threads share.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <string.h>
 

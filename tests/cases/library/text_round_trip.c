@@ -1,5 +1,5 @@
 // Every value of a shared number gets through snprintf and sscanf.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A shared number survives snprintf and sscanf.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Unlocked output under the stream's lock does not race with other output.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <pthread.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // The unlocked output functions race unless the stream is locked.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #include <pthread.h>
 #include <stdio.h>
 

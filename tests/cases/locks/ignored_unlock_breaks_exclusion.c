@@ -1,5 +1,5 @@
 // A stray unlock is ignored, but the race that it lets happen is not.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 // flags: --ignore lock-misuse
 #include <pthread.h>
 

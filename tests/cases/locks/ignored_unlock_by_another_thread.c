@@ -1,6 +1,6 @@
 // A mutex used as a signal: one thread locks it, and another unlocks it. Its destruction while
 // locked is ignored too.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --ignore lock-misuse
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // A retry that frees the block it made changes nothing.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --unroll 4
 #include <assert.h>
 #include <pthread.h>

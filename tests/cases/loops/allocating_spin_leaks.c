@@ -1,5 +1,5 @@
 // A retry that keeps the block it made is no stutter.
-// expect: sc=incomplete tso=incomplete
+// expect: sc=incomplete tso=incomplete rc11=incomplete
 // flags: --unroll 4
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Nobody empties the slot, so the second thread allocates and frees for ever.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 // flags: --unroll 4
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // The load acquires and the failed compare-and-swap does not, so only a retry races.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // One path does not read again, and waits for ever on the value that it has.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

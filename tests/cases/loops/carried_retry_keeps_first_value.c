@@ -1,5 +1,5 @@
 // The first value is used after the loop, so a failed attempt is no stutter.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

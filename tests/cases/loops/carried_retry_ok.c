@@ -1,6 +1,6 @@
 // A rival can fail one compare-and-swap more often than --unroll allows, but each failure is as good
 // as a later load.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --unroll 3
 #include <assert.h>
 #include <pthread.h>

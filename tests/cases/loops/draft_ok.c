@@ -1,5 +1,5 @@
 // Each attempt to push overwrites the link that the last one wrote, so the loop needs no bound.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --unroll 2
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Each attempt hands its draft over, so a reader can see two of them without a race.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // flags: --unroll 4
 #include <assert.h>
 #include <pthread.h>

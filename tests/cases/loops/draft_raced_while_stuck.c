@@ -1,5 +1,5 @@
 // The first thread is stuck only if the second has seen its draft.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // The next attempt reads the last one's store before it overwrites it.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // flags: --unroll 4
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Without race checking, another thread may see the drafts of two attempts.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // flags: --no-races --unroll 4
 #include <assert.h>
 #include <pthread.h>

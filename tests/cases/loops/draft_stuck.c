@@ -1,5 +1,5 @@
 // The loop is stuck only if the flag was cleared first, and its draft changes memory once.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 // The poller has been round its loop when the other thread ends with the mutex. It is then blocked,
 // and does not spin.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <pthread.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -1,5 +1,5 @@
 // An index one too large stays inside its struct, and lands on the next member.
-// expect: sc=invalid-access tso=invalid-access
+// expect: sc=invalid-access tso=invalid-access rc11=invalid-access
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // An index into a member array is checked first; the address just past its end is no access.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // Only the padding of an atomic struct may be uninitialised.
-// expect: sc=uninitialized-read
+// expect: sc=uninitialized-read rc11=uninitialized-read
 #include <stdlib.h>
 
 struct head {

@@ -1,5 +1,5 @@
 // Threads update an atomic struct whose padding nobody has initialised.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --weak-cas-failures
 #include <assert.h>
 #include <pthread.h>

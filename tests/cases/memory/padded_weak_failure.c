@@ -1,5 +1,5 @@
 // A weak compare-and-swap of a struct with padding can fail for no reason too.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 // flags: --weak-cas-failures
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // The flag orders nothing, so the read races with the discarding of a page beyond the first.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>

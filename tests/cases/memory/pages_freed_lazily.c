@@ -1,5 +1,5 @@
 // After MADV_FREE a page may or may not read as zero.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Most runs discard the page before anything has read what the set-up wrote to it.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

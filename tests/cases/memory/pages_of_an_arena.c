@@ -1,5 +1,5 @@
 // Threads commit, use, discard and trim their own parts of a huge reservation.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

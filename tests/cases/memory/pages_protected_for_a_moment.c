@@ -1,5 +1,5 @@
 // Only a store between the two calls of mprotect faults.
-// expect: sc=invalid-access tso=invalid-access
+// expect: sc=invalid-access tso=invalid-access rc11=invalid-access
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // A reader looks at a page that the other thread may have unmapped.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // The head that was trimmed may be another mapping's when the whole is unmapped.
-// expect: sc=double-free
+// expect: sc=double-free rc11=double-free
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

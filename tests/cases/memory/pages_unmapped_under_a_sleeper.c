@@ -1,5 +1,5 @@
 // A woken thread still uses its condition variable, whose page is gone though the mapping is not.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 #include <sys/mman.h>
 

@@ -1,5 +1,5 @@
 // The flag is set before the pages are committed.
-// expect: sc=invalid-access tso=invalid-access
+// expect: sc=invalid-access tso=invalid-access rc11=invalid-access
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // The subscript is far enough out of bounds to land inside another live block.
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // CPU_ZERO is missing.
-// expect: sc=uninitialized-read
+// expect: sc=uninitialized-read rc11=uninitialized-read
 #define _GNU_SOURCE
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 // pthread_attr_init writes the whole object.
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 #include <pthread.h>
 #include <stdlib.h>
 

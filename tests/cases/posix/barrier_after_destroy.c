@@ -1,5 +1,5 @@
 // A thread waits on a destroyed barrier.
-// expect: sc=barrier-misuse tso=barrier-misuse
+// expect: sc=barrier-misuse tso=barrier-misuse rc11=barrier-misuse
 #include <pthread.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // A barrier goes out of scope, undestroyed, while the other thread may still be leaving it.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 
 static void* meet(void* barrier) {

@@ -1,5 +1,5 @@
 // The serial thread may free the barrier while the others leave it.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdlib.h>
 

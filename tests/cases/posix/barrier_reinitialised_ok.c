@@ -1,5 +1,5 @@
 // A barrier can be used again with another count.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 // POSIX would return an error for a recursive mutex, but C11 leaves this undefined.
-// expect: sc=lock-misuse
+// expect: sc=lock-misuse rc11=lock-misuse
 #include <threads.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // pthread_cond_init reads its attributes.
-// expect: sc=uninitialized-read
+// expect: sc=uninitialized-read rc11=uninitialized-read
 #include <pthread.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // A condition variable may be destroyed and freed as soon as its waiters are woken.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdlib.h>
 

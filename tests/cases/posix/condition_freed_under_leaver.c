@@ -1,5 +1,5 @@
 // A condition variable is freed, undestroyed, while its woken waiters may still be leaving it.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Initialising a condition variable again wakes nobody.
-// expect: sc=lock-misuse
+// expect: sc=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // An earlier destruction does not make it safe to free a condition variable under a woken thread.
-// expect: sc=use-after-free
+// expect: sc=use-after-free rc11=use-after-free
 #include <pthread.h>
 #include <stdlib.h>
 pthread_cond_t *changed;

@@ -1,5 +1,5 @@
 // Only the nanoseconds of a deadline are set.
-// expect: sc=uninitialized-read
+// expect: sc=uninitialized-read rc11=uninitialized-read
 #include <semaphore.h>
 #include <time.h>
 

@@ -1,5 +1,5 @@
 // A thread detaches itself while its creator joins it.
-// expect: sc=lock-misuse tso=lock-misuse
+// expect: sc=lock-misuse tso=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 
 static void* leave(void* unused) {

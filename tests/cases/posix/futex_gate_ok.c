@@ -1,5 +1,5 @@
 // A store and then a wake release every waiter.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>

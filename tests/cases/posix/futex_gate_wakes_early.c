@@ -1,5 +1,5 @@
 // A wake before the store is lost.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Waking one waiter leaves the other asleep.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <linux/futex.h>
 #include <pthread.h>
 #include <stdatomic.h>

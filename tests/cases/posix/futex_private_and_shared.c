@@ -1,5 +1,5 @@
 // Linux keeps private and shared waiters of one word apart, so this wake-up is lost.
-// expect: sc=deadlock
+// expect: sc=deadlock rc11=deadlock
 #include <linux/futex.h>
 #include <pthread.h>
 #include <stdatomic.h>

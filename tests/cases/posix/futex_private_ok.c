@@ -1,5 +1,5 @@
 // A private wake-up reaches a private waiter, and a misaligned word is an error.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 #include <errno.h>
 #include <linux/futex.h>

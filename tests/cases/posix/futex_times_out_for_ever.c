@@ -1,5 +1,5 @@
 // A loop whose futex waits can only time out never ends.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <linux/futex.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Programs pass the integer 0 to `syscall` for a null timeout.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 #include <errno.h>
 #include <linux/futex.h>

@@ -1,5 +1,5 @@
 // Attributes keep their values and reject bad ones.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <errno.h>
 #include <pthread.h>

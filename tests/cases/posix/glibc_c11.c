@@ -1,5 +1,5 @@
 // The statuses and results of <threads.h>.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <threads.h>
 #include <time.h>

@@ -1,5 +1,5 @@
 // The main thread can be joined.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 

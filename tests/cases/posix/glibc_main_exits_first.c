@@ -1,5 +1,5 @@
 // After pthread_exit in main, exit handlers wait for the last thread.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Cleanup handlers run newest first, then key destructors, for up to four rounds.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 

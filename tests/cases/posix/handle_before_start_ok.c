@@ -1,5 +1,5 @@
 // A new thread can read its own handle.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 

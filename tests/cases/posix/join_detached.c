@@ -1,5 +1,5 @@
 // A thread that was created detached is joined.
-// expect: sc=lock-misuse tso=lock-misuse
+// expect: sc=lock-misuse tso=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 
 static void* idle(void* unused) {

@@ -1,5 +1,5 @@
 // A detached thread cannot be joined, even by itself.
-// expect: sc=lock-misuse
+// expect: sc=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 
 int main(void) {

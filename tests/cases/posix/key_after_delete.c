@@ -1,5 +1,5 @@
 // A key is used after its deletion.
-// expect: sc=lock-misuse
+// expect: sc=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 
 int main(void) {

@@ -1,5 +1,5 @@
 // A thread frees a value that its destructor frees too.
-// expect: sc=double-free tso=double-free
+// expect: sc=double-free tso=double-free rc11=double-free
 #include <pthread.h>
 #include <stdlib.h>
 

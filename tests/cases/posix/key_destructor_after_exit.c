@@ -1,5 +1,5 @@
 // pthread_exit ends the locals before the key destructors run.
-// expect: sc=use-after-free
+// expect: sc=use-after-free rc11=use-after-free
 #include <pthread.h>
 
 static pthread_key_t key;

@@ -1,5 +1,5 @@
 // Each thread's value is freed once.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdlib.h>
 

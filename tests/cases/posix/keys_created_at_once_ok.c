@@ -1,5 +1,5 @@
 // Threads that create and delete keys at the same time never share one, nor see an old value.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>

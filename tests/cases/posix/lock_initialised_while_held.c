@@ -1,5 +1,5 @@
 // Initialising a mutex does not release it.
-// expect: sc=lock-misuse
+// expect: sc=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;

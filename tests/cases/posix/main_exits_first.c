@@ -1,5 +1,5 @@
 // After pthread_exit in main, exit handlers still run.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Finding the lowest free number is no loop that --unroll bounds.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 enum { EARLIER = 70 };

@@ -1,5 +1,5 @@
 // The mutex is destroyed while a thread uses it in pthread_cond_wait.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #include <pthread.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;

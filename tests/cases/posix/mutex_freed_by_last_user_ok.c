@@ -1,5 +1,5 @@
 // The last user of a mutex may destroy and free it at once.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // A mutex on the heap is never initialised.
-// expect: sc=uninitialized-read tso=uninitialized-read
+// expect: sc=uninitialized-read tso=uninitialized-read rc11=uninitialized-read
 #include <pthread.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // A once routine that ends its thread counts as never run.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <pthread.h>
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -1,5 +1,5 @@
 // Natively, an ordinary thread fails to lock such a mutex.
-// expect: sc=refused
+// expect: sc=refused rc11=refused
 #include <pthread.h>
 
 int main(void) {

@@ -1,2 +1,2 @@
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include "robust_mutex.h"

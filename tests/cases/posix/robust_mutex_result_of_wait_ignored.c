@@ -1,3 +1,3 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #define IGNORES_RESULT_OF_WAIT
 #include "robust_mutex.h"

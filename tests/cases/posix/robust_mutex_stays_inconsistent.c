@@ -1,3 +1,3 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #define STAYS_INCONSISTENT
 #include "robust_mutex.h"

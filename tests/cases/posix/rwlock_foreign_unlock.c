@@ -1,5 +1,5 @@
 // A thread releases another's read lock.
-// expect: sc=lock-misuse tso=lock-misuse
+// expect: sc=lock-misuse tso=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;

@@ -1,5 +1,5 @@
 // The rwlock is initialised while another thread holds it, and semaphores order every step.
-// expect: sc=lock-misuse
+// expect: sc=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 #include <semaphore.h>
 

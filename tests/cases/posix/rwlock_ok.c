@@ -1,5 +1,5 @@
 // Readers never see half of a write.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 

@@ -1,3 +1,3 @@
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #define READS_AGAIN
 #include "rwlock_prefers_writers.h"

@@ -1,3 +1,3 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #define TRIES_AGAIN
 #include "rwlock_prefers_writers.h"

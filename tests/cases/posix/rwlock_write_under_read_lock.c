@@ -1,5 +1,5 @@
 // A read lock does not protect a write.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <assert.h>
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 // A copy of a semaphore is no semaphore.
-// expect: sc=lock-misuse
+// expect: sc=lock-misuse rc11=lock-misuse
 #include <semaphore.h>
 
 int main(void) {

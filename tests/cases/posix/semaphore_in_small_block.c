@@ -1,5 +1,5 @@
 // The block has the size of a pointer, not of the object.
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 #include <semaphore.h>
 #include <stdlib.h>
 

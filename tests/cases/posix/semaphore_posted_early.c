@@ -1,5 +1,5 @@
 // A post does not publish later writes.
-// expect: sc=data-race|assertion tso=data-race|assertion
+// expect: sc=data-race|assertion tso=data-race|assertion rc11=data-race|assertion
 #include <assert.h>
 #include <pthread.h>
 #include <semaphore.h>

@@ -1,5 +1,5 @@
 // A post publishes earlier writes, and the waiter may free the semaphore.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <semaphore.h>

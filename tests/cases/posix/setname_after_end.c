@@ -1,5 +1,5 @@
 // A thread that has already ended cannot be named.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

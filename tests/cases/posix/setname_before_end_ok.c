@@ -1,5 +1,5 @@
 // The thread cannot end until it has been named.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

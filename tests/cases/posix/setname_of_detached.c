@@ -1,5 +1,5 @@
 // The handle of a detached thread is no good once that thread has ended.
-// expect: sc=lock-misuse
+// expect: sc=lock-misuse rc11=lock-misuse
 #define _GNU_SOURCE
 #include <pthread.h>
 

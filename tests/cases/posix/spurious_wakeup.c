@@ -1,5 +1,5 @@
 // A wait without a loop fails when it wakes spuriously.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // flags: --spurious-wakeups
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // A loop absorbs spurious wake-ups.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --spurious-wakeups
 #include <pthread.h>
 

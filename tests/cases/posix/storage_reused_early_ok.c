@@ -1,5 +1,5 @@
 // A barrier's storage holds something else while a thread is still on its way out of the wait.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <semaphore.h>

@@ -1,5 +1,5 @@
 // One address holds a semaphore, a barrier and a condition variable in turn.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <pthread.h>
 #include <semaphore.h>
 

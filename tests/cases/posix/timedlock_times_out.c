@@ -1,5 +1,5 @@
 // A timed lock can fail while another thread holds the mutex.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <limits.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // A loop ignores its timeouts, and nobody ever sets the flag.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <limits.h>
 #include <pthread.h>
 #include <time.h>

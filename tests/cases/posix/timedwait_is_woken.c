@@ -1,5 +1,5 @@
 // A timed wait can be woken.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <errno.h>
 #include <limits.h>

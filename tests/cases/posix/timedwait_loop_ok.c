@@ -1,5 +1,5 @@
 // A loop around a timed wait ends with the condition or with a timeout.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <errno.h>
 #include <limits.h>

@@ -1,5 +1,5 @@
 // A timed wait can time out however far its deadline is.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <limits.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // A waiter that times out may have taken the only signal, and this one does not pass it on.
-// expect: sc=deadlock
+// expect: sc=deadlock rc11=deadlock
 // flags: --spurious-wakeups
 #include <pthread.h>
 

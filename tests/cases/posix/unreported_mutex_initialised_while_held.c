@@ -1,5 +1,5 @@
 // A known gap: the mutex is initialised while another thread holds it, but the calls do not race.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <pthread.h>
 #include <semaphore.h>
 

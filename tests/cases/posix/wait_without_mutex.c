@@ -1,5 +1,5 @@
 // A thread waits without holding the mutex.
-// expect: sc=lock-misuse tso=lock-misuse
+// expect: sc=lock-misuse tso=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -1,6 +1,6 @@
 // A lock whose word is plain, and which tells ThreadSanitizer what it is. A benign count and an
 // annotated hand-over beside it.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <sanitizer/tsan_interface.h>

@@ -1,6 +1,6 @@
 // Annotations order a reader after writers, but not after other readers. The benign member does not
 // cover its neighbour.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <sanitizer/tsan_interface.h>
 #include <stdlib.h>

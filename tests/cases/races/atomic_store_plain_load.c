@@ -1,5 +1,5 @@
 // The only write is atomic, and the load races with it in one order of the sections.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -1,6 +1,6 @@
 // Both orders of the sections lead to one state, but only one of them orders the accesses.
 // The first run has every branch.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

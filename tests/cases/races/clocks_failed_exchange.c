@@ -1,5 +1,5 @@
 // The exchange acquires only if it succeeds, and the reader goes on either way.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // A third thread's store of the same value takes the release off the flag.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

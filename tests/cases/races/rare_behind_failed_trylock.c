@@ -1,6 +1,6 @@
 // A try-lock that fails learns nothing from the mutex's last unlock.
 // Only `pass` orders the accesses, and no branch leads to a schedule in which it does not.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
 // A release fence after a relaxed load acquires nothing.
 // Only `pass` orders the accesses, and no branch leads to a schedule in which it does not.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

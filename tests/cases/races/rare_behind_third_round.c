@@ -1,6 +1,6 @@
 // Each wait at a barrier for one thread is a round of its own, and learns nothing of earlier ones.
 // Only `pass` orders the accesses, and no branch leads to a schedule in which it does not.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

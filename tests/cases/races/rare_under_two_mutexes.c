@@ -1,6 +1,6 @@
 // Each access holds a mutex, but not the same one.
 // Only `pass` orders the accesses, and no branch leads to a schedule in which it does not.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

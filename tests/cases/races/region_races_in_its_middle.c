@@ -1,5 +1,5 @@
 // Each thread's accesses run as one turn, of which only the middle one can race.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

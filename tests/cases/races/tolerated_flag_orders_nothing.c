@@ -1,6 +1,6 @@
 // The two accesses to `data` are never both next, and the tolerated race on `flag` does not order
 // them. Every branch is reached without that race.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 
 static pthread_mutex_t m = PTHREAD_MUTEX_INITIALIZER;

@@ -1,5 +1,5 @@
 // The next attempt overwrites `guess`, but a tolerated read can see what the failed one stored.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 

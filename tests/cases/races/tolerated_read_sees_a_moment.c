@@ -1,5 +1,5 @@
 // A tolerated read can come between two plain stores, which would otherwise be one transaction.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 

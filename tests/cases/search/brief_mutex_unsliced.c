@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // flags: --no-slicing
 // A mutex that the search leaves out protects nothing there, so the order of its sections counts.
 #include <assert.h>

@@ -1,6 +1,6 @@
 // The threads differ only in their nodes, but main follows a link only if the last node is on top.
 // So what it reads after one order of the pushes says nothing about the others.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

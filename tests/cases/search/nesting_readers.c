@@ -1,4 +1,4 @@
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 // No two of these readers can deadlock, but all three can.
 #include <pthread.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // The readers nest their mutexes in one order, so one at a time is enough.
 #include <pthread.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // The workers' code is symmetric, but the order of their nodes' addresses is not.
 #include <assert.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // The workers differ only in their nodes, but main objects to one of their six orders.
 #include <assert.h>
 #include <pthread.h>

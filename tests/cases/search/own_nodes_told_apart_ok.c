@@ -1,4 +1,4 @@
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // The workers differ only in their nodes, and no order of theirs links them in a ring.
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // A value read before a loop decides whether the loop can end.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <pthread.h>
 #include <stdatomic.h>
 atomic_int x;

@@ -1,4 +1,4 @@
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 // The reader nests nothing, but may come after a thread that has ended with the mutex.
 #include <pthread.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 // The reader nests nothing, but main may wait for it while holding its mutex.
 #include <pthread.h>
 #include <stddef.h>

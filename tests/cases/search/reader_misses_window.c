@@ -1,5 +1,5 @@
 // The reader writes nothing, and is stuck only if it misses the time in which the gate is open.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // One reader has to end, and be joined, between the two loads of the other.
 #include <assert.h>
 #include <pthread.h>

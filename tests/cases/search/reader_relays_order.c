@@ -1,5 +1,5 @@
 // The relay writes nothing, but only its section orders the two stores.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 

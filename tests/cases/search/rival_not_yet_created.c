@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // The store that the observer must not see is made by a thread that does not exist at its first step.
 #include <assert.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // Each lap hands two locals to the next, and the bug needs both.
 #include <assert.h>
 #include <pthread.h>

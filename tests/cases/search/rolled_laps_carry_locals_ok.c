@@ -1,4 +1,4 @@
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // Each lap hands two locals to the next, and the proof needs them not to be mixed up.
 #include <assert.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // The laps are equal, but the bug needs all of them to be run.
 #include <assert.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --no-value-sets
 // The rolled loop can count too far, and the real one cannot.
 #include <assert.h>

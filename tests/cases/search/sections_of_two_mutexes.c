@@ -1,5 +1,5 @@
 // Both threads hold a mutex, but not the same one.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

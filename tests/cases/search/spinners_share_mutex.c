@@ -1,4 +1,4 @@
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 // Both waiters can miss the pulse, and then poll under one mutex for ever.
 #include <assert.h>
 #include <pthread.h>

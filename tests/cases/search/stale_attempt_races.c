@@ -1,6 +1,6 @@
 // Only an attempt that is out of date uses the block, and nothing orders that after its allocation.
 // The twins make the search swap ids.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

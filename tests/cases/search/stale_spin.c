@@ -1,4 +1,4 @@
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // An iteration can end in a stutter on a value that is out of date by then. That is no livelock.
 #include <assert.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // The workers are identical, but only the first can see the flag clear.
 #include <assert.h>
 #include <pthread.h>

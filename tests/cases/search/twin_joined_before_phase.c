@@ -1,5 +1,5 @@
 // Of two threads with equal code, only the first is over before the third starts.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // The workers are identical, but main looks between its joins, so it can tell them apart.
 #include <assert.h>
 #include <pthread.h>

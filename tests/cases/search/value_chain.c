@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // The value 4 comes only from a chain through all four stores.
 #include <assert.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // Four stores that each add 1 cannot make 5, in any order.
 #include <assert.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // The store comes before the join, but not on every path, so the initial value may remain.
 #include <assert.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // The lost update shows only above the 64th bit.
 #include <assert.h>
 #include <pthread.h>

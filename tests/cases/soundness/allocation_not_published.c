@@ -1,6 +1,6 @@
 // Only the allocation writes the block. An unrelated flag orders that before the read in most runs,
 // and the run in which it does not takes no new branch.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

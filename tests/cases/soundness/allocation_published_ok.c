@@ -1,5 +1,5 @@
 // A fence after the relaxed load orders the allocation before the read.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

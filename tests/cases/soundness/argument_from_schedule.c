@@ -1,5 +1,5 @@
 // A thread's argument and its result both carry a value that the schedule decides.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

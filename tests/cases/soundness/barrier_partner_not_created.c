@@ -1,5 +1,5 @@
 // A barrier's second thread is created only on some paths.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <pthread.h>
 #include <stdatomic.h>
 

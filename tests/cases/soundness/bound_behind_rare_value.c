@@ -1,5 +1,5 @@
 // Only one value lets the loop pass its bound, and that must not read as a proof.
-// expect: sc=incomplete tso=incomplete
+// expect: sc=incomplete tso=incomplete rc11=incomplete
 // flags: --unroll 4 --no-cycles
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A woken thread does not need a destroyed condition variable, even if it has yet to return.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdlib.h>
 

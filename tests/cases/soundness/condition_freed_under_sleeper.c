@@ -1,5 +1,5 @@
 // The program exits, so the sleeper is part of no deadlock.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 #include <stdlib.h>
 

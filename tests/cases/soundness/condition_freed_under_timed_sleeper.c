@@ -1,5 +1,5 @@
 // The sleeper would touch the freed condition variable when it times out.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // A signal that comes too early is lost, and the condition variable's scope ends under the sleeper.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -1,5 +1,5 @@
 // Additions fold to their sum only if each is sure to happen.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

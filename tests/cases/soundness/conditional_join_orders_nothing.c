@@ -1,5 +1,5 @@
 // A join on one path must not let a load after the paths meet fold to the joined thread's store.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

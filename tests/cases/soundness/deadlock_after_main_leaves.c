@@ -1,5 +1,5 @@
 // After pthread_exit in main, a semaphore's start value alone decides whether a thread is stuck.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>

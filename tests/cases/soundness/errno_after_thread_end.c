@@ -1,6 +1,6 @@
 // A thread's errno ends with it, and no race goal is about that. The relaxed flag makes race
 // detection follow happens-before, under which plain accesses need no turn of their own.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A relaxed flag does not order a write before pthread_exit ends a local. In most runs `late` does.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // Which objects pthread_exit ends depends on the iteration, and on an array's length.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

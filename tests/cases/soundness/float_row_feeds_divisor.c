@@ -1,5 +1,5 @@
 // Slicing must keep a floating-point row whose only use is a divisor.
-// expect: sc=crash tso=crash
+// expect: sc=crash tso=crash rc11=crash
 #include <pthread.h>
 #include <stdatomic.h>
 

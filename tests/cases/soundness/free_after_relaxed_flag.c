@@ -1,5 +1,5 @@
 // The write always comes before the free, but does not happen before it.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>

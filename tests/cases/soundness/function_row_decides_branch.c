@@ -1,4 +1,4 @@
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // With one row known, the function's result looks like a constant. It is not.
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Slicing leads an impossible and a possible address to one goal.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Neither allocating nor freeing empties the store buffer.
-// expect: sc=verified tso=assertion
+// expect: sc=verified tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A release store to a heap block happens before the free that its reader makes.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // A thread can be joined as soon as its handle is stored.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --no-races
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Creation and join have conditions of their own, which disagree for one value.
-// expect: sc=crash tso=crash
+// expect: sc=crash tso=crash rc11=crash
 #include <pthread.h>
 #include <stdatomic.h>
 

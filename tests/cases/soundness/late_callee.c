@@ -1,5 +1,5 @@
 // No branch tells the schedules apart, only the function that is called.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // The first run has every branch and address, and frees each block once.
-// expect: sc=double-free tso=double-free
+// expect: sc=double-free tso=double-free rc11=double-free
 // flags: --no-races
 #include <pthread.h>
 #include <stdatomic.h>

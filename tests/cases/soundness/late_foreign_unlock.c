@@ -1,5 +1,5 @@
 // The first run has every branch and address, and unlocks what it has locked.
-// expect: sc=lock-misuse tso=lock-misuse
+// expect: sc=lock-misuse tso=lock-misuse rc11=lock-misuse
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // No branch is new in the stuck schedule: the flag rises and falls before the spinner looks.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // Only a relaxed flag orders a write to another thread's local before that local ends.
-// expect: sc=data-race|use-after-free tso=data-race|use-after-free
+// expect: sc=data-race|use-after-free tso=data-race|use-after-free rc11=data-race|use-after-free
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // A mutex on the stack may end while another thread still has to unlock it.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 #include <stdatomic.h>
 

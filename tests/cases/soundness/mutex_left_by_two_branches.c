@@ -1,5 +1,5 @@
 // Each branch is harmless either way; one combination ends the thread with the mutex held.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // The padding of an atomic struct is undefined, yet a compare-and-swap on it is no bad read.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A third thread's relaxed store ends the release sequence, and changes no value or branch.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

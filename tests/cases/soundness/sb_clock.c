@@ -1,5 +1,5 @@
 // Reading the clock is no fence.
-// expect: sc=verified tso=assertion
+// expect: sc=verified tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Setting a key's value and drawing a random number are no fences.
-// expect: sc=verified tso=assertion
+// expect: sc=verified tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A critical section is no single step for a thread that reads without the mutex.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 // A joined thread's store is no sure source if a path skips it. The run that first skips it passes,
 // so only a problem that does not fold the last load leads to the failure.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // The first thread is created inside a spin loop's iteration, after a local of it has begun.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 

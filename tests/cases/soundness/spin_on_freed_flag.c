@@ -1,5 +1,5 @@
 // Freeing the flag must wake a thread that spins on it.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>

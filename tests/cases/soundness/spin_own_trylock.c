@@ -1,5 +1,5 @@
 // A spin loop try-locks a mutex that it holds itself.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <pthread.h>
 #include <stdatomic.h>
 

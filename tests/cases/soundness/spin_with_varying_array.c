@@ -1,5 +1,5 @@
 // An iteration stutters although it makes an array whose size the schedule decides.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // A relaxed store of the value that is there still ends a release sequence.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

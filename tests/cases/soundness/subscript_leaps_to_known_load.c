@@ -1,5 +1,5 @@
 // The leap lands on an element that another site loads.
-// expect: sc=invalid-access tso=invalid-access
+// expect: sc=invalid-access tso=invalid-access rc11=invalid-access
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>

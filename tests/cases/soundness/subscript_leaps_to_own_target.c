@@ -1,5 +1,5 @@
 // The leap lands on an element that the same access reaches rightly in other runs.
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // A release orders another thread's write before the end of a thread-local.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 

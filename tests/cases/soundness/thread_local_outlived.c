@@ -1,5 +1,5 @@
 // Nothing frees a thread-local but the end of its thread, which may come before the last use.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // The block is older than the threads, and the first run writes it before it reads it.
-// expect: sc=uninitialized-read tso=uninitialized-read
+// expect: sc=uninitialized-read tso=uninitialized-read rc11=uninitialized-read
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>

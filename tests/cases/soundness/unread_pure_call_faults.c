@@ -1,6 +1,6 @@
 // Nothing reads the function's result, but one schedule gives it an argument that crashes it.
 // flags: --pure __divti3
-// expect: sc=crash tso=crash
+// expect: sc=crash tso=crash rc11=crash
 #include <pthread.h>
 #include <stdatomic.h>
 __int128 __divti3(__int128, __int128);

@@ -1,5 +1,5 @@
 // The failing value has a bit that no earlier run sets, and reaches the check through two cells.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

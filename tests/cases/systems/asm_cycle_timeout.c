@@ -1,5 +1,5 @@
 // A wait that polls the time-stamp counter may give up before the flag is raised.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #include "asm_threads.h"
 
 static _Atomic int ready;

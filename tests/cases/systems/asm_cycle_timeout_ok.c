@@ -1,5 +1,5 @@
 // A wait that polls the time-stamp counter ends, with the flag or after its deadline.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include "asm_threads.h"
 
 static _Atomic int ready;

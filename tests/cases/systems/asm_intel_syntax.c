@@ -1,5 +1,5 @@
 // In Intel's syntax the destination comes first.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -- -masm=intel
 #include <assert.h>
 

@@ -1,5 +1,5 @@
 // `bsf` of 0 leaves its output alone, which matters only if the program goes on to use it.
-// expect: sc=uninitialized-read
+// expect: sc=uninitialized-read rc11=uninitialized-read
 #include "asm_threads.h"
 
 static _Atomic unsigned mask;

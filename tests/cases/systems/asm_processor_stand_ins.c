@@ -1,5 +1,5 @@
 // The instructions and the builtins that ask the processor agree with each other.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <cpuid.h>
 
 #include "asm_threads.h"

@@ -1,5 +1,5 @@
 // A test-and-test-and-set lock that waits inside one statement, with its slow path out of line.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include "asm_threads.h"
 
 static int lock, total;

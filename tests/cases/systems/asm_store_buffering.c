@@ -1,5 +1,5 @@
 // A `mov` to memory waits in the store buffer, and `sfence` does not empty that; `cpuid` does.
-// expect: sc=verified tso=assertion
+// expect: sc=verified tso=assertion rc11=assertion
 #include "asm_threads.h"
 
 static int raised[2], fenced[2], saw_raised[2], saw_fenced[2];

@@ -1,5 +1,5 @@
 // Without its lock prefix, `bts` is a load and a store, so both threads can get the bit.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #include "asm_threads.h"
 
 static unsigned bits[2];

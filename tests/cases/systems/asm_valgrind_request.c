@@ -1,4 +1,4 @@
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // A request to Valgrind is marked by rotations, by two full turns in all, of a register that
 // nothing has set. Without Valgrind it gives the default.
 

@@ -1,5 +1,5 @@
 // read and poll are cancellation points while they block.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 // A thread that is blocked on an empty set learns of a descriptor that is added.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

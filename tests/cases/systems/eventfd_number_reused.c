@@ -1,5 +1,5 @@
 // A late wake-up goes to the descriptor that has taken over the number.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

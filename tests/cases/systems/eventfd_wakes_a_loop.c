@@ -1,5 +1,5 @@
 // Senders share one wake-up, which the loop drains before it lets them send another.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <poll.h>

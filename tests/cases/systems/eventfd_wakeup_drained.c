@@ -1,5 +1,5 @@
 // The loop lets senders go on before it drains, and so drains a wake-up that it waits for.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #define _GNU_SOURCE
 #include <assert.h>
 #include <poll.h>

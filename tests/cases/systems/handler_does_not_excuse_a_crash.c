@@ -1,5 +1,5 @@
 // A handler for SIGSEGV does not make a null pointer right.
-// expect: sc=invalid-access
+// expect: sc=invalid-access rc11=invalid-access
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

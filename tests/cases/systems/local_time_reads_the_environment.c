@@ -1,5 +1,5 @@
 // localtime_r looks for TZ, and so races with setenv of any variable.
-// expect: sc=data-race|use-after-free tso=data-race|use-after-free
+// expect: sc=data-race|use-after-free tso=data-race|use-after-free rc11=data-race|use-after-free
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>

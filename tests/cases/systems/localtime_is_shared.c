@@ -1,5 +1,5 @@
 // All threads get the same struct from localtime.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Each thread logs the time, in a build with _FORTIFY_SOURCE.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -- -O2 -D_FORTIFY_SOURCE=2
 #define _GNU_SOURCE
 #include <assert.h>

@@ -1,5 +1,5 @@
 // What GCC 12 builds with a warning gives the values that its build gives.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 
 static counter = 2;

@@ -1,5 +1,5 @@
 // Closing the end that a thread reads from does not wake it.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

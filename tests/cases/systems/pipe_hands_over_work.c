@@ -1,5 +1,5 @@
 // Two workers take pointers from a pipe until its end. Each write happens before its read.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

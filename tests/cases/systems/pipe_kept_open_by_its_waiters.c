@@ -1,5 +1,5 @@
 // A blocked read and a blocked poll each keep a pipe's end open, so both writes can succeed.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <poll.h>
 #include <pthread.h>

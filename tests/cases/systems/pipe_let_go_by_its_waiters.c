@@ -1,6 +1,6 @@
 // A thread that waits on a closed end is woken by a write, and lets go of it when it returns or is
 // cancelled. No data follows the end of a pipe.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <errno.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 // A late wake-up finds the pipe closed, and nothing ignores SIGPIPE.
-// expect: sc=crash
+// expect: sc=crash rc11=crash
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

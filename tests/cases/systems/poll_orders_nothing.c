@@ -1,5 +1,5 @@
 // Only the read would order the data, and select alone does not.
-// expect: sc=data-race
+// expect: sc=data-race rc11=data-race
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

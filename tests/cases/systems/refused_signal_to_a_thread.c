@@ -1,5 +1,5 @@
 // Only a thread's signals to itself are delivered.
-// expect: sc=refused
+// expect: sc=refused rc11=refused
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

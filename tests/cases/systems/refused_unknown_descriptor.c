@@ -1,5 +1,5 @@
 // A number that no model gave out may be a file's.
-// expect: sc=refused
+// expect: sc=refused rc11=refused
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // getenv takes no lock.
-// expect: sc=data-race|use-after-free
+// expect: sc=data-race|use-after-free rc11=data-race|use-after-free
 #define _GNU_SOURCE
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Asking for a block's size uses the block.
-// expect: sc=use-after-free|double-free
+// expect: sc=use-after-free|double-free rc11=use-after-free|double-free
 #define _GNU_SOURCE
 #include <assert.h>
 #include <malloc.h>

@@ -1,5 +1,5 @@
 // An increment of a volatile is a load and then a store, so an update can be lost.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 // flags: --volatile acquire-release
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // READ_ONCE and WRITE_ONCE between fences pass a message, as relaxed atomics would.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --volatile relaxed
 #include <assert.h>
 #include <pthread.h>

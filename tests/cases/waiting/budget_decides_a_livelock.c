@@ -1,5 +1,5 @@
 // The inner loop toggles an even number of times, so the outer one ends only if `meddle` is early.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // The loop tests the time against a constant, so one reading is not as good as another.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 // flags: --no-budgets
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // A helper counts through a pointer, and starts again after each yield.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <sched.h>

@@ -1,5 +1,5 @@
 // The count of attempts is read later, so no number of laps covers all its values.
-// expect: sc=incomplete tso=incomplete
+// expect: sc=incomplete tso=incomplete rc11=incomplete
 // flags: --unroll 2
 #include <assert.h>
 #include <pthread.h>

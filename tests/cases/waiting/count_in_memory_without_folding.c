@@ -1,5 +1,5 @@
 // Whether the count is defined matters, but its value does not.
-// expect: tso=verified
+// expect: tso=verified rc11=verified
 // flags: --no-folding --no-budgets --no-shifts
 #include <pthread.h>
 #include <sched.h>

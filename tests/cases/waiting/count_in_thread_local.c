@@ -1,5 +1,5 @@
 // The attempts are counted in a thread-local, which only decides when to sleep.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Each failed attempt is logged, in an array that may be too short.
-// expect: sc=invalid-access tso=invalid-access
+// expect: sc=invalid-access tso=invalid-access rc11=invalid-access
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // The count seems only to pick a way to wait, but the choice is read afterwards.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

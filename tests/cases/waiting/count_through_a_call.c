@@ -1,5 +1,5 @@
 // The count goes into a helper and comes back, and only sets the length of a delay.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

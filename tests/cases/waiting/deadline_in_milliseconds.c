@@ -1,5 +1,5 @@
 // Each retry computes its deadline from the clock, by way of milliseconds.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <time.h>
 

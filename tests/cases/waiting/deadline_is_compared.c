@@ -1,5 +1,5 @@
 // Each wait has a new deadline, and the clock is asked whether that has really passed.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 // One caller only burns time, and another needs the result. With 0 the helper would never end.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // The delay loop steps over its limit, and so never ends.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Two threads take a lock in turn for ever. Each gets through its wait, so that is no livelock.
-// expect: sc=incomplete tso=incomplete
+// expect: sc=incomplete tso=incomplete rc11=incomplete
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

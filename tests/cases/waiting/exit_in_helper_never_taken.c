@@ -1,3 +1,3 @@
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #define NEVER_ASKS
 #include "exit_in_helper.h"

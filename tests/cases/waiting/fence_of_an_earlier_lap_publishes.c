@@ -1,6 +1,6 @@
 // The store comes before the release fence in the loop, but after that of the lap before. The
 // main thread's fence and store are in no loop.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Tracing begins far beyond the loop's first bound, which has to be raised from there.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 

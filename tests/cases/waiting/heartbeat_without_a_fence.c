@@ -1,5 +1,5 @@
 // A waiter stores the same value in each lap, with no fence, beside a thread that goes round.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // What one lap wrote to its local is gone in the next.
-// expect: sc=uninitialized-read tso=uninitialized-read
+// expect: sc=uninitialized-read tso=uninitialized-read rc11=uninitialized-read
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

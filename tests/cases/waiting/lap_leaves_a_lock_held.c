@@ -1,5 +1,5 @@
 // Each lap has a new lock, which must not inherit the reader of the one before.
-// expect: sc=verified|incomplete
+// expect: sc=verified|incomplete rc11=verified|incomplete
 // flags: --unroll 4
 #include <assert.h>
 #include <pthread.h>

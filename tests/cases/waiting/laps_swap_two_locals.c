@@ -1,5 +1,5 @@
 // Each lap swaps two locals, and may end with either order.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Three threads spin up to 10,000 times before they block.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 // To touch one new variable at the bound does not make the loop a walk over memory.
-// expect: sc=incomplete
+// expect: sc=incomplete rc11=incomplete
 // max-executions: 200
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // A list of fifty nodes is handed over and walked. No schedule changes its length.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>

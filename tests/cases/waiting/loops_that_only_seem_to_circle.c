@@ -1,5 +1,5 @@
 // Nobody sets the flag, but each loop has a count of its own, which the solver can follow alone.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: --engine sat
 #include <assert.h>
 #include <pthread.h>

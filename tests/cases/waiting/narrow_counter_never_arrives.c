@@ -1,5 +1,5 @@
 // The counter wraps before its limit, so the loop's exit is one in name only.
-// expect: sc=livelock
+// expect: sc=livelock rc11=livelock
 #include <pthread.h>
 
 static int table[256];

@@ -1,5 +1,5 @@
 // A weak compare-and-swap may fail for no reason, but it need not.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 // flags: --weak-cas-failures
 #include <pthread.h>
 #include <stdatomic.h>

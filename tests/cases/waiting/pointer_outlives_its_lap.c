@@ -1,5 +1,5 @@
 // The local of one lap is read in the next, once the loop has become cyclic.
-// expect: sc=use-after-free tso=use-after-free
+// expect: sc=use-after-free tso=use-after-free rc11=use-after-free
 // flags: --no-warmup
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // The loop's local is what it has read. It turns cyclic as soon as it would without that local.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --no-warmup
 // max-executions: 20
 #include <assert.h>

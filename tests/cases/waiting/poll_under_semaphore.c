@@ -1,5 +1,5 @@
 // Two threads poll under a semaphore.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <semaphore.h>
 

@@ -1,5 +1,5 @@
 // Both counters rise without end, but only their difference matters.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 // flags: --unroll 4
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Two pollers keep getting their lock, but the mail never comes.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
 // Under TSO each poller's unlock is still buffered when the other looks, so each is news to the
 // other. A run must end all the same.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 // flags: --no-warmup --unroll 4
 #include <pthread.h>
 

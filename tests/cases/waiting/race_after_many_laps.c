@@ -1,5 +1,5 @@
 // The race needs a waiter to have gone round forty times while the other waits too.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // Only every 64th lap writes `statistics`, right after another plain access.
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #include <pthread.h>
 #include <stdatomic.h>
 

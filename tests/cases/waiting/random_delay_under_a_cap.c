@@ -1,5 +1,5 @@
 // The delay is drawn from a window that doubles.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

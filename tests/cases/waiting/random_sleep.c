@@ -1,5 +1,5 @@
 // Each failed attempt sleeps for a random time.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // The schedule decides the depth, from within a loop that polls.
-// expect: sc=incomplete
+// expect: sc=incomplete rc11=incomplete
 // flags: --unroll 3
 #include <pthread.h>
 #include <stdatomic.h>

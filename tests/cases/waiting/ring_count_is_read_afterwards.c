@@ -1,5 +1,5 @@
 // After the loop the count itself is read, so no state before may be shifted.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

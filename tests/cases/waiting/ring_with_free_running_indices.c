@@ -1,5 +1,5 @@
 // Any number of items may pass through the ring. The low bits of its counters pick the slot.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

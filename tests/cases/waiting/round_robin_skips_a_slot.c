@@ -1,5 +1,5 @@
 // A thread polls every other one of four slots, so it cycles past the mail.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <pthread.h>
 #include <stdatomic.h>
 

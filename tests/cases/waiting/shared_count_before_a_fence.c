@@ -1,6 +1,6 @@
 // Both waiters store to one count. No fence comes before those stores, so they publish nothing, and
 // need no room in a buffer.
-// expect: tso=verified
+// expect: tso=verified rc11=verified
 // flags: --engine search
 #include <assert.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // All threads count their failed attempts in one counter that nobody reads.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // The delay doubles up to a cap, by a shift that has to be checked.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <sched.h>

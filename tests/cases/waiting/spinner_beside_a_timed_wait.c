@@ -1,5 +1,5 @@
 // The spinner gets out after the next timeout. A wait that nobody ends is no reason to think not.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 

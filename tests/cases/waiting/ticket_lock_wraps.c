@@ -1,5 +1,5 @@
 // The test with `<` goes wrong when the tickets wrap, so their values do matter.
-// expect: sc=livelock|data-race tso=livelock|data-race
+// expect: sc=livelock|data-race tso=livelock|data-race rc11=livelock|data-race
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Two threads retry their timed waits, and nobody ever sets the flag.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 #include <pthread.h>
 #include <time.h>
 

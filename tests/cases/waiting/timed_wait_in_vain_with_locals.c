@@ -1,6 +1,6 @@
 // Nobody sets the flag, while one local goes round and another counts. The loop is not unrolled
 // beyond its first bound.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 // flags: --no-warmup
 // max-executions: 40
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // The set-up looks at the even slots in turn, and only an odd one is full.
-// expect: sc=livelock tso=livelock
+// expect: sc=livelock tso=livelock rc11=livelock
 static int full[1000] = {0, 1, 0, 0};
 
 int main(void) {

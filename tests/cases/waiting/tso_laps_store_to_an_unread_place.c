@@ -1,5 +1,5 @@
 // Each lap issues the same store, but only the one to `slots[1]` matters to the proof.
-// expect: sc=assertion tso=assertion
+// expect: sc=assertion tso=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

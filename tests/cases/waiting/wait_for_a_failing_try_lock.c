@@ -1,5 +1,5 @@
 // Neither loop changes anything, but the try-lock can fail while the poller holds the mutex.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 // A shift changes the low byte of `acknowledged`, and must leave the others as they are.
-// expect: sc=assertion
+// expect: sc=assertion rc11=assertion
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

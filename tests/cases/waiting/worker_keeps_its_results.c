@@ -1,5 +1,5 @@
 // A worker polls under a spinlock, and allocates only when it has a job.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,3 +1,3 @@
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #define PEEKS
 #include "counters.h"

@@ -1,4 +1,4 @@
-// expect: sc=uninitialized-read
+// expect: sc=uninitialized-read rc11=uninitialized-read
 #include <stdatomic.h>
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Each way to use a wide atomic, with padding that is never written.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 #include <assert.h>
 #include <stdatomic.h>
 

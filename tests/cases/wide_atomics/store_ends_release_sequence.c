@@ -1,3 +1,3 @@
-// expect: sc=data-race tso=data-race
+// expect: sc=data-race tso=data-race rc11=data-race
 #define FORWARDS_BY_STORE
 #include "publish.h"

@@ -35,6 +35,8 @@ std::optional<Truth> within_two_laps(const Program& program, bool races, std::si
     }
     two->arguable.insert(sc->arguable.begin(), sc->arguable.end());
     two->endless = sc->endless;
+    // Old stores can prolong a loop that would end at once under SC.
+    two->endless.changes = true;
     return two;
 }
 
