@@ -1,5 +1,5 @@
 // Two transfers in opposite directions. std::scoped_lock takes both mutexes without a deadlock.
-// expect: sc=verified tso=verified
+// expect: sc=verified tso=verified rc11=verified
 #include <cassert>
 #include <mutex>
 #include <thread>

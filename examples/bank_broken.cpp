@@ -1,5 +1,5 @@
 // bank.cpp with the mutexes taken one by one: each thread can hold the one that the other wants.
-// expect: sc=deadlock tso=deadlock
+// expect: sc=deadlock tso=deadlock rc11=deadlock
 #include <cassert>
 #include <mutex>
 #include <thread>
