@@ -97,6 +97,7 @@ endif()
 
 add_library(plait_frontend STATIC
   c/c_part.cpp
+  c/crossings.cpp
   c/debug_types.cpp
   c/function/accesses.cpp
   c/function/aggregates.cpp

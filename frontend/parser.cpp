@@ -170,7 +170,7 @@ void forget_recovering_checks(clang::CompilerInstance& compiler) {
                                           ~options.SanitizeTrap.Mask);
 }
 
-std::vector<std::string> command_line(const SourceFile& file) {
+std::vector<std::string> command_line(const SourceFile& file, bool generates_code) {
     std::vector<std::string> command{"clang", "-resource-dir=" PLAIT_CLANG_RESOURCES};
     // Clang makes errors of these, where GCC 12 only warns.
     for (const std::string warning :
@@ -179,6 +179,12 @@ std::vector<std::string> command_line(const SourceFile& file) {
           "c++11-narrowing", "register", "enum-constexpr-conversion",
           "missing-template-arg-list-after-template-kw", "non-pod-varargs"}) {
         command.push_back("-Wno-error=" + warning);
+    }
+    if (generates_code) {
+        // Clang finds these within libstdc++ itself.
+        command.emplace_back("-Wno-deprecated-declarations");
+        // The code generator leaves such an operation out.
+        command.emplace_back("-Werror=atomic-memory-ordering");
     }
     command.insert(command.end(), file.flags.begin(), file.flags.end());
     for (const auto& adjust :
@@ -235,7 +241,7 @@ ParsedFile parse_once(const SourceFile& file, bool generates_code,
     for (const std::string& name : called_early) {
         action.prologue += "void " + name + "();\n";
     }
-    tooling::ToolInvocation invocation(command_line(file), &action, files.get(),
+    tooling::ToolInvocation invocation(command_line(file, generates_code), &action, files.get(),
                                        std::make_shared<clang::PCHContainerOperations>());
     invocation.setDiagnosticConsumer(&printer);
     if (!invocation.run() || printer.getNumErrors() > 0) {

@@ -47,6 +47,13 @@ FunctionId CDefinitions::thread_local_ender() {
     return program_.thread_local_ender();
 }
 
+void CDefinitions::check_callee(Builder& builder, Value pointer) {
+    if (llvm::any_of(program_.linker().units(),
+                     [](const Unit& unit) { return !unit.is_library; })) {
+        program_.crossings().check(builder, Crossings::Caller::cxx, pointer);
+    }
+}
+
 void CDefinitions::defer(std::function<void()> work) {
     program_.defer(std::move(work));
 }

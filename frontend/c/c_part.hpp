@@ -17,6 +17,7 @@ public:
     std::optional<Value> variable(const std::string& symbol, Provider provider) override;
     bool is_mentioned(const std::string& symbol) override;
     FunctionId thread_local_ender() override;
+    void check_callee(Builder& builder, Value pointer) override;
     void defer(std::function<void()> work) override;
 
 private:

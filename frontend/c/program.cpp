@@ -174,6 +174,7 @@ void ProgramLowering::run() {
     for (; !pending_.empty(); pending_.pop_front()) {
         pending_.front()();
     }
+    crossings_.finish();
     if (thread_local_ender_) {
         build_thread_local_ends(module_, *thread_local_ender_);
     }
@@ -233,6 +234,9 @@ Origin ProgramLowering::origin(const clang::Decl* owner, clang::SourceLocation l
 FunctionId ProgramLowering::add_function(const FunctionDecl* definition) {
     const FunctionId id = module_.add_function(definition->getNameAsString(),
                                                origin(definition, definition->getLocation()));
+    if (cxx_ != nullptr) {
+        crossings_.add_c_function(id, definition);
+    }
     pending_.emplace_back([=, this] { lower_function(*this, definition, id); });
     return id;
 }

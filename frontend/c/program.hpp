@@ -8,6 +8,7 @@
 
 #include "frontend/c/c_part.hpp"
 #include "frontend/c/clang_ast.hpp"
+#include "frontend/c/crossings.hpp"
 #include "frontend/c/debug_types.hpp"
 #include "frontend/c/linker.hpp"
 #include "frontend/c/shapes.hpp"
@@ -29,6 +30,7 @@ public:
     Linker& linker() { return linker_; }
     /// Null if the program has no C++ file.
     CxxPart* cxx() { return cxx_.get(); }
+    Crossings& crossings() { return crossings_; }
     void defer(std::function<void()> work) { pending_.push_back(std::move(work)); }
     /// Whether one of the user's files refers to a function or variable of this name.
     bool mentions(const std::string& name);
@@ -87,6 +89,7 @@ private:
     Linker linker_;
     DebugTypes debug_types_;
     Shapes shapes_;
+    Crossings crossings_{module_};
     CDefinitions c_part_{*this};
     std::unique_ptr<CxxPart> cxx_;
     /// Null if it is in C++.

@@ -36,9 +36,10 @@ std::string order_refusal(OrderUse use) {
 }  // namespace
 
 bool is_order_refusal(const std::string& reason) {
-    return std::ranges::any_of(
-        std::array{OrderUse::load, OrderUse::store, OrderUse::failure, OrderUse::other},
-        [&](OrderUse use) { return order_refusal(use) == reason; });
+    return reason == forbidden_order_refusal ||
+           std::ranges::any_of(
+               std::array{OrderUse::load, OrderUse::store, OrderUse::failure, OrderUse::other},
+               [&](OrderUse use) { return order_refusal(use) == reason; });
 }
 
 Value with_order(Builder& builder, Value order, OrderUse use, unsigned width,

@@ -15,6 +15,11 @@ enum class OrderUse : std::uint8_t { load, store, failure, other };
 Value with_order(Builder& builder, Value order, OrderUse use, unsigned width,
                  const std::function<Value(plait_order)>& access);
 
+/// Where the kind of operation is not known.
+inline constexpr const char* forbidden_order_refusal =
+    "this operation does not allow this memory order; a load cannot release, and a store cannot "
+    "acquire";
+
 bool is_order_refusal(const std::string& reason);
 
 }  // namespace plait::frontend

@@ -35,6 +35,8 @@ public:
     /// Whether a file of the user's, in either language, refers to the symbol.
     virtual bool is_mentioned(const std::string& symbol) = 0;
     virtual FunctionId thread_local_ender() = 0;
+    /// Before a call through `pointer` that passes a small struct: refuses it if it goes to C.
+    virtual void check_callee(Builder& builder, Value pointer) = 0;
     /// Work to do once the function that is being lowered is done.
     virtual void defer(std::function<void()> work) = 0;
 };

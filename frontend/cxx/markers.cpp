@@ -66,11 +66,11 @@ void add_end(llvm::IRBuilderBase& builder, llvm::Value* local) {
     add_marker(builder, Marker::end, builder.getVoidTy(), {local});
 }
 
-void add_requirement(llvm::IRBuilderBase& builder, llvm::Value* condition, plait_failure failure,
-                     const std::string& message) {
+void add_requirement(llvm::IRBuilderBase& builder, llvm::Value* condition,
+                     std::optional<plait_failure> failure, const std::string& message) {
     if (condition != builder.getTrue()) {
         attach(*add_marker(builder, Marker::require, builder.getVoidTy(),
-                           {condition, builder.getInt32(failure)}),
+                           {condition, builder.getInt32(failure ? unsigned{*failure} : none)}),
                "plait.message", llvm::MDString::get(builder.getContext(), message));
     }
 }

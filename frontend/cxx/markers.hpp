@@ -14,7 +14,7 @@ enum class Marker : std::uint8_t {
     none,
     local,    // (size, alignment): begins a local, and gives its address
     end,      // (local)
-    require,  // (condition, plait_failure), with a message
+    require,  // (condition, plait_failure or -1), with a message
     unset,    // (address, size, is_set): makes the bytes undefined unless `is_set`
     probe,    // (): a statement starts here
 };
@@ -24,8 +24,9 @@ Marker marker_of(const llvm::Value* value);
 llvm::CallInst* add_local(llvm::IRBuilderBase& builder, llvm::Value* size, std::uint64_t alignment,
                           llvm::Type* type, llvm::DILocalVariable* variable);
 void add_end(llvm::IRBuilderBase& builder, llvm::Value* local);
-void add_requirement(llvm::IRBuilderBase& builder, llvm::Value* condition, plait_failure failure,
-                     const std::string& message);
+/// With no failure, a run that does not meet it is refused.
+void add_requirement(llvm::IRBuilderBase& builder, llvm::Value* condition,
+                     std::optional<plait_failure> failure, const std::string& message);
 void add_unset(llvm::IRBuilderBase& builder, llvm::Value* address, std::uint64_t size,
                llvm::Value* is_set);
 void add_probe(llvm::IRBuilderBase& builder);

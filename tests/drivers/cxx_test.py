@@ -27,6 +27,7 @@ int main(int, char **words) {
         case 'f': return b / (one - 1);
         case 'g': return row.cells[one + 1];
         case 'h': return missing(one);
+        case 'o': return __atomic_load_n(&b, one ? __ATOMIC_RELEASE : __ATOMIC_RELAXED);
         case 'i': pthread_create(&thread, nullptr, throwing, nullptr); pthread_join(thread, 0);
     }
     for (int lap = 0; lap < 2; lap++) {
@@ -69,12 +70,16 @@ struct point moved(struct point p, int (*by)(int)) {
     p.x += by(twice(from_cxx));
     return p;
 }
+struct point (*in_c)(struct point, int (*)(int)) = moved;
+int in_cxx(int (*weigh)(struct point)) { return weigh((struct point){0}); }
 __attribute__((constructor(101))) static void first(void) { counter++; }
 """
 IN_CXX = """#include <cassert>
 extern "C" {
 struct point { int x, y; double weight; };
 point moved(point, int (*)(int));
+extern point (*in_c)(point, int (*)(int));
+int in_cxx(int (*)(point));
 extern int counter;
 int from_cxx = counter + 1;
 int twice(int n) { return 2 * n; }
@@ -86,6 +91,8 @@ namespace tests { void both() {
     point p = moved({1, 2, 0.5}, [](int n) { return n + shared(); });
     assert(p.x == 17 && p.y == 2 && p.weight == 0.5);
 } }
+void calls_c() { in_c({}, twice); }
+void is_called() { in_cxx([](point p) { return p.x; }); }
 """
 
 
@@ -96,12 +103,14 @@ class Cxx(PlaitTest):
                 ("a", 13, "uninitialized-read"), ("b", 14, "uninitialized-read"),
                 ("c", 15, "uninitialized-read"), ("d", 16, "uninitialized-read"),
                 ("e", 17, "use-after-free"), ("f", 18, "crash"), ("g", 19, "invalid-access"),
-                ("z", 25, "use-after-free")]:
+                ("z", 26, "use-after-free")]:
             with self.subTest(argument):
                 report = self.expect("violation", "check", "a.cc", "--arg", argument)
                 self.assertRegex(report["text"], rf"violation \({kind}\).*\n  a.cc:{line}: ")
         self.assertIn("a.cc:20: the function 'missing(int)' is not defined",
                       self.expect("refused", "check", "a.cc", "--arg", "h")["text"])
+        self.assertIn("a.cc:21: this operation does not allow this memory order",
+                      self.expect("refused", "check", "a.cc", "--arg", "o")["text"])
         self.assertIn("passes through a C function",
                       self.expect("refused", "check", "a.cc", "--arg", "i")["text"])
 
@@ -135,6 +144,9 @@ class Cxx(PlaitTest):
                  self.write("c.cxx", "inline int &shared() { static int value = 1; return value; }"
                                      "void bump() { ++shared(); }")]
         self.expect("verified", "check", *files, "-std=c++11", "--entry", "tests::both")
+        for entry, place in [("calls_c", "b.cpp:18"), ("is_called", "a.c:11")]:
+            self.assertIn(f"{place}: this call passes a small struct",
+                          self.expect("refused", "check", *files, "--entry", entry)["text"])
         self.write("d.cpp", "void bump() {}")
         self.assertIn("d.cpp:1: error: multiple definitions of 'bump()'",
                       self.expect("refused", "check", *files, "d.cpp")["text"])

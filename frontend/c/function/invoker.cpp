@@ -61,6 +61,9 @@ const clang::FunctionDecl* system_call_model(Linker& linker, const Value& number
 
 Value Invoker::invoke(const Call& call) {
     if (call.callee == nullptr) {
+        if (program_.cxx() != nullptr && passes_differently(call)) {
+            program_.crossings().check(builder_, Crossings::Caller::c, call.pointer);
+        }
         return end_unwinding(invoke_instrumented(call, nullptr));
     }
     const Value no_result = constant(layout_.width(call.result_type), 0);
@@ -121,18 +124,17 @@ Value Invoker::end_unwinding(Value result) {
     return result;
 }
 
+bool Invoker::passes_differently(const Call& call) const {
+    const clang::ASTContext& context = function_.context();
+    return is_passed_differently(call.result_type, context, true) ||
+           llvm::any_of(call.arguments, [&](const Operand& argument) {
+               return is_passed_differently(argument.type, context, false);
+           });
+}
+
 Value Invoker::invoke_cxx(Call call, FunctionId callee) {
-    // Clang cuts these into words, where plait's C passes one value or an address.
-    const auto is_cut = [&](QualType type) {
-        return is_aggregate(type)
-                   ? layout_.size(type) <= widest / 8
-                   : layout_.size(type) > address_width / 8 && !type->isRealFloatingType();
-    };
-    if ((is_aggregate(call.result_type) && is_cut(call.result_type)) ||
-        llvm::any_of(call.arguments, [&](const Operand& each) { return is_cut(each.type); })) {
-        builder_.refuse(
-            "a small struct that C passes to C++ by value, or gets back, is not "
-            "modelled; pass a pointer to it instead");
+    if (passes_differently(call)) {
+        builder_.refuse(crossing_refusal);
     }
     call.type = call.callee->getType()->castAs<clang::FunctionType>();
     return end_unwinding(invoke_instrumented(call, nullptr, callee));

@@ -38,6 +38,7 @@ private:
     /// With neither a definition nor `in_cxx`, the call goes through its pointer.
     Value invoke_instrumented(const Call& call, const clang::FunctionDecl* definition,
                               FunctionId in_cxx = none);
+    [[nodiscard]] bool passes_differently(const Call& call) const;
     Value invoke_cxx(Call call, FunctionId callee);
     /// After a call that may have gone to C++.
     Value end_unwinding(Value result);

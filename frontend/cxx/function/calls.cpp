@@ -20,6 +20,9 @@ public:
             std::vector<Value> operands = arguments(false);
             operands.insert(operands.begin(), frame_.value(call_.getCalledOperand()));
             frame_.move_to_call(call_, "");
+            if (passes_words()) {
+                program_.c_part().check_callee(builder_, operands.front());
+            }
             take(builder_.emit({.op = Op::call_indirect, .operands = std::move(operands)}, width_));
         } else {
             call_by_name(*callee);
@@ -34,6 +37,16 @@ private:
         if (width_ != 0) {
             frame_.define_packed(call_, builder_.resize(result, width_));
         }
+    }
+
+    /// Clang marks all other values `noundef`.
+    bool passes_words() const {
+        return (width_ != 0 && !call_.hasRetAttr(llvm::Attribute::NoUndef)) ||
+               tag_of(call_, Tag::wide_arguments) ||
+               llvm::any_of(call_.args(), [&](const llvm::Use& argument) {
+                   return !call_.paramHasAttr(argument.getOperandNo(), llvm::Attribute::NoUndef) &&
+                          !call_.paramHasAttr(argument.getOperandNo(), llvm::Attribute::StructRet);
+               });
     }
 
     /// It lasts until the call has returned.

@@ -75,6 +75,9 @@ private:
             builder_.choose(builder_.invert(frame_.operand(call, 2)), [&] {
                 make_undefined(frame_.operand(call, 0), frame_.operand(call, 1));
             });
+        } else if (frame_.operand(call, 1).is(none)) {
+            builder_.choose(builder_.invert(frame_.operand(call, 0)),
+                            [&] { builder_.refuse(message_of(call).str()); });
         } else if (const auto failure = static_cast<plait_failure>(frame_.operand(call, 1).bits);
                    failure != PLAIT_FAIL_UNINITIALIZED ||
                    !program_.input().leniency.uninitialized_reads) {

@@ -153,6 +153,27 @@ void split_store(llvm::StoreInst& store, llvm::StructType& type) {
     store.eraseFromParent();
 }
 
+/// A constructor or assignment that the compiler writes copies its members, set or not.
+bool copies_member(llvm::LoadInst& load) {
+    const llvm::DISubprogram* function = load.getFunction()->getSubprogram();
+    const auto* store = llvm::dyn_cast_or_null<llvm::StoreInst>(only_user(&load));
+    return function != nullptr && function->isArtificial() && store != nullptr &&
+           store->isSimple() && load.isSimple() && store->getValueOperand() == &load &&
+           store->getParent() == load.getParent() &&
+           llvm::isa<llvm::GetElementPtrInst>(load.getPointerOperand()) &&
+           std::none_of(std::next(load.getIterator()),
+                        llvm::cast<llvm::Instruction>(load.user_back())->getIterator(),
+                        std::mem_fn(&llvm::Instruction::mayWriteToMemory));
+}
+
+void replace_by_copy(llvm::LoadInst& load, llvm::StoreInst& store) {
+    llvm::IRBuilder<>(&store).CreateMemCpy(
+        store.getPointerOperand(), {}, load.getPointerOperand(), {},
+        load.getModule()->getDataLayout().getTypeStoreSize(load.getType()));
+    store.eraseFromParent();
+    load.eraseFromParent();
+}
+
 void classify_load(llvm::LoadInst& load) {
     if (load.isAtomic()) {
         excuse_padding(load, load.getPointerOperand(), load.getType());
@@ -162,7 +183,9 @@ void classify_load(llvm::LoadInst& load) {
         if (!classify_bit_field_store(load)) {
             classify_bit_field_load(load);
         }
-    } else if (passes_struct(load)) {
+    } else if (passes_struct(load) ||
+               load.getFunction()->getName().contains("St14_Bit_reference")) {
+        // `std::vector<bool>` sets single bits of words that it has not cleared.
         set_tag(load, Tag::mask, 0);
     }
 }
@@ -185,6 +208,9 @@ void classify_accesses(llvm::Function& function) {
                 excuse_padding(*store, store->getPointerOperand(), type);
             } else if (auto* parts = llvm::dyn_cast<llvm::StructType>(type)) {
                 split_store(*store, *parts);
+            } else if (auto* source = llvm::dyn_cast<llvm::LoadInst>(store->getValueOperand());
+                       source != nullptr && copies_member(*source)) {
+                replace_by_copy(*source, *store);
             } else if (resets_vtable(*store)) {
                 set_tag(*store, Tag::vtable);
             }

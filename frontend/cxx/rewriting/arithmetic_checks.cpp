@@ -1,6 +1,10 @@
+#include <llvm/BinaryFormat/Dwarf.h>
+
+#include "frontend/common/memory_orders.hpp"
 #include "frontend/cxx/markers.hpp"
 #include "frontend/cxx/rewriting/steps.hpp"
 #include "frontend/cxx/source/places.hpp"
+#include "frontend/cxx/source/types.hpp"
 
 namespace plait::frontend::cxx {
 namespace {
@@ -46,7 +50,7 @@ bool shift_instead(llvm::BinaryOperator& division) {
 }
 
 /// A last member may stand for an array that runs on. Clang's own padding is an array of bytes.
-bool is_last_member(const llvm::GEPOperator& member) {
+bool is_last_member(const llvm::GetElementPtrInst& member) {
     const llvm::ArrayRef<llvm::Type*> rest = member.getSourceElementType()->subtypes().drop_front(
         llvm::cast<llvm::ConstantInt>(member.getOperand(2))->getZExtValue() + 1);
     return rest.empty() ||
@@ -55,27 +59,78 @@ bool is_last_member(const llvm::GEPOperator& member) {
             rest[0]->getArrayElementType()->isIntegerTy(8));
 }
 
+/// The name of the member that is this array, unless it may run on.
+std::optional<std::string> bounded_member(const llvm::Value* address, llvm::Type* array,
+                                          const llvm::DataLayout& layout) {
+    if (const auto* member = llvm::dyn_cast<llvm::GetElementPtrInst>(address)) {
+        const bool is_bounded =
+            member->getNumIndices() == 2 && member->getResultElementType() == array &&
+            member->getSourceElementType()->isStructTy() && !is_last_member(*member);
+        return is_bounded ? std::optional(place_of(member).route.member) : std::nullopt;
+    }
+    // In a global, all that is left of the members is an offset.
+    llvm::APInt bytes(address_width, 0);
+    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(
+        address->stripAndAccumulateConstantOffsets(layout, bytes, true));
+    std::uint64_t offset = 8 * bytes.getZExtValue();
+    for (const llvm::DICompositeType* record = global != nullptr ? as_record(place_of(global).type)
+                                                                 : nullptr;
+         record != nullptr && record->getTag() != llvm::dwarf::DW_TAG_union_type;) {
+        const std::vector<const llvm::DIDerivedType*> members = members_of(*record);
+        const auto found = llvm::find_if(members, [&](const llvm::DIDerivedType* member) {
+            return offset - member->getOffsetInBits() < member->getSizeInBits();
+        });
+        if (found == members.end()) {
+            break;
+        }
+        const llvm::DIType* type = (*found)->getBaseType();
+        offset -= (*found)->getOffsetInBits();
+        if (as_array(type) != nullptr && offset == 0 && *found != members.back() &&
+            size_of(type) == layout.getTypeAllocSize(array)) {
+            return (*found)->getName().str();
+        }
+        record = as_record(type);
+    }
+    return std::nullopt;
+}
+
 /// The runtime knows only whole objects, so it cannot see an index run into the next member.
 void check_member_index(llvm::GetElementPtrInst& element) {
-    const auto* array = llvm::dyn_cast<llvm::ArrayType>(element.getSourceElementType());
-    const auto* member = llvm::dyn_cast<llvm::GEPOperator>(element.getPointerOperand());
-    if (array == nullptr || array->getNumElements() == 0 || element.getNumIndices() != 2 ||
-        member == nullptr || member->getNumIndices() != 2 ||
-        member->getResultElementType() != array || !member->getSourceElementType()->isStructTy() ||
-        is_last_member(*member)) {
+    auto* array = llvm::dyn_cast<llvm::ArrayType>(element.getSourceElementType());
+    const std::optional<std::string> member =
+        array != nullptr && array->getNumElements() != 0 && element.getNumIndices() == 2
+            ? bounded_member(element.getPointerOperand(), array,
+                             element.getModule()->getDataLayout())
+            : std::nullopt;
+    if (!member) {
         return;
     }
     const bool is_accessed = llvm::all_of(element.users(), [&](const llvm::User* user) {
-        return llvm::getLoadStorePointerOperand(user) == &element;
+        return llvm::getLoadStorePointerOperand(user) == &element ||
+               llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(user) ||
+               user->getName().starts_with("arraydecay");
     });
     const std::uint64_t length = array->getNumElements();
     llvm::IRBuilder<> builder(&element);
     llvm::Value* index = builder.CreateSExtOrTrunc(element.getOperand(2), builder.getInt64Ty());
-    add_requirement(builder,
-                    builder.CreateICmpULT(index, builder.getInt64(length + (is_accessed ? 0 : 1))),
-                    PLAIT_FAIL_INVALID_ACCESS,
-                    "the index is outside the array " + place_of(member).route.member + "[" +
-                        std::to_string(length) + "]");
+    add_requirement(
+        builder, builder.CreateICmpULT(index, builder.getInt64(length + (is_accessed ? 0 : 1))),
+        PLAIT_FAIL_INVALID_ACCESS,
+        "the index is outside the array " + *member + "[" + std::to_string(length) + "]");
+}
+
+/// Clang takes an order that the operation does not allow for relaxed, and GCC for seq_cst.
+void check_order(llvm::SwitchInst& choice) {
+    if (!choice.getDefaultDest()->getName().starts_with("monotonic")) {
+        return;
+    }
+    llvm::IRBuilder<> builder(&choice);
+    llvm::Value* is_allowed = builder.CreateIsNull(choice.getCondition());
+    for (const auto& arm : choice.cases()) {
+        is_allowed = builder.CreateOr(
+            is_allowed, builder.CreateICmpEQ(choice.getCondition(), arm.getCaseValue()));
+    }
+    add_requirement(builder, is_allowed, std::nullopt, forbidden_order_refusal);
 }
 
 bool is_undefined_number(const llvm::Value* operand) {
@@ -93,6 +148,8 @@ void check_arithmetic(llvm::Function& function) {
         }
         if (auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
             check_member_index(*element);
+        } else if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&instruction)) {
+            check_order(*choice);
         }
         // Clang has worked out an operation on constants.
         if (!llvm::isa<llvm::PHINode>(instruction) &&

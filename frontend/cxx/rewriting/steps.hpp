@@ -12,8 +12,8 @@ void adapt_calls(llvm::Function& function);
 /// Tells copies and bit-fields from other accesses, by the shapes that Clang gives them.
 void classify_accesses(llvm::Function& function);
 
-/// Checks divisions, shifts and subscripts, and makes all else wrap, before LLVM can take any for
-/// undefined.
+/// Checks divisions, shifts, subscripts and orders, and makes all else wrap, before LLVM can take
+/// any for undefined.
 void check_arithmetic(llvm::Function& function);
 
 /// Replaces each `alloca` by markers. With `outlives_call`, the outermost variables get no end.

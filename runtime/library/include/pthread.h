@@ -4,6 +4,9 @@
 
 #include_next <pthread.h>
 
+/* In C++ they are a class instead, whose destructor runs the handler. */
+#if !defined __cplusplus || !defined __EXCEPTIONS
+
 #include "plait/cleanup.h"
 
 #undef pthread_cleanup_push
@@ -50,3 +53,5 @@
     } while (0)
 #endif
 /* clang-format on */
+
+#endif

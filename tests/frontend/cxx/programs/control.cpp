@@ -81,7 +81,9 @@ static Counter count_to(int last, Noisy) {
 static void *leave_early(void *) {
     Noisy inner("thread");
     printf("%s ", local.name);
+    pthread_cleanup_push([](void *) { printf("handler "); }, nullptr);
     [] { Noisy deeper("deeper"); pthread_exit(&first); }();
+    pthread_cleanup_pop(0);
     return nullptr;
 }
 

@@ -12,12 +12,14 @@
 #include <optional>
 #include <tuple>
 #include <variant>
+#include <vector>
 
 struct Padded { char tag; int number; };
 struct Tagged { int *pointer; short tag; };
 struct Floats { float x, y, z; };
 struct Large { long words[5]; };
 struct Flags { unsigned low : 3; int middle : 7; bool top : 1; unsigned unset : 9; };
+struct Owner { std::vector<bool> bits; int unset; };
 struct Three { int a, b, c; };
 struct Wide { long a, b, c; };
 
@@ -112,5 +114,8 @@ int main(int count, char **) {
     int word = 5;
     asm("lock xaddl %0, %1" : "+r"(count), "+m"(word) : : "memory", "cc");
     printf("%d %d\n", count, word);
+    Owner owner;
+    owner.bits.push_back(true);
+    printf("%d\n", int(Owner(owner).bits[0]));
     atomics();
 }
