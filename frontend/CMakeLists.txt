@@ -73,6 +73,7 @@ add_library(plait_frontend_cxx STATIC
   cxx/program.cpp
   cxx/rewriting/accesses.cpp
   cxx/rewriting/arithmetic_checks.cpp
+  cxx/rewriting/bit_fields.cpp
   cxx/rewriting/conventions.cpp
   cxx/rewriting/local_uses.cpp
   cxx/rewriting/locals.cpp

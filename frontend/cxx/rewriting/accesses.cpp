@@ -1,5 +1,3 @@
-#include <llvm/IR/PatternMatch.h>
-
 #include "frontend/cxx/markers.hpp"
 #include "frontend/cxx/rewriting/steps.hpp"
 #include "frontend/cxx/source/places.hpp"
@@ -7,8 +5,6 @@
 
 namespace plait::frontend::cxx {
 namespace {
-
-namespace pattern = llvm::PatternMatch;
 
 bool is_named(const llvm::Value* value, llvm::StringRef prefix) {
     return value->getName().starts_with(prefix);
@@ -20,7 +16,7 @@ llvm::Instruction* only_user(llvm::Value* value) {
 
 /// Clang passes and returns small structs as numbers, and marks only other values `noundef`.
 bool passes_struct(const llvm::LoadInst& load) {
-    if (!load.hasOneUse() || load.isAtomic()) {
+    if (!load.hasOneUse() || load.isAtomic() || tag_of(load, Tag::mask)) {
         return false;
     }
     const llvm::Use& use = *load.use_begin();
@@ -33,52 +29,6 @@ bool passes_struct(const llvm::LoadInst& load) {
     return llvm::isa<llvm::ReturnInst>(use.getUser()) && llvm::isa<llvm::AllocaInst>(object) &&
            !load.getFunction()->hasRetAttribute(llvm::Attribute::NoUndef) &&
            (is_named(object, "retval") || object->getName().contains("coerce"));
-}
-
-/// `store(p, load(p) & ~mask | bits)` becomes a store of those bits.
-bool classify_bit_field_store(llvm::LoadInst& load) {
-    const llvm::APInt* kept = nullptr;
-    llvm::Instruction* cleared = only_user(&load);
-    llvm::Instruction* merged = cleared != nullptr ? only_user(cleared) : nullptr;
-    auto* store = merged != nullptr && is_named(merged, "bf.set")
-                      ? llvm::dyn_cast_or_null<llvm::StoreInst>(only_user(merged))
-                      : nullptr;
-    if (store == nullptr || store->getPointerOperand() != load.getPointerOperand() ||
-        merged->getOperand(0) != cleared ||
-        !match(cleared, pattern::m_And(pattern::m_Value(), pattern::m_APInt(kept)))) {
-        return false;
-    }
-    set_tag(*store, Tag::mask, bits_of(~*kept));
-    store->setOperand(0, merged->getOperand(1));
-    merged->eraseFromParent();
-    cleared->eraseFromParent();
-    load.eraseFromParent();
-    return true;
-}
-
-/// The shifts and the mask that follow the load say which bits are the field's.
-void classify_bit_field_load(llvm::LoadInst& load) {
-    const unsigned width = load.getType()->getIntegerBitWidth();
-    llvm::APInt mask = llvm::APInt::getAllOnes(width);
-    unsigned left = 0;
-    unsigned right = 0;
-    const llvm::APInt* number = nullptr;
-    for (llvm::Instruction* step = only_user(&load);
-         step != nullptr && step->isBinaryOp() &&
-         match(step->getOperand(1), pattern::m_APInt(number));
-         step = only_user(step)) {
-        if (is_named(step, "bf.shl") && right == 0) {
-            left = number->getZExtValue();
-            mask = mask.lshr(left);
-        } else if (is_named(step, "bf.lshr") || is_named(step, "bf.ashr")) {
-            right = number->getZExtValue() - left;
-            mask.clearLowBits(right);
-        } else {
-            mask &= is_named(step, "bf.clear") ? number->shl(right) : mask;
-            break;
-        }
-    }
-    set_tag(load, Tag::mask, bits_of(mask));
 }
 
 /// The operands of an atomic operation on a struct are read as numbers, padding included.
@@ -157,9 +107,9 @@ void split_store(llvm::StoreInst& store, llvm::StructType& type) {
 bool copies_member(llvm::LoadInst& load) {
     const llvm::DISubprogram* function = load.getFunction()->getSubprogram();
     const auto* store = llvm::dyn_cast_or_null<llvm::StoreInst>(only_user(&load));
-    return function != nullptr && function->isArtificial() && store != nullptr &&
-           store->isSimple() && load.isSimple() && store->getValueOperand() == &load &&
-           store->getParent() == load.getParent() &&
+    return function != nullptr && function->isArtificial() && !tag_of(load, Tag::mask) &&
+           store != nullptr && store->isSimple() && load.isSimple() &&
+           store->getValueOperand() == &load && store->getParent() == load.getParent() &&
            llvm::isa<llvm::GetElementPtrInst>(load.getPointerOperand()) &&
            std::none_of(std::next(load.getIterator()),
                         llvm::cast<llvm::Instruction>(load.user_back())->getIterator(),
@@ -179,10 +129,6 @@ void classify_load(llvm::LoadInst& load) {
         excuse_padding(load, load.getPointerOperand(), load.getType());
     } else if (auto* type = llvm::dyn_cast<llvm::StructType>(load.getType())) {
         split_load(load, *type);
-    } else if (is_named(&load, "bf.load")) {
-        if (!classify_bit_field_store(load)) {
-            classify_bit_field_load(load);
-        }
     } else if (passes_struct(load) ||
                load.getFunction()->getName().contains("St14_Bit_reference")) {
         // `std::vector<bool>` sets single bits of words that it has not cleared.

@@ -196,6 +196,7 @@ void Rewriter::rewrite(llvm::Function& definition, bool is_entry) {
     }
     answer_questions(definition);
     adapt_calls(definition);
+    classify_bit_fields(definition);
     classify_accesses(definition);
     check_arithmetic(definition);
     mark_locals(definition, is_entry);

@@ -9,7 +9,8 @@ namespace plait::frontend::cxx {
 /// Gives calls and variadic functions the conventions of plait's C lowering.
 void adapt_calls(llvm::Function& function);
 
-/// Tells copies and bit-fields from other accesses, by the shapes that Clang gives them.
+/// These tell bit-fields and copies from other accesses, by the shapes that Clang gives them.
+void classify_bit_fields(llvm::Function& function);
 void classify_accesses(llvm::Function& function);
 
 /// Checks divisions, shifts, subscripts and orders, and makes all else wrap, before LLVM can take

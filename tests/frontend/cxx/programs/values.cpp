@@ -20,6 +20,7 @@ struct Floats { float x, y, z; };
 struct Large { long words[5]; };
 struct Flags { unsigned low : 3; int middle : 7; bool top : 1; unsigned unset : 9; };
 struct Owner { std::vector<bool> bits; int unset; };
+struct [[gnu::packed]] Run { long a : 61, b : 62, c : 63; unsigned d : 7; };
 struct Three { int a, b, c; };
 struct Wide { long a, b, c; };
 
@@ -93,6 +94,10 @@ int main(int count, char **) {
     flags.top = true;
     flags.middle -= flags.low;
     printf("%u %d %d\n", flags.low, flags.middle, flags.top);
+    Run run;
+    run.d = 100 + count;
+    printf("%ld", long(run.c = -5 * count));
+    printf(" %ld %u\n", long(run.c), run.d);
     std::optional<int> none = half(3), copy = none;
     std::variant<char, long> either = 'x';
     auto other = either;
