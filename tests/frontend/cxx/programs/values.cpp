@@ -63,7 +63,7 @@ static void atomics() {
     start.tag = 1;
     std::atomic<Tagged> tagged{start};
     Tagged seen = tagged.load();
-    printf("%d", tagged.compare_exchange_strong(seen, retag(seen)));
+    while (!tagged.compare_exchange_weak(seen, retag(seen))) {}
     printf(" %d\n", tagged.exchange(start).tag);
     std::atomic<Three> three{{1, 2, 3}};
     Three wrong{1, 2, 4};
