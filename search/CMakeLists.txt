@@ -42,6 +42,7 @@ add_library(plait_search STATIC
   weak/history_packer.cpp
   weak/outlook.cpp
   weak/rules.cpp
+  weak/walker.cpp
   weak/weak_layout.cpp
   witness/replay.cpp
   witness/retrace.cpp

@@ -24,6 +24,8 @@ struct ReachedGoal {
     Few<Racer, 2> racers = {};
     /// For the deadlock goal: threads can still move, but none can get past its loop.
     bool is_trap = false;
+    /// If a walk has come to it: the moves before `link`.
+    std::optional<std::vector<Link>> walk = {};
 };
 
 /// One thread's part of a search: it turns states into their successors and reached goals.

@@ -28,6 +28,9 @@ Search::Search(const Problem& problem, const Reductions& reductions, const Relax
         shards_.emplace_back(program_, locals_, pages_, families_, clock_layout_, lap_limit,
                              shard_count);
     }
+    if (problem.is_weak()) {
+        walker_.emplace(locals_, shards_[0].expander);
+    }
     shards_[0].expander.send_start();
     next_rank_ = deliver();
 }
@@ -142,6 +145,18 @@ void Search::look_for_trap() {
     }
 }
 
+/// Walks get a tenth of the work at first, and later a fiftieth.
+void Search::walk() {
+    constexpr std::uint64_t early_work = 100'000;
+    while (walking_work_ < std::max(std::min(work() / 10, early_work), work() / 50)) {
+        const std::uint64_t before = work();
+        if (std::optional<ReachedGoal> reached = walker_->walk()) {
+            reached_goals_.push_back(std::move(*reached));
+        }
+        walking_work_ += 1 + work() - before;
+    }
+}
+
 bool Search::advance(bool in_parallel) {
     if (next_rank_ == no_rank) {
         return false;
@@ -163,6 +178,9 @@ bool Search::advance(bool in_parallel) {
     next_rank_ = deliver();
     if (program_.problem.has_cycles && next_rank_ != rank_) {
         look_for_trap();
+    }
+    if (walker_ && next_rank_ != no_rank) {
+        walk();
     }
     return true;
 }

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "search/expander.hpp"
+#include "search/weak/walker.hpp"
 
 namespace plait::search {
 
@@ -77,6 +78,7 @@ private:
     void run_shard(std::size_t index);
     void check_memory() const;
     void look_for_trap();
+    void walk();
 
     Program program_;
     Locals locals_;
@@ -84,6 +86,8 @@ private:
     Families families_;
     ClockLayout clock_layout_;
     std::deque<Shard> shards_;
+    std::optional<Walker> walker_;
+    std::uint64_t walking_work_ = 0;
     Traps traps_;
     std::optional<StepRef> endless_loop_;
     std::uint64_t rank_ = 0;

@@ -245,7 +245,10 @@ void SearchProver::take_reached_goal() {
     Search& search = progress.search;
     const ReachedGoal& reached = progress.reached = search.reached_goals().front();
     search.reached_goals().pop_front();
-    progress.deadline = progress.deadline.value_or(2 * progress.work() + least_patience);
+    // The search itself may yet come to a walk's goal by a way that needs no wrong guess.
+    if (!reached.walk) {
+        progress.deadline = progress.deadline.value_or(2 * progress.work() + least_patience);
+    }
     if (reached.goal == none) {
         progress.finders =
             search.id_symmetry().families().family_of(search.locals()[reached.link.local].class_id);
