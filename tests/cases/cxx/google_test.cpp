@@ -7,6 +7,8 @@
 #include <atomic>
 #include <thread>
 
+namespace {
+
 class Counter : public testing::Test {
 protected:
     void SetUp() override { count = 10; }
@@ -31,3 +33,5 @@ TEST_F(Counter, CountsBoth) {
     other.join();
     ASSERT_GE(count, 11);
 }
+
+}  // namespace

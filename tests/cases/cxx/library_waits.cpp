@@ -64,6 +64,20 @@ static void once_after_an_exception() {
     });
 }
 
+static void locks_in_any_order() {
+    std::mutex mutexes[3];
+    int count = 0;
+    in_two_threads([&](int me) {
+        {
+            const std::scoped_lock two{mutexes[me], mutexes[1 - me]};
+            count++;
+        }
+        const std::scoped_lock three{mutexes[2 * me], mutexes[1], mutexes[2 - 2 * me]};
+        count++;
+    });
+    assert(count == 4);
+}
+
 static void shared_pointers() {
     std::atomic<std::shared_ptr<int>> current{std::make_shared<int>(1)};
     in_two_threads([&](int me) {
@@ -101,6 +115,7 @@ int main() {
     lock_that_waits_on_an_atomic();
     phases_with_a_completion();
     once_after_an_exception();
+    locks_in_any_order();
     shared_pointers();
     stop_request();
     timed_waits_and_the_end_of_a_thread();

@@ -179,26 +179,31 @@ inline int RUN_ALL_TESTS() {
 
 #define GTEST_CLASS_(suite, name) suite##_##name##_Test
 
-// The fixture's members may be protected, so its subclass runs it.
-#define GTEST_TEST_(suite, name, fixture)                         \
-    class GTEST_CLASS_(suite, name) : public fixture {            \
-    public:                                                       \
-        static void Run() __asm__(#suite "." #name);              \
-                                                                  \
-    private:                                                      \
-        void TestBody();                                          \
-    };                                                            \
-    __attribute__((used)) void GTEST_CLASS_(suite, name)::Run() { \
-        SetUpTestSuite();                                         \
-        SetUpTestCase();                                          \
-        auto* test = new GTEST_CLASS_(suite, name);               \
-        test->SetUpFixture();                                     \
-        test->TestBody();                                         \
-        test->TearDownFixture();                                  \
-        delete test;                                              \
-        TearDownTestCase();                                       \
-        TearDownTestSuite();                                      \
-    }                                                             \
+// The fixture's members may be protected, so its subclass runs it. A C function is external even in
+// an unnamed namespace.
+#define GTEST_TEST_(suite, name, fixture)                               \
+    class GTEST_CLASS_(suite, name) : public fixture {                  \
+    public:                                                             \
+        static void Run();                                              \
+                                                                        \
+    private:                                                            \
+        void TestBody();                                                \
+    };                                                                  \
+    extern "C" void suite##_##name##_Entry() __asm__(#suite "." #name); \
+    extern "C" void suite##_##name##_Entry() {                          \
+        GTEST_CLASS_(suite, name)::Run();                               \
+    }                                                                   \
+    void GTEST_CLASS_(suite, name)::Run() {                             \
+        SetUpTestSuite();                                               \
+        SetUpTestCase();                                                \
+        auto* test = new GTEST_CLASS_(suite, name);                     \
+        test->SetUpFixture();                                           \
+        test->TestBody();                                               \
+        test->TearDownFixture();                                        \
+        delete test;                                                    \
+        TearDownTestCase();                                             \
+        TearDownTestSuite();                                            \
+    }                                                                   \
     void GTEST_CLASS_(suite, name)::TestBody()
 
 #define GTEST_TEST(suite, name) GTEST_TEST_(suite, name, ::testing::Test)
