@@ -34,5 +34,6 @@ void __plait_semaphore_acquire(void* object) {
 int __plait_semaphore_try_acquire(void* object) {
     check_alive(object);
     return !is_seen_clear(COUNT_OF(object)) &&
-           __plait_cell_add(COUNT_OF(object), PLAIT_IF_SET, ALL_BITS, -1, __ATOMIC_ACQUIRE) != 0;
+           __plait_cell_add(COUNT_OF(object), PLAIT_IF_SET, ALL_BITS, -1,
+                            __ATOMIC_ACQUIRE | PLAIT_ATTEMPT) != 0;
 }

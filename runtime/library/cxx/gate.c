@@ -14,7 +14,8 @@ void __plait_gate_open(const void* object) {
 }
 
 int __plait_gate_is_open(const void* object) {
-    return (__plait_cell_load(GATE_OF(object), __ATOMIC_ACQUIRE | PLAIT_UNFENCED) & OPEN) != 0;
+    enum { ORDER = __ATOMIC_ACQUIRE | PLAIT_UNFENCED | PLAIT_ATTEMPT };
+    return (__plait_cell_load(GATE_OF(object), ORDER) & OPEN) != 0;
 }
 
 void __plait_gate_wait(const void* object) {
