@@ -4,6 +4,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
@@ -125,6 +126,9 @@ Generator::Generator(std::shared_ptr<clang::CompilerInstance> compiler) {
     keep_fatal_overflow_check(compiler->getLangOpts(), compiler->getCodeGenOpts());
     compiler->getLangOpts().setTrivialAutoVarInit(
         clang::LangOptions::TrivialAutoVarInitKind::Uninitialized);
+    // GCC promises only this order, where Clang's code would be seq_cst.
+    compiler->getPreprocessorOpts().addMacroDef(
+        "__sync_lock_test_and_set(at,value,...)=__atomic_exchange_n(at,value,__ATOMIC_ACQUIRE)");
     action_ = std::make_shared<Action>(std::move(compiler));
 }
 

@@ -48,6 +48,14 @@ bool takes_count(const llvm::Function& entry) {
     return counts;
 }
 
+/// These run after `main` has returned. That of <iostream> touches nothing of the user's.
+bool has_static_destructors(const IrUnit& unit) {
+    const llvm::Function* add = unit.module->getFunction("__cxa_atexit");
+    return add != nullptr && llvm::any_of(add->users(), [](const llvm::User* call) {
+               return !call->getOperand(0)->getName().starts_with("_ZNSt8ios_base4Init");
+           });
+}
+
 bool is_loader_table(const llvm::GlobalVariable& global) {
     return global.hasSection() && is_loader_section(global.getSection());
 }
@@ -207,7 +215,10 @@ std::optional<CxxPart::Entry> IrProgram::entry(const std::string& name) {
         return std::nullopt;
     }
     const bool counts = takes_count(*definition);
-    entry_ = definition->use_empty() ? definition : nullptr;
+    entry_ =
+        definition->use_empty() && llvm::none_of(symbols_.users_units(), has_static_destructors)
+            ? definition
+            : nullptr;
     rewriter_.rewrite(*definition, is_entry(*definition));
     return Entry{outermost(*definition), counts};
 }

@@ -39,7 +39,7 @@ public:
     /// What a landing pad gives for a handler of this type; never 0.
     Value type_id(Value type);
 
-    /// Whether it is the entry function, and only the start-up code calls it.
+    /// Whether it is the entry function, and its variables last until the program ends.
     [[nodiscard]] bool is_entry(const llvm::Function& definition) const {
         return &definition == entry_;
     }

@@ -12,7 +12,7 @@ MISTAKES = """#include <pthread.h>
 struct Pair { int set, unset; };
 struct Flags { unsigned set : 3, unset : 4; };
 struct Row { int cells[2]; int after; };
-int missing(int);
+int missing(int); static int *address(int &&number) { return &number; }
 static int through(const Pair *pair) { return pair->unset; }
 static void *throwing(void *) { throw 1; }
 int main(int, char **words) {
@@ -26,6 +26,8 @@ int main(int, char **words) {
         case 'e': { int inner = 1; escaped = &inner; } return *escaped;
         case 'f': return b / (one - 1);
         case 'g': return row.cells[one + 1];
+        case 'p': escaped = one ? address(b + 1) : nullptr; return *escaped;
+        case 'q': { int &cell = row.cells[one + 1]; return cell; }
         case 'h': return missing(one);
         case 'o': return __atomic_load_n(&b, one ? __ATOMIC_RELEASE : __ATOMIC_RELAXED);
         case 'i': pthread_create(&thread, nullptr, throwing, nullptr); pthread_join(thread, 0);
@@ -103,13 +105,13 @@ class Cxx(PlaitTest):
                 ("a", 13, "uninitialized-read"), ("b", 14, "uninitialized-read"),
                 ("c", 15, "uninitialized-read"), ("d", 16, "uninitialized-read"),
                 ("e", 17, "use-after-free"), ("f", 18, "crash"), ("g", 19, "invalid-access"),
-                ("z", 26, "use-after-free")]:
+                ("p", 20, "use-after-free"), ("q", 21, "invalid-access"), ("z", 28, "use-after-free")]:
             with self.subTest(argument):
                 report = self.expect("violation", "check", "a.cc", "--arg", argument)
                 self.assertRegex(report["text"], rf"violation \({kind}\).*\n  a.cc:{line}: ")
-        self.assertIn("a.cc:20: the function 'missing(int)' is not defined",
+        self.assertIn("a.cc:22: the function 'missing(int)' is not defined",
                       self.expect("refused", "check", "a.cc", "--arg", "h")["text"])
-        self.assertIn("a.cc:21: this operation does not allow this memory order",
+        self.assertIn("a.cc:23: this operation does not allow this memory order",
                       self.expect("refused", "check", "a.cc", "--arg", "o")["text"])
         self.assertIn("passes through a C function",
                       self.expect("refused", "check", "a.cc", "--arg", "i")["text"])
@@ -150,6 +152,20 @@ class Cxx(PlaitTest):
         self.write("d.cpp", "void bump() {}")
         self.assertIn("d.cpp:1: error: multiple definitions of 'bump()'",
                       self.expect("refused", "check", *files, "d.cpp")["text"])
+
+    def test_locals_end_before_static_destructors_and_within_coroutines(self):
+        self.write("a.cpp", """struct Late { int *at; ~Late() { *at = 1; } } late;
+            int main() { int local; late.at = &local; }""")
+        self.assertIn("(use-after-free)", self.expect("violation", "check", "a.cpp")["text"])
+        self.write("b.cpp", """#include <coroutine>
+            struct Task { struct promise_type {
+                Task get_return_object() { return {}; }
+                std::suspend_never initial_suspend() { return {}; }
+                std::suspend_always final_suspend() noexcept { return {}; }
+                void return_void() {} void unhandled_exception() {} }; };
+            Task lend(int **to) { int local = 1; *to = &local; co_await std::suspend_never(); }
+            int main() { int *lent; lend(&lent); return *lent; }""")
+        self.assertIn("b.cpp:8: ", self.expect("violation", "check", "b.cpp", "-std=c++20")["text"])
 
     def test_volatile_follows_the_option(self):
         self.write("a.cpp", """#include <pthread.h>

@@ -94,6 +94,27 @@ std::optional<std::string> bounded_member(const llvm::Value* address, llvm::Type
     return std::nullopt;
 }
 
+/// Whether the use does more with an address than could be done with that of an array's end.
+bool needs_object(const llvm::Use& use) {
+    const auto* user = llvm::cast<llvm::Instruction>(use.getUser());
+    if (const auto* part = llvm::dyn_cast<llvm::GetElementPtrInst>(user)) {
+        return part->getNumIndices() > 1;
+    }
+    if (const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+        call != nullptr && call->isArgOperand(&use)) {
+        return llvm::isa<llvm::MemIntrinsic>(call) || call->isByValArgument(use.getOperandNo()) ||
+               call->getParamDereferenceableBytes(use.getOperandNo()) != 0;
+    }
+    if (llvm::isa<llvm::ReturnInst>(user)) {
+        return user->getFunction()->hasRetAttribute(llvm::Attribute::Dereferenceable);
+    }
+    if (llvm::isa<llvm::StoreInst>(user) && use.getOperandNo() == 0) {
+        const llvm::DIType* holder = bare(place_of(user->getOperand(1)).type);
+        return holder != nullptr && holder->getTag() == llvm::dwarf::DW_TAG_reference_type;
+    }
+    return user->mayReadOrWriteMemory();
+}
+
 /// The runtime knows only whole objects, so it cannot see an index run into the next member.
 void check_member_index(llvm::GetElementPtrInst& element) {
     auto* array = llvm::dyn_cast<llvm::ArrayType>(element.getSourceElementType());
@@ -105,11 +126,7 @@ void check_member_index(llvm::GetElementPtrInst& element) {
     if (!member) {
         return;
     }
-    const bool is_accessed = llvm::all_of(element.users(), [&](const llvm::User* user) {
-        return llvm::getLoadStorePointerOperand(user) == &element ||
-               llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(user) ||
-               user->getName().starts_with("arraydecay");
-    });
+    const bool is_accessed = llvm::any_of(element.uses(), needs_object);
     const std::uint64_t length = array->getNumElements();
     llvm::IRBuilder<> builder(&element);
     llvm::Value* index = builder.CreateSExtOrTrunc(element.getOperand(2), builder.getInt64Ty());

@@ -36,20 +36,26 @@ public:
     }
 
 private:
-    /// Null if the function's entry will have to do, as for a temporary in one arm of `?:`.
-    llvm::Instruction* only_start(llvm::AllocaInst& slot) const {
-        llvm::Instruction* start = nullptr;
-        for (llvm::User* user : slot.users()) {
-            auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(user);
-            if (intrinsic != nullptr &&
-                intrinsic->getIntrinsicID() == llvm::Intrinsic::lifetime_start) {
-                start = intrinsic;
-            }
-        }
-        const auto follows = [&](const llvm::Use& use) {
-            return use.getUser() == start || dominators_.dominates(start, use);
+    /// Null if Clang has marked none, and the function's entry will have to do.
+    llvm::Instruction* start_of(llvm::AllocaInst& slot) const {
+        const auto starts = [](const llvm::User* user) {
+            const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(user);
+            return intrinsic != nullptr &&
+                   intrinsic->getIntrinsicID() == llvm::Intrinsic::lifetime_start;
         };
-        return start != nullptr && llvm::all_of(slot.uses(), follows) ? start : nullptr;
+        if (llvm::count_if(slot.users(), starts) != 1) {
+            return nullptr;
+        }
+        // A temporary in one arm of `?:` is destroyed after both, so it begins before both.
+        auto* start = llvm::cast<llvm::Instruction>(*llvm::find_if(slot.users(), starts));
+        for (const llvm::Use& use : slot.uses()) {
+            auto* user = llvm::cast<llvm::Instruction>(use.getUser());
+            if (auto* phi = llvm::dyn_cast<llvm::PHINode>(user)) {
+                user = phi->getIncomingBlock(use)->getTerminator();
+            }
+            start = dominators_.findNearestCommonDominator(start, user);
+        }
+        return start;
     }
 
     llvm::Value* size_of_slot(llvm::IRBuilderBase& builder, llvm::AllocaInst& slot) const {
@@ -82,7 +88,7 @@ private:
 
     void replace_by_local(llvm::AllocaInst& slot) {
         const auto [variable, declared_at] = declarations_.lookup(&slot);
-        llvm::Instruction* start = only_start(slot);
+        llvm::Instruction* start = start_of(slot);
         llvm::IRBuilder<> builder(start != nullptr ? start : &slot);
         if (declared_at) {
             builder.SetCurrentDebugLocation(declared_at);
@@ -97,7 +103,8 @@ private:
             if (marker == nullptr || !marker->isLifetimeStartOrEnd()) {
                 continue;
             }
-            if (ends && start != nullptr && marker != start) {
+            if (ends && start != nullptr &&
+                marker->getIntrinsicID() == llvm::Intrinsic::lifetime_end) {
                 builder.SetInsertPoint(marker);
                 add_end(builder, local);
             }

@@ -1,12 +1,14 @@
 #include "frontend/cxx/rewriting/rewriter.hpp"
 
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "frontend/cxx/markers.hpp"
 #include "frontend/cxx/rewriting/probes.hpp"
 #include "frontend/cxx/rewriting/steps.hpp"
+#include "frontend/cxx/source/places.hpp"
 
 namespace plait::frontend::cxx {
 namespace {
@@ -29,6 +31,27 @@ bool prevents_inlining(const llvm::Instruction& instruction) {
     return llvm::isa<llvm::IndirectBrInst>(instruction);
 }
 
+/// What goes into a coroutine's frame has no lifetime of its own, so it loses its value instead.
+void unset_at_ends(llvm::Function& coroutine) {
+    std::vector<std::pair<llvm::Instruction*, llvm::AllocaInst*>> ends;
+    for (llvm::Instruction& instruction : llvm::instructions(coroutine)) {
+        const auto* end = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+        auto* slot = end != nullptr && end->getIntrinsicID() == llvm::Intrinsic::lifetime_end
+                         ? llvm::dyn_cast<llvm::AllocaInst>(end->getArgOperand(1))
+                         : nullptr;
+        if (slot != nullptr && variable_in(slot) != nullptr && !variable_in(slot)->isArtificial() &&
+            llvm::PointerMayBeCaptured(slot, true, true)) {
+            ends.emplace_back(&instruction, slot);
+        }
+    }
+    for (const auto& [end, slot] : ends) {
+        llvm::IRBuilder<> builder(end);
+        add_unset(builder, slot,
+                  coroutine.getParent()->getDataLayout().getTypeAllocSize(slot->getAllocatedType()),
+                  builder.getFalse());
+    }
+}
+
 void simplify(llvm::Function& function, bool shows) {
     tidy(function);
     while (promote_locals(function, shows)) {
@@ -47,6 +70,11 @@ void split_coroutines(llvm::Module& module) {
         return function.getName().starts_with("llvm.coro.");
     };
     if (llvm::any_of(module, is_of_coroutine)) {
+        for (llvm::Function& function : module) {
+            if (function.isPresplitCoroutine()) {
+                unset_at_ends(function);
+            }
+        }
         LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
         llvm::cantFail(llvm::unwrap(LLVMRunPasses(
             llvm::wrap(&module), "coro-early,cgscc(coro-split),coro-cleanup", nullptr, options)));
