@@ -23,7 +23,7 @@ std::string qualified(const llvm::DIScope* scope, const std::string& name) {
 }
 
 std::string demangled_name(llvm::StringRef symbol) {
-    const std::string mangled = symbol.str();
+    std::string mangled = symbol.str();
     llvm::ItaniumPartialDemangler demangler;
     if (!symbol.starts_with("_Z") || demangler.partialDemangle(mangled.c_str())) {
         return mangled;
