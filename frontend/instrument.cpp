@@ -21,7 +21,7 @@ Program instrument(const Input& input) {
     std::packaged_task<Program()> task([&] {
         LoweredProgram lowered = lower(input);
         SiteTable refusals = reachable_refusals(lowered.module);
-        prepare(lowered.module, input.keeps_idle_values);
+        prepare(lowered.module, input.keeps_idle_values, input.moves_seq_cst_loads);
         std::vector<Tolerance> tolerances =
             mark_tolerances(lowered.module, input.leniency.suppressions);
         Program program = print(lowered.module);

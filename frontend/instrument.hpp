@@ -39,6 +39,8 @@ struct Input {
     bool coverage = false;
     /// Keep even the counts that only decide how a waiting thread passes the time.
     bool keeps_idle_values = false;
+    /// As schedules of format 1 need; see `move_first_reads`.
+    bool moves_seq_cst_loads = false;
     Leniency leniency = {};
     /// The program takes its memory orders from `tuning_variable`. Needs `coverage`.
     bool tunable = false;

@@ -91,19 +91,22 @@ Recipe recipe_for_replay(const ScheduleFile& file, const fs::path& path, const O
                 function));
         }
     }
-    // What `plait instrument` prints has none.
-    const bool keeps_idle_values = file.recipe.keeps_idle_values && options.program.empty();
+    // What `plait instrument` prints is prepared in the usual way.
+    const auto prepare_as_saved = [&](Recipe& recipe) {
+        recipe.keeps_idle_values = file.recipe.keeps_idle_values && options.program.empty();
+        recipe.moves_seq_cst_loads = file.recipe.moves_seq_cst_loads && options.program.empty();
+    };
     if (!options.files.empty() || !options.build_directory.empty()) {
         Recipe recipe = recipe_of(options);
         recipe.entry = file.recipe.entry;
         recipe.arguments = file.recipe.arguments;
         recipe.leniency = file.recipe.leniency;
-        recipe.keeps_idle_values = keeps_idle_values;
+        prepare_as_saved(recipe);
         return recipe;
     }
     Recipe recipe = file.recipe;
     recipe.pure_functions = options.pure_functions;
-    recipe.keeps_idle_values = keeps_idle_values;
+    prepare_as_saved(recipe);
     recipe.directory =
         options.directory.empty() ? directory_of(file, path) : fs::absolute(options.directory);
     recipe.add(with_absolute_paths(options.flags));

@@ -43,6 +43,7 @@ frontend::Input input_of(const Recipe& recipe) {
         input.files.push_back({source.path, words_of(source.flags), directory});
     }
     input.keeps_idle_values = recipe.keeps_idle_values;
+    input.moves_seq_cst_loads = recipe.moves_seq_cst_loads;
     input.leniency = recipe.leniency;
     input.lowers_c_as_cxx = std::getenv("PLAIT_LOWER_C_AS_CXX") != nullptr;
     return input;

@@ -35,6 +35,8 @@ struct Recipe {
     /// Symbols that static libraries must supply even if no file refers to them.
     std::vector<std::string> required_symbols = {};
     bool keeps_idle_values = false;
+    /// Only a schedule of format 1 has this.
+    bool moves_seq_cst_loads = false;
     frontend::Leniency leniency = {};
 
     /// Gives each flag to the linker or to every source. Refuses one that plait cannot follow.

@@ -515,6 +515,7 @@ ScheduleFile parse_schedule_file(std::string_view text) {
     if (root[marker].number(1, any_32_bits) == 1) {
         file.schedule.settings.library_calls_drain = true;
         file.recipe.keeps_idle_values = true;
+        file.recipe.moves_seq_cst_loads = true;
     } else {
         file.provenance = {root["program"]["plait_version"].text(),
                            root["program"]["sources"].text()};

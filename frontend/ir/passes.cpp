@@ -2,7 +2,7 @@
 
 namespace plait::frontend {
 
-void prepare(Module& module, bool keeps_idle_values) {
+void prepare(Module& module, bool keeps_idle_values, bool moves_seq_cst_loads) {
     for (Function& function : module.functions) {
         simplify_blocks(function);
         propagate_constants(function);
@@ -21,7 +21,7 @@ void prepare(Module& module, bool keeps_idle_values) {
         drop_idle_values(module);
     }
     for (Function& function : module.functions) {
-        move_first_reads(function);
+        move_first_reads(function, moves_seq_cst_loads);
         remove_dead_code(function);
         find_circles(function);
     }

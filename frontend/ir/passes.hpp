@@ -40,7 +40,9 @@ void build_ssa(Function& function);
 void drop_idle_values(Module& module);
 
 /// Moves the load before a retry loop into its first iteration, which can then be a stutter.
-void move_first_reads(Function& function);
+/// With `moves_seq_cst`, even a `seq_cst` load for a read that only acquires; that is wrong under
+/// RC11.
+void move_first_reads(Function& function, bool moves_seq_cst);
 
 /// Keeps only what an effect, a branch or the result depends on. A dead counter in a loop header
 /// would keep a spin loop's iterations from being stutters.
@@ -60,7 +62,7 @@ void find_circles(Function& function);
 void mark_recursion(Module& module);
 
 /// Runs them all.
-void prepare(Module& module, bool keeps_idle_values);
+void prepare(Module& module, bool keeps_idle_values, bool moves_seq_cst_loads = false);
 
 /// The functions that a run can enter, in ascending order.
 std::vector<FunctionId> reachable_functions(const Module& module);

@@ -35,7 +35,8 @@ bool acquires(plait_order order) {
 
 class FirstReads {
 public:
-    explicit FirstReads(Function& function) : function_(function) {}
+    FirstReads(Function& function, bool moves_seq_cst)
+        : function_(function), moves_seq_cst_(moves_seq_cst) {}
 
     /// All loops are judged before any is changed, while the tables hold.
     void run() {
@@ -127,11 +128,15 @@ private:
     }
 
     /// The load must not acquire more than the read that it stands for, or races would be hidden.
+    /// Nor may it be `seq_cst` unless that is, or RC11 would forbid more.
     bool can_stand_for(const Instruction& load, const Instruction& read, VariableId result) const {
         const bool is_exchange = read.op == Op::compare_exchange && result == read.found;
         const bool read_acquires =
             acquires(read.order) && (!is_exchange || acquires(read.failure_order));
-        return (read.op == Op::load || is_exchange) && (read_acquires || !acquires(load.order)) &&
+        const bool is_stronger = load.order == PLAIT_SEQ_CST &&
+                                 (is_exchange ? read.failure_order : read.order) != PLAIT_SEQ_CST;
+        return (read.op == Op::load || is_exchange) && (moves_seq_cst_ || !is_stronger) &&
+               (read_acquires || !acquires(load.order)) &&
                is_same_address(load.operands[0], read.operands[0]);
     }
 
@@ -235,6 +240,7 @@ private:
     }
 
     Function& function_;
+    bool moves_seq_cst_;
     /// By variable.
     std::vector<Definition> definitions_;
     std::vector<unsigned> uses_;
@@ -242,9 +248,9 @@ private:
 
 }  // namespace
 
-void move_first_reads(Function& function) {
+void move_first_reads(Function& function, bool moves_seq_cst) {
     if (!function.loops.empty()) {
-        FirstReads(function).run();
+        FirstReads(function, moves_seq_cst).run();
     }
 }
 

@@ -4,6 +4,10 @@
 
 static int futex_wait(unsigned* word, void* queue, unsigned expected, _Bool timed) {
     __plait_lock(queue);
+    /* Linux has this fence. In the other models, the lock is one. */
+    if (__plait_option(PLAIT_OLD_STORES)) {
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    }
     if (__atomic_load_n(word, __ATOMIC_RELAXED) != expected) {
         __plait_unlock(queue);
         return fail_with(PLAIT_EAGAIN);

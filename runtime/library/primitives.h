@@ -38,7 +38,9 @@ enum plait_option {
     PLAIT_SPURIOUS_WAKEUPS,
     /* Stores may stay buffered across a call. Steps that only tell whether glibc would run a fence
      * must be behind this option, since saved schedules without it do not count them. */
-    PLAIT_STORE_BUFFERS
+    PLAIT_STORE_BUFFERS,
+    /* A load may read an old store. */
+    PLAIT_OLD_STORES
 };
 
 int __plait_option(enum plait_option constant);

@@ -8,7 +8,7 @@ namespace plait::runtime {
 namespace {
 
 /// As `plait_option` in the library's primitives.h.
-enum class LibraryOption : std::uint8_t { spurious_wakeups, store_buffers };
+enum class LibraryOption : std::uint8_t { spurious_wakeups, store_buffers, old_stores };
 
 struct Uninterpreted {
     unsigned number;
@@ -34,6 +34,7 @@ bool is_set(LibraryOption option) {
     const Settings& settings = machine->settings;
     switch (option) {
         case LibraryOption::spurious_wakeups: return settings.spurious_wakeups;
+        case LibraryOption::old_stores: return keeps_old_stores(settings.model);
         case LibraryOption::store_buffers:
             return has_store_buffers(settings.model) && !settings.library_calls_drain;
     }

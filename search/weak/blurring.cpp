@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
+#include <utility>
 
 namespace plait::search {
 
@@ -55,17 +57,28 @@ void make_blur(History& history, std::size_t first, std::size_t last,
     merge_equal_stores(history, first, last, survivors);
 }
 
-/// The second old store from `first` on that has its values, if there are too many; or else
-/// `first`.
-std::size_t find_repeat(const History& history, std::size_t first, std::uint32_t most_repeats) {
-    std::size_t second = first;
+/// If there are too many old stores with the values of `first`, from there on: the two that are
+/// closest together. Two in one blur are always too many.
+std::optional<std::pair<std::size_t, std::size_t>> find_repeat(const History& history,
+                                                               std::size_t first,
+                                                               std::uint32_t most_repeats) {
+    std::optional<std::pair<std::size_t, std::size_t>> closest;
     std::uint32_t repeats = 1;
-    for (std::size_t index = first + 1; history.stores[index].id != none; ++index) {
-        if (have_same_values(history, history.stores[first], history.stores[index])) {
-            second = ++repeats == 2 ? index : second;
+    for (std::size_t previous = first, index = first + 1; history.stores[index].id != none;
+         ++index) {
+        if (!have_same_values(history, history.stores[first], history.stores[index])) {
+            continue;
         }
+        if (index <= history.blur_last(previous)) {
+            return std::pair(previous, index);
+        }
+        if (!closest || index - previous < closest->second - closest->first) {
+            closest = {previous, index};
+        }
+        previous = index;
+        ++repeats;
     }
-    return repeats > most_repeats || second <= history.blur_last(first) ? second : first;
+    return repeats > most_repeats ? closest : std::nullopt;
 }
 
 }  // namespace
@@ -76,9 +89,11 @@ void blur(History& history, std::uint32_t most_repeats, std::vector<std::uint32_
         if (store.id == none || !history.layout->locations[store.location].is_written_in_cycle) {
             continue;
         }
-        const std::size_t last = history.blur_last(find_repeat(history, index, most_repeats));
-        if (const std::size_t first = history.blur_begin(index); last != index) {
-            make_blur(history, first, last, survivors);
+        // A new store may have joined a blur out of order.
+        const auto [first, second] =
+            find_repeat(history, index, most_repeats).value_or(std::pair(index, index));
+        if (const std::size_t last = history.blur_last(second); last != first) {
+            make_blur(history, history.blur_begin(first), last, survivors);
         }
     }
 }
