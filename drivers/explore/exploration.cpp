@@ -72,8 +72,18 @@ public:
         std::optional<Halt> halt = log_.run({}, false).halt;
         for (bool warm = !options_.warmup; !halt;) {
             const Problem problem = build();
+            const bool has_raised = raise_bounds(problem);
             if (log_.make_cyclic(loops_that_wait(problem))) {
                 return Halt::restarted;
+            }
+            // A run gets to the old bound far sooner than a prover, and the graph is lopsided until
+            // then.
+            if (has_raised && options_.warmup) {
+                const RunResult further = log_.run({}, false);
+                halt = further.halt;
+                if (halt || further.growth.structure + further.growth.values > 0) {
+                    continue;
+                }
             }
             if (!warm && has_goal_for_chance(problem)) {
                 warm = true;
@@ -92,6 +102,14 @@ private:
     /// How many runs in a row may show nothing new before the provers take over.
     static constexpr unsigned warm_up_patience = 12;
 
+    bool raise_bounds(const Problem& problem) {
+        bool has_raised = false;
+        for (const auto& [site, reached] : problem.bounds_to_raise) {
+            has_raised |= log_.raise_bound(site, reached);
+        }
+        return has_raised;
+    }
+
     Problem build() {
         const ScopedTimer timer(result_.stats.encoding_seconds);
         if (log_.has_provisional_race()) {
@@ -102,9 +120,7 @@ private:
         if (options_.on_problem) {
             options_.on_problem(print(problem));
         }
-        for (const auto& [site, reached] : problem.bounds_to_raise) {
-            log_.raise_bound(site, reached);
-        }
+
         // A few iterations are nothing to blame.
         constexpr std::uint64_t many_iterations = 4;
         blame(log_.graph().context(problem.longest_loop).index >= many_iterations

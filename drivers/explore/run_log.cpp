@@ -153,10 +153,10 @@ bool RunLog::give_up_cycles() {
     return true;
 }
 
-void RunLog::raise_bound(runtime::SiteId site, std::uint64_t reached) {
+bool RunLog::raise_bound(runtime::SiteId site, std::uint64_t reached) {
     constexpr std::uint64_t factor = 8;
     if (cut_sites_.erase(site) == 0) {
-        return;
+        return false;
     }
     auto& bounds = request_.schedule.tables.raised_bounds;
     auto raised = std::ranges::find(bounds, site, &runtime::RaisedBound::site);
@@ -167,6 +167,7 @@ void RunLog::raise_bound(runtime::SiteId site, std::uint64_t reached) {
     const std::uint64_t bound =
         std::max(factor * raised->bound, reached + options_.settings.unroll + 1);
     raised->bound = static_cast<std::uint32_t>(std::min<std::uint64_t>(bound, ~0U));
+    return true;
 }
 
 }  // namespace plait::drivers

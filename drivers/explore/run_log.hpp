@@ -37,8 +37,9 @@ public:
     bool make_cyclic(const std::set<runtime::SiteId>& loops);
     /// True if some loop was cyclic. The graph is then empty, and none will be again.
     bool give_up_cycles();
-    /// Lets a loop or recursion go several times as far as before, and beyond `reached`.
-    void raise_bound(runtime::SiteId site, std::uint64_t reached);
+    /// Lets a loop or recursion go several times as far as before, and beyond `reached`. False if
+    /// no run has been cut there since the last time.
+    bool raise_bound(runtime::SiteId site, std::uint64_t reached);
 
     const runtime::EventGraph& graph() const { return graph_; }
     /// Whether some run has got to the end of the program.

@@ -56,7 +56,8 @@ bool can_deadlock(const std::vector<Bits>& values, runtime::MemoryModel model) {
     problem.deadlock = problem.add_goal({GoalKind::deadlock});
     SketchedFormula clauses(problem, {encode_store_buffers, encode_synchronisation, encode_memory});
     LocksBefore locks(clauses.formula);
-    encode_deadlock(clauses.formula, locks);
+    CoherenceOrder coherence(clauses.formula);
+    encode_deadlock(clauses.formula, locks, coherence);
     return clauses.allows({clauses.formula.goals[problem.deadlock]});
 }
 
