@@ -16,8 +16,8 @@ class Abstraction {
 public:
     explicit Abstraction(std::span<const EventRecord> records) {
         for (const EventRecord& record : records) {
-            if (record.lag != 0) {
-                lagging_.insert(record.address);
+            if (record.lag != 0 || is_atomic(record.operation.order)) {
+                watched_.insert(record.address);
             }
         }
     }
@@ -66,11 +66,11 @@ private:
                 .lag = record.lag};
     }
 
-    /// Plain accesses matter only where they lag, or lags count them.
+    /// Plain accesses matter only if they lag, or are stores that such an access may act on.
     std::optional<axioms::Event> of_access(const EventRecord& record) const {
         const auto& operation = record.operation;
         if (!is_atomic(operation.order) && record.lag == 0 &&
-            !(record.wrote && lagging_.contains(record.address))) {
+            !(record.wrote && watched_.contains(record.address))) {
             return std::nullopt;
         }
         const bool fails = operation.kind == EventKind::update && !record.wrote;
@@ -84,7 +84,8 @@ private:
             .lag = record.lag};
     }
 
-    std::set<Address> lagging_;
+    /// Where an access lags or is atomic.
+    std::set<Address> watched_;
     /// The latest that each thread has arrived at.
     std::map<ThreadId, std::uint64_t> rounds_;
 };
