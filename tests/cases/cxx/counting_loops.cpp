@@ -1,6 +1,6 @@
 // A loop that counts is unrolled, though its calls may throw: the solver takes no cyclic loops.
 // And the result of `new` is a fixed address, so the retry loop stutters.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: --engine=sat --unroll 4
 #include <atomic>
 #include <cassert>

@@ -1,5 +1,5 @@
 // Equal jthreads are counted and not named, though main uses their stop states between the joins.
-// expect: sc=verified
+// expect: sc=verified rc11=verified
 // flags: -std=c++20 --engine=search --timeout 60
 #include <atomic>
 #include <cassert>
