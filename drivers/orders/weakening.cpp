@@ -20,6 +20,8 @@ using runtime::MemoryOrder;
 /// Weaker orders can make a check far longer. One may take this much, or so many times the first.
 constexpr double seconds_per_trial = 10;
 constexpr double most_slowdown = 20;
+/// A large check runs over its time, as it drops its formula and its states.
+constexpr double most_stopping_seconds = 10;
 
 class WeakeningSearch {
 public:
@@ -29,6 +31,7 @@ public:
           knobs_(trials_.knobs().all),
           source_(tuning_of(knobs_)),
           build_seconds_(trials_.effort().seconds),
+          stopping_seconds_(std::min(most_stopping_seconds, limits.seconds_left().value_or(0) / 3)),
           model_(subject.options.settings.model) {}
 
     Weakening run() {
@@ -65,8 +68,8 @@ private:
         }
         return weakest_between(knobs_, source_, bottom, [&](const Tuning& tuning) {
             // The patched program is still to be built and proved.
-            const double spare =
-                limits_.seconds_left().value_or(HUGE_VAL) - 3 * (build_seconds_ + proof_seconds_);
+            const double spare = limits_.seconds_left().value_or(HUGE_VAL) -
+                                 3 * (build_seconds_ + proof_seconds_) - stopping_seconds_;
             const Stopwatch stopwatch;
             const Trial trial =
                 spare > 0 ? (trials_.*check)(tuning, std::min(spare, most_seconds_)) : Trial{};
@@ -158,6 +161,7 @@ private:
     KnobList knobs_;
     Tuning source_;
     double build_seconds_;
+    double stopping_seconds_;
     runtime::MemoryModel model_;
     /// Of the weakest tuning so far.
     double proof_seconds_ = 0;

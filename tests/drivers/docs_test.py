@@ -26,7 +26,7 @@ class Docs(PlaitTest):
         shutil.copytree(PROJECT / "examples", self.folder / "examples")
         sessions = re.findall(r"^\$ build/bin/plait (check .*)\n([^$`]*)",
                               (PROJECT / "README.md").read_text(), re.MULTILINE)
-        self.assertEqual(len(sessions), 3)
+        self.assertEqual(len(sessions), 4)
         for command, shown in sessions:
             self.assertEqual(headlines(self.plait(*command.split())[1]), headlines(shown))
 
