@@ -105,6 +105,10 @@ public:
 protected:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                           llvm::StringRef file) override {
+        // Clang generates no code at all for an operation with a forbidden constant order.
+        compiler.getDiagnostics().setSeverityForGroup(clang::diag::Flavor::WarningOrError,
+                                                      "atomic-memory-ordering",
+                                                      clang::diag::Severity::Error);
         compiler.getPreprocessor().addPPCallbacks(
             std::make_unique<SystemHeaders>(compiler.getSourceManager(), unit_));
         generator_ = clang::CreateLLVMCodeGen(

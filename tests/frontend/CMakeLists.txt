@@ -27,3 +27,6 @@ add_test(NAME differential/csmith COMMAND ${differential} --seeds 1 6)
 # The lowering of C++ takes C too, which tests it against what the lowering of C gives.
 add_test(NAME differential/csmith_as_cxx COMMAND ${differential} --seeds 7 10)
 set_tests_properties(differential/csmith_as_cxx PROPERTIES ENVIRONMENT PLAIT_LOWER_C_AS_CXX=1)
+add_test(NAME differential/cases_as_cxx
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cases_as_cxx.py $<TARGET_FILE:plait>
+          --one-in 12)

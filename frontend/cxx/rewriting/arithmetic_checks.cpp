@@ -150,6 +150,41 @@ void check_order(llvm::SwitchInst& choice) {
     add_requirement(builder, is_allowed, std::nullopt, forbidden_order_refusal);
 }
 
+/// The size of a variable-length array, or its number of elements.
+void check_array_size(llvm::Instruction& user, llvm::Value* count, llvm::Value* each) {
+    llvm::IRBuilder<> builder(&user);
+    llvm::Value* product =
+        builder.CreateBinaryIntrinsic(llvm::Intrinsic::umul_with_overflow, count, each);
+    add_requirement(builder, builder.CreateNot(builder.CreateExtractValue(product, 1)),
+                    PLAIT_FAIL_CRASH, "a variable-length array's size does not fit in size_t");
+}
+
+void check_array_size(llvm::AllocaInst& slot) {
+    const std::uint64_t each =
+        slot.getModule()->getDataLayout().getTypeAllocSize(slot.getAllocatedType());
+    if (slot.isArrayAllocation() && each > 1) {
+        check_array_size(slot, slot.getArraySize(),
+                         llvm::ConstantInt::get(slot.getArraySize()->getType(), each));
+    }
+}
+
+/// Clang passes the attribute on only to a definition. A reference is `dereferenceable` too.
+void check_nonnull(llvm::CallBase& call) {
+    const llvm::Function* callee = call.getCalledFunction();
+    if (callee == nullptr || callee->isDeclaration()) {
+        return;
+    }
+    for (const llvm::Argument& parameter : callee->args()) {
+        if (parameter.hasAttribute(llvm::Attribute::NonNull) &&
+            !parameter.hasAttribute(llvm::Attribute::Dereferenceable)) {
+            llvm::IRBuilder<> builder(&call);
+            add_requirement(builder,
+                            builder.CreateIsNotNull(call.getArgOperand(parameter.getArgNo())),
+                            PLAIT_FAIL_CRASH, "an argument is null, but is declared nonnull");
+        }
+    }
+}
+
 bool is_undefined_number(const llvm::Value* operand) {
     return llvm::isa<llvm::PoisonValue>(operand) && operand->getType()->isIntegerTy();
 }
@@ -167,6 +202,14 @@ void check_arithmetic(llvm::Function& function) {
             check_member_index(*element);
         } else if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&instruction)) {
             check_order(*choice);
+        } else if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
+            check_nonnull(*call);
+        } else if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+            check_array_size(*slot);
+        } else if (instruction.getOpcode() == llvm::Instruction::Mul &&
+                   instruction.hasNoUnsignedWrap()) {
+            // Clang promises that of no other product.
+            check_array_size(instruction, instruction.getOperand(0), instruction.getOperand(1));
         }
         // Clang has worked out an operation on constants.
         if (!llvm::isa<llvm::PHINode>(instruction) &&

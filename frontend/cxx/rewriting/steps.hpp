@@ -13,8 +13,8 @@ void adapt_calls(llvm::Function& function);
 void classify_bit_fields(llvm::Function& function);
 void classify_accesses(llvm::Function& function);
 
-/// Checks divisions, shifts, subscripts and orders, and makes all else wrap, before LLVM can take
-/// any for undefined.
+/// Checks divisions, shifts, subscripts, orders, sizes of arrays and `nonnull`, and makes all else
+/// wrap, before LLVM can take any for undefined.
 void check_arithmetic(llvm::Function& function);
 
 /// Replaces each `alloca` by markers. With `outlives_call`, the outermost variables get no end.

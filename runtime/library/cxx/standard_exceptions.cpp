@@ -106,9 +106,8 @@ void __throw_out_of_range_fmt(const char* format, ...) {
     throw out_of_range(text);
 }
 
-// What a check of -D_GLIBCXX_ASSERTIONS calls.
-[[noreturn]] void __glibcxx_assert_fail(const char*, int, const char*,
-                                        const char* condition) noexcept {
+// What a check of _GLIBCXX_ASSERTIONS calls.
+void __glibcxx_assert_fail(const char*, int, const char*, const char* condition) noexcept {
     __plait_violation(PLAIT_ASSERTION, condition);
 }
 

@@ -1,6 +1,11 @@
 #pragma once
 #pragma GCC system_header
 
+// Much misuse of the library touches only valid memory, so nothing else would find it.
+#if !defined(_GLIBCXX_ASSERTIONS) && !defined(_GLIBCXX_NO_ASSERTIONS)
+#define _GLIBCXX_ASSERTIONS 1
+#endif
+
 #include_next <bits/c++config.h>
 
 #if !_GLIBCXX_USE_CXX11_ABI
