@@ -5,6 +5,7 @@ install(TARGETS plait EXPORT plait-targets RUNTIME DESTINATION bin)
 install(TARGETS plait_runtime EXPORT plait-targets
   LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/plait DESTINATION include)
+install(FILES ${PROJECT_BINARY_DIR}/include/plait.h DESTINATION include)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/plait DESTINATION share)
 install(FILES docs/plait.1 DESTINATION share/man/man1)
 install(FILES README.md LICENSE DESTINATION share/doc/plait)

@@ -9,7 +9,8 @@ add_library(plait_exploration STATIC
   explore/known_failures.cpp
   explore/portfolio.cpp
   explore/run_log.cpp
-  explore/solver_share.cpp)
+  explore/solver_share.cpp
+  explore/value_bounds.cpp)
 target_link_libraries(plait_exploration PUBLIC plait_encoder plait_search Threads::Threads)
 
 # Every check links a program, and gold does that about 25 ms sooner than the default linker.

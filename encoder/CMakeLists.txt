@@ -15,7 +15,9 @@ add_library(plait_encoder STATIC
   problem/happens_after.cpp
   problem/iterations.cpp
   problem/lower_access.cpp
+  problem/lower_audit.cpp
   problem/lower_control.cpp
+  problem/lower_inputs.cpp
   problem/lower_loops.cpp
   problem/lower_memory.cpp
   problem/lower_mutexes.cpp
@@ -29,6 +31,7 @@ add_library(plait_encoder STATIC
   problem/translator.cpp
   problem/validator.cpp
   problem/value_sets.cpp
+  problem/wide_inputs.cpp
   sat/axioms.cpp
   sat/blaster.cpp
   sat/cell_code.cpp

@@ -31,6 +31,7 @@ public:
         // What an access to a new address does is unknown, so nothing may be predicted after it.
         if (unknown_access_ != 0) {
             expect(unknown_access_, 0, 0);
+            waypoints_[latest_[node_of(unknown_access_).thread].waypoint].is_unknown = true;
         }
         return std::move(waypoints_);
     }

@@ -29,6 +29,7 @@ add_library(plait_frontend_ir STATIC
   common/startup.cpp
   common/wide_atomics.cpp
   common/tolerances.cpp
+  common/verifier_conventions.cpp
   ir/builder.cpp
   ir/call_graph.cpp
   ir/circles.cpp
@@ -135,6 +136,7 @@ add_library(plait_frontend STATIC
   c/types.cpp
   cxx/generator.cpp
   instrument.cpp
+  labels.cpp
   native_build.cpp
   orders/find_knobs.cpp
   orders/operations.cpp

@@ -56,6 +56,15 @@ struct SourceLine {
     auto operator<=>(const SourceLine&) const = default;
 };
 
+/// A use of `plait_reachable`.
+struct Label {
+    SourceLine place;
+    /// What the program passes: a line that tells the place, and then the name.
+    std::string text;
+
+    std::string name() const { return text.substr(text.find('\n') + 1); }
+};
+
 /// Something in the program that keeps races from being reported.
 struct Tolerance {
     enum class Kind : std::uint8_t { suppression, attribute, annotation };
@@ -81,6 +90,7 @@ struct Program {
     /// Where NDEBUG has removed an `assert` or `assert_perror` from the user's files; sorted, and
     /// each line once.
     std::vector<SourceLine> removed_assertions;
+    std::vector<Label> labels;
     /// A suppression that matches nothing is there too, with no place.
     std::vector<Tolerance> tolerances;
     /// The places in the user's code at which a run would be refused, with the reasons.

@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "frontend/cxx/generator.hpp"
+#include "frontend/labels.hpp"
 #include "frontend/language.hpp"
 #include "frontend/limits.hpp"
 
@@ -94,6 +95,7 @@ public:
 
     std::shared_ptr<clang::CompilerInstance> compiler;
     std::vector<SourceLine> removed_assertions;
+    std::vector<Label> labels;
     /// C to read before the file.
     std::string prologue;
     std::map<std::string, std::string> replaced;
@@ -111,6 +113,7 @@ private:
         preprocessor.setPredefines(preprocessor.getPredefines() + prologue);
         preprocessor.addPPCallbacks(
             std::make_unique<RemovedAssertions>(preprocessor, removed_assertions));
+        const LabelWatcher watcher(preprocessor, labels);
         return !llvm::errorToBool(action.Execute());
     }
 };
@@ -262,6 +265,7 @@ ParsedFile parse_once(const SourceFile& file, bool generates_code,
         action.compiler->getCodeGenOpts().getInlineAsmDialect() == clang::CodeGenOptions::IAD_Intel;
     parsed.context = {action.compiler, &context};
     parsed.removed_assertions = std::move(action.removed_assertions);
+    parsed.labels = std::move(action.labels);
     if (action.generator) {
         parsed.code = action.generator->finish();
     }
@@ -284,6 +288,7 @@ std::vector<SourceFile> files_to_parse(const Input& input) {
         };
         if (!input.library.empty()) {
             prepend("-isystem", "include");
+            file.flags.insert(file.flags.begin(), "-D__PLAIT__");
             // The stand-ins of test frameworks come before the user's own copies too.
             if (is_cxx(file)) {
                 prepend("-I", "cxx/include");

@@ -21,6 +21,7 @@ struct ParsedFile {
     std::string diagnostics;
     /// With file names as Clang saw them.
     std::vector<SourceLine> removed_assertions;
+    std::vector<Label> labels = {};
     /// Under `-masm=intel`.
     bool has_intel_syntax = false;
     /// Only if it was asked for.

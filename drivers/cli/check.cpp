@@ -100,6 +100,7 @@ private:
     void conclude(const Exploration& exploration, ProcessRunner& runner, Report& report) {
         if (exploration.conclusion != Conclusion::run_failed) {
             conclude_search(exploration, built_.program.sites, watchdog_.cause(), report);
+            require_labels(exploration, built_.program.labels, report);
             if (exploration.stats.executions == 0) {
                 explain_unfinished_run(runner.last_trace(), built_.program.sites, report);
             }

@@ -216,6 +216,13 @@ void add_semantics_options(CLI::App& app, runtime::Settings& settings, runtime::
                  "Let a wait on a condition variable return unsignalled, twice a thread");
     app.add_flag("--weak-cas-failures", settings.weak_cas_failures,
                  "Let a weak compare-and-swap fail for no reason");
+    add_number(app, "--allocation-failures", settings.allocation_failures, 0,
+               std::numeric_limits<std::int32_t>::max(),
+               "Let up to this many allocations of a run fail (default: 0)");
+    app.add_flag("--reuse-addresses", settings.reuses_addresses,
+                 "Let an allocation get the address of any freed block of its size");
+    app.add_flag("--leaks", settings.leaks,
+                 "Report a heap block that nothing points to when the program ends");
 }
 
 void add_search_options(CLI::App& app, ExplorationOptions& exploration) {

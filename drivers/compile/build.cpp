@@ -68,6 +68,7 @@ void shorten_paths(frontend::Program& program, const Recipe& recipe) {
     std::ranges::for_each(program.refusals, shorten);
     std::ranges::for_each(program.probes, shorten, &frontend::Probe::site);
     std::ranges::for_each(program.removed_assertions, shorten);
+    std::ranges::for_each(program.labels, shorten, &frontend::Label::place);
     for (frontend::Knob& knob : program.knobs.all) {
         std::ranges::for_each(knob.uses, shorten, &frontend::KnobUse::site);
     }

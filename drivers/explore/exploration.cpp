@@ -7,9 +7,11 @@
 #include "drivers/explore/early_exits.hpp"
 #include "drivers/explore/portfolio.hpp"
 #include "drivers/explore/run_log.hpp"
+#include "drivers/explore/value_bounds.hpp"
 #include "drivers/system/scoped_timer.hpp"
 #include "encoder/problem/build.hpp"
 #include "encoder/problem/printer.hpp"
+#include "encoder/problem/wide_inputs.hpp"
 #include "encoder/weak/weak_locations.hpp"
 
 namespace plait::drivers {
@@ -45,6 +47,21 @@ runtime::ContextId longest_loop_around(const runtime::EventGraph& graph,
     return longest;
 }
 
+/// Empty for node 0.
+CallChain chain_of(const runtime::EventGraph& graph, runtime::NodeId id) {
+    return id != 0 ? graph.call_chain(graph[id].context, graph[id].site) : CallChain{};
+}
+
+std::vector<CallChain> partial_audits(const runtime::EventGraph& graph) {
+    std::vector<CallChain> audits;
+    for (runtime::NodeId id = 1; id < graph.node_limit(); ++id) {
+        if (graph[id].operation.spares_own_blocks) {
+            audits.push_back(chain_of(graph, id));
+        }
+    }
+    return audits;
+}
+
 /// The loops that unrolling does not end, or not soon.
 std::set<runtime::SiteId> loops_that_wait(const Problem& problem) {
     std::set<runtime::SiteId> loops = problem.busy_waits;
@@ -66,7 +83,8 @@ public:
         : options_(options),
           result_(result),
           log_(log),
-          builder_(log_.graph(), options.run_settings(), options.reductions) {}
+          builder_(log_.graph(), options.run_settings(), options.reductions),
+          value_bounds_(options.settings.unroll) {}
 
     Halt run() {
         std::optional<Halt> halt = log_.run({}, false).halt;
@@ -117,6 +135,8 @@ private:
         }
         Problem problem = builder_.build();
         log_.known_failures().prune(problem);
+        value_bounds_.prune(problem);
+        result_.wide_input = chain_of(log_.graph(), find_wide_input(problem));
         if (options_.on_problem) {
             options_.on_problem(print(problem));
         }
@@ -130,10 +150,8 @@ private:
         result_.stats.open_goals = goals_.size();
         if (!goals_.empty()) {
             const Goal& goal = problem.goals[goals_[0]];
-            const runtime::Node& node = log_.graph()[goal.node];
             result_.detail = describe(goal.kind);
-            result_.where =
-                goal.node != 0 ? log_.graph().call_chain(node.context, node.site) : CallChain{};
+            result_.where = chain_of(log_.graph(), goal.node);
         }
         return problem;
     }
@@ -201,6 +219,12 @@ private:
             reached &= (may_miss || !is_violation(goal.kind)) &&
                        (goal.kind != GoalKind::branch || is_reached(goal));
         }
+        if (!reached && !failed && witness.is_trapped && log_.last_run_took_inputs()) {
+            result_.conclusion =
+                result_.schedule ? Conclusion::run_failed : Conclusion::unconfirmed;
+            return {growth, Halt::concluded};
+        }
+        value_bounds_.note(problem, witness);
         if (!reached && !failed) {
             throw std::logic_error("a guided run did not reach its goal");
         }
@@ -255,6 +279,7 @@ private:
         result_.where.clear();
         std::set<runtime::SiteId> sites;
         bounds.insert(bounds.end(), problem.bounds.begin(), problem.bounds.end());
+        std::ranges::copy(value_bounds_.cuts(), std::back_inserter(bounds));
         for (const runtime::Cut& cut : bounds) {
             if (sites.insert(cut.site).second) {
                 result_.bounds.push_back(
@@ -266,6 +291,7 @@ private:
             result_.conclusion = vacuous ? Conclusion::vacuous : Conclusion::exhausted;
         }
         result_.early_exits = early_exits(log_.graph(), *problem.order);
+        result_.partial_audits = partial_audits(log_.graph());
         return Halt::concluded;
     }
 
@@ -273,6 +299,7 @@ private:
     Exploration& result_;
     RunLog& log_;
     encoder::ProblemBuilder builder_;
+    ValueBounds value_bounds_;
     /// Of the latest problem.
     std::vector<GoalId> goals_;
 };

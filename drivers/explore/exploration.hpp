@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -106,6 +107,8 @@ enum class Conclusion : std::uint8_t {
     too_large,
     /// The memory model cannot say what the access at `where` does beside one of another size.
     mixed_sizes,
+    /// The search found a livelock, but no run found inputs that keep to its assumptions.
+    unconfirmed,
 };
 
 struct Exploration {
@@ -122,6 +125,12 @@ struct Exploration {
     CallChain where;
     /// After an early end: a loop that the schedule prolongs, and that kept the check busy.
     CallChain long_loop;
+    /// An input of the latest problem that has too many values for the search.
+    CallChain wide_input;
+    /// Once no goal is left: the calls of `exit` at which some blocks cannot be told to be leaks.
+    std::vector<CallChain> partial_audits;
+    /// The `label_key` of each `plait_reachable` that some run has passed.
+    std::set<std::uint64_t> labels;
     ExplorationStats stats;
 };
 

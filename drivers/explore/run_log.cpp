@@ -24,6 +24,8 @@ bool RunLog::judge(const runtime::Trace& trace) {
     const bool violates = outcome.ending == Ending::violation;
     const bool raced = violates && outcome.provisional;
     last_run_failed_ = violates || !trace.passed.empty();
+    last_run_took_inputs_ = !trace.inputs.empty();
+    result_.labels.insert(trace.labels.begin(), trace.labels.end());
     has_completed_ |= outcome.ending == Ending::completed;
     if (options_.keep_going && outcome.ending != Ending::lost) {
         known_failures_.add_run(request_, trace);
@@ -120,7 +122,14 @@ RunResult RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_r
 
 RunResult RunLog::run_into_trap(const std::vector<runtime::Waypoint>& waypoints) {
     request_.schedule.settings.is_trapped = true;
-    const RunResult result = run(waypoints, true);
+    // Some inputs may fail an assumption, which ends the run before it has gone round.
+    constexpr unsigned most_tries = 64;
+    RunResult result = run(waypoints, true);
+    for (unsigned tries = 1;
+         tries < most_tries && !result.halt && !last_run_failed_ && last_run_took_inputs_;
+         ++tries) {
+        result = run(waypoints, true);
+    }
     request_.schedule.settings.is_trapped = false;
     return result;
 }

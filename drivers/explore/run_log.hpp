@@ -48,6 +48,7 @@ public:
     bool has_provisional_race() const { return result_.schedule.has_value(); }
     /// Whether it had a violation that did not end the exploration.
     bool last_run_failed() const { return last_run_failed_; }
+    bool last_run_took_inputs() const { return last_run_took_inputs_; }
     KnownFailures& known_failures() { return known_failures_; }
 
 private:
@@ -66,6 +67,7 @@ private:
     bool allows_cycles_;
     bool has_completed_ = false;
     bool last_run_failed_ = false;
+    bool last_run_took_inputs_ = false;
     KnownFailures known_failures_;
 };
 

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <bit>
 #include <string_view>
 #include <vector>
 
 #include "drivers/findings/operand_routes.hpp"
+#include "runtime/protocol/reserved_keys.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -76,7 +78,43 @@ std::string bare_action(const Vocabulary& words, const EventRecord& event) {
     }
 }
 
+std::string describe_premise(const Vocabulary& words, const EventRecord& event,
+                             const std::string& callee) {
+    if (event.operation.kind == EventKind::input) {
+        return fmt::format("gets {} from {}", value_of_input(event),
+                           callee.empty() ? "an input" : callee);
+    }
+    const std::string call = callee.empty() ? "" : " in " + callee;
+    if (event.address == runtime::failures_key) {
+        return "runs out of memory" + call;
+    }
+    const std::string block = words.memory.object(event.address - runtime::block_keys);
+    return event.wrote ? "frees " + block
+                       : fmt::format("gets the address of {} again{}", block, call);
+}
+
 }  // namespace
+
+bool is_premise(const EventRecord& event) {
+    const auto& operation = event.operation;
+    return operation.kind == EventKind::input ||
+           (operation.hidden && event.address == runtime::failures_key && event.wrote) ||
+           (operation.hidden && runtime::is_block_key(event.address) &&
+            operation.order != runtime::MemoryOrder::relaxed);
+}
+
+std::string value_of_input(const EventRecord& input) {
+    const auto bits = static_cast<std::uint64_t>(input.written);
+    switch (input.operation.input_format) {
+        case runtime::InputFormat::signed_integer:
+            return fmt::to_string(static_cast<std::int64_t>(bits));
+        case runtime::InputFormat::binary32:
+            return fmt::to_string(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+        case runtime::InputFormat::binary64: return fmt::to_string(std::bit_cast<double>(bits));
+        case runtime::InputFormat::unsigned_integer: break;
+    }
+    return fmt::to_string(bits);
+}
 
 bool is_cancellation(const TraceNames& names, const EventRecord& event) {
     const std::string& function = names.sites()[event.site].function;
@@ -121,6 +159,10 @@ std::string target_of(const Vocabulary& words, const EventRecord& event) {
 
 std::string describe_action(const Vocabulary& words, const EventRecord& event) {
     const TraceNames& names = words.names;
+    if (runtime::is_section_key(event.address) && has_address(event.operation.kind)) {
+        return event.operation.kind == EventKind::lock ? "begins an atomic section"
+                                                       : "ends an atomic section";
+    }
     // Tracing opens with a lock event for each mutex that the set-up left locked.
     if (event.operation.kind == EventKind::lock && event.site == names.trace().events[0].site &&
         names.trace().events[0].operation.kind == EventKind::start) {
@@ -129,6 +171,9 @@ std::string describe_action(const Vocabulary& words, const EventRecord& event) {
     const Origin origin = names.origin(event.context, event.site);
     const std::string callee(origin.is_in_library() ? origin.callee
                                                     : names.sites()[origin.site].text);
+    if (is_premise(event)) {
+        return describe_premise(words, event, callee);
+    }
     if (is_cancellation(names, event)) {
         // The library keeps the thread's id in the upper half of the cell.
         return names.sites()[event.site].function == "pthread_cancel"

@@ -25,4 +25,9 @@ std::string describe_with_values(const Vocabulary& words, const runtime::EventRe
 /// Whether it loads a pointer after which its target is named, so that the value is no news.
 bool reads_a_name(const Vocabulary& words, const runtime::EventRecord& event);
 
+/// What a run takes for granted, apart from its schedule: an input, an allocation that fails, or
+/// either end of an address's reuse.
+bool is_premise(const runtime::EventRecord& event);
+std::string value_of_input(const runtime::EventRecord& input);
+
 }  // namespace plait::drivers

@@ -81,6 +81,7 @@ Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sit
     finding.steps = steps_of(words, interplay, needed, full);
     finding.overtakings = overtakings_of(words, interplay);
     finding.lags = lags_of(words);
+    finding.inputs = inputs_of(words);
     finding.named_memory = memory_named_in(words, finding.steps);
     std::ranges::move(narrate_last_steps(words), std::back_inserter(finding.steps));
     return finding;

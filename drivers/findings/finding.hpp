@@ -38,6 +38,8 @@ struct Finding {
     std::vector<Step> steps;
     std::vector<Overtaking> overtakings;
     std::vector<LaggingAccess> lags;
+    /// In the order taken. The text of each is its value.
+    std::vector<ThreadNote> inputs;
     std::optional<Comparison> under_sc;
     std::optional<Comparison> under_tso;
     /// The earlier violations that the run goes past.

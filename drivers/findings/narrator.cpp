@@ -12,6 +12,7 @@
 #include "drivers/findings/operand_routes.hpp"
 #include "drivers/findings/violation_kinds.hpp"
 #include "drivers/system/text.hpp"
+#include "runtime/protocol/reserved_keys.hpp"
 
 namespace plait::drivers {
 namespace {
@@ -38,6 +39,12 @@ Location location_of_remark(const TraceNames& names, const Remark& remark) {
     return names.sites().location(is_outside_users_code(names, remark)
                                       ? names.last_users_site(remark.thread, remark.event)
                                       : names.origin(remark.context, remark.site).site);
+}
+
+/// Nothing else holds up an access to the program's memory.
+bool awaits_section(const EventRecord& blocked) {
+    return runtime::is_section_key(blocked.address) ||
+           (is_access(blocked) && !blocked.operation.hidden);
 }
 
 class Narrator {
@@ -187,6 +194,9 @@ private:
             case Role::waits: return waiting(remark);
             case Role::spins: return "spins in this loop, and nothing can end it";
             case Role::holds:
+                if (runtime::is_section_key(remark.address)) {
+                    return "began an atomic section here, and has not ended it";
+                }
                 return fmt::format("locked {} here, and still holds it",
                                    memory_.part(remark.address));
         }
@@ -196,6 +206,10 @@ private:
     }
 
     std::string action(const Remark& remark) const {
+        if (is(ViolationKind::leak)) {
+            return fmt::format("allocated the lost block ({}) here",
+                               counted(names_.object_at(remark.address)->size, "byte"));
+        }
         if (const EventRecord* event = event_of(remark)) {
             return describe_action(words_, *event);
         }
@@ -217,7 +231,8 @@ private:
             return "waits for " + names_.thread(*thread);
         }
         const EventRecord* event = event_of(remark);
-        return event != nullptr && event->operation.kind == EventKind::lock
+        return event != nullptr && event->operation.kind == EventKind::lock &&
+                       !awaits_section(*event)
                    ? "waits for " + memory_.part(event->address)
                    : waiting(remark);
     }
@@ -227,6 +242,9 @@ private:
         const std::string& callee =
             names_.sites()[names_.origin(remark.context, remark.site).site].text;
         std::string waits = callee.empty() ? "waits" : "waits in " + callee;
+        if (event != nullptr && awaits_section(*event)) {
+            return "waits for an atomic section to end";
+        }
         if (event == nullptr || is_private_synchronisation(names_, *event)) {
             return waits;
         }
@@ -291,7 +309,9 @@ private:
         }
         std::vector<std::string> names(held.size());
         std::ranges::transform(held, names.begin(), [&](const Hold& hold) {
-            return memory_.part(hold.first).append(hold.second);
+            return runtime::is_section_key(hold.first)
+                       ? "an atomic section"
+                       : memory_.part(hold.first).append(hold.second);
         });
         return names.empty() ? "no mutex" : fmt::to_string(fmt::join(names, " and "));
     }

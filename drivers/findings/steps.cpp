@@ -29,6 +29,7 @@ constexpr std::size_t kept_at_end = 30;
 constexpr std::size_t kept_before_mark = 3;
 constexpr std::size_t most_reordered = 12;
 constexpr std::size_t most_explained = 8;
+constexpr std::size_t most_premises = 24;
 constexpr std::size_t least_omitted = 4;
 
 /// What a library call is made for, as opposed to its bookkeeping.
@@ -176,7 +177,7 @@ private:
         if (is_private_lock(event)) {
             return begins_transfer(event);
         }
-        if (is_cancellation(names_, event)) {
+        if (is_cancellation(names_, event) || is_premise(event)) {
             return true;
         }
         if (event.operation.kind == EventKind::commit) {
@@ -245,7 +246,8 @@ private:
 
     bool continues(const EventRecord& last, const EventRecord& next) const {
         if (last.thread != next.thread || !is_access(last) || !is_access(next) ||
-            is_cancellation(names_, last) || is_cancellation(names_, next)) {
+            is_cancellation(names_, last) || is_cancellation(names_, next) || is_premise(last) ||
+            is_premise(next)) {
             return false;
         }
         if (callee(last).starts_with("std::")) {
@@ -271,11 +273,16 @@ private:
     std::unordered_map<std::string_view, Weight> heaviest_of_callee_;
 };
 
-/// The last steps of each thread that has a part in the ending, the stores that those read, and the
-/// last change to what a thread waits for.
+/// The run's premises, the last steps of each thread that has a part in the ending, the stores that
+/// those read, and the last change to what a thread waits for.
 std::set<TraceEvent> causes_of_ending(const runtime::Trace& trace, const Interplay& interplay,
                                       const std::vector<Entry>& entries) {
     std::set<TraceEvent> causes;
+    for (const Entry& entry : entries) {
+        if (is_premise(trace.events[entry.event]) && causes.size() < most_premises) {
+            causes.insert(entry.event);
+        }
+    }
     for (const runtime::Remark& remark :
          trace.remarks.first(std::min(trace.remarks.size(), most_explained))) {
         causes.insert(remark.event);
@@ -409,6 +416,16 @@ std::vector<Step> steps_of(const Vocabulary& words, const Interplay& interplay,
         connect(words, interplay, entries[i].event, step_of, steps);
     }
     return steps;
+}
+
+std::vector<ThreadNote> inputs_of(const Vocabulary& words) {
+    std::vector<ThreadNote> inputs;
+    for (const EventRecord& event : words.names.trace().events) {
+        if (event.operation.kind == EventKind::input) {
+            inputs.push_back({event.thread, words.wrappers.note(event, value_of_input(event))});
+        }
+    }
+    return inputs;
 }
 
 std::vector<LaggingAccess> lags_of(const Vocabulary& words) {

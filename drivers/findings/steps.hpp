@@ -20,4 +20,7 @@ std::vector<LaggingAccess> lags_of(const Vocabulary& words);
 /// The first load that overtook each store; one entry for each thread and pair of lines.
 std::vector<Overtaking> overtakings_of(const Vocabulary& words, const Interplay& interplay);
 
+/// The text of each is its value.
+std::vector<ThreadNote> inputs_of(const Vocabulary& words);
+
 }  // namespace plait::drivers

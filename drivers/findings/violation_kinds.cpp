@@ -27,6 +27,7 @@ constexpr auto kind_texts = std::to_array<KindText>({
     {ViolationKind::uninitialized_read, "uninitialized-read", "a value is read before it is set"},
     {ViolationKind::lock_misuse, "lock-misuse", "a lock is misused"},
     {ViolationKind::barrier_misuse, "barrier-misuse", "a barrier is misused"},
+    {ViolationKind::leak, "leak", "nothing points to a heap block when the program ends"},
     {ViolationKind::crash, "crash", "the program crashes"},
 });
 

@@ -23,7 +23,7 @@ FailingRun failing_run_of(const runtime::RunRequest& request, const runtime::Tra
     for (const EventRecord& event : trace.events) {
         const EventKind kind = event.operation.kind;
         if (event.blocked || kind == EventKind::fence ||
-            !(is_step(kind) || kind == EventKind::choice)) {
+            !(is_step(kind) || kind == EventKind::choice || kind == EventKind::input)) {
             continue;
         }
         const bool commits = kind == EventKind::commit;

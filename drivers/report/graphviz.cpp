@@ -16,10 +16,11 @@ using runtime::Node;
 using runtime::NodeId;
 
 constexpr auto kind_names = std::to_array<std::string_view>(
-    {"start",     "end",    "create", "join",   "load",     "store",    "update",
-     "commit",    "fence",  "free",   "pages",  "lock",     "try-lock", "unlock",
-     "is-locked", "arrive", "leave",  "holds",  "allocate", "choice",   "apply",
-     "branch",    "split",  "merge",  "header", "latch",    "exit",     "assumption failed",
+    {"start",    "end",    "create",    "join",   "load",  "store",
+     "update",   "commit", "fence",     "free",   "pages", "lock",
+     "try-lock", "unlock", "is-locked", "arrive", "leave", "holds",
+     "allocate", "choice", "input",     "audit",  "apply", "branch",
+     "split",    "merge",  "header",    "latch",  "exit",  "assumption failed",
      "cut"});
 static_assert(kind_names.size() == static_cast<std::size_t>(EventKind::cut) + 1);
 

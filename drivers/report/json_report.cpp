@@ -126,6 +126,11 @@ Json json_of(const Finding& finding) {
     if (finding.under_tso) {
         json["tso_comparison"] = json_of(*finding.under_tso, "also-under-tso", "not-under-tso");
     }
+    for (const auto& [thread, note] : finding.inputs) {
+        json["inputs"]
+            .emplace_back(json_of_place(note))
+            .update({{"thread", thread}, {"value", note.text}});
+    }
     for (const LaggingAccess& lag : finding.lags) {
         Json& entry =
             json["lags"].emplace_back(Json{{lag.writes ? "store" : "load", json_of(lag.access)}});

@@ -147,6 +147,33 @@ Omission omission_of(const std::vector<EarlyExit>& exits, const frontend::SiteTa
     return omission;
 }
 
+std::vector<Omission> omissions_of_leaks(const Exploration& exploration,
+                                         const frontend::SiteTable& site_table) {
+    std::vector<Omission> omissions;
+    if (!exploration.early_exits.empty()) {
+        omissions.push_back({"leaks-beside-threads",
+                             {ViolationKind::leak},
+                             "Leaks were checked only in runs in which all other threads end "
+                             "before the program does."});
+    }
+    const SourceMap sites(site_table);
+    frontend::SiteTable calls;
+    for (const CallChain& chain : exploration.partial_audits) {
+        if (const runtime::SiteId call = sites.users_site(chain); call != 0) {
+            calls.push_back(sites[call]);
+        }
+    }
+    if (!calls.empty()) {
+        omissions.push_back(
+            {"leaks-at-exit",
+             {ViolationKind::leak},
+             "Not checked: whether a thread that calls exit has lost blocks that it "
+             "made itself; return from main instead.",
+             distinct_lines(calls)});
+    }
+    return omissions;
+}
+
 Omission omission_of_weak_orders(const frontend::SiteTable& accesses) {
     return {"weak-orders",
             {},

@@ -31,6 +31,9 @@ std::vector<Omission> omissions_of(const frontend::Program& program,
                                    const frontend::Leniency& leniency);
 /// The list may not be empty.
 Omission omission_of(const std::vector<EarlyExit>& exits, const frontend::SiteTable& sites);
+/// Where a search for leaks was left out, or could not be whole.
+std::vector<Omission> omissions_of_leaks(const Exploration& exploration,
+                                         const frontend::SiteTable& sites);
 
 /// `accesses` have orders that the model took as stronger.
 Omission omission_of_weak_orders(const frontend::SiteTable& accesses);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "drivers/explore/value_bounds.hpp"
 #include "drivers/findings/source_map.hpp"
 #include "drivers/findings/trace_names.hpp"
 #include "drivers/system/process.hpp"
@@ -46,6 +47,11 @@ std::string describe(CutReason reason, std::uint32_t unroll) {
         case CutReason::never_ends:
             return "this loop has no exit of its own, so the program may never end; bound it, so "
                    "that a thread which waits for good can be told from one that is just not done";
+        case CutReason::values:
+            return fmt::format(
+                "an input gives an address, size, callee or floating-point operand here more than "
+                "{} values; narrow its range, or raise --unroll",
+                ValueBounds::most_learned_values(unroll));
         case CutReason::step_limit: break;
     }
     return "a thread reached the limit on the length of one run here; make the test smaller";
@@ -67,6 +73,15 @@ std::vector<std::string> describe(const std::vector<ReachedBound>& bounds, const
 
 void conclude_incomplete(const std::vector<std::string>& reasons, Report& report) {
     report.conclude(Verdict::incomplete, fmt::to_string(fmt::join(reasons, "\n  ")));
+}
+
+/// Only the search proves loops that change something while they wait.
+bool is_kept_from_search(const Exploration& exploration) {
+    return !exploration.wide_input.empty() &&
+           (exploration.conclusion == Conclusion::too_large ||
+            std::ranges::any_of(exploration.bounds, [](const ReachedBound& bound) {
+                return bound.reason == CutReason::loop || bound.reason == CutReason::endless_loop;
+            }));
 }
 
 std::vector<ReachedBound> bounds_in(const TraceNames& names) {
@@ -115,7 +130,9 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
     std::vector<std::string> reasons;
     if (exploration.conclusion == Conclusion::too_large) {
         interruption =
-            "the state search ran out of memory; with --engine auto the solver takes over";
+            exploration.wide_input.empty()
+                ? "the state search ran out of memory; with --engine auto the solver takes over"
+                : "the state search gave up; with --engine auto the solver takes over";
     }
     if (exploration.conclusion == Conclusion::interrupted ||
         exploration.conclusion == Conclusion::too_large) {
@@ -139,17 +156,54 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
                 ? "assumptions stop every run before the program ends, so nothing is proved"
                 : "no run gets to the end of the program: each has a deadlock or livelock that "
                   "--ignore names, or an assumption stops it; no other violation was found");
+    } else if (exploration.conclusion == Conclusion::unconfirmed) {
+        reasons.emplace_back(
+            "some loop seems to have no way out, but no run found inputs that keep to its "
+            "assumptions; give plait_choose the range that they allow");
     } else if (exploration.conclusion != Conclusion::exhausted) {
         throw std::logic_error("a failed run was taken for the end of a search");
     }
     std::ranges::move(describe(exploration.bounds, sites, report), std::back_inserter(reasons));
+    if (is_kept_from_search(exploration)) {
+        reasons.push_back(at(sites.location(sites.users_site(exploration.wide_input)),
+                             fmt::format("this input has more than {} values, so only the solver "
+                                         "takes it, and that unrolls loops; narrow its range",
+                                         runtime::most_enumerated_values),
+                             report));
+    }
     if (reasons.empty()) {
         report.verdict = Verdict::verified;
         if (!exploration.early_exits.empty()) {
             report.omissions.push_back(omission_of(exploration.early_exits, site_table));
         }
+        if (report.settings.leaks) {
+            std::ranges::move(omissions_of_leaks(exploration, site_table),
+                              std::back_inserter(report.omissions));
+        }
     } else {
         conclude_incomplete(reasons, report);
+    }
+}
+
+void require_labels(const Exploration& exploration, const std::vector<frontend::Label>& labels,
+                    Report& report) {
+    if (exploration.conclusion != Conclusion::exhausted &&
+        exploration.conclusion != Conclusion::vacuous) {
+        return;
+    }
+    std::vector<std::string> reasons;
+    if (!report.reason.empty()) {
+        reasons.push_back(report.reason);
+    }
+    for (const frontend::Label& label : labels) {
+        if (!exploration.labels.contains(runtime::label_key(label.text))) {
+            reasons.push_back(at({label.place.file, label.place.line, 0, ""},
+                                 fmt::format("no schedule{} reaches the label \"{}\"",
+                                             exploration.bounds.empty() ? "" : " within the bounds",
+                                             printable(label.name())),
+                                 report));
+            conclude_incomplete(reasons, report);
+        }
     }
 }
 

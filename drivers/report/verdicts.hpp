@@ -25,4 +25,8 @@ void conclude_run(const runtime::Trace& trace, const frontend::SiteTable& sites,
 /// For a run whose process died without saying why.
 void conclude_lost_run(int wait_status, Report& report);
 
+/// After `conclude_search`: a search that is done must have passed each `plait_reachable`.
+void require_labels(const Exploration& exploration, const std::vector<frontend::Label>& labels,
+                    Report& report);
+
 }  // namespace plait::drivers

@@ -109,11 +109,10 @@ void Rehearsal::wander(const Variant& variant, std::uint64_t seed) {
 }
 
 runtime::Schedule Rehearsal::schedule_for(const Variant& variant) const {
-    return {settings_,
-            {variant.placements, threads_, {}, file_.schedule.tables.cyclic_loops},
-            variant.turns,
-            variant.choices,
-            file_.schedule.lags};
+    return {
+        settings_,           {variant.placements, threads_, {}, file_.schedule.tables.cyclic_loops},
+        variant.turns,       variant.choices,
+        file_.schedule.lags, file_.schedule.inputs};
 }
 
 runtime::Trace Rehearsal::run(runtime::Schedule& schedule) {

@@ -25,7 +25,7 @@ using FileJson = nlohmann::json;
 
 /// The key that marks a schedule file; its value is the format's version.
 constexpr const char* marker = "plait_schedule";
-constexpr std::uint64_t format_version = 2;
+constexpr std::uint64_t format_version = 3;
 constexpr int deepest_nesting = 8;
 constexpr std::uint64_t most_steps = runtime::TraceArea::events_capacity;
 constexpr std::uint64_t most_words = 1 << 16;
@@ -109,6 +109,15 @@ FileJson json_of_settings(const runtime::Settings& settings) {
             json["ignored"].push_back(name_of(each.kind));
         }
     }
+    if (settings.leaks) {
+        json["leaks"] = true;
+    }
+    if (settings.reuses_addresses) {
+        json["reuse_addresses"] = true;
+    }
+    if (settings.allocation_failures != 0) {
+        json["allocation_failures"] = settings.allocation_failures;
+    }
     if (settings.ends_at_violation != 0) {
         json["ends_at_violation"] = settings.ends_at_violation;
     }
@@ -146,6 +155,10 @@ FileJson json_of_lag(const runtime::Lag& lag) {
         json["plain"] = true;
     }
     return json;
+}
+
+FileJson json_of_input(const runtime::Input& input) {
+    return {{"thread", input.thread}, {"value", json_of_key(input.value)}};
 }
 
 FileJson json_of_action(const Action& action) {
@@ -323,7 +336,12 @@ runtime::Settings read_settings(const Field& field) {
             .ends_at_violation = field.has("ends_at_violation")
                                      ? field["ends_at_violation"].number(1, any_32_bits)
                                      : 0,
-            .is_trapped = field.has("trapped") && field["trapped"].boolean()};
+            .is_trapped = field.has("trapped") && field["trapped"].boolean(),
+            .leaks = field.has("leaks") && field["leaks"].boolean(),
+            .reuses_addresses = field.has("reuse_addresses") && field["reuse_addresses"].boolean(),
+            .allocation_failures = field.has("allocation_failures")
+                                       ? field["allocation_failures"].number(1, any_32_bits)
+                                       : 0};
 }
 
 void read_ignored_kinds(const Field& field, runtime::Settings& settings) {
@@ -386,6 +404,11 @@ runtime::Schedule read_schedule(const Field& root) {
                                 item.has("plain") && item["plain"].boolean(),
                                 item["access"].number(0, most_steps),
                                 item["stores"].number<std::uint32_t>(1, most_steps)};
+        });
+    }
+    if (root.has("inputs")) {
+        schedule.inputs = root["inputs"].list(most_steps, [&](const Field& item) {
+            return runtime::Input{item["thread"].number(0, last_thread), item["value"].key()};
         });
     }
     return schedule;
@@ -464,7 +487,10 @@ Flags take_unsaveable_flags(Recipe& recipe) {
 
 std::string serialise(const ScheduleFile& file) {
     const runtime::Schedule& schedule = file.schedule;
-    nlohmann::ordered_json document{{marker, file.provenance ? format_version : 1}};
+    const std::uint64_t version = !file.provenance                     ? 1
+                                  : schedule.settings.ignores_sections ? 2
+                                                                       : format_version;
+    nlohmann::ordered_json document{{marker, version}};
     if (file.violation) {
         document["violation"] = {{"kind", name_of(file.violation->kind)},
                                  {"file", json_of_text(file.violation->file)},
@@ -479,6 +505,9 @@ std::string serialise(const ScheduleFile& file) {
     document["choices"] = schedule.choices;
     if (!schedule.lags.empty()) {
         document["lags"] = array_of(schedule.lags, json_of_lag);
+    }
+    if (!schedule.inputs.empty()) {
+        document["inputs"] = array_of(schedule.inputs, json_of_input);
     }
     document["tables"] = json_of_tables(schedule.tables);
     document["outline"] = {{"actions", array_of(file.outline.actions, json_of_action)},
@@ -512,7 +541,9 @@ ScheduleFile parse_schedule_file(std::string_view text) {
             return LoopName{loop["function"].text(), loop["number"].number(0, any_32_bits)};
         });
     }
-    if (root[marker].number(1, any_32_bits) == 1) {
+    const std::uint32_t version = root[marker].number(1, any_32_bits);
+    file.schedule.settings.ignores_sections = version <= 2;
+    if (version == 1) {
         file.schedule.settings.library_calls_drain = true;
         file.recipe.keeps_idle_values = true;
         file.recipe.moves_seq_cst_loads = true;

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "encoder/problem/lowering.hpp"
+#include "runtime/protocol/reserved_keys.hpp"
 
 namespace plait::encoder {
 
@@ -63,6 +64,7 @@ bool Lowering::lower_access(Path& path, Address address) {
     if (event.hosted) {
         check_host(access, address);
     }
+    yield_to_sections(path, access);
     if (access.may_write) {
         write_content(path, access);
     }
@@ -139,6 +141,26 @@ void Lowering::check_host(Access& access, Address key) {
     const TermId ended = terms_.negate(is_there);
     access.fails = terms_.both(ended, terms_.either(access.writes, terms_.negate(step.enabled)));
     step.enabled = terms_.either(step.enabled, ended);
+}
+
+/// Under SC an access waits while another thread is in an atomic section. One that conflicts with
+/// nothing need not: it could as well have been made before the section began.
+void Lowering::yield_to_sections(const Path& path, Access& access) {
+    const auto use = mutexes_.find(runtime::section_key);
+    if (use == mutexes_.end() || operation().hidden || !is_interleaving(problem_.settings.model)) {
+        return;
+    }
+    const auto conflicts = [&](const Piece& piece) {
+        const ThreadId reader = memory_[piece.cell].reader;
+        return folder_.is_contended(piece.cell, node_) ||
+               (access.may_write && reader != none && reader != node().thread);
+    };
+    const CellId section = memory_.mutex_cell(use->first);
+    if (writer_.is_held(writer_.held(path, section)) == Terms::no &&
+        std::ranges::any_of(access.pieces, conflicts) &&
+        !is_settled(use->first, use->second, node_)) {
+        access.step.enabled = terms_.negate(read(access.step, section));
+    }
 }
 
 /// Laps could buffer this store without end. But nobody else writes there, so one that leaves the

@@ -75,6 +75,12 @@ void Lowering::lower(Path path) {
         case EventKind::header: lower_header(path); break;
         case EventKind::allocate: lower_allocation(path); break;
         case EventKind::choice: lower_choice(path); break;
+        case EventKind::input: lower_input(path); break;
+        case EventKind::audit:
+            if (!lower_audit(path)) {
+                return;
+            }
+            break;
         case EventKind::apply: lower_apply(path); break;
         case EventKind::fence: append_access(path, event_step()); break;
         default:

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "encoder/problem/lowering.hpp"
+#include "runtime/protocol/reserved_keys.hpp"
 
 namespace plait::encoder {
 
@@ -42,7 +43,10 @@ void Lowering::survey_mutexes() {
                 use.observers.insert(graph_[probe].thread);
             }
         }
-        if (use.observers.empty() && !use.is_buffered && reductions_.locks_before) {
+        const bool holds_up_accesses =
+            key == runtime::section_key && is_interleaving(problem_.settings.model);
+        if (use.observers.empty() && !use.is_buffered && !holds_up_accesses &&
+            reductions_.locks_before) {
             use.index = problem_.mutex_count++;
         }
     }

@@ -29,8 +29,8 @@ struct Lessons {
 
 /// Turns the nodes of a graph into the steps of a problem, folding as it goes. Control flow is in
 /// lower_control.cpp, headers and latches in lower_loops.cpp, addresses and lifetimes in
-/// lower_memory.cpp, the access at one address in lower_access.cpp, and mutexes in
-/// lower_mutexes.cpp.
+/// lower_memory.cpp, the access at one address in lower_access.cpp, mutexes in
+/// lower_mutexes.cpp, inputs in lower_inputs.cpp, and the search for leaks in lower_audit.cpp.
 class Lowering {
 public:
     Lowering(Problem& problem, const Reductions& reductions, const Targets& targets,
@@ -62,6 +62,9 @@ private:
     void lower_split(const Path& path);
 
     void lower_choice(Path& path);
+    void lower_input(Path& path);
+    /// Returns any number from 0 to `span`, which is at most `highest` on this path.
+    TermId append_input(Path& path, Bits highest, TermId span);
     void lower_apply(Path& path);
     /// Sends a path along one of the node's directions, known or not.
     void follow(Path path, std::uint64_t direction);
@@ -89,6 +92,10 @@ private:
     void write(Step& step, CellId cell, TermId value, TermId condition = Terms::yes);
     void append_access(Path& path, Step step);
 
+    bool lower_audit(Path& path);
+    /// By address: the aligned words that some step writes to, as `step` finds them.
+    std::map<Address, TermId> read_words(Step& step);
+
     struct Access;
     bool lower_access(Path& path, Address address);
     void read_content(Access& access);
@@ -99,6 +106,7 @@ private:
     bool may_fill_buffer(const Access& access) const;
     void note_write(Path& path, TermId old, const Write& written, bool buffered);
     void add_footprint(Access& access);
+    void yield_to_sections(const Path& path, Access& access);
     /// An operand of the access's operation, or `absent` if it has none.
     TermId operand(const Access& access, TermId term, TermId absent);
 

@@ -31,7 +31,7 @@ enum class StepKind : std::uint8_t {
     leave,   // target: the round; waits until it is full
 
     // Steps that a thread takes alone.
-    choice,  // sets `parameters[0]` to any number below `target`
+    choice,  // sets `parameters[0]` to any number below `target`; but see `any_value`
     branch,
     merge,      // sets `parameters` from the transfer taken
     back_edge,  // leads to its loop's header, a merge through which every path to it has come
@@ -41,6 +41,9 @@ enum class StepKind : std::uint8_t {
     stutter,  // target: the first step of the iteration that changed nothing
     stop,  // an exit, a failed assumption or a bound: the thread is done, and nothing is deadlocked
 };
+
+/// The target of a choice that is a wide input: each value of its parameter is an alternative.
+inline constexpr std::uint32_t any_value = none - 1;
 
 enum class StepClass : std::uint8_t { visible, local, sink };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "encoder/problem/wide_inputs.hpp"
+
 namespace plait::encoder {
 
 namespace {
@@ -50,9 +52,11 @@ Formula::Formula(const Problem& source, const Reductions& wanted, solver::SatOpt
       goals(source.goals.size(), never) {
     // Most of the time goes to closing proofs, where CaDiCaL's stable mode does not pay.
     sat.set_option("stabilize", 0);
+    const std::vector<bool> is_wide = cells_with_wide_inputs(problem);
     for (const Cell& cell : problem.cells) {
-        const CellCode code(cell.width, reductions.narrow_values ? seen_values(*problem.graph, cell)
-                                                                 : std::vector<Bits>{});
+        const bool is_narrow = reductions.narrow_values && !is_wide[cells.size()];
+        const CellCode code(cell.width,
+                            is_narrow ? seen_values(*problem.graph, cell) : std::vector<Bits>{});
         cells.push_back({code, code.compress(solver::constant(cell.width, cell.initial)), {}});
     }
 }

@@ -112,6 +112,9 @@ private:
     }
 
     BitVector choice_below(std::uint32_t count, unsigned width) {
+        if (count == any_value) {
+            return formula_.fresh_bits(width);
+        }
         BitVector value = formula_.fresh_bits(std::bit_width(count - 1));
         value.resize(width, never);
         formula_.sat.add({~unsigned_less(gates_, solver::constant(width, count - 1), value)});

@@ -66,6 +66,7 @@ public:
     [[nodiscard]] const std::set<SourceLine>& removed_assertions() const {
         return removed_assertions_;
     }
+    [[nodiscard]] const std::vector<Label>& labels() const { return labels_; }
 
 private:
     using Symbols = std::map<std::string, Definition>;
@@ -85,6 +86,7 @@ private:
     std::map<std::string, std::string> index_;
     std::string warnings_;
     std::set<SourceLine> removed_assertions_;
+    std::vector<Label> labels_;
 };
 
 /// The name that the system's linker would see: the asm label, if there is one.

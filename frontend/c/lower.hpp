@@ -12,6 +12,7 @@ struct LoweredProgram {
     Module module;
     std::string warnings;
     std::vector<SourceLine> removed_assertions;
+    std::vector<Label> labels;
     Knobs knobs;
 };
 

@@ -55,6 +55,7 @@ LoweredProgram lower(const Input& input) {
     lowering.run();
     lowered.warnings = lowering.linker().warnings();
     llvm::append_range(lowered.removed_assertions, lowering.linker().removed_assertions());
+    lowered.labels = lowering.linker().labels();
     if (input.tunable) {
         std::vector<SourceText> texts;
         for (const Unit& unit : lowering.linker().units()) {

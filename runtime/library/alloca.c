@@ -12,7 +12,8 @@ void* __plait_alloca(void** list, size_t size) {
     if (!block) {
         __plait_violation(PLAIT_CRASH, "alloca overflows the stack");
     }
-    struct link* link = __plait_allocate(sizeof *link, PLAIT_MALLOC_ALIGNMENT, 0);
+    struct link* link =
+        __plait_allocate(sizeof *link, PLAIT_MALLOC_ALIGNMENT, PLAIT_NOT_FROM_MALLOC);
     link->older = *list;
     link->block = block;
     *list = link;
@@ -24,7 +25,7 @@ void __plait_alloca_release(void** list) {
     while (link) {
         struct link* older = link->older;
         __plait_free(link->block, PLAIT_NOT_FROM_MALLOC);
-        __plait_free(link, 0);
+        __plait_free(link, PLAIT_NOT_FROM_MALLOC);
         link = older;
     }
 }

@@ -14,7 +14,8 @@ static struct handler* quick_exit_list;
 
 static int push(struct handler** list, void (*plain)(void), void (*with_status)(int, void*),
                 void* argument) {
-    struct handler* handler = __plait_allocate(sizeof *handler, PLAIT_MALLOC_ALIGNMENT, 0);
+    struct handler* handler =
+        __plait_allocate(sizeof *handler, PLAIT_MALLOC_ALIGNMENT, PLAIT_NOT_FROM_MALLOC);
     handler->plain = plain;
     handler->with_status = with_status;
     handler->argument = argument;

@@ -46,6 +46,14 @@ enum plait_option {
 int __plait_option(enum plait_option constant);
 /* 0 or 1, and both are explored. A loop that goes round only because of a 1 is no livelock. */
 int __plait_choose(void);
+enum plait_input_format { PLAIT_UNSIGNED, PLAIT_SIGNED, PLAIT_BINARY32, PLAIT_BINARY64 };
+
+/* `lowest` plus any number up to `span`. A loop that takes one changes something each time. The
+ * format is how a report shows the value. */
+unsigned long __plait_input(unsigned long lowest, unsigned long span,
+                            enum plait_input_format constant);
+/* No step. Notes that a run has passed the `plait_reachable` with this string literal. */
+void __plait_pass_label(const char* label);
 /* `condition ? first : second` with no branch, and so with no goal. */
 unsigned long __plait_select(_Bool condition, unsigned long first, unsigned long second);
 /* Appends a byte to the program's output. Its dependence on the schedule is of no interest. */
@@ -64,7 +72,8 @@ enum plait_block_flag {
     PLAIT_OVER_ALIGNED = 64
 };
 
-/* Null only if the size is beyond the limit for one object. */
+/* Null if the size is beyond the limit for one object. With PLAIT_NOT_FROM_MALLOC it is never a
+ * leak and gets no old address, and only a mapping is subject to --allocation-failures. */
 void* __plait_allocate(size_t size, size_t alignment, int constant_flags);
 /* Checks that `block` is the start of a live heap block, and that the flags which made it agree
  * with these on PLAIT_NOT_FROM_MALLOC and the form of `new`. */
@@ -128,6 +137,11 @@ void __plait_unlock_unfenced(void* key);
 _Bool __plait_holds(void* key);
 /* Whether anyone does; no fence. Cheap only if joins order it with every use of the mutex. */
 _Bool __plait_is_locked(void* key);
+
+/* No other thread is in an atomic section between these, nor accesses memory under SC. They nest.
+ */
+void __plait_begin_section(void);
+void __plait_end_section(void);
 
 /* Whether the caller is the round's serial thread. Uses the hidden cell of `key`. */
 _Bool __plait_barrier_wait(void* key, unsigned count);

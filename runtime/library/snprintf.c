@@ -30,6 +30,9 @@ int vasprintf(char** result, const char* format, __builtin_va_list arguments) {
     size_t size = __plait_format(NULL, 0, format, trial) + 1;
     __builtin_va_end(trial);
     char* buffer = malloc(size);
+    if (!buffer) {
+        return -1;
+    }
     *result = buffer;
     return print(buffer, size - 1, format, arguments);
 }

@@ -9,7 +9,7 @@ static int compare_plainly(const void* left, const void* right, void* compare) {
 /* Shell sort: the addresses that it compares follow from loop counters alone, whatever the
  * comparisons said. */
 static void sort(void* elements, size_t count, size_t size, comparison* compare, void* context) {
-    char* spare = __plait_allocate(size, PLAIT_MALLOC_ALIGNMENT, 0);
+    char* spare = __plait_allocate(size, PLAIT_MALLOC_ALIGNMENT, PLAIT_NOT_FROM_MALLOC);
     /* glibc merges through a buffer, so it writes even the elements that stay where they are. */
     if (count > 1) {
         __builtin_memmove(elements, elements, count * size);
@@ -32,7 +32,7 @@ static void sort(void* elements, size_t count, size_t size, comparison* compare,
             }
         }
     }
-    __plait_free(spare, 0);
+    __plait_free(spare, PLAIT_NOT_FROM_MALLOC);
 }
 
 void qsort_r(void* elements, size_t count, size_t size, comparison* compare, void* context) {

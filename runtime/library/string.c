@@ -85,6 +85,9 @@ size_t strlcat(char* target, const char* source, size_t size) {
 char* strndup(const char* text, size_t limit) {
     size_t length = strnlen(text, limit);
     char* copy = malloc(length + 1);
+    if (!copy) {
+        return NULL;
+    }
     __builtin_memcpy(copy, text, length);
     copy[length] = 0;
     return copy;

@@ -13,6 +13,9 @@ add_library(plait_runtime SHARED
   events.cpp
   formatting.cpp
   guide.cpp
+  heap.cpp
+  inputs.cpp
+  leaks.cpp
   lifetimes.cpp
   loop_hooks.cpp
   memory.cpp
@@ -27,6 +30,7 @@ add_library(plait_runtime SHARED
   policy.cpp
   races.cpp
   recorder.cpp
+  reuse.cpp
   scheduler.cpp
   server.cpp
   store_buffer.cpp
@@ -45,3 +49,4 @@ target_link_options(plait_runtime PRIVATE
   LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 
 configure_file(../hooks.h ${PROJECT_BINARY_DIR}/include/plait/hooks.h COPYONLY)
+configure_file(../library/include/plait.h ${PROJECT_BINARY_DIR}/include/plait.h COPYONLY)

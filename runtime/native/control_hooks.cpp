@@ -5,6 +5,7 @@
 #include "runtime/native/bounds.hpp"
 #include "runtime/native/ending.hpp"
 #include "runtime/native/events.hpp"
+#include "runtime/native/leaks.hpp"
 #include "runtime/native/lifetimes.hpp"
 
 namespace plait::runtime {
@@ -126,6 +127,7 @@ plait_value __plait_native_probe(plait_site probe, unsigned, const plait_value*)
 }
 
 plait_value __plait_native_exit(plait_site site, unsigned, const plait_value* arguments) {
+    look_for_leaks(site);
     machine->recorder.area().outcome.exit_status = static_cast<int>(arguments[0].bits);
     stop_for_good(EventKind::exit, site, ThreadState::exiting);
 }

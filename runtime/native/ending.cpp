@@ -23,6 +23,9 @@ namespace {
         ending = Ending::diverged;
         message = forbidden->reason;
     }
+    for (const std::uint64_t label : machine->labels) {
+        recorder.append(area.labels, label);
+    }
     if (machine->detailed) {
         for (Object& object : machine->objects.all()) {
             if (object.alive() || object.listed()) {
@@ -31,14 +34,6 @@ namespace {
         }
     }
     recorder.end_run(ending, message);
-}
-
-/// A remark is made while its thread is still at the place, which is when a debugger should stop.
-Remark offered(const Remark& remark) {
-    if (debugging) {
-        offer_stop(remark);
-    }
-    return remark;
 }
 
 bool any_thread(ThreadState state) {
@@ -116,6 +111,13 @@ void on_fatal_signal(int signal) {
 
 }  // namespace
 
+Remark offered(const Remark& remark) {
+    if (debugging) {
+        offer_stop(remark);
+    }
+    return remark;
+}
+
 Remark remark_on(Thread& thread, Role role, SiteId site, Address address) {
     return offered(
         {role, thread.id, thread.traced_frame(machine->recorder).context, site, no_event, address});
@@ -148,11 +150,13 @@ void fail(ViolationKind kind, SiteId site, std::string_view message, Address add
 }
 
 void fail_with_event(ViolationKind kind, SiteId site, std::string_view message, Address address) {
-    Thread& thread = current_thread();
-    if (std::exchange(thread.has_failed, true)) {
-        return;
+    if (Thread& thread = current_thread(); !thread.has_failed) {
+        fail_with_event(kind, remark_on(thread, Role::culprit, site, address), message);
     }
-    const Remark culprit = remark_on(thread, Role::culprit, site, address);
+}
+
+void fail_with_event(ViolationKind kind, const Remark& culprit, std::string_view message) {
+    current_thread().has_failed = true;
     if (!goes_past({kind, culprit})) {
         add_remark(culprit);
         fail(kind, message);

@@ -8,6 +8,8 @@
 /// The ways in which a run ends. Each writes the outcome and ends the process.
 namespace plait::runtime {
 
+/// A remark is made while its thread is still at the place, which is when a debugger should stop.
+Remark offered(const Remark& remark);
 /// Where the thread is now.
 Remark remark_on(Thread& thread, Role role, SiteId site, Address address = 0);
 Remark remark_on(TraceEvent event, Role role);
@@ -22,6 +24,7 @@ void add_remark(const Remark& remark);
 /// it, this returns, and the thread stops after the event: the graph needs that to find a way on.
 void fail_with_event(ViolationKind kind, SiteId site, std::string_view message,
                      Address address = 0);
+void fail_with_event(ViolationKind kind, const Remark& culprit, std::string_view message);
 /// Returns if the run goes past it.
 void fail_race(TraceEvent event, TraceEvent rival, bool with_free);
 [[noreturn]] void refuse(SiteId site, std::string_view message);

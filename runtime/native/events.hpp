@@ -74,6 +74,11 @@ std::uint32_t take_lag(const EventClass& what, Spot spot, OldStores::Name name);
 /// A nondeterministic choice among `count` alternatives, or `among_threads`.
 Value choose(Spot spot, std::uint32_t count, bool is_weak_failure = false);
 
+/// Whether something happens that no run needs to, and that so is no way out of a livelock.
+inline Value may_happen(Spot spot) {
+    return choose(spot, 2, true);
+}
+
 /// Records a branch with one direction for each value.
 void record_split(SiteId site, const Value& value);
 /// For a site that the request wants screened: the valid addresses, and only they, lead on.
@@ -94,6 +99,24 @@ Value with_constant(SiteId site, const Value& value, Use use) {
     const Value result = use(value.address());
     frames.pop_back();
     return merge_result(site, result);
+}
+
+/// Calls `act` at an execution point of its own. `with_constant` takes the ordinals 0 and 1, so a
+/// hook needs one such aside for each split that follows another.
+template <class Act>
+Value aside(SiteId site, std::uint32_t number, Act act) {
+    constexpr std::uint64_t above_all_addresses = std::uint64_t{1} << 62;
+    auto& frames = current_thread().frames;
+    frames.push_back(
+        {.kind = ContextKind::split, .site = site, .index = above_all_addresses + number});
+    const Value result = act();
+    frames.pop_back();
+    return result;
+}
+
+/// The first ordinal that `with_constant` leaves free.
+inline Spot beside_split(SiteId site) {
+    return {site, 2};
 }
 
 }  // namespace plait::runtime

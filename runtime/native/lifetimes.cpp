@@ -1,11 +1,7 @@
 #include "runtime/native/lifetimes.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <bit>
 #include <cstring>
-#include <string>
 
 #include "runtime/native/debugging.hpp"
 #include "runtime/native/ending.hpp"
@@ -16,16 +12,6 @@ namespace plait::runtime {
 
 namespace {
 
-/// As `plait_block_flag` in the library's primitives.h.
-constexpr Bits zeroed_block = 1;
-constexpr Bits not_from_malloc = 2;
-constexpr Bits mapping_block = 4;
-constexpr Bits shared_block = 8;
-constexpr Bits from_new = 16;
-constexpr Bits array_form = 32;
-constexpr Bits over_aligned = 64;
-constexpr Bits maker_flags = not_from_malloc | from_new | array_form | over_aligned;
-
 Object& make_object(ObjectKind kind, SiteId site, PointKey key, std::uint64_t size,
                     std::uint64_t alignment, bool zeroed) {
     Object& object = machine->objects.make(key, size, alignment);
@@ -34,19 +20,6 @@ Object& make_object(ObjectKind kind, SiteId site, PointKey key, std::uint64_t si
     if (!object.begin(zeroed || !machine->settings.uninitialized_reads)) {
         machine->recorder.end_run(Ending::overflow, "the program ran out of memory");
     }
-    return object;
-}
-
-/// An object of the current thread's, named by the execution point that makes it.
-Object& make_owned(ObjectKind kind, SiteId site, std::uint64_t size, std::uint64_t alignment,
-                   bool zeroed) {
-    Thread& thread = current_thread();
-    Object& object =
-        make_object(kind, site, machine->tracing ? key_of({site}) : 0, size, alignment, zeroed);
-    object.record.owner = thread.id;
-    object.record.made = thread.call_stack(site);
-    object.born = ++thread.clock;
-    object.record.birth = machine->tracing ? thread.frames.back().context : 0;
     return object;
 }
 
@@ -71,6 +44,26 @@ void end_object(Object& object, TraceEvent event) {
     object.end(machine->keeps_going());
 }
 
+auto find_local(const Value& address) {
+    auto& locals = current_thread().locals;
+    const auto is_there = [&](const Local& local) { return local.address.bits == address.bits; };
+    return std::find_if(locals.rbegin(), locals.rend(), is_there).base() - 1;
+}
+
+}  // namespace
+
+Object& make_owned(ObjectKind kind, SiteId site, std::uint64_t size, std::uint64_t alignment,
+                   bool zeroed) {
+    Thread& thread = current_thread();
+    Object& object =
+        make_object(kind, site, machine->tracing ? key_of({site}) : 0, size, alignment, zeroed);
+    object.record.owner = thread.id;
+    object.record.made = thread.call_stack(site);
+    object.born = ++thread.clock;
+    object.record.birth = machine->tracing ? thread.frames.back().context : 0;
+    return object;
+}
+
 void free_object(Spot spot, const Value& address, Object& object) {
     Thread& thread = current_thread();
     Event event(EventKind::free, spot);
@@ -86,71 +79,6 @@ void free_object(Spot spot, const Value& address, Object& object) {
     }
     event.complete();
 }
-
-auto find_local(const Value& address) {
-    auto& locals = current_thread().locals;
-    const auto is_there = [&](const Local& local) { return local.address.bits == address.bits; };
-    return std::find_if(locals.rbegin(), locals.rend(), is_there).base() - 1;
-}
-
-/// What a call that frees a block takes it for.
-struct ExpectedBlock {
-    Bits maker = 0;
-    /// 0 for any.
-    std::uint64_t size = 0;
-};
-
-/// Why the address is not that of such a block, or nothing if it is.
-std::string misfit(Address address, ExpectedBlock expected) {
-    const Object* object = machine->objects.near(address);
-    if (object == nullptr || object->record.kind != ObjectKind::heap ||
-        object->record.address != address) {
-        return "freeing a pointer that is not the start of a heap block";
-    }
-    if (object->maker != expected.maker) {
-        const auto name = [](Bits maker, std::string_view in_c, std::string_view in_cxx) {
-            return fmt::format("{}{}{}", (maker & over_aligned) != 0 ? "over-aligned " : "",
-                               (maker & from_new) != 0 ? in_cxx : in_c,
-                               (maker & array_form) != 0 ? "[]" : "");
-        };
-        return object->maker == not_from_malloc
-                   ? "freeing memory that mmap or alloca gave"
-                   : fmt::format("{} of a block that {} made",
-                                 name(expected.maker, "free", "delete"),
-                                 name(object->maker, "malloc", "new"));
-    }
-    if (expected.size != 0 && expected.size != object->record.size) {
-        return fmt::format("delete of {} bytes, but new made {}: is a virtual destructor missing?",
-                           expected.size, object->record.size);
-    }
-    return {};
-}
-
-/// If the block is not alive, the thread has failed.
-Object& heap_block(SiteId site, Address address, ExpectedBlock expected) {
-    Object* object = machine->objects.near(address);
-    if (const std::string reason = misfit(address, expected); !reason.empty()) {
-        fail(ViolationKind::invalid_access, site, reason, address);
-    }
-    if (!object->alive()) {
-        fail_with_event(ViolationKind::double_free, site,
-                        object->record.is_mapping ? "the mapping has been unmapped already"
-                                                  : "the heap block has been freed already",
-                        address);
-        object->list(machine->recorder);
-    }
-    return *object;
-}
-
-void free_block(SiteId site, const Value& address, ExpectedBlock expected) {
-    if (machine->screened_sites.contains(site)) {
-        screen_address({site}, address, misfit(address.address(), expected).empty());
-    }
-    await_step(site);
-    free_object({site}, address, heap_block(site, address.address(), expected));
-}
-
-}  // namespace
 
 void create_globals() {
     const std::span globals(__plait_program.globals, __plait_program.global_count);
@@ -248,57 +176,6 @@ plait_u64 __plait_thread_local(unsigned global) {
         initialise(*object, variable);
     }
     return object->record.address;
-}
-
-plait_value __plait_native_allocate(plait_site site, unsigned, const plait_value* arguments) {
-    const auto allocate = [&](std::uint64_t size, std::uint64_t alignment) {
-        const bool is_mapping = (arguments[2].bits & mapping_block) != 0;
-        if (size > (is_mapping ? limits::mapping_bytes : limits::object_bytes) ||
-            alignment > limits::object_bytes) {
-            return Value(address_width, 0);
-        }
-        Object& object = make_owned(ObjectKind::heap, site, size, std::bit_ceil(alignment),
-                                    (arguments[2].bits & zeroed_block) != 0);
-        object.maker = static_cast<std::uint8_t>(arguments[2].bits & maker_flags);
-        if (is_mapping) {
-            object.make_mapping((arguments[2].bits & shared_block) != 0);
-        }
-        Event event(EventKind::allocate, {site});
-        const Value address(address_width, object.record.address);
-        event.set_subject(address);
-        note_allocation(object, event.index());
-        event.complete();
-        current_thread().blocks.push_back(&object);
-        return address;
-    };
-    return with_constant(site, as_address(arguments[0]),
-                         [&](std::uint64_t size) {
-                             return with_constant(site, as_address(arguments[1]),
-                                                  [&](std::uint64_t alignment) {
-                                                      return allocate(size, alignment);
-                                                  });
-                         })
-        .pair();
-}
-
-plait_value __plait_native_free(plait_site site, unsigned, const plait_value* arguments) {
-    free_block(site, as_address(arguments[0]), {arguments[1].bits & maker_flags});
-    return {};
-}
-
-/// Only a new address is a goal, so a size with a term could be wrong in no run but another.
-plait_value __plait_native_free_sized(plait_site site, unsigned, const plait_value* arguments) {
-    const auto size = static_cast<std::uint64_t>(arguments[2].term == 0 ? arguments[2].bits : 0);
-    free_block(site, as_address(arguments[0]), {arguments[1].bits & maker_flags, size});
-    return {};
-}
-
-plait_value __plait_native_block_size(plait_site site, unsigned, const plait_value* arguments) {
-    return with_constant(site, as_address(arguments[0]),
-                         [site](Address address) {
-                             return Value(address_width, heap_block(site, address, {}).record.size);
-                         })
-        .pair();
 }
 
 }  // extern "C"

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "runtime/native/inputs.hpp"
 #include "runtime/native/objects.hpp"
 #include "runtime/native/old_stores.hpp"
 #include "runtime/native/recorder.hpp"
@@ -31,6 +33,7 @@ struct Machine {
     LocksetChecker locksets;
     Tolerances tolerances;
     OldStores old_stores;
+    Inputs inputs;
 
     Settings settings;
     bool detailed = false;
@@ -50,6 +53,12 @@ struct Machine {
     };
     std::unordered_map<Address, HiddenCell> hidden_cells;
     std::unordered_map<Address, bool> locked;
+    /// The thread that is in an atomic section, or null.
+    const Thread* in_section = nullptr;
+    /// The `label_key` of each `plait_reachable` so far.
+    std::set<std::uint64_t> labels;
+    /// Where leaks are looked for: the aligned words that steps have accessed.
+    std::unordered_set<Address> touched_words;
     /// A race that is reported only if the run ends without anything worse.
     std::optional<PassedViolation> deferred_race;
 

@@ -5,6 +5,7 @@
 #include "runtime/native/ending.hpp"
 #include "runtime/native/races.hpp"
 #include "runtime/native/store_buffer.hpp"
+#include "runtime/protocol/reserved_keys.hpp"
 
 namespace plait::runtime {
 
@@ -74,13 +75,28 @@ Object& accessed_object(SiteId site, Address address, std::uint64_t size, bool w
     if (!fits(object, address, size, writes) || !object->has_bytes()) {
         fail_access(site, object, address, size, writes);
     }
-    if (!object->alive()) {
+    if (!object->alive() || object->is_pooled) {
         fail_with_event(ViolationKind::use_after_free, site, describe_late_use(*object, writes),
                         address);
     } else if (!object->allows(address, size, writes)) {
         fail_on_pages(site, *object, address, size, writes);
     }
     return *object;
+}
+
+/// Under SC, an access to the program's memory waits for another thread's atomic section to end. A
+/// model leads a thread on regardless where it knows that this makes no difference.
+NextStep step_of_access(const Access& access, EventKind kind) {
+    NextStep step = step_of(access.as(kind));
+    const Thread& thread = current_thread();
+    step.yields_to_sections = !access.hidden && machine->in_section != &thread &&
+                              is_interleaving(machine->settings.model);
+    const Waypoint* waypoint = machine->scheduler.guide().next_of({thread.id, false});
+    if (step.yields_to_sections && waypoint != nullptr && waypoint->is_unknown &&
+        waypoint->point == key_of(access.spot)) {
+        step.can_go = [] { return machine->in_section == nullptr; };
+    }
+    return step;
 }
 
 /// The bytes that one step accesses.
@@ -157,7 +173,7 @@ public:
     }
 
     void require_defined(Event& event, Bits required) const {
-        if ((content_.undefined & required) != 0) {
+        if ((content_.undefined & required) != 0 && !event->blocked) {
             fail_with_event(ViolationKind::uninitialized_read, access_.spot.site,
                             "read of memory that has not been initialised", address_);
         }
@@ -199,6 +215,16 @@ private:
         return {access_.hidden ? Space::hidden : Space::memory, address_};
     }
 
+    /// The search for leaks reads these, whichever of their bytes the program uses.
+    void record_whole_words() {
+        for (Address word = address_ - address_ % pointer_bytes;
+             word < address_ + access_.size && object_->covers(word, pointer_bytes);
+             word += pointer_bytes) {
+            object_->record_initial(machine->recorder, word, pointer_bytes);
+            machine->touched_words.insert(word);
+        }
+    }
+
     void record_first_touch() {
         constexpr std::uint16_t whole_cell = 0xffff;
         Recorder& recorder = machine->recorder;
@@ -207,6 +233,9 @@ private:
                 object_->list(recorder);
             }
             object_->record_initial(recorder, address_, access_.size);
+            if (machine->settings.leaks) {
+                record_whole_words();
+            }
         } else if (!std::exchange(cell_->touched, true)) {
             recorder.append(recorder.area().initials,
                             {address_, whole_cell, true, content_.value, 0});
@@ -258,9 +287,10 @@ Bytes load(const Access& access, Bits required) {
         }
     }
     screen(access, false);
-    await_step(access.spot.site, step_of(access.as(EventKind::load)));
+    const bool goes = await_step(access.spot.site, step_of_access(access, EventKind::load));
     Location location(access, EventKind::load);
     Event event(access.as(EventKind::load), access.spot);
+    event->blocked = !goes;
     location.describe(event);
     event->forwarded = location.forwarded();
     Bytes bytes{event.result(width, location.content().value), {width, 0}};
@@ -268,6 +298,9 @@ Bytes load(const Access& access, Bits required) {
         bytes.undefined = event.result(width, location.content().undefined, undefined_result);
     }
     location.require_defined(event, required);
+    if (!goes) {
+        event.block_for_good();
+    }
     location.synchronise(event, access.order, {.reads = !location.forwarded()});
     event.complete();
     return bytes;
@@ -275,15 +308,19 @@ Bytes load(const Access& access, Bits required) {
 
 void store(const Access& access, const Bytes& bytes) {
     const bool buffered = machine->buffering(access.as(EventKind::store)) == Buffering::buffered;
+    bool goes = true;
     if (machine->tracing) {
         screen(access, true);
-        await_step(access.spot.site, step_of(access.as(EventKind::store)));
+        goes = await_step(access.spot.site, step_of_access(access, EventKind::store));
     }
     Location location(access, EventKind::store);
     Event event(access.as(EventKind::store), access.spot);
     location.describe(event);
     event.set(event->operation.value, bytes.value);
     event.set(event->operation.undefined, bytes.undefined);
+    if (!goes) {
+        event.block_for_good();
+    }
     event->wrote = true;
     event->written = bytes.value.bits;
     // What a buffered release publishes includes the store itself.
@@ -294,7 +331,7 @@ void store(const Access& access, const Bytes& bytes) {
 }
 
 Value update(const Access& access, const Update& how) {
-    NextStep step = step_of(access.as(how.kind));
+    NextStep step = step_of_access(access, how.kind);
     if (how.can_go) {
         step.can_go = [&access, &how, cell = &machine->hidden_cells[access.address.address()]] {
             return how.can_go(cell->value) || has_lost_host(access, how);
@@ -304,6 +341,7 @@ Value update(const Access& access, const Update& how) {
     const bool goes = await_step(access.spot.site, std::move(step));
     Location location(access, how.kind);
     Event event(access.as(how.kind), access.spot);
+    event->blocked = !goes;
     location.describe(event);
     const Value old = event.result(access.width(), location.content().value);
     location.require_defined(event, how.required & low_bits(access.width()));

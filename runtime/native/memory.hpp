@@ -27,6 +27,12 @@ inline Access hidden_access(Spot spot, const Value& key, MemoryOrder order) {
     return {spot, key, sizeof(Bits), order, true};
 }
 
+/// Of a cell that only keeps the runtime's books, and so must be no fence.
+inline Access unfenced_access(Spot spot, const Value& key,
+                              MemoryOrder order = MemoryOrder::relaxed) {
+    return {spot, key, sizeof(Bits), order, true, true};
+}
+
 /// Bits, and a mask of those among them that are undefined.
 struct Bytes {
     Value value;

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <functional>
 
 #include "runtime/native/ending.hpp"
 #include "runtime/native/events.hpp"
 #include "runtime/native/ownerless_mutexes.hpp"
 #include "runtime/native/store_buffer.hpp"
+#include "runtime/protocol/reserved_keys.hpp"
 
 namespace plait::runtime {
 
@@ -62,8 +64,32 @@ plait_value inspect(const EventClass& what, SiteId site, const Value& key) {
     return result.pair();
 }
 
+void lock(SiteId site, const Value& key) {
+    const bool* locked = &machine->locked[key.address()];
+    const bool goes = await_step(site, step_of({EventKind::lock}, [locked] { return !*locked; }));
+    Event event(EventKind::lock, {site});
+    event.set_subject(key);
+    if (!goes) {
+        event.block_for_good();
+    }
+    if (machine->tracing) {
+        current_thread().observations.push_back({Space::taken_mutex, 0, key.address(), 0});
+    }
+    take(site, key.address(), event);
+    event.complete();
+}
+
+Value holds(Spot spot, const Value& key) {
+    Thread& thread = current_thread();
+    Event event(EventKind::holds, spot);
+    event.set_subject(key);
+    const Value result = event.result(1, find_held(thread, key.address()) != thread.held.end());
+    event.complete();
+    return result;
+}
+
 void unlock(const EventClass& what, SiteId site, const Value& key) {
-    if (!machine->settings.lock_misuse) {
+    if (!machine->settings.lock_misuse && !is_section_key(key.address())) {
         if (machine->buffering(what) == Buffering::buffered) {
             refuse(site,
                    "with --ignore lock-misuse, a spinlock's unlock would be a fence, and hide what "
@@ -103,6 +129,18 @@ void unlock(const EventClass& what, SiteId site, const Value& key) {
     event.complete();
 }
 
+/// Calls `use` with the number of atomic sections that the thread is in, which is `least` or more.
+void with_section_depth(SiteId site, Address least, const std::function<void(Address)>& use) {
+    if (machine->settings.ignores_sections) {
+        return;
+    }
+    const Value is_deeper = holds(beside_split(site), Value(address_width, section_key + least));
+    with_constant(site, is_deeper, [&](bool deeper) {
+        deeper&& least < deepest_section ? with_section_depth(site, least + 1, use) : use(least);
+        return Value();
+    });
+}
+
 EventClass without_fence(EventKind kind) {
     return {.kind = kind, .unfenced = !machine->settings.library_calls_drain};
 }
@@ -117,18 +155,7 @@ plait_value __plait_native_lock(plait_site site, unsigned, const plait_value* ar
         ownerless::lock(site, key);
         return {};
     }
-    const bool* locked = &machine->locked[key.address()];
-    const bool goes = await_step(site, step_of({EventKind::lock}, [locked] { return !*locked; }));
-    Event event(EventKind::lock, {site});
-    event.set_subject(key);
-    if (!goes) {
-        event.block_for_good();
-    }
-    if (machine->tracing) {
-        current_thread().observations.push_back({Space::taken_mutex, 0, key.address(), 0});
-    }
-    take(site, key.address(), event);
-    event.complete();
+    lock(site, key);
     return {};
 }
 
@@ -156,12 +183,33 @@ plait_value __plait_native_holds(plait_site site, unsigned, const plait_value* a
     if (!machine->settings.lock_misuse) {
         return ownerless::holds(site, key).pair();
     }
-    Thread& thread = current_thread();
-    Event event(EventKind::holds, {site});
-    event.set_subject(key);
-    const Value result = event.result(1, find_held(thread, key.address()) != thread.held.end());
-    event.complete();
-    return result.pair();
+    return holds({site}, key).pair();
+}
+
+plait_value __plait_native_begin_section(plait_site site, unsigned, const plait_value*) {
+    with_section_depth(site, 0, [site](Address depth) {
+        if (depth == deepest_section) {
+            refuse(site, "atomic sections are nested more than 64 deep; end each one that begins");
+        }
+        lock(site, Value(address_width, section_key + depth));
+        machine->in_section = &current_thread();
+    });
+    return {};
+}
+
+plait_value __plait_native_end_section(plait_site site, unsigned, const plait_value*) {
+    with_section_depth(site, 0, [site](Address depth) {
+        if (depth == 0) {
+            if (machine->settings.lock_misuse) {
+                fail(ViolationKind::lock_misuse, site,
+                     "ending an atomic section that has not begun");
+            }
+            return;
+        }
+        unlock({EventKind::unlock}, site, Value(address_width, section_key + depth - 1));
+        machine->in_section = depth == 1 ? nullptr : machine->in_section;
+    });
+    return {};
 }
 
 }  // extern "C"

@@ -29,6 +29,10 @@ public:
     /// What made a heap block, in the library's flags: 0 for `malloc`.
     std::uint8_t maker = 0;
     bool is_shared = false;
+    /// A heap block that has been freed, but stays alive until an allocation gets it again.
+    bool is_pooled = false;
+    /// Where leaks are looked for: the latest allocation of a heap block.
+    Remark allocation{};
 
     /// False if there is no memory for it.
     bool begin(bool zeroed);

@@ -119,8 +119,9 @@ bool Scheduler::wants_to_move(Actor actor) {
     if (!can_move(actor)) {
         return false;
     }
-    const std::function<bool()>& is_worthwhile = find(actor.thread)->next.is_worthwhile;
-    return actor.buffer || !is_worthwhile || is_worthwhile();
+    const NextStep& next = find(actor.thread)->next;
+    return actor.buffer || (!(next.yields_to_sections && machine->in_section != nullptr) &&
+                            (!next.is_worthwhile || next.is_worthwhile()));
 }
 
 bool Scheduler::has_active_mover() {

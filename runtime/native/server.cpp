@@ -93,6 +93,7 @@ void begin_tracing(SiteId site) {
     adopt(request.schedule.tables);
     machine->screened_sites = {request.screened_sites.begin(), request.screened_sites.end()};
     machine->old_stores.steer(request);
+    machine->inputs.steer(request);
     machine->scheduler.steer(request);
     record_start(site);
 }

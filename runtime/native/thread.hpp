@@ -117,6 +117,8 @@ struct NextStep {
     bool drains_buffer = false;
     /// If this says no, only a turn or a waypoint makes the thread take the step.
     std::function<bool()> is_worthwhile = {};
+    /// The same holds while another thread is in an atomic section.
+    bool yields_to_sections = false;
 };
 
 struct Thread {

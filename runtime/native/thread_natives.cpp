@@ -1,6 +1,7 @@
 #include <array>
 
 #include "runtime/native/ending.hpp"
+#include "runtime/native/leaks.hpp"
 #include "runtime/native/lifetimes.hpp"
 #include "runtime/native/memory.hpp"
 
@@ -59,6 +60,7 @@ plait_value __plait_native_start_thread(plait_site site, unsigned, const plait_v
             store(mailbox(site, child, index), Value(max_width, passed[index]));
         }
     }
+    note_new_thread({site, std::tuple_size_v<ThreadArguments> + 1});
     await_step(site, step_of({EventKind::create}));
     Thread& parent = current_thread();
     if (machine->scheduler.find(child) != nullptr) {
@@ -102,6 +104,7 @@ plait_value __plait_native_join(plait_site site, unsigned, const plait_value* ar
 }
 
 plait_value __plait_native_end_thread(plait_site site, unsigned, const plait_value*) {
+    note_ending_thread({site});
     await_step(site, step_of({EventKind::end}));
     Thread& thread = current_thread();
     // However a thread gets here, it ends at one execution point.

@@ -25,6 +25,7 @@ struct Channel::Layout {
     Column<Turn, TraceArea::events_capacity> turns;
     Column<std::uint32_t, TraceArea::events_capacity> choices;
     Column<Lag, TraceArea::events_capacity> lags;
+    Column<Input, TraceArea::events_capacity> inputs;
     Column<Waypoint, TraceArea::events_capacity> waypoints;
     Column<SiteId, limits::objects> screened_sites;
     TraceArea trace;
@@ -91,6 +92,7 @@ void Channel::post(const RunRequest& request) {
     store(layout_->turns, schedule.turns);
     store(layout_->choices, schedule.choices);
     store(layout_->lags, schedule.lags);
+    store(layout_->inputs, schedule.inputs);
     store(layout_->waypoints, request.waypoints);
     store(layout_->screened_sites, request.screened_sites);
 
@@ -128,7 +130,8 @@ RunRequest Channel::request() const {
                                     .cyclic_loops = load(layout_->cyclic_loops)},
                          .turns = load(layout_->turns),
                          .choices = load(layout_->choices),
-                         .lags = load(layout_->lags)},
+                         .lags = load(layout_->lags),
+                         .inputs = load(layout_->inputs)},
             .waypoints = load(layout_->waypoints),
             .policy = layout_->policy,
             .seed = layout_->seed,

@@ -51,12 +51,14 @@ struct TraceArea {
     Column<PassedViolation, events_capacity> passed;
     Column<ByteRange, limits::objects> tolerated;
     Column<Lag, events_capacity> lags;
+    Column<Input, events_capacity> inputs;
+    Column<std::uint64_t, limits::objects> labels;
 
     /// Calls `visit` with all columns, in the order of `Trace`.
     template <class Visit>
     auto with_columns(Visit visit) {
         return visit(contexts, terms, events, operands, objects, initials, remarks, turns, choices,
-                     placements, threads, output, passed, tolerated, lags);
+                     placements, threads, output, passed, tolerated, lags, inputs, labels);
     }
 };
 

@@ -28,6 +28,8 @@ enum class EventKind : std::uint8_t {
     holds,     // asks whether this thread holds a mutex
     allocate,  // a heap block
     choice,
+    input,  // subject: the highest offset from its lowest value; `written`: its value
+    audit,  // the search for leaks at the end of the program
     apply,  // an uninterpreted function
     branch,
     split,  // a branch with one direction per value
@@ -73,6 +75,8 @@ constexpr EventTraits traits_of(EventKind kind) {
         case EventKind::holds: return {.exists = true, .has_address = true};
         case EventKind::allocate:
         case EventKind::choice:
+        case EventKind::input:
+        case EventKind::audit:
         case EventKind::apply:
         case EventKind::branch:
         case EventKind::split:

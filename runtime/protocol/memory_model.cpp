@@ -35,6 +35,8 @@ Buffering buffering_under_tso(const EventClass& event) {
         case EventKind::holds:
         case EventKind::allocate:
         case EventKind::choice:
+        case EventKind::input:
+        case EventKind::audit:
         case EventKind::apply:
         case EventKind::branch:
         case EventKind::split:

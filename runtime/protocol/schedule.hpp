@@ -31,6 +31,13 @@ struct Settings {
     bool uninitialized_reads = true;
     bool lock_misuse = true;
 
+    bool leaks = false;
+    bool reuses_addresses = false;
+    /// How many allocations of a run may fail.
+    std::uint32_t allocation_failures = 0;
+    /// Atomic sections keep nobody out, as in the runs that schedules of formats 1 and 2 describe.
+    bool ignores_sections = false;
+
     bool ends_at_first_race() const { return races && ends_at_violation == 0; }
 };
 
@@ -89,6 +96,12 @@ struct Lag {
     std::uint32_t stores = 0;
 };
 
+/// The value of one of a thread's inputs.
+struct Input {
+    ThreadId thread = 0;
+    std::uint64_t value = 0;
+};
+
 /// All that it takes to repeat a run.
 struct Schedule {
     Settings settings;
@@ -98,6 +111,8 @@ struct Schedule {
     /// loop.
     std::vector<std::uint32_t> choices;
     std::vector<Lag> lags = {};
+    /// In the order taken.
+    std::vector<Input> inputs = {};
 };
 
 /// One link in a chain of wait pairs: `actor` stops before `point` until the link before this one
@@ -113,6 +128,8 @@ struct Waypoint {
     bool issues = false;
     /// As `Lag::stores`.
     std::uint32_t lag = 0;
+    /// An access at a new address, of which the model cannot say whether it has to wait.
+    bool is_unknown = false;
 };
 
 /// Who goes next once the turns or waypoints are used up.

@@ -13,7 +13,8 @@ Schedule schedule_of(const RunRequest& request, const Trace& trace) {
                       .tables = request.schedule.tables,
                       .turns = {trace.turns.begin(), trace.turns.end()},
                       .choices = {trace.choices.begin(), trace.choices.end()},
-                      .lags = {trace.lags.begin(), trace.lags.end()}};
+                      .lags = {trace.lags.begin(), trace.lags.end()},
+                      .inputs = {trace.inputs.begin(), trace.inputs.end()}};
     extend(schedule.tables, trace);
     return schedule;
 }

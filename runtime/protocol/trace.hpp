@@ -13,8 +13,8 @@
 #include "runtime/protocol/pages.hpp"
 #include "runtime/protocol/schedule.hpp"
 
-/// What one run did. Nothing is traced before the first thread is created or the first choice is
-/// made: up to there every run is the same.
+/// What one run did. Nothing is traced before the first thread is created or the first choice or
+/// input: up to there every run is the same.
 namespace plait::runtime {
 
 /// Indices into the columns of one trace. Term 0 and context 0 stand for none.
@@ -61,10 +61,18 @@ enum class CutReason : std::uint8_t {
     /// No run has this: every state was searched, and an endless loop keeps the program from
     /// ending.
     never_ends,
+    /// Nor this: inputs keep giving an address, a size or a function's arguments new values.
+    values,
 };
 
 /// In place of a number of alternatives: a choice among the ids of threads.
 inline constexpr std::uint32_t among_threads = 0;
+
+/// An input with more values than this is wide: only the solver can take it.
+inline constexpr std::uint32_t most_enumerated_values = 4096;
+
+/// As `plait_input_format` in the library's primitives.h.
+enum class InputFormat : std::uint8_t { unsigned_integer, signed_integer, binary32, binary64 };
 
 /// The results of a load or update.
 enum Result : std::uint8_t { value_result, undefined_result };
@@ -101,8 +109,12 @@ struct Operation {
     bool endless;
     /// Of a latch: its loop is a call of the library's that is blocked, which is no livelock.
     bool polls;
-    /// Of a choice: whether a weak compare-and-exchange fails for no reason.
+    /// Of a choice: whether something happens that no run needs to, as when a weak
+    /// compare-and-exchange or an allocation fails.
     bool weak;
+    /// Of an audit: the thread's registers may still point to the blocks that it has made.
+    bool spares_own_blocks;
+    InputFormat input_format;
     CutReason cut_reason;
     /// Of `apply`: which function, and whether new arguments may crash it.
     std::uint8_t result_width;
@@ -222,6 +234,7 @@ enum class ViolationKind : std::uint8_t {
     lock_misuse = 8,
     barrier_misuse = 9,
     crash = 10,
+    leak = 11,
 };
 
 constexpr bool is_stuck(ViolationKind kind) {
@@ -309,6 +322,9 @@ struct Trace {
     std::span<const PassedViolation> passed = {};
     std::span<const ByteRange> tolerated = {};
     std::span<const Lag> lags = {};
+    std::span<const Input> inputs = {};
+    /// The `label_key` of each `plait_reachable` that the run or its set-up has passed.
+    std::span<const std::uint64_t> labels = {};
 };
 
 /// `site`, and then the call sites around it. `contexts` are a trace's or the graph's.
@@ -330,6 +346,14 @@ constexpr PointKey context_key(PointKey parent, SiteId site, ContextKind kind,
 
 constexpr PointKey point_key(PointKey context, SiteId site, std::uint32_t ordinal) {
     return mix(context, std::uint64_t{site} << 32 | ordinal);
+}
+
+constexpr std::uint64_t label_key(std::string_view label) {
+    std::uint64_t key = 0;
+    for (const char byte : label) {
+        key = mix(key, static_cast<unsigned char>(byte));
+    }
+    return key;
 }
 
 /// The request's tables, with what its run added.

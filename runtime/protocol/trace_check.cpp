@@ -46,6 +46,7 @@ bool is_known(ViolationKind value) {
         case ViolationKind::uninitialized_read:
         case ViolationKind::lock_misuse:
         case ViolationKind::barrier_misuse:
+        case ViolationKind::leak:
         case ViolationKind::crash: return true;
     }
     return false;
@@ -90,6 +91,7 @@ bool is_known(CutReason value) {
         case CutReason::recursion:
         case CutReason::laps:
         case CutReason::never_ends:
+        case CutReason::values:
         case CutReason::step_limit: return true;
     }
     return false;
@@ -168,10 +170,12 @@ public:
                is_known(operation.order) && is_known(operation.failure_order) &&
                is_known(operation.buffering) && is_known(operation.cut_reason) &&
                operation.page_change <= PageChange::discard &&
+               operation.input_format <= InputFormat::binary64 &&
                operation.result_width <= max_width &&
                are_flags(operation.hidden, operation.hosted, operation.may_fault, operation.local,
                          operation.draft, operation.tolerated, operation.cyclic, operation.endless,
-                         operation.polls, operation.weak, operation.may_lag) &&
+                         operation.polls, operation.weak, operation.may_lag,
+                         operation.spares_own_blocks) &&
                std::max({operation.subject, operation.value, operation.undefined,
                          operation.condition, operation.enabled, operation.required}) <
                    trace_.terms.size();
@@ -201,6 +205,8 @@ public:
     bool is_sound(const Lag& lag) const {
         return lag.thread < limits::threads && are_flags(lag.is_plain);
     }
+
+    bool is_sound(const Input& input) const { return input.thread < limits::threads; }
 
     bool is_sound(const OperandRecord& operand) const { return operand.term < trace_.terms.size(); }
 
@@ -254,6 +260,7 @@ std::string_view find_damage(const Trace& trace) {
         {"a remark", check.is_sound(trace.remarks)},
         {"a turn", check.is_sound(trace.turns)},
         {"a lag", check.is_sound(trace.lags)},
+        {"an input", check.is_sound(trace.inputs)},
         {"a violation", check.is_sound(trace.passed)}};
     for (const auto& [name, sound] : parts) {
         if (!sound) {

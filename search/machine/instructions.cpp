@@ -248,6 +248,9 @@ bool Machine::execute_rare(const Instruction& instruction, std::uint32_t index) 
             result = instruction.amount > 1 && spend(spent_selection);
             break;
         default:
+            if (instruction.amount == encoder::any_value) {
+                throw TooLarge{};
+            }
             guesses_ |= instruction.opcode == Opcode::guess;
             // A livelock may rest on one alternative while another one moves on.
             first_effect_ = 0;

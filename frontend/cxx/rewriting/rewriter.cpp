@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "frontend/common/verifier_conventions.hpp"
 #include "frontend/cxx/markers.hpp"
 #include "frontend/cxx/rewriting/probes.hpp"
 #include "frontend/cxx/rewriting/steps.hpp"
@@ -120,7 +121,8 @@ bool Rewriter::may_throw(const llvm::CallBase& call) {
 bool Rewriter::should_inline(const llvm::CallBase& call, llvm::Function& callee) {
     const Summary& summary = summaries_.at(&callee);
     if (!summary.can_be_inlined || callee.getParent() != call.getModule() ||
-        callee.getFunctionType() != call.getFunctionType()) {
+        callee.getFunctionType() != call.getFunctionType() ||
+        may_follow_convention(callee.getName())) {
         return false;
     }
     if (summary.size <= largest_wrapper) {

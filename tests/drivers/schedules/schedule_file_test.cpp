@@ -88,7 +88,7 @@ TEST(ScheduleFile, RefusalsNameTheCause) {
         {"[1]", "not a plait schedule"},
         {R"({"format": 1, "verdict": "verified"})", "it is a report"},
         {edited("\"f00d\"", std::string(100000, '[') + std::string(100000, ']')), "not a plait"},
-        {edited("\"plait_schedule\": 2", "\"plait_schedule\": 3"), "use a newer plait"},
+        {edited("\"plait_schedule\": 3", "\"plait_schedule\": 4"), "use a newer plait"},
         {edited("\"sources\"", "\"sauces\""), "`program.sources` is missing"},
         {edited("\"steps\": 4", "\"steps\": 5"), "it was edited"},
         {edited("\"steps\": 4", "\"steps\": -4"), "`turns[1].steps` must be a whole number"},
