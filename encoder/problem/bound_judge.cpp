@@ -124,7 +124,7 @@ std::set<runtime::SiteId> BoundJudge::busy_waits() const {
     // Once the solver is out, there is little reason to unroll a loop that stays in one place.
     for (const auto& [site, longest] : longest_) {
         if (!graph_.back_edges().empty() && graph_.context(longest).index > least_laps &&
-            !walks_memory(longest)) {
+            !walks_memory(longest, 1)) {
             sites.insert(site);
         }
     }
@@ -141,8 +141,9 @@ ContextId BoundJudge::longest() const {
 
 /// Whether the iteration, and most before it, were the first to access some memory that is older
 /// than the loop.
-/// Such a loop does not wait, and must run out of memory to walk.
-bool BoundJudge::walks_memory(ContextId cut) const {
+/// Such a loop does not wait, and must run out of memory to walk. With a `slack` of 1 the iteration
+/// itself may be the last, which only finds the exit.
+bool BoundJudge::walks_memory(ContextId cut, std::uint64_t slack) const {
     const Context& last = graph_.context(cut);
     // By context: the iteration of this loop that it is in.
     std::vector<ContextId> iteration_of(graph_.context_limit());
@@ -170,7 +171,8 @@ bool BoundJudge::walks_memory(ContextId cut) const {
     for (const auto& [address, index] : first_visits) {
         explorers.insert(index);
     }
-    return explorers.contains(last.index) && 2 * explorers.size() > last.index + 1;
+    return explorers.lower_bound(last.index - slack) != explorers.upper_bound(last.index) &&
+           2 * explorers.size() > last.index + 1;
 }
 
 bool BoundJudge::loop_must_stand(ContextId cut) const {

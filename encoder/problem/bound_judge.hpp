@@ -51,7 +51,7 @@ private:
     template <class Visit>
     void for_each_decided_loop(NodeId node, Visit visit);
     std::uint64_t hash_inputs(TermId term, unsigned depth);
-    bool walks_memory(ContextId cut) const;
+    bool walks_memory(ContextId cut, std::uint64_t slack = 0) const;
     bool repeats_tests(const runtime::Context& last) const;
     void open_contexts_around(NodeId node);
     bool loop_must_stand(ContextId cut) const;

@@ -44,6 +44,10 @@ class Ceilings(unittest.TestCase):
                 self.assertLessEqual(with_it, ceiling, f"{row['count']} with the reduction")
                 self.assertGreater(without, ceiling, f"{row['count']} without it")
 
+    def test_a_loop_that_has_walked_to_its_end_stays_unrolled_beside_a_cycle(self):
+        program = ROOT / "tests/cases/waiting/list_built_beside_a_poll.c"
+        self.assertLessEqual(self.stats_of_proof(program)["states"], 100)
+
     def test_each_switch_has_a_ceiling_and_a_line_in_the_manual(self):
         switches = listed_switches()
         self.assertCountEqual([row["switch"] for row in ROWS], switches)
