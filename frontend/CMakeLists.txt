@@ -49,10 +49,12 @@ add_library(plait_frontend_ir STATIC
   ir/simplify.cpp
   ir/ssa.cpp
   orders/tunable.cpp
+  parallel.cpp
   printing/copies.cpp
   printing/function_printer.cpp
   printing/instruction_printer.cpp
   printing/output.cpp
+  printing/parts.cpp
   printing/printer.cpp)
 target_include_directories(plait_frontend_ir SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(plait_frontend_ir PRIVATE LLVM fmt::fmt)
@@ -76,11 +78,13 @@ add_library(plait_frontend_cxx STATIC
   cxx/rewriting/arithmetic_checks.cpp
   cxx/rewriting/bit_fields.cpp
   cxx/rewriting/conventions.cpp
+  cxx/rewriting/lifetime_marks.cpp
   cxx/rewriting/local_uses.cpp
   cxx/rewriting/locals.cpp
   cxx/rewriting/probes.cpp
   cxx/rewriting/promotion.cpp
   cxx/rewriting/rewriter.cpp
+  cxx/rewriting/scopes.cpp
   cxx/rewriting/tidying.cpp
   cxx/scalars.cpp
   cxx/source/debug_spellings.cpp
@@ -135,6 +139,8 @@ add_library(plait_frontend STATIC
   c/symbols.cpp
   c/types.cpp
   cxx/generator.cpp
+  cxx/syntax/bodies.cpp
+  cxx/syntax/records.cpp
   instrument.cpp
   labels.cpp
   native_build.cpp

@@ -1,11 +1,6 @@
 #include "frontend/instrument.hpp"
 
-#include <future>
-#include <optional>
 #include <utility>
-
-// After <utility>, which it needs and does not include.
-#include <llvm/Support/thread.h>
 
 #include "frontend/c/lower.hpp"
 #include "frontend/common/refusals.hpp"
@@ -13,21 +8,23 @@
 #include "frontend/common/verifier_conventions.hpp"
 #include "frontend/ir/passes.hpp"
 #include "frontend/labels.hpp"
-#include "frontend/limits.hpp"
 #include "frontend/orders/tunable.hpp"
+#include "frontend/parallel.hpp"
 #include "frontend/printing/printer.hpp"
 
 namespace plait::frontend {
 
 Program instrument(const Input& input) {
-    std::packaged_task<Program()> task([&] {
+    Program program;
+    // For the sake of its stack.
+    in_parallel(1, [&](std::size_t /*only*/) {
         LoweredProgram lowered = lower(input);
         apply_verifier_conventions(lowered.module);
         SiteTable refusals = reachable_refusals(lowered.module);
         prepare(lowered.module, input.keeps_idle_values, input.moves_seq_cst_loads);
         std::vector<Tolerance> tolerances =
             mark_tolerances(lowered.module, input.leniency.suppressions);
-        Program program = print(lowered.module);
+        program = print(lowered.module);
         program.refusals = std::move(refusals);
         program.tolerances = std::move(tolerances);
         program.warnings = std::move(lowered.warnings);
@@ -37,11 +34,8 @@ Program instrument(const Input& input) {
             program.knobs = std::move(lowered.knobs);
             make_tunable(program);
         }
-        return program;
     });
-    std::future<Program> result = task.get_future();
-    llvm::thread(std::optional(limits::stack_bytes), [&] { task(); }).join();
-    return result.get();
+    return program;
 }
 
 }  // namespace plait::frontend

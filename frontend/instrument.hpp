@@ -76,9 +76,18 @@ struct Tolerance {
     SiteTable places;
 };
 
+/// Where things start in a printed program, in bytes.
+struct Outline {
+    std::size_t declarations = 0;
+    std::size_t tables = 0;
+    /// Empty if the text must stay in one file.
+    std::vector<std::size_t> functions;
+};
+
 struct Program {
     /// C that includes only "plait/hooks.h".
     std::string source;
+    Outline outline;
     SiteTable sites;
     ProbeTable probes;
     /// A hash of what the program does: comments, layout and file names do not change it.

@@ -9,8 +9,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+
+#include "frontend/parallel.hpp"
 
 namespace plait::frontend {
 namespace {
@@ -35,12 +38,14 @@ std::vector<std::string> job_for(const std::vector<std::string>& arguments,
     return {job.begin(), job.end()};
 }
 
-bool emit_object(llvm::ArrayRef<const char*> arguments, clang::DiagnosticsEngine& diagnostics) {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
+bool emit_object(const std::vector<std::string>& job) {
+    const auto diagnostics =
+        clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions);
     clang::CompilerInstance compiler;
-    if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,
-                                                   diagnostics)) {
+    // The first word is -cc1.
+    if (job.empty() ||
+        !clang::CompilerInvocation::CreateFromArgs(
+            compiler.getInvocation(), llvm::ArrayRef(c_strings(job)).drop_front(), *diagnostics)) {
         return false;
     }
     compiler.createDiagnostics();
@@ -50,14 +55,19 @@ bool emit_object(llvm::ArrayRef<const char*> arguments, clang::DiagnosticsEngine
 
 }  // namespace
 
-int compile_and_link(const std::vector<std::string>& to_compile,
+int compile_and_link(const std::vector<std::vector<std::string>>& to_compile,
                      const std::vector<std::string>& to_link, const std::string& linker) {
     const auto diagnostics =
         clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions);
-    const std::vector<std::string> compiling = job_for(to_compile, *diagnostics);
-    // The first word is -cc1.
-    if (compiling.empty() ||
-        !emit_object(llvm::ArrayRef(c_strings(compiling)).drop_front(), *diagnostics)) {
+    std::vector<std::vector<std::string>> jobs(to_compile.size());
+    std::ranges::transform(to_compile, jobs.begin(),
+                           [&](const auto& arguments) { return job_for(arguments, *diagnostics); });
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    std::atomic<std::size_t> compiled = 0;
+    in_parallel(jobs.size(),
+                [&](std::size_t index) { compiled += emit_object(jobs[index]) ? 1 : 0; });
+    if (compiled != jobs.size()) {
         return EXIT_FAILURE;
     }
     const std::vector<std::string> linking = job_for(to_link, *diagnostics);

@@ -22,11 +22,15 @@
 #include "drivers/system/scoped_timer.hpp"
 #include "drivers/system/worker_status.hpp"
 #include "frontend/native_build.hpp"
+#include "frontend/parallel.hpp"
+#include "frontend/printing/parts.hpp"
 
 namespace plait::drivers {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* source_name = "instrumented.c";
 
 bool has_abandoned_front_end = false;
 
@@ -101,24 +105,42 @@ struct CompilerResult {
     std::string output;
 };
 
-/// An empty `compiler` stands for the Clang that plait has loaded.
-Launch compiler_launch(const std::string& compiler, std::vector<std::string> to_compile,
-                       std::vector<std::string> to_link, const fs::path& object) {
-    Launch launch;
-    if (compiler.empty()) {
+/// Builds with the Clang that plait has loaded, on all cores if the program is large.
+Launch clang_launch(const frontend::Program& program, const std::vector<std::string>& flags,
+                    std::vector<std::string> to_link, const fs::path& folder) {
+    std::vector<std::vector<std::string>> to_compile;
+    for (const std::string& part : frontend::parts_of(program, frontend::parallel_threads())) {
+        const std::size_t index = to_compile.size();
+        const fs::path source =
+            folder / (index == 0 ? source_name : fmt::format("part{}.c", index));
+        const fs::path object = fs::path(source).replace_extension(".o");
+        write_file(source, part);
+        std::vector<std::string>& words = to_compile.emplace_back(flags);
         // Clang's own temporary files fail in a folder with a % in its name.
-        to_compile.insert(to_compile.end(), {"-c", "-fno-temp-file", "-o", object});
+        words.insert(words.end(), {source, "-c", "-fno-temp-file", "-o", object});
         to_link.insert(to_link.begin(), object);
-        launch.words = {"Clang"};
-        launch.body = [to_compile = std::move(to_compile), to_link = std::move(to_link)] {
-            return frontend::compile_and_link(to_compile, to_link,
-                                              std::string(configuration::linker));
-        };
-    } else {
-        launch.words = {compiler};
-        std::ranges::move(to_compile, std::back_inserter(launch.words));
-        std::ranges::move(to_link, std::back_inserter(launch.words));
     }
+    Launch launch;
+    launch.words = {"Clang"};
+    launch.body = [to_compile = std::move(to_compile), to_link = std::move(to_link)] {
+        return frontend::compile_and_link(to_compile, to_link, std::string(configuration::linker));
+    };
+    return launch;
+}
+
+/// An empty `compiler` stands for the Clang that plait has loaded.
+Launch compiler_launch(const std::string& compiler, const frontend::Program& program,
+                       const std::vector<std::string>& flags, std::vector<std::string> to_link,
+                       const fs::path& folder) {
+    if (compiler.empty()) {
+        return clang_launch(program, flags, std::move(to_link), folder);
+    }
+    write_file(folder / source_name, program.source);
+    Launch launch;
+    launch.words = {compiler};
+    std::ranges::copy(flags, std::back_inserter(launch.words));
+    launch.words.push_back(folder / source_name);
+    std::ranges::move(to_link, std::back_inserter(launch.words));
     return launch;
 }
 
@@ -153,19 +175,18 @@ Descriptor open_program(const fs::path& path) {
         checked(open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open the built program"));
 }
 
-Descriptor compile(const std::string& text, const Recipe& recipe, const std::string& compiler,
-                   Watchdog& watchdog, const std::vector<std::string>& more_words = {}) {
+Descriptor compile(const frontend::Program& program, const Recipe& recipe,
+                   const std::string& compiler, Watchdog& watchdog,
+                   const std::vector<std::string>& more_words = {}) {
     worker_status->stage = Stage::compiling;
     const TemporaryFolder folder;
-    const fs::path source = folder.path() / "instrumented.c";
     const fs::path executable = folder.path() / "program";
-    write_file(source, text);
-    std::vector<std::string> words{"-O0", "-w", "-pipe", "-I", installed("include"), source};
+    std::vector<std::string> words{"-O0", "-w", "-pipe", "-I", installed("include")};
     words.insert(words.end(), more_words.begin(), more_words.end());
-    const auto [status, output] = run_compiler(
-        compiler_launch(compiler, std::move(words), link_arguments(recipe.link_flags, executable),
-                        folder.path() / "program.o"),
-        folder.path(), watchdog);
+    const auto [status, output] =
+        run_compiler(compiler_launch(compiler, program, words,
+                                     link_arguments(recipe.link_flags, executable), folder.path()),
+                     folder.path(), watchdog);
     if (status == 0 && fs::exists(executable)) {
         return open_program(executable);
     }
@@ -268,7 +289,7 @@ BuiltProgram build_variant(const frontend::Input& input, const Recipe& recipe,
                            const std::string& compiler, Watchdog& watchdog) {
     frontend::Program program = run_front_end(frontend::instrument, input, watchdog);
     shorten_paths(program, recipe);
-    Descriptor executable = compile(program.source, recipe, compiler, watchdog);
+    Descriptor executable = compile(program, recipe, compiler, watchdog);
     return {std::move(program), std::move(executable)};
 }
 
@@ -348,7 +369,7 @@ BuiltProgram build(const Recipe& recipe, const std::string& compiler, Watchdog& 
                    Report& report, bool coverage) {
     frontend::Program program = instrument_for_report(recipe, watchdog, report, coverage);
     const ScopedTimer timer(report.stats.compiling_seconds);
-    Descriptor executable = compile(program.source, recipe, compiler, watchdog);
+    Descriptor executable = compile(program, recipe, compiler, watchdog);
     return {std::move(program), std::move(executable)};
 }
 
@@ -392,7 +413,7 @@ Descriptor build_for_debugger(const Recipe& recipe, const frontend::Program& pro
         throw std::logic_error("the program for the debugger has other sites");
     }
     // GNU C would take some of the user's names, such as `unix`, for its own.
-    return compile(twin.source, recipe, compiler, watchdog, {"-g", "-std=c11"});
+    return compile(twin, recipe, compiler, watchdog, {"-g", "-std=c11"});
 }
 
 }  // namespace plait::drivers

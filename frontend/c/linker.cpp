@@ -10,6 +10,7 @@
 #include "frontend/common/library_names.hpp"
 #include "frontend/common/startup.hpp"
 #include "frontend/language.hpp"
+#include "frontend/parallel.hpp"
 #include "frontend/parser.hpp"
 
 namespace plait::frontend {
@@ -92,6 +93,23 @@ void for_each_definition(const clang::ASTContext& context, const Visit& visit) {
     }
 }
 
+void add_mentions(const clang::ASTContext& context, llvm::StringSet<>& names) {
+    const auto add = [&](const clang::Decl* declaration) {
+        const auto* value = dyn_cast<clang::DeclaratorDecl>(declaration);
+        if (value != nullptr && value->isReferenced() && value->hasLinkage()) {
+            names.insert(value->getName());
+        }
+    };
+    for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
+        add(declaration);
+        // A function lists what its blocks declare, be it only by calling it.
+        if (const auto* function = dyn_cast<FunctionDecl>(declaration);
+            function != nullptr && function->doesThisDeclarationHaveABody()) {
+            llvm::for_each(function->decls(), add);
+        }
+    }
+}
+
 }  // namespace
 
 std::string symbol_name(const ValueDecl* declaration, const std::string& name) {
@@ -106,9 +124,16 @@ std::string symbol_name(const ValueDecl* declaration, const std::string& name) {
 
 Linker::Linker(const Input& input) : input_(input) {
     bool failed = false;
-    for (const SourceFile& file : files_to_parse(input)) {
-        const bool is_cxx = is_cxx_file(file.path) || input.lowers_c_as_cxx;
-        ParsedFile parsed = parse(file, is_cxx);
+    const std::vector<SourceFile> files = files_to_parse(input);
+    const auto generates_code = [&](const SourceFile& file) {
+        return is_cxx_file(file.path) || input.lowers_c_as_cxx;
+    };
+    std::vector<ParsedFile> results(files.size());
+    in_parallel(files.size(), [&](std::size_t index) {
+        results[index] = parse(files[index], generates_code(files[index]));
+    });
+    for (auto [file, parsed] : llvm::zip(files, results)) {
+        const bool is_cxx = generates_code(file);
         warnings_ += parsed.diagnostics;
         failed = failed || parsed.context == nullptr;
         const std::filesystem::path directory =
@@ -130,6 +155,7 @@ Linker::Linker(const Input& input) : input_(input) {
     }
     for (const Unit& unit : units_) {
         export_symbols(unit, program_symbols_);
+        add_mentions(*unit.context, mentioned_);
     }
     std::ifstream index(input.library / "index.txt");
     for (std::string name, file; !input.library.empty() && index >> name >> file;) {
@@ -341,27 +367,6 @@ const VarDecl* Linker::find_loader_table() const {
         });
     }
     return table;
-}
-
-bool Linker::program_mentions(llvm::StringRef name) const {
-    const auto is_mentioned = [name](const clang::Decl* declaration) {
-        const auto* value = dyn_cast<clang::DeclaratorDecl>(declaration);
-        return value != nullptr && value->getName() == name && value->isReferenced();
-    };
-    // A function lists what its blocks declare, be it only by calling it.
-    const auto holds_mention = [&](const clang::Decl* declaration) {
-        const auto* function = dyn_cast<FunctionDecl>(declaration);
-        return is_mentioned(declaration) ||
-               (function != nullptr && function->doesThisDeclarationHaveABody() &&
-                llvm::any_of(function->decls(), [&](const clang::Decl* inner) {
-                    return is_mentioned(inner) &&
-                           clang::cast<clang::NamedDecl>(inner)->hasLinkage();
-                }));
-    };
-    return std::ranges::any_of(units_, [&](const Unit& unit) {
-        return !unit.is_library &&
-               llvm::any_of(unit.context->getTranslationUnitDecl()->decls(), holds_mention);
-    });
 }
 
 }  // namespace plait::frontend

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/ADT/StringSet.h>
+
 #include <deque>
 #include <map>
 #include <memory>
@@ -60,7 +62,9 @@ public:
     /// A variable in a section such as `.init_array`, or null.
     [[nodiscard]] const clang::VarDecl* find_loader_table() const;
     /// Whether one of the user's files refers to a function or variable of this name.
-    [[nodiscard]] bool program_mentions(llvm::StringRef name) const;
+    [[nodiscard]] bool program_mentions(llvm::StringRef name) const {
+        return mentioned_.contains(name);
+    }
 
     [[nodiscard]] const std::string& warnings() const { return warnings_; }
     [[nodiscard]] const std::set<SourceLine>& removed_assertions() const {
@@ -82,6 +86,7 @@ private:
     std::vector<cxx::IrUnit> generated_;
     Symbols program_symbols_;
     Symbols model_symbols_;
+    llvm::StringSet<> mentioned_;
     /// From a name to the model's file; a file's names leave it when the file is parsed.
     std::map<std::string, std::string> index_;
     std::string warnings_;

@@ -6,6 +6,11 @@
 
 namespace plait::frontend {
 
+Value is_lock_free(Builder& builder, Value size, Value address) {
+    const Value room = builder.binary(PLAIT_SUB, word(8), builder.binary(PLAIT_AND, address, 7));
+    return builder.binary(PLAIT_ULE, size, room);
+}
+
 WideAtomic::WideAtomic(Builder& builder, Lock lock, Value address, Pieces masks)
     : builder_(builder), lock_(lock), address_(address), masks_(std::move(masks)) {}
 

@@ -7,6 +7,9 @@
 
 namespace plait::frontend {
 
+/// As in libatomic: whether the object lies within one aligned word.
+Value is_lock_free(Builder& builder, Value size, Value address);
+
 /// An atomic object that is too wide for one access. An operation takes a lock, as in libatomic,
 /// and accesses each piece atomically with the operation's own order. The lock orders nothing, so
 /// happens-before is what it would be for a narrow object.

@@ -1,10 +1,14 @@
 #include "frontend/cxx/generator.hpp"
 
+#include <clang/CodeGen/CodeGenABITypes.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <fmt/core.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
@@ -12,6 +16,8 @@
 
 #include "frontend/c/attributes.hpp"
 #include "frontend/c/clang_ast.hpp"
+#include "frontend/cxx/syntax/bodies.hpp"
+#include "frontend/cxx/syntax/records.hpp"
 
 namespace plait::frontend::cxx {
 namespace {
@@ -33,6 +39,63 @@ private:
     const clang::SourceManager& sources_;
     IrUnit& unit_;
 };
+
+/// Sees each declaration just before the code generator does.
+class TreeEditor : public clang::ASTConsumer {
+public:
+    TreeEditor(bool stacks_cleanups, std::vector<const clang::RecordDecl*>& records)
+        : stacks_cleanups_(stacks_cleanups), records_(records) {}
+
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+        for (clang::Decl* declaration : group) {
+            if (is_sound(*declaration)) {
+                edit_bodies(*declaration, stacks_cleanups_);
+            }
+        }
+        return true;
+    }
+
+    void HandleTagDeclDefinition(clang::TagDecl* tag) override {
+        auto* record = clang::dyn_cast<clang::RecordDecl>(tag);
+        if (record != nullptr && is_sound(*record) && !record->isDependentContext()) {
+            pass_in_memory_if_partly_set(*record);
+            records_.push_back(record);
+        }
+    }
+
+    /// As in GCC, a later declaration may give an array its length.
+    void CompleteTentativeDefinition(clang::VarDecl* variable) override {
+        const clang::QualType latest = variable->getMostRecentDecl()->getType();
+        if (latest->isConstantArrayType()) {
+            variable->setType(latest);
+        }
+    }
+
+private:
+    static bool is_sound(const clang::Decl& declaration) {
+        return !declaration.isInvalidDecl() &&
+               !declaration.getASTContext().getDiagnostics().hasErrorOccurred();
+    }
+
+    bool stacks_cleanups_;
+    std::vector<const clang::RecordDecl*>& records_;
+};
+
+/// Comes before the file. Clang's own code for these builtins would ask the real processor.
+std::string model_declarations(const clang::LangOptions& language) {
+    constexpr const char* text = R"(# 1 "<built-in>" 3
+{0} void __plait_cpu_init(void);
+{0} {1} __plait_cpu_is(const char*);
+{0} {1} __plait_cpu_supports(const char*);
+{0} unsigned long long __plait_cycles_and_processor(unsigned*);
+#define __builtin_cpu_init() __plait_cpu_init()
+#define __builtin_cpu_is(name) __plait_cpu_is(name)
+#define __builtin_cpu_supports(name) __plait_cpu_supports(name)
+#define __builtin_ia32_rdtscp(processor) __plait_cycles_and_processor(processor)
+)";
+    return language.CPlusPlus ? fmt::format(text, "extern \"C\"", "bool")
+                              : fmt::format(text, "", "_Bool") + cleanup_declarations;
+}
 
 void keep_fatal_overflow_check(clang::LangOptions& language, clang::CodeGenOptions& options) {
     constexpr clang::SanitizerMask overflow = clang::SanitizerKind::SignedIntegerOverflow;
@@ -78,8 +141,8 @@ void copy_attributes(const clang::FunctionDecl& declaration, llvm::Function& fun
 
 class Generator::Action : public clang::ASTFrontendAction {
 public:
-    explicit Action(std::shared_ptr<clang::CompilerInstance> compiler)
-        : compiler_(std::move(compiler)) {}
+    Action(std::shared_ptr<clang::CompilerInstance> compiler, bool stacks_cleanups)
+        : compiler_(std::move(compiler)), stacks_cleanups_(stacks_cleanups) {}
     Action(const Action&) = delete;
     Action& operator=(const Action&) = delete;
     // The generator refers to the context, and the compiler may outlive this.
@@ -96,6 +159,9 @@ public:
                 declaration != nullptr && declaration->hasAttrs()) {
                 copy_attributes(*declaration, function);
             }
+        }
+        for (const clang::RecordDecl* record : records_) {
+            describe(*record, module);
         }
         IrUnit unit = std::move(unit_);
         unit.module = {self, &module};
@@ -115,14 +181,42 @@ protected:
             compiler.getDiagnostics(), file, &compiler.getVirtualFileSystem(),
             compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
             compiler.getCodeGenOpts(), context_);
-        return std::unique_ptr<clang::ASTConsumer>(generator_);
+        clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+        preprocessor.setPredefines(model_declarations(compiler.getLangOpts()) +
+                                   preprocessor.getPredefines());
+        std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+        consumers.push_back(std::make_unique<TreeEditor>(stacks_cleanups_, records_));
+        consumers.emplace_back(generator_);
+        return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
 
 private:
+    void describe(const clang::RecordDecl& record, llvm::Module& module) {
+        const auto add_row = [&](const char* list, llvm::ArrayRef<std::uint64_t> numbers) {
+            llvm::Type* type = clang::CodeGen::convertTypeForMemory(
+                generator_->CGM(), record.getASTContext().getRecordType(&record));
+            llvm::SmallVector<llvm::Metadata*> row{
+                llvm::ConstantAsMetadata::get(llvm::PoisonValue::get(type))};
+            for (const std::uint64_t number : numbers) {
+                row.push_back(llvm::ConstantAsMetadata::get(
+                    llvm::ConstantInt::get(llvm::Type::getInt64Ty(context_), number)));
+            }
+            module.getOrInsertNamedMetadata(list)->addOperand(llvm::MDNode::get(context_, row));
+        };
+        for (const auto [start, end] : bit_field_runs(record)) {
+            add_row(bit_field_runs_metadata, {start, end});
+        }
+        if (may_be_partly_set(record)) {
+            add_row(partly_set_metadata, {});
+        }
+    }
+
     llvm::LLVMContext context_;
     std::shared_ptr<clang::CompilerInstance> compiler_;
     clang::CodeGenerator* generator_ = nullptr;
     IrUnit unit_;
+    bool stacks_cleanups_;
+    std::vector<const clang::RecordDecl*> records_;
 };
 
 Generator::Generator(std::shared_ptr<clang::CompilerInstance> compiler) {
@@ -133,7 +227,11 @@ Generator::Generator(std::shared_ptr<clang::CompilerInstance> compiler) {
     // GCC promises only this order, where Clang's code would be seq_cst.
     compiler->getPreprocessorOpts().addMacroDef(
         "__sync_lock_test_and_set(at,value,...)=__atomic_exchange_n(at,value,__ATOMIC_ACQUIRE)");
-    action_ = std::make_shared<Action>(std::move(compiler));
+    // The library's models end a thread without unwinding, which in C only cleanups can notice.
+    clang::LangOptions& language = compiler->getLangOpts();
+    const bool stacks_cleanups = !language.CPlusPlus && language.Exceptions;
+    language.Exceptions = language.CPlusPlus && language.Exceptions;
+    action_ = std::make_shared<Action>(std::move(compiler), stacks_cleanups);
 }
 
 clang::FrontendAction& Generator::action() {

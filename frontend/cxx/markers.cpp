@@ -5,8 +5,13 @@
 namespace plait::frontend::cxx {
 namespace {
 
-constexpr std::array<llvm::StringRef, 6> marker_names{
-    "", "plait.local", "plait.end", "plait.require", "plait.unset", "plait.probe"};
+constexpr std::array<llvm::StringRef, 7> marker_names{"",
+                                                      "plait.local",
+                                                      "plait.end",
+                                                      "plait.require",
+                                                      "plait.unset",
+                                                      "plait.probe",
+                                                      "plait.is_written"};
 constexpr std::array<llvm::StringRef, 6> tag_names{"plait.mask",      "plait.found",
                                                    "plait.wide",      "plait.description",
                                                    "plait.condition", "plait.vtable"};
@@ -44,7 +49,9 @@ llvm::Metadata* attached(const llvm::Instruction& instruction, llvm::StringRef n
 
 Marker marker_of(const llvm::Value* value) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(value);
-    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    // The calls of one marker may differ in type.
+    const auto* callee =
+        call != nullptr ? llvm::dyn_cast<llvm::Function>(call->getCalledOperand()) : nullptr;
     const auto* found =
         callee != nullptr ? llvm::find(marker_names, callee->getName()) : marker_names.end();
     return found == marker_names.end() ? Marker::none
@@ -83,6 +90,19 @@ void add_unset(llvm::IRBuilderBase& builder, llvm::Value* address, std::uint64_t
 
 void add_probe(llvm::IRBuilderBase& builder) {
     add_marker(builder, Marker::probe, builder.getVoidTy(), {});
+}
+
+llvm::Value* add_is_written(llvm::IRBuilderBase& builder, llvm::Value* assembly, unsigned index) {
+    return add_marker(builder, Marker::is_written, builder.getInt1Ty(),
+                      {assembly, builder.getInt32(index)});
+}
+
+const llvm::DIType* atomic_type(const llvm::Instruction& call) {
+    return llvm::cast_or_null<llvm::DIType>(attached(call, "plait.atomic_type"));
+}
+
+void set_atomic_type(llvm::Instruction& call, const llvm::DIType& type) {
+    attach(call, "plait.atomic_type", const_cast<llvm::DIType*>(&type));
 }
 
 llvm::Type* type_of_local(const llvm::Instruction& local) {

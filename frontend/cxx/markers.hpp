@@ -12,11 +12,12 @@ namespace plait::frontend::cxx {
 
 enum class Marker : std::uint8_t {
     none,
-    local,    // (size, alignment): begins a local, and gives its address
-    end,      // (local)
-    require,  // (condition, plait_failure or -1), with a message
-    unset,    // (address, size, is_set): makes the bytes undefined unless `is_set`
-    probe,    // (): a statement starts here
+    local,       // (size, alignment): begins a local, and gives its address
+    end,         // (local)
+    require,     // (condition, plait_failure or -1), with a message
+    unset,       // (address, size, is_set): makes the bytes undefined unless `is_set`
+    probe,       // (): a statement starts here
+    is_written,  // (assembly, index): whether it has given that result a value
 };
 
 Marker marker_of(const llvm::Value* value);
@@ -30,11 +31,16 @@ void add_requirement(llvm::IRBuilderBase& builder, llvm::Value* condition,
 void add_unset(llvm::IRBuilderBase& builder, llvm::Value* address, std::uint64_t size,
                llvm::Value* is_set);
 void add_probe(llvm::IRBuilderBase& builder);
+llvm::Value* add_is_written(llvm::IRBuilderBase& builder, llvm::Value* assembly, unsigned index);
 
 llvm::Type* type_of_local(const llvm::Instruction& local);
 /// Null for a temporary.
 llvm::DILocalVariable* variable_of_local(const llvm::Instruction& local);
 llvm::StringRef message_of(const llvm::Instruction& requirement);
+
+/// Of the object that a call of libatomic works on; null if it is not known.
+const llvm::DIType* atomic_type(const llvm::Instruction& call);
+void set_atomic_type(llvm::Instruction& call, const llvm::DIType& type);
 
 enum class Tag : std::uint8_t {
     /// The bits that an access needs defined, or that a store replaces. A copy needs none.

@@ -25,5 +25,9 @@ struct IrUnit {
 inline constexpr const char* tolerates_races_attribute = "plait.tolerates_races";
 /// Its value is the name that a system header's asm label has replaced.
 inline constexpr const char* plain_name_attribute = "plait.plain_name";
+/// A module's list of runs of bit-fields: a value of the record's type, the first byte and the end.
+inline constexpr const char* bit_field_runs_metadata = "plait.bit_field_runs";
+/// Its list of the records that may have a member with no value, each as a value of its type.
+inline constexpr const char* partly_set_metadata = "plait.partly_set";
 
 }  // namespace plait::frontend::cxx

@@ -106,6 +106,7 @@ public:
         if (start == std::string::npos) {
             throw std::logic_error("a printed program has no prelude");
         }
+        program_.outline = {};
         program_.source.insert(
             start + prelude.size(),
             fmt::format(tuning_text, fmt::arg("variable", tuning_variable),

@@ -21,6 +21,8 @@ public:
     }
     void write_text(std::string_view text);
 
+    [[nodiscard]] std::size_t size() const { return source_.size(); }
+
     /// These leave the fingerprint as it is.
     void write_probe(ProbeId probe);
     /// A label that only ends the compiler's basic block.

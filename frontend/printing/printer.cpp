@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "frontend/ir/passes.hpp"
 #include "frontend/printing/copies.hpp"
@@ -88,9 +89,12 @@ Program print(const Module& module) {
         print_pure_function(out, module.pure_functions[number], number);
     }
     const std::vector<FunctionId> functions = reachable_functions(module);
+    Outline outline;
+    outline.declarations = out.size();
     for (const FunctionId function : functions) {
         out.write("static plait_function {};\n", function_name(module, function));
     }
+    outline.tables = out.size();
     print_globals(out, module);
     print_program(out, module);
     if (module.for_debugger) {
@@ -99,6 +103,7 @@ Program print(const Module& module) {
 
     std::set<std::string> stand_ins;
     for (const FunctionId function : functions) {
+        outline.functions.push_back(out.size());
         print_function(out, module, function);
         stand_ins.insert(module.functions[function].stand_ins.begin(),
                          module.functions[function].stand_ins.end());
@@ -106,6 +111,8 @@ Program print(const Module& module) {
     out.write("\n");
     out.write_tolerated_sites();
     Program program = out.finish();
+    // A debugger needs one file, for the lines and the copies of globals.
+    program.outline = module.for_debugger ? Outline() : std::move(outline);
     program.stand_ins.assign(stand_ins.begin(), stand_ins.end());
     return program;
 }

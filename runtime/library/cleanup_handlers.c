@@ -44,6 +44,15 @@ void __plait_cleanup_pop(struct __plait_cleanup* cleanup, int execute) {
     }
 }
 
+/* For a variable with a `cleanup` attribute, in C that is lowered as C++. */
+void __plait_cleanup_add(void* record, void* routine, void* variable) {
+    __plait_cleanup_push(record, (void (*)(void*))(unsigned long)routine, variable);
+}
+
+void __plait_cleanup_drop(void* record) {
+    __plait_cleanup_pop(record, 0);
+}
+
 static void run_abandoned_handler(void* unused) {
     (void)unused;
     __plait_violation(PLAIT_CRASH,

@@ -93,8 +93,10 @@ namespace tests { void both() {
     point p = moved({1, 2, 0.5}, [](int n) { return n + shared(); });
     assert(p.x == 17 && p.y == 2 && p.weight == 0.5);
 } }
-void calls_c() { in_c({}, twice); }
+void calls_c() { assert(in_c({1, 2, 0.5}, twice).x == 29); }
 void is_called() { in_cxx([](point p) { return p.x; }); }
+struct zeroed { int x = 0, y = 0; double weight = 0; };
+void calls_c_with_words() { ((zeroed (*)(zeroed, int (*)(int)))in_c)({}, twice); }
 """
 
 
@@ -146,7 +148,8 @@ class Cxx(PlaitTest):
                  self.write("c.cxx", "inline int &shared() { static int value = 1; return value; }"
                                      "void bump() { ++shared(); }")]
         self.expect("verified", "check", *files, "-std=c++11", "--entry", "tests::both")
-        for entry, place in [("calls_c", "b.cpp:18"), ("is_called", "a.c:11")]:
+        self.expect("verified", "check", *files, "--entry", "calls_c")
+        for entry, place in [("calls_c_with_words", "b.cpp:21"), ("is_called", "a.c:11")]:
             self.assertIn(f"{place}: this call passes a small struct",
                           self.expect("refused", "check", *files, "--entry", entry)["text"])
         self.write("d.cpp", "void bump() {}")

@@ -2,6 +2,7 @@
 
 #include "frontend/common/atomic_updates.hpp"
 #include "frontend/common/memory_orders.hpp"
+#include "frontend/common/wide_atomics.hpp"
 
 namespace plait::frontend {
 
@@ -113,13 +114,10 @@ std::optional<Value> Atomics::builtin(const clang::CallExpr* expression, StringR
         if (const std::optional<Value> known = layout_.number(expression)) {
             return known;
         }
-        // As in libatomic: the object must lie within one aligned word.
         const Value size = evaluator_.scalar(expression->getArg(0));
         const Value address =
             expression->getNumArgs() > 1 ? evaluator_.scalar(expression->getArg(1)) : word(0);
-        const Value room =
-            builder_.binary(PLAIT_SUB, word(8), builder_.binary(PLAIT_AND, address, 7));
-        return builder_.resize(builder_.binary(PLAIT_ULE, size, room), 8);
+        return builder_.resize(is_lock_free(builder_, size, address), 8);
     }
     const Value order = evaluator_.scalar(expression->getArg(expression->getNumArgs() - 1));
     if (name == "signal_fence" || name == "thread_fence") {

@@ -2,6 +2,7 @@
 #include "frontend/common/wide_atomics.hpp"
 #include "frontend/cxx/function/instructions.hpp"
 #include "frontend/cxx/markers.hpp"
+#include "frontend/cxx/source/types.hpp"
 
 namespace plait::frontend::cxx {
 namespace {
@@ -137,13 +138,15 @@ Builder::Exchange lower_exchange(Frame& frame, llvm::AtomicCmpXchgInst& exchange
     return {builder.binary(PLAIT_AND, allowed, builder.binary(PLAIT_EQ, found, expected)), found};
 }
 
-/// The type is not known here, so no bit has to be defined.
+/// If the type is not known, no bit has to be defined.
 class WideOperands {
 public:
     WideOperands(Frame& frame, llvm::CallBase& call, std::uint64_t size)
         : frame_(frame), call_(call) {
         for (std::uint64_t first = 0; first < size; first += WideAtomic::piece_bytes) {
-            masks_.push_back(constant(8 * std::min(WideAtomic::piece_bytes, size - first), 0));
+            masks_.push_back(
+                constant(8 * std::min(WideAtomic::piece_bytes, size - first),
+                         value_mask(atomic_type(call), -8 * static_cast<std::int64_t>(first))));
         }
     }
 
@@ -204,6 +207,11 @@ void lower_access(Frame& frame, llvm::Instruction& access) {
 }
 
 bool lower_wide_atomic(Frame& frame, llvm::CallBase& call, llvm::StringRef name) {
+    if (name == "__atomic_is_lock_free") {
+        frame.define(call,
+                     is_lock_free(frame.builder(), frame.operand(call, 0), frame.operand(call, 1)));
+        return true;
+    }
     if (!name.consume_front("__atomic_") ||
         !llvm::is_contained({"load", "store", "exchange", "compare_exchange"}, name)) {
         return false;

@@ -139,7 +139,8 @@ private:
         const unsigned fixed = call_.getFunctionType()->getNumParams();
         for (std::size_t parameter = 0; index < fixed; ++parameter) {
             const bool is_cut = parameter < callee.aggregates.size() &&
-                                callee.aggregates[parameter] && !call_.isByValArgument(index);
+                                callee.aggregates[parameter] &&
+                                !call_.paramHasAttr(index, llvm::Attribute::NoUndef);
             values.push_back(is_cut ? gather(index, *callee.aggregates[parameter])
                                     : next_argument(index, true));
         }
@@ -189,6 +190,8 @@ private:
             program_.pending().set(builder_, frame_.operand(call_, 0));
         } else if (symbol == "pthread_exit" && !call_.doesNotThrow()) {
             program_.pending().begin_thread_exit(builder_, frame_.operand(call_, 0));
+        } else if (symbol == "thrd_exit" && !call_.doesNotThrow()) {
+            builder_.refuse("thrd_exit would run no destructor here; call pthread_exit");
         } else if (symbol == "pthread_cancel" && !program_.input().lowers_c_as_cxx) {
             builder_.refuse(
                 "cancelling a thread of a C++ program is not modelled; ask it to stop "
@@ -232,11 +235,20 @@ private:
         }
     }
 
+    /// Clang returns a 128-bit integer as two halves.
+    llvm::Type* result_type() const {
+        llvm::Type* type = call_.getType();
+        llvm::Type* half = llvm::Type::getInt64Ty(type->getContext());
+        return type == llvm::StructType::get(half, half)
+                   ? llvm::Type::getInt128Ty(type->getContext())
+                   : type;
+    }
+
     bool is_numeric() const {
         const auto is_number = [](const llvm::Type* type) {
             return type->isIntegerTy() || type->isFloatingPointTy();
         };
-        return is_number(call_.getType()) && !call_.getFunctionType()->isVarArg() &&
+        return is_number(result_type()) && !call_.getFunctionType()->isVarArg() &&
                llvm::all_of(call_.getFunctionType()->params(), is_number);
     }
 
@@ -247,8 +259,17 @@ private:
                               "and a numeric result; " +
                               way_to_define(symbol));
         }
-        take(apply_natively(frame_, {native_type(call_.getType()), {}, symbol, true, is_users},
-                            llvm::to_vector_of<llvm::Value*>(call_.args())));
+        PureFunction pure{native_type(result_type()), {}, symbol, true, is_users};
+        std::vector<Value> values;
+        for (unsigned index = 0; index < call_.arg_size();) {
+            llvm::Type* type = call_.getArgOperand(index)->getType();
+            const Value value = next_argument(index, true);
+            pure.parameters.push_back(native_type(
+                type->isIntegerTy() ? llvm::IntegerType::get(type->getContext(), value.width)
+                                    : type));
+            values.push_back(builder_.resize(value, pure.parameters.back().width));
+        }
+        take(builder_.apply(pure, std::move(values)));
     }
 
     void call_primitive(llvm::StringRef name) {

@@ -71,6 +71,8 @@ private:
             lifetimes_.end(call);
         } else if (marker == Marker::probe) {
             builder_.probe(ProbeKind::statement);
+        } else if (marker == Marker::is_written) {
+            // The assembly has defined it.
         } else if (marker == Marker::unset) {
             builder_.choose(builder_.invert(frame_.operand(call, 2)), [&] {
                 make_undefined(frame_.operand(call, 0), frame_.operand(call, 1));

@@ -3,6 +3,7 @@
 
 #include "frontend/assembly/assembly.hpp"
 #include "frontend/cxx/function/instructions.hpp"
+#include "frontend/cxx/markers.hpp"
 
 namespace plait::frontend::cxx {
 namespace {
@@ -18,6 +19,19 @@ std::string constraint_of(const llvm::InlineAsm::ConstraintInfo& info) {
            (info.isEarlyClobber ? "&" : "") + (info.isIndirect ? "m" : codes);
 }
 
+/// Defines the marker that asks whether this result has a value, if there is one.
+std::optional<Value> flag_of_result(Frame& frame, llvm::CallBase& call, unsigned result) {
+    for (llvm::User* user : call.users()) {
+        if (marker_of(user) == Marker::is_written && frame.value(user->getOperand(1)).is(result)) {
+            const Value flag = frame.builder().variable(1);
+            frame.builder().assign(flag, constant(1, 1));
+            frame.define(*user, flag);
+            return flag;
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 void lower_inline_assembly(Frame& frame, llvm::CallBase& call,
@@ -30,6 +44,7 @@ void lower_inline_assembly(Frame& frame, llvm::CallBase& call,
     Parts results;
     // By operand.
     std::map<unsigned, Value> outputs;
+    std::map<unsigned, Value> flags;
     std::map<unsigned, llvm::BasicBlock*> labels;
     unsigned argument = 0;
     for (const llvm::InlineAsm::ConstraintInfo& info : source.ParseConstraints()) {
@@ -51,6 +66,12 @@ void lower_inline_assembly(Frame& frame, llvm::CallBase& call,
             builder.assign(results.back(), constant(results.back().width, 0));
             operand.width = llvm::alignTo(results.back().width, 8);
             outputs[index] = results.back();
+            // An output in a named register may be meant to show what that holds.
+            if (const std::optional<Value> flag = flag_of_result(frame, call, results.size() - 1);
+                flag && !operand.constraint.ends_with('}')) {
+                flags[index] = *flag;
+                operand.may_stay_unset = true;
+            }
         } else {
             const Value value = frame.operand(call, argument++);
             operand.width = llvm::alignTo(value.width, 8);
@@ -67,8 +88,13 @@ void lower_inline_assembly(Frame& frame, llvm::CallBase& call,
                             return frame.program().call_model(builder, name, std::move(arguments),
                                                               width);
                         },
-                    .deliver = [&](unsigned index, Value value,
-                                   Value /*is_set*/) { builder.assign(outputs.at(index), value); },
+                    .deliver =
+                        [&](unsigned index, Value value, Value is_set) {
+                            builder.assign(outputs.at(index), value);
+                            if (flags.contains(index)) {
+                                builder.assign(flags.at(index), is_set);
+                            }
+                        },
                     .jump = [&](unsigned index) { jump(labels.at(index)); }});
 }
 

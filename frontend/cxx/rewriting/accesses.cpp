@@ -124,12 +124,34 @@ void replace_by_copy(llvm::LoadInst& load, llvm::StoreInst& store) {
     load.eraseFromParent();
 }
 
+/// As in `(void)x`, which C still reads. A bit-field or a `bool` is unpacked first.
+bool is_discarded(const llvm::Value& value) {
+    return llvm::all_of(value.users(), [](const llvm::User* user) {
+        const bool unpacks =
+            llvm::isa<llvm::CastInst, llvm::BinaryOperator>(user) &&
+            (is_named(user, "bf.") || is_named(user, "loadedv") || !user->hasName());
+        return unpacks && is_discarded(*user);
+    });
+}
+
+/// libatomic's functions take a size and then the object.
+void note_wide_atomic(llvm::CallBase& call) {
+    if (!is_named(call.getCalledOperand(), "__atomic_") || call.arg_size() < 2) {
+        return;
+    }
+    const auto* size = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(0));
+    if (const llvm::DIType* object = place_of(call.getArgOperand(1)).type;
+        size != nullptr && object != nullptr && size->equalsInt(size_of(object))) {
+        set_atomic_type(call, *object);
+    }
+}
+
 void classify_load(llvm::LoadInst& load) {
     if (load.isAtomic()) {
         excuse_padding(load, load.getPointerOperand(), load.getType());
     } else if (auto* type = llvm::dyn_cast<llvm::StructType>(load.getType())) {
         split_load(load, *type);
-    } else if (passes_struct(load) ||
+    } else if (passes_struct(load) || (!load.isVolatile() && is_discarded(load)) ||
                load.getFunction()->getName().contains("St14_Bit_reference")) {
         // `std::vector<bool>` sets single bits of words that it has not cleared.
         set_tag(load, Tag::mask, 0);
@@ -166,6 +188,8 @@ void classify_accesses(llvm::Function& function) {
             excuse_padding(*exchange, exchange->getPointerOperand(),
                            exchange->getCompareOperand()->getType());
             note_store_of_found(*exchange);
+        } else if (auto* call = llvm::dyn_cast<llvm::CallBase>(access)) {
+            note_wide_atomic(*call);
         }
     }
 }

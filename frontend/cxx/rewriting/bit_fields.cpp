@@ -4,6 +4,7 @@
 
 #include "frontend/cxx/markers.hpp"
 #include "frontend/cxx/rewriting/steps.hpp"
+#include "frontend/cxx/unit.hpp"
 
 namespace plait::frontend::cxx {
 namespace {
@@ -134,6 +135,47 @@ void classify_bit_field_load(llvm::LoadInst& load) {
     load.eraseFromParent();
 }
 
+/// How far the address lies beyond the start of a run of bit-fields; 0 if it lies in none.
+std::uint64_t offset_in_run(const llvm::Value* address, const llvm::NamedMDNode& runs) {
+    const auto* unit = llvm::dyn_cast<llvm::GEPOperator>(address);
+    llvm::APInt offset(address_width, 0);
+    if (unit == nullptr || unit->getNumIndices() != 2 ||
+        !unit->accumulateConstantOffset(runs.getParent()->getDataLayout(), offset)) {
+        return 0;
+    }
+    for (const llvm::MDNode* run : runs.operands()) {
+        const auto field = [&](unsigned index) {
+            return llvm::mdconst::extract<llvm::Constant>(run->getOperand(index));
+        };
+        if (field(0)->getType() == unit->getSourceElementType() &&
+            offset.uge(field(1)->getUniqueInteger()) && offset.ult(field(2)->getUniqueInteger())) {
+            return (offset - field(1)->getUniqueInteger()).getZExtValue();
+        }
+    }
+    return 0;
+}
+
+/// Clang cuts a run into units of at most 8 bytes. To keep it one memory location, an access to a
+/// later unit also takes the first byte, and none of its bits.
+void join_units(llvm::Function& function) {
+    const llvm::NamedMDNode* runs = function.getParent()->getNamedMetadata(bit_field_runs_metadata);
+    for (llvm::Instruction& access : llvm::instructions(function)) {
+        llvm::Value* unit = llvm::getLoadStorePointerOperand(&access);
+        const std::uint64_t offset =
+            runs != nullptr && unit != nullptr ? offset_in_run(unit, *runs) : 0;
+        if (offset == 0) {
+            continue;
+        }
+        llvm::IRBuilder<> builder(&access);
+        llvm::Value* first = builder.CreateConstGEP1_64(builder.getInt8Ty(), unit, -offset);
+        if (llvm::isa<llvm::LoadInst>(access)) {
+            set_tag(*builder.CreateLoad(builder.getInt8Ty(), first), Tag::mask, 0);
+        } else {
+            set_tag(*builder.CreateStore(builder.getInt8(0), first), Tag::mask, 0);
+        }
+    }
+}
+
 }  // namespace
 
 void classify_bit_fields(llvm::Function& function) {
@@ -148,6 +190,7 @@ void classify_bit_fields(llvm::Function& function) {
             classify_bit_field_load(*load);
         }
     }
+    join_units(function);
     for (llvm::Instruction& cut : llvm::instructions(function)) {
         if (llvm::isa<llvm::TruncInst>(cut) && cut.getOperand(0)->getType()->isIntegerTy() &&
             cut.getOperand(0)->getType()->getIntegerBitWidth() > widest) {

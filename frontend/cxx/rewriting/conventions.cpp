@@ -59,6 +59,18 @@ void copy_arguments(llvm::CallBase& call) {
     }
 }
 
+/// `va_arg` takes a struct from the buffer itself, also one that is passed in memory elsewhere.
+void pack_variadic_records(llvm::CallBase& call) {
+    for (unsigned i = call.getFunctionType()->getNumParams(); i < call.arg_size(); ++i) {
+        if (const llvm::Value* copy = call.getArgOperand(i);
+            is_copy_for_call(*copy) && !call.isByValArgument(i)) {
+            call.addParamAttr(
+                i, llvm::Attribute::getWithByValType(
+                       call.getContext(), llvm::cast<llvm::AllocaInst>(copy)->getAllocatedType()));
+        }
+    }
+}
+
 /// Clang passes a 128-bit integer as the two halves of a temporary.
 bool is_lower_half(const llvm::Value* argument) {
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(argument);
@@ -93,6 +105,7 @@ void adapt_calls(llvm::Function& function) {
             }
         } else if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
             copy_arguments(*call);
+            pack_variadic_records(*call);
             note_wide_arguments(*call);
         }
     }

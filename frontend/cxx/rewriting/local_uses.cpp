@@ -6,6 +6,7 @@
 #include <set>
 
 #include "frontend/cxx/markers.hpp"
+#include "frontend/cxx/unit.hpp"
 
 namespace plait::frontend::cxx {
 namespace {
@@ -127,11 +128,27 @@ void expand(llvm::MemIntrinsic& transfer, Cuts cuts) {
     transfer.eraseFromParent();
 }
 
-/// A register does not know which of the bits that it got from memory are undefined. That is
-/// accepted for temporaries and for the reserved names of the library, but not for the user's.
+bool holds_one_of(const llvm::Type* type, const llvm::NamedMDNode& records) {
+    const auto is_it = [&](const llvm::MDNode* row) {
+        return llvm::mdconst::extract<llvm::Constant>(row->getOperand(0))->getType() == type;
+    };
+    return type->isAggregateType() && (llvm::any_of(records.operands(), is_it) ||
+                                       llvm::any_of(type->subtypes(), [&](auto* part) {
+                                           return holds_one_of(part, records);
+                                       }));
+}
+
+/// A variable of the user's, or a temporary or a variable of the library with a record of theirs.
+bool may_be_partly_set(const llvm::CallInst& local) {
+    const llvm::DILocalVariable* variable = variable_of_local(local);
+    const llvm::NamedMDNode* records = local.getModule()->getNamedMetadata(partly_set_metadata);
+    return (variable != nullptr && !variable->getName().starts_with("__")) ||
+           (records != nullptr && holds_one_of(type_of_local(local), *records));
+}
+
+/// A register does not know which of the bits that it got from memory are undefined.
 bool loses_definedness(const LocalUses& uses, const std::set<const llvm::Value*>& promoted) {
-    const llvm::DILocalVariable* variable = variable_of_local(*uses.local);
-    if (variable == nullptr || variable->getName().starts_with("__")) {
+    if (!may_be_partly_set(*uses.local)) {
         return false;
     }
     return llvm::any_of(uses.accesses, [&](const LocalUses::Access& access) {

@@ -14,6 +14,17 @@
 namespace plait::frontend::cxx {
 namespace {
 
+/// Only an output of inline assembly may have none.
+llvm::Value* has_value(llvm::IRBuilderBase& builder, llvm::Value* value) {
+    auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(value);
+    auto* call =
+        llvm::dyn_cast<llvm::CallBase>(part != nullptr ? part->getAggregateOperand() : value);
+    if (call == nullptr || !call->isInlineAsm() || !value->hasOneUse()) {
+        return builder.getTrue();
+    }
+    return add_is_written(builder, call, part != nullptr ? part->getIndices().front() : 0);
+}
+
 class Promotion {
 public:
     Promotion(llvm::Function& function, bool shows)
@@ -160,8 +171,10 @@ private:
         llvm::BasicBlock* before = store->getParent()->getSinglePredecessor();
         llvm::IRBuilder<> builder(
             tag_of(*store, Tag::found) && before != nullptr ? before->getTerminator() : store);
-        llvm::Value* is_set =
-            carried_.contains(store) ? std::exchange(carried_[store], nullptr) : builder.getTrue();
+        llvm::Value* is_set = carried_.contains(store) ? std::exchange(carried_[store], nullptr)
+                              : variable_of_local(*uses.local) != nullptr
+                                  ? has_value(builder, store->getValueOperand())
+                                  : builder.getTrue();
         for (const auto& [offset, slice] : covered(slices, access)) {
             llvm::Value* part = store->getValueOperand();
             if (offset != access.offset) {

@@ -162,6 +162,31 @@ void Rewriter::answer_questions(llvm::Function& function) {
     }
 }
 
+void Rewriter::call_own_transfers(llvm::Function& function) {
+    for (llvm::Instruction& instruction :
+         llvm::make_early_inc_range(llvm::instructions(function))) {
+        auto* transfer = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction);
+        if (transfer == nullptr || llvm::isa<llvm::Constant>(transfer->getLength())) {
+            continue;
+        }
+        const std::string name =
+            llvm::Intrinsic::getBaseName(transfer->getIntrinsicID()).split('.').second.str();
+        if (!*answer_to("__plait_program_defines_" + name)) {
+            continue;
+        }
+        llvm::IRBuilder<> builder(transfer);
+        llvm::Value* source = transfer->getArgOperand(1);
+        if (llvm::isa<llvm::MemSetInst>(transfer)) {
+            source = builder.CreateZExt(source, builder.getInt32Ty());
+        }
+        builder.CreateCall(
+            function.getParent()->getOrInsertFunction(name, builder.getPtrTy(), builder.getPtrTy(),
+                                                      source->getType(), builder.getInt64Ty()),
+            {transfer->getRawDest(), source, transfer->getLength()});
+        transfer->eraseFromParent();
+    }
+}
+
 void Rewriter::handle_calls(llvm::Function& function) {
     std::vector<llvm::CallBase*> calls;
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
@@ -225,10 +250,15 @@ void Rewriter::rewrite(llvm::Function& definition, bool is_entry) {
         add_probes(definition);
     }
     answer_questions(definition);
+    if (zone == Zone::user) {
+        call_own_transfers(definition);
+    }
     adapt_calls(definition);
     classify_bit_fields(definition);
     classify_accesses(definition);
     check_arithmetic(definition);
+    mark_skipped_locals(definition);
+    mark_arguments(definition);
     mark_locals(definition, is_entry);
     const bool shows = zone == Zone::user && input_.for_debugger;
     simplify(definition, shows);

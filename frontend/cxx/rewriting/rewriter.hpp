@@ -37,6 +37,9 @@ private:
     /// What models ask about the program is a constant, so that the other arm is never reached.
     std::optional<bool> answer_to(llvm::StringRef question);
     void answer_questions(llvm::Function& function);
+    /// As natively, a copy or fill of unknown length goes to the program's own `memcpy` or
+    /// `memset`.
+    void call_own_transfers(llvm::Function& function);
     void handle_calls(llvm::Function& function);
     Summary summarise(llvm::Function& function);
 

@@ -17,6 +17,13 @@ void classify_accesses(llvm::Function& function);
 /// wrap, before LLVM can take any for undefined.
 void check_arithmetic(llvm::Function& function);
 
+/// These add the lifetimes that Clang does not mark: of the locals that a jump can skip, and of the
+/// objects that are passed by value.
+void mark_skipped_locals(llvm::Function& function);
+void mark_arguments(llvm::Function& function);
+/// Whether Clang has made this object for a parameter.
+bool is_copy_for_call(const llvm::Value& address);
+
 /// Replaces each `alloca` by markers. With `outlives_call`, the outermost variables get no end.
 void mark_locals(llvm::Function& function, bool outlives_call);
 

@@ -2,6 +2,8 @@
 
 #include <llvm/BinaryFormat/Dwarf.h>
 
+#include <algorithm>
+
 #include "frontend/cxx/source/names.hpp"
 
 namespace plait::frontend::cxx {
@@ -22,6 +24,13 @@ bool is_pointer_type(const llvm::DIType* type) {
 /// The standard library's own members mean nothing to a reader.
 bool is_reserved(llvm::StringRef name) {
     return name.starts_with("__") || name.starts_with("_M_");
+}
+
+Bits bits_from(std::int64_t first, std::int64_t count) {
+    const auto below = [](std::int64_t bit) {
+        return low_bits(std::clamp<std::int64_t>(bit, 0, widest));
+    };
+    return below(first + count) & ~below(first);
 }
 
 }  // namespace
@@ -120,28 +129,34 @@ ValueFormat format_of(const llvm::DIType* type) {
                : ValueFormat::unsigned_integer;
 }
 
-Bits value_mask(const llvm::DIType* type) {
-    constexpr unsigned long_double_width = 80;
+Bits value_mask(const llvm::DIType* type, std::int64_t start) {
+    constexpr std::int64_t long_double_width = 80;
+    const auto width = static_cast<std::int64_t>(8 * size_of(type));
     Bits mask = 0;
+    if (start >= widest || start + width <= 0) {
+        return mask;
+    }
     if (const llvm::DICompositeType* array = as_array(type)) {
-        const std::uint64_t step = 8 * size_of(array->getBaseType());
-        for (std::uint64_t bit = 0; step != 0 && bit < 8 * size_of(type); bit += step) {
-            mask |= value_mask(array->getBaseType()) << bit;
+        const auto step = static_cast<std::int64_t>(8 * size_of(array->getBaseType()));
+        for (std::int64_t bit = 0; step != 0 && bit < width; bit += step) {
+            mask |= value_mask(array->getBaseType(), start + bit);
         }
         return mask;
     }
     const llvm::DICompositeType* record = as_record(type);
     if (record == nullptr) {
         const bool is_long_double = bare(type) != nullptr && bare(type)->getName() == "long double";
-        return low_bits(is_long_double ? long_double_width : 8 * size_of(type));
+        return bits_from(start, is_long_double ? long_double_width : width);
     }
     // Which member of a union has a value is not known.
+    if (record->getTag() == dwarf::DW_TAG_union_type) {
+        return mask;
+    }
     for (const llvm::DIDerivedType* member : members_of(*record)) {
-        if (record->getTag() != dwarf::DW_TAG_union_type && member->getOffsetInBits() < widest) {
-            mask |= (member->isBitField() ? low_bits(member->getSizeInBits())
-                                          : value_mask(member->getBaseType()))
-                    << member->getOffsetInBits();
-        }
+        const std::int64_t first = start + static_cast<std::int64_t>(member->getOffsetInBits());
+        mask |= member->isBitField()
+                    ? bits_from(first, static_cast<std::int64_t>(member->getSizeInBits()))
+                    : value_mask(member->getBaseType(), first);
     }
     return mask;
 }

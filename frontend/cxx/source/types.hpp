@@ -26,8 +26,8 @@ std::vector<const llvm::DIDerivedType*> members_of(const llvm::DICompositeType& 
 /// The first scalar in it.
 const llvm::DIType* first_scalar(const llvm::DIType* type);
 ValueFormat format_of(const llvm::DIType* type);
-/// The bits that every value of the type defines, if it has at most 128.
-Bits value_mask(const llvm::DIType* type);
+/// Which of 128 bits every value of the type defines, if it starts at the bit `start` of them.
+Bits value_mask(const llvm::DIType* type, std::int64_t start = 0);
 
 class Shapes {
 public:
