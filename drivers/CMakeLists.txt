@@ -33,6 +33,7 @@ add_library(plait_drivers STATIC
   compile/suppressions.cpp
   explore/process_runner.cpp
   findings/actions.cpp
+  findings/call_history.cpp
   findings/dependencies.cpp
   findings/distinct_failures.cpp
   findings/finding.cpp
@@ -54,6 +55,7 @@ add_library(plait_drivers STATIC
   orders/tuning.cpp
   report/advice.cpp
   report/coverage.cpp
+  report/history_lanes.cpp
   report/html.cpp
   report/html_diagram.cpp
   report/html_report.cpp
@@ -91,6 +93,7 @@ add_executable(plait
   cli/main.cpp
   cli/replay.cpp
   findings/comparison.cpp
+  findings/smallest_history.cpp
   orders/repair.cpp
   orders/trials.cpp
   orders/weakening.cpp

@@ -39,6 +39,7 @@ struct Reductions {
     bool early_stores = true;
     bool blurring = true;
     bool dominance = true;
+    bool tight_calls = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -107,6 +108,8 @@ inline constexpr std::array reduction_switches{
                     "Under RC11, read a newer store even where an older one has the same effect"},
     ReductionSwitch{"blurring", &Reductions::blurring,
                     "Under RC11, keep in order all the old stores that a loop makes"},
+    ReductionSwitch{"tight-calls", &Reductions::tight_calls,
+                    "Let a call of a linearizability test begin early and return late"},
 };
 
 /// Their reductions are gone. `--no-NAME` is still accepted, and does nothing.

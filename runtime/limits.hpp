@@ -17,5 +17,7 @@ inline constexpr std::uint64_t run_events = 4'000'000;
 /// Loop iterations and calls of one thread, traced or not.
 inline constexpr std::uint64_t thread_iterations = 200'000'000;
 inline constexpr std::uint64_t output_bytes = std::uint64_t{1} << 20;
+/// Of the monitor of a test of linearizability.
+inline constexpr std::uint64_t table_entries = std::uint64_t{1} << 25;
 
 }  // namespace plait::runtime::limits

@@ -1,6 +1,7 @@
 #include "runtime/operators.hpp"
 
 #include "runtime/hooks.h"
+#include "runtime/lookup_tables.hpp"
 
 namespace plait::runtime {
 
@@ -48,6 +49,10 @@ Bits unmasked(Operator op, unsigned width, Bits left, Bits right) {
         case Operator::unsigned_at_most: return left <= right;
         case Operator::signed_less: return as_signed(left, width) < as_signed(right, width);
         case Operator::signed_at_most: return as_signed(left, width) <= as_signed(right, width);
+        case Operator::lookup: {
+            const std::span<const std::uint32_t> table = table_named(static_cast<TableName>(left));
+            return right < table.size() ? table[static_cast<std::size_t>(right)] : 0;
+        }
         default: __builtin_trap();
     }
 }

@@ -37,6 +37,9 @@ enum class Operator : std::uint8_t {
     constant,
     /// A value that an event yields, such as what a load read.
     variable,
+    /// The entry at the second operand of the table that the first names, or 0 beyond its end. The
+    /// name is a constant; see lookup_tables.hpp.
+    lookup,
 };
 
 enum class OperatorClass : std::uint8_t {
@@ -62,6 +65,7 @@ constexpr OperatorClass class_of(Operator op) {
         case Operator::bit_xor:
         case Operator::shift_left:
         case Operator::shift_right_logical:
+        case Operator::lookup:
         case Operator::shift_right_arithmetic: return OperatorClass::arithmetic;
         case Operator::equal:
         case Operator::not_equal:

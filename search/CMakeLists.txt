@@ -6,6 +6,7 @@ add_library(plait_search STATIC
   compile/program.cpp
   compile/repeats.cpp
   compile/sharing.cpp
+  compile/tight_calls.cpp
   compile/weak_code.cpp
   cycles/budgets.cpp
   cycles/traps.cpp

@@ -9,6 +9,7 @@
 #include "drivers/explore/process_runner.hpp"
 #include "drivers/findings/comparison.hpp"
 #include "drivers/findings/distinct_failures.hpp"
+#include "drivers/findings/smallest_history.hpp"
 #include "drivers/orders/repair.hpp"
 #include "drivers/orders/weakening.hpp"
 #include "drivers/report/advice.hpp"
@@ -190,6 +191,9 @@ private:
             record(stats);
             latest = &stats;
             progress.show(stats);
+            if (stats.executions == 1) {
+                report_.test_scope = test_scope(trace);
+            }
             if (novel && options_.export_schedules) {
                 novel_runs_.push_back(schedule_of(request, trace));
                 novel_runs_.back().settings = options.settings;
@@ -293,6 +297,24 @@ private:
         }
     }
 
+    /// A schedule that has the same violation with fewer calls of a test of linearizability.
+    std::optional<runtime::Schedule> shrink(const runtime::Trace& failing, Report& report) {
+        Progress progress("found a violation; trying fewer calls");
+        ExplorationOptions options = options_.exploration;
+        options.interrupted = [&] {
+            progress.show({});
+            return comparison_limits_->expired();
+        };
+        ProcessRunner runner(built_.executable, *comparison_limits_);
+        SmallerHistory smaller =
+            find_smaller_history(failing, runner, options, built_.program.sites);
+        if (!smaller.is_smallest) {
+            report.notes.emplace_back(
+                "fewer calls may show this violation too; --timeout gives more time to try them");
+        }
+        return std::move(smaller.schedule);
+    }
+
     /// Reports only what a replay shows. It gets a new process, so that set-up runs again and its
     /// output is kept.
     void confirm(const runtime::Schedule& schedule, const runtime::Outcome& expected,
@@ -314,6 +336,12 @@ private:
             (violates && outcome.violation != expected.violation)) {
             throw std::logic_error(fmt::format("a run ended in {}, but its replay in {}",
                                                summary(expected), summary(outcome)));
+        }
+        if (violates && !trace.calls.empty() && schedule.settings.call_quotas == 0) {
+            if (const std::optional<runtime::Schedule> smaller = shrink(trace, report)) {
+                confirm(*smaller, expected, report);
+                return;
+            }
         }
         conclude_run(trace, built_.program.sites, options_.full_trace, report);
         add_advice(trace, built_.program, report);

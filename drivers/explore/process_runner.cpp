@@ -8,6 +8,11 @@
 namespace plait::drivers {
 
 runtime::Trace ProcessRunner::run(const runtime::RunRequest& request) {
+    // The set-up of a test of linearizability depends on these.
+    const std::pair set_up(request.schedule.settings.model, request.schedule.settings.call_quotas);
+    if (std::exchange(set_up_, set_up) != set_up) {
+        restart();
+    }
     channel_.post(request);
     if (!process_ || !send_request()) {
         start();

@@ -47,6 +47,7 @@ private:
     Descriptor socket_;
     std::optional<Process> process_;
     std::string variable_;
+    std::pair<runtime::MemoryModel, runtime::CallCounts> set_up_;
     int last_status_ = 0;
 };
 

@@ -54,6 +54,12 @@ void SolverShare::report(ExplorationStats& stats) {
 
 /// Some for each step, and some for each pair of a write and another thread's access to its cell.
 std::uint64_t encoding_cost(const encoder::Problem& problem) {
+    // A table is a circuit for each step that reads it, and no work at all for the search.
+    for (encoder::TermId term = 1; term < problem.terms.size(); ++term) {
+        if (problem.terms[term].op == runtime::Operator::lookup) {
+            return ~std::uint64_t{0} >> 2;
+        }
+    }
     struct Uses {
         std::uint64_t reads = 0;
         std::uint64_t writes = 0;

@@ -77,6 +77,10 @@ Finding make_finding(const runtime::Trace& trace, const frontend::SiteTable& sit
     finding.weak_accesses = narrate_weak_accesses(words, needed);
     finding.passed = narrate_passed_violations(words);
     finding.threads = names.threads();
+    finding.history = call_history_of(trace);
+    if (finding.kind == ViolationKind::not_linearizable) {
+        finding.message = explain(finding.history, finding.threads);
+    }
     const Interplay interplay = interplay_of(linked);
     finding.steps = steps_of(words, interplay, needed, full);
     finding.overtakings = overtakings_of(words, interplay);

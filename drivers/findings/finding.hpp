@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "drivers/findings/call_history.hpp"
 #include "drivers/findings/step.hpp"
 #include "drivers/findings/violation_kinds.hpp"
 #include "frontend/site.hpp"
@@ -36,6 +37,8 @@ struct Finding {
     /// Names, by thread id.
     std::vector<std::string> threads;
     std::vector<Step> steps;
+    /// Empty but in a test of linearizability.
+    CallHistory history;
     std::vector<Overtaking> overtakings;
     std::vector<LaggingAccess> lags;
     /// In the order taken. The text of each is its value.

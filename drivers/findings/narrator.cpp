@@ -96,7 +96,7 @@ public:
             } else if (stuck && steps.size() < most_stuck) {
                 steps.push_back(
                     step(remark, remark.role == Role::spins ? "spins for good" : awaiting(remark),
-                         !joined(remark)));
+                         !joined(remark) && !awaits_calls(remark)));
                 if (const Remark* holder = holder_for(remark);
                     holder != nullptr && holder->thread != remark.thread) {
                     steps.back().held_since = holder->event;
@@ -167,6 +167,11 @@ private:
         return std::nullopt;
     }
 
+    bool awaits_calls(const Remark& remark) const {
+        const EventRecord* event = event_of(remark);
+        return event != nullptr && event->operation.call_part == runtime::CallPart::judges;
+    }
+
     /// Who holds the mutex that a thread waits for, or null.
     const Remark* holder_for(const Remark& waiter) const {
         const auto found = std::ranges::find_if(trace_.remarks, [&](const Remark& remark) {
@@ -181,7 +186,7 @@ private:
             case Role::culprit: return 0;
             case Role::rival: return 1;
             case Role::spins: return 2;
-            case Role::waits: return joined(remark) ? 5 : 3;
+            case Role::waits: return joined(remark) || awaits_calls(remark) ? 5 : 3;
             case Role::holds: break;
         }
         return 4;

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "drivers/findings/actions.hpp"
+#include "drivers/findings/call_history.hpp"
 #include "drivers/findings/operand_routes.hpp"
 
 namespace plait::drivers {
@@ -31,6 +32,16 @@ constexpr std::size_t most_reordered = 12;
 constexpr std::size_t most_explained = 8;
 constexpr std::size_t most_premises = 24;
 constexpr std::size_t least_omitted = 4;
+
+/// An access of a test of linearizability to its own books.
+bool keeps_books(const EventRecord& event) {
+    return event.operation.call_part != runtime::CallPart::none;
+}
+
+bool is_end_of_call(const EventRecord& event) {
+    return !event.blocked && (event.operation.call_part == runtime::CallPart::begins ||
+                              event.operation.call_part == runtime::CallPart::returns);
+}
 
 /// What a library call is made for, as opposed to its bookkeeping.
 bool is_landmark(const EventRecord& event) {
@@ -119,6 +130,12 @@ public:
         for (TraceEvent index = 0; index < events_.size(); ++index) {
             const bool marked = marked_.contains(index);
             const EventRecord& event = events_[index];
+            if (keeps_books(event)) {
+                if (is_end_of_call(event)) {
+                    result.push_back({index, false, false});
+                }
+                continue;
+            }
             const bool reordered =
                 interplay_.delayed.contains(index) || interplay_.overtaken.contains(index) ||
                 needed_.contains(index) || event.lag != 0 || missed_.contains(index);
@@ -339,6 +356,12 @@ std::vector<bool> entries_to_keep(const std::vector<Entry>& entries,
 Step step_of_entry(const Vocabulary& words, const NeededOrders& needed, const Entry& entry) {
     const runtime::Trace& trace = words.names.trace();
     const EventRecord& event = trace.events[entry.event];
+    if (is_end_of_call(event)) {
+        return {.thread = event.thread,
+                .location = {},
+                .text = call_step_text(trace, entry.event),
+                .event = entry.event};
+    }
     const bool failed = std::ranges::any_of(trace.remarks, [&](const runtime::Remark& remark) {
         return remark.role == runtime::Role::culprit && remark.event == entry.event;
     });
@@ -364,6 +387,9 @@ void connect(const Vocabulary& words, const Interplay& interplay, TraceEvent ind
              const std::map<TraceEvent, std::size_t>& step_of, std::vector<Step>& steps) {
     const TraceNames& names = words.names;
     const EventRecord& event = names.trace().events[index];
+    if (keeps_books(event)) {
+        return;
+    }
     Step& step = steps.back();
     if (event.lag != 0) {
         const StackedNote missed = words.wrappers.note(names.trace().events[event.missed], "");
@@ -438,7 +464,7 @@ std::vector<LaggingAccess> lags_of(const Vocabulary& words) {
     std::vector<LaggingAccess> lags;
     std::set<std::tuple<runtime::ThreadId, std::string, std::string, std::string>> seen;
     for (const EventRecord& event : events) {
-        if (event.lag == 0) {
+        if (event.lag == 0 || keeps_books(event)) {
             continue;
         }
         LaggingAccess lag{note(event), event.wrote, std::nullopt, note(events[event.missed])};
@@ -466,7 +492,9 @@ std::vector<Overtaking> overtakings_of(const Vocabulary& words, const Interplay&
     std::set<std::tuple<runtime::ThreadId, std::string, std::string>> lines;
     for (const auto& [load, store] : interplay.overtaken) {
         Overtaking found{names.trace().events[load].thread, note(store), note(load)};
-        if (stores.insert(store).second &&
+        const auto events = names.trace().events;
+        if (!keeps_books(events[load]) && !keeps_books(events[store]) &&
+            stores.insert(store).second &&
             lines.emplace(found.thread, found.store.shown().text(), found.load.shown().text())
                 .second) {
             overtakings.push_back(std::move(found));

@@ -34,7 +34,8 @@ TraceNames::TraceNames(const runtime::Trace& trace, const frontend::SiteTable& s
 
 void TraceNames::note_thread(runtime::ThreadId thread, runtime::TraceContext context, SiteId site) {
     thread_functions_.resize(std::max<std::size_t>(thread_functions_.size(), thread + 1));
-    if (thread != 0 && thread_functions_[thread].empty()) {
+    // The threads of a test of linearizability have no function of the user's.
+    if (thread != 0 && thread_functions_[thread].empty() && trace_.calls.empty()) {
         std::vector<SiteId> outermost_first = chain(context, site);
         std::ranges::reverse(outermost_first);
         thread_functions_[thread] = sites_[sites_.users_site(outermost_first)].function;

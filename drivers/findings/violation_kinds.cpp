@@ -28,6 +28,8 @@ constexpr auto kind_texts = std::to_array<KindText>({
     {ViolationKind::lock_misuse, "lock-misuse", "a lock is misused"},
     {ViolationKind::barrier_misuse, "barrier-misuse", "a barrier is misused"},
     {ViolationKind::leak, "leak", "nothing points to a heap block when the program ends"},
+    {ViolationKind::not_linearizable, "not-linearizable",
+     "no order of the calls explains their results"},
     {ViolationKind::crash, "crash", "the program crashes"},
 });
 

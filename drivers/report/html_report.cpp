@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "drivers/report/history_lanes.hpp"
 #include "drivers/report/html.hpp"
 #include "drivers/report/report.hpp"
 #include "drivers/system/text.hpp"
@@ -51,6 +52,11 @@ svg .caption { fill: var(--faint); font-size: 11px } svg a:hover { text-decorati
 .misses { fill: none; stroke: var(--warn); stroke-width: 1.8; stroke-dasharray: 2 3;
   marker-end: url(#amber-tip) } #amber-tip { fill: var(--warn) }
 #tip { fill: var(--link) } .race, .waits { fill: none; stroke: var(--bad); stroke-width: 2; stroke-dasharray: 5 3 }
+.history { border-collapse: separate; border-spacing: 12px 4px; height: 1px } .history tr { height: 24px }
+.history div { display: flex; flex-direction: column; justify-content: space-between; height: 100% }
+.call { padding: 2px 10px; min-width: 130px; background: var(--lane); border: 1px solid var(--faint);
+  border-radius: 6px } .pending { border-bottom-style: dashed }
+.blamed { background: var(--failed); border-color: var(--bad) }
 </style>
 )";
 
@@ -141,6 +147,9 @@ private:
             long_name_of(report_.settings.model),
             counted(report_.stats.exploration.executions, "run"),
             report_.settings.races ? "" : ", without looking for data races");
+        if (proved_ && !report_.test_scope.empty()) {
+            add("<p>{}</p>", html_text(report_.test_scope));
+        }
         for (const Omission& omission : report_.left_out()) {
             add("<p>{}</p>", html_text(omission.sentence()));
         }
@@ -201,6 +210,7 @@ private:
                 }
             }
         }
+        write_history(finding);
         if (!finding.steps.empty()) {
             add(R"(<div class="wide">{}</div>)", render_diagram(finding, coverage_));
             add(R"(<p class="faint">{}</p>)", legend_of(finding));
@@ -219,6 +229,19 @@ private:
         if (!finding.output.empty()) {
             add("<details><summary>The program's output</summary><pre>{}</pre></details>",
                 html_text(finding.output));
+        }
+    }
+
+    void write_history(const Finding& finding) {
+        if (finding.history.calls.empty()) {
+            return;
+        }
+        add(R"(<h2>History</h2><div class="wide">{}</div>)", lanes_as_html(finding));
+        add(R"(<p class="faint">Time runs downwards, and each box is a call. {}</p>)",
+            html_text(
+                fmt::to_string(fmt::join(history_notes(finding.history, finding.threads), " "))));
+        if (!finding.steps.empty()) {
+            add("<h2>Trace</h2>");
         }
     }
 

@@ -97,6 +97,33 @@ Json json_of(const Ratio& ratio) {
     return {{"reached", ratio.reached}, {"total", ratio.total}};
 }
 
+/// A number, "empty", or null for nothing.
+Json json_of_result(std::int64_t result) {
+    return result == runtime::no_result      ? Json()
+           : result == runtime::empty_result ? Json(result_text(result))
+                                             : Json(result);
+}
+
+Json json_of(const HistoryCall& call) {
+    Json json = {{"thread", call.thread}, {"operation", call.operation}, {"begins", call.begins}};
+    if (call.argument) {
+        json["argument"] = *call.argument;
+    }
+    if (call.returns && call.result) {
+        json["returns"] = *call.returns;
+        json["result"] = json_of_result(*call.result);
+    }
+    if (!call.follows.empty()) {
+        json["follows"] = call.follows;
+    }
+    if (call.expected) {
+        json["expected"] = Json::array();
+        std::ranges::transform(*call.expected, std::back_inserter(json["expected"]),
+                               json_of_result);
+    }
+    return json;
+}
+
 Json json_of(const Finding& finding) {
     Json json = {{"kind", name_of(finding.kind)},
                  {"message", finding.message},
@@ -155,6 +182,9 @@ Json json_of(const Finding& finding) {
     }
     if (!finding.output.empty()) {
         json["output"] = finding.output;
+    }
+    for (const HistoryCall& call : finding.history.calls) {
+        json["history"].push_back(json_of(call));
     }
     json["threads"] = finding.threads;
     json["trace"] = Json::array();
@@ -263,6 +293,7 @@ std::string render_json(const Report& report) {
         json["left_out"].push_back(json_of(omission));
     }
     json["stand_ins"] = report.stand_ins;
+    add_unless_empty("linearizable", report.is_proof() ? report.test_scope : "");
     add_unless_empty("notes", report.notes);
     add_unless_empty("diagnostics", report.diagnostics);
     add_unless_empty("output", report.output);

@@ -57,6 +57,8 @@ struct Report {
     /// Those that the program gives rise to; `left_out` adds those of the settings.
     std::vector<Omission> omissions;
     std::vector<std::string> stand_ins;
+    /// What a proof of a test of linearizability covers; or empty.
+    std::string test_scope;
     std::vector<std::string> notes;
     /// What compilers printed.
     std::string diagnostics;

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "drivers/report/formats.hpp"
+#include "drivers/report/history_lanes.hpp"
 #include "drivers/system/configuration.hpp"
 #include "drivers/system/text.hpp"
 
@@ -141,6 +142,12 @@ Json result_of(const Finding& finding) {
     }
     if (result.contains("locations")) {
         result["locations"][0].erase("id");
+    }
+    if (!finding.history.calls.empty()) {
+        text += fmt::format("\nHistory:\n{}", fmt::join(lanes_as_text(finding), "\n"));
+        for (const std::string& note : history_notes(finding.history, finding.threads)) {
+            text += "\n" + note;
+        }
     }
     result["message"] = message_of(text);
     if (!finding.steps.empty()) {

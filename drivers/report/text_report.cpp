@@ -6,6 +6,7 @@
 #include <map>
 #include <span>
 
+#include "drivers/report/history_lanes.hpp"
 #include "drivers/report/report.hpp"
 #include "drivers/system/text.hpp"
 
@@ -160,6 +161,9 @@ private:
     void write_scope() {
         line("  Covers {} under {}.", covered_despite(report_.left_out()),
              long_name_of(report_.settings.model));
+        if (!report_.test_scope.empty()) {
+            line("  {}", printable(report_.test_scope));
+        }
         write_omissions();
         for (const std::string& stand_in : report_.stand_ins) {
             line("  Stand-in: {}", printable(stand_in));
@@ -173,6 +177,7 @@ private:
             heading("Too weak to order them:");
             write_notes(weak_order_notes(finding));
         }
+        write_history(finding);
         write_steps(finding);
         if (!finding.named_memory.empty()) {
             heading("Names:");
@@ -190,6 +195,19 @@ private:
         if (!finding.replay_command.empty()) {
             heading("To run it again:");
             line("  {}", shell_command(finding.replay_command));
+        }
+    }
+
+    void write_history(const Finding& finding) {
+        if (finding.history.calls.empty()) {
+            return;
+        }
+        heading("History:");
+        for (const std::string& lanes : lanes_as_text(finding)) {
+            line("  {}", lanes);
+        }
+        for (const std::string& note : history_notes(finding.history, finding.threads)) {
+            line("  {}", printable(note));
         }
     }
 

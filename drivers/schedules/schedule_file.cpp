@@ -124,6 +124,9 @@ FileJson json_of_settings(const runtime::Settings& settings) {
     if (settings.is_trapped) {
         json["trapped"] = true;
     }
+    if (settings.call_quotas != 0) {
+        json["call_quotas"] = settings.call_quotas;
+    }
     return json;
 }
 
@@ -328,20 +331,21 @@ runtime::Settings read_settings(const Field& field) {
     if (model == memory_models.end()) {
         field["model"].refuse("is no memory model");
     }
-    return {.model = *model,
-            .races = field["races"].boolean(),
-            .spurious_wakeups = field["spurious_wakeups"].boolean(),
-            .weak_cas_failures = field["weak_cas_failures"].boolean(),
-            .unroll = field["unroll"].number(1, any_32_bits),
-            .ends_at_violation = field.has("ends_at_violation")
-                                     ? field["ends_at_violation"].number(1, any_32_bits)
-                                     : 0,
-            .is_trapped = field.has("trapped") && field["trapped"].boolean(),
-            .leaks = field.has("leaks") && field["leaks"].boolean(),
-            .reuses_addresses = field.has("reuse_addresses") && field["reuse_addresses"].boolean(),
-            .allocation_failures = field.has("allocation_failures")
-                                       ? field["allocation_failures"].number(1, any_32_bits)
-                                       : 0};
+    return {
+        .model = *model,
+        .races = field["races"].boolean(),
+        .spurious_wakeups = field["spurious_wakeups"].boolean(),
+        .weak_cas_failures = field["weak_cas_failures"].boolean(),
+        .unroll = field["unroll"].number(1, any_32_bits),
+        .ends_at_violation =
+            field.has("ends_at_violation") ? field["ends_at_violation"].number(1, any_32_bits) : 0,
+        .is_trapped = field.has("trapped") && field["trapped"].boolean(),
+        .call_quotas = field.has("call_quotas") ? field["call_quotas"].number(1, any_32_bits) : 0,
+        .leaks = field.has("leaks") && field["leaks"].boolean(),
+        .reuses_addresses = field.has("reuse_addresses") && field["reuse_addresses"].boolean(),
+        .allocation_failures = field.has("allocation_failures")
+                                   ? field["allocation_failures"].number(1, any_32_bits)
+                                   : 0};
 }
 
 void read_ignored_kinds(const Field& field, runtime::Settings& settings) {

@@ -104,6 +104,7 @@ std::string_view name_of(Operator value) {
         case Operator::unsigned_at_most: return "<=u";
         case Operator::signed_less: return "<s";
         case Operator::signed_at_most: return "<=s";
+        case Operator::lookup: return "at";
         case Operator::resize: return "resize";
         case Operator::sign_extend: return "sign_extend";
         case Operator::select: return "select";

@@ -134,6 +134,8 @@ struct Step {
     std::uint32_t target = none;
     /// The steps of a transaction are one point of the order: no other thread comes between them.
     std::uint32_t transaction = 0;
+    /// It cannot be put off past the steps of other threads.
+    bool commits = true;
 
     /// Reads come first, and `enabled` and the writes may use them.
     Few<Read> reads = {};

@@ -112,10 +112,10 @@ void assign_transactions(Problem& problem, bool grows) {
                     committed = false;
                 }
             }
-            committed =
-                committed ||
-                (grows && is_visible(step->kind) &&
-                 (is_immovable(step->node) || step->is_early || only_moves_earlier(step->kind)));
+            step->commits =
+                is_visible(step->kind) && (!grows || is_immovable(step->node) || step->is_early ||
+                                           only_moves_earlier(step->kind));
+            committed = committed || step->commits;
             step->transaction = transaction;
             step->only_races = grows && races_end && !problem.races.empty() &&
                                step->kind == StepKind::access && !step->may_block() &&

@@ -1,8 +1,31 @@
 #include "encoder/sat/blaster.hpp"
 
+#include <algorithm>
+#include <span>
 #include <stdexcept>
 
+#include "runtime/lookup_tables.hpp"
+
 namespace plait::encoder {
+
+namespace {
+
+/// A tree of multiplexers on the low `bits` of the index, with a few clauses for each entry.
+BitVector entry_at(solver::Gates& gates, std::span<const std::uint32_t> table,
+                   const BitVector& index, unsigned bits) {
+    if (std::ranges::count(table, 0U) == std::ssize(table)) {
+        return solver::constant(index.size(), 0);
+    }
+    if (bits == 0) {
+        return solver::constant(index.size(), table.front());
+    }
+    const std::size_t half = std::min<Bits>(table.size(), Bits{1} << (bits - 1));
+    const BitVector low = entry_at(gates, table.first(half), index, bits - 1);
+    const BitVector high = entry_at(gates, table.subspan(half), index, bits - 1);
+    return select(gates, index[bits - 1], high, low);
+}
+
+}  // namespace
 
 const BitVector& Blaster::bits(TermId term) {
     terms_.walk(
@@ -36,6 +59,10 @@ BitVector Blaster::build(const runtime::Term& term) {
         case Operator::unsigned_less: return {unsigned_less(gates_, first, second)};
         case Operator::signed_less: return {signed_less(gates_, first, second)};
         case Operator::select: return select(gates_, first[0], second, circuits_[term.operands[2]]);
+        case Operator::lookup: {
+            const auto name = static_cast<runtime::TableName>(terms_[term.operands[0]].constant);
+            return entry_at(gates_, runtime::table_named(name), second, term.width);
+        }
         case Operator::resize:
         case Operator::sign_extend: {
             BitVector resized = first;

@@ -2,6 +2,7 @@
 #include <tuple>
 
 #include "runtime/graph/event_graph.hpp"
+#include "runtime/lookup_tables.hpp"
 
 namespace plait::runtime {
 
@@ -12,6 +13,10 @@ public:
         : graph_(graph), trace_(trace), terms_(1), nodes_(trace.events.size()) {}
 
     Growth run() {
+        // The table comes from the set-up, so all runs have the same.
+        if (graph_.node_limit() == 1 && !trace_.table.empty()) {
+            add_table(trace_.table);
+        }
         add_contexts();
         add_memory();
         for (std::size_t index = 0; index < trace_.events.size(); ++index) {

@@ -17,7 +17,8 @@ enum plait_violation {
     PLAIT_INVALID_ACCESS = 6,
     PLAIT_LOCK_MISUSE = 8,
     PLAIT_BARRIER_MISUSE = 9,
-    PLAIT_CRASH = 10
+    PLAIT_CRASH = 10,
+    PLAIT_NOT_LINEARIZABLE = 12
 };
 
 /* Messages are string literals. */

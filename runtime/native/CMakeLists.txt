@@ -5,6 +5,7 @@ find_package(Boost REQUIRED COMPONENTS context)
 add_library(plait_runtime SHARED
   bounds.cpp
   calendar.cpp
+  call_natives.cpp
   cell_natives.cpp
   consistency.cpp
   control_hooks.cpp
@@ -32,8 +33,10 @@ add_library(plait_runtime SHARED
   recorder.cpp
   reuse.cpp
   scheduler.cpp
+  serial_runs.cpp
   server.cpp
   store_buffer.cpp
+  test_description.cpp
   thread.cpp
   thread_natives.cpp
   throw_natives.cpp
@@ -43,10 +46,14 @@ add_library(plait_runtime SHARED
 set_target_properties(plait_runtime PROPERTIES OUTPUT_NAME plait-runtime)
 target_compile_options(plait_runtime PRIVATE -fno-semantic-interposition)
 target_link_libraries(plait_runtime PRIVATE
-  plait_trace plait_axioms plait_lockset Boost::context fmt::fmt-header-only)
+  plait_trace plait_axioms plait_linearizability plait_lockset Boost::context fmt::fmt-header-only)
 target_link_options(plait_runtime PRIVATE
   -static-libstdc++ -static-libgcc LINKER:-z,now LINKER:-Bsymbolic-functions
   LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 
 configure_file(../hooks.h ${PROJECT_BINARY_DIR}/include/plait/hooks.h COPYONLY)
 configure_file(../library/include/plait.h ${PROJECT_BINARY_DIR}/include/plait.h COPYONLY)
+foreach(header IN ITEMS linearizable.h linearizable_cxx.h linearizable_natively.h)
+  configure_file(../library/include/plait/${header} ${PROJECT_BINARY_DIR}/include/plait/${header}
+    COPYONLY)
+endforeach()

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "runtime/native/ending.hpp"
+#include "runtime/native/serial_runs.hpp"
 
 namespace plait::runtime {
 
@@ -100,6 +101,10 @@ std::uint32_t take_lag(const EventClass& what, Spot spot, OldStores::Name name) 
 }
 
 Value choose(Spot spot, std::uint32_t count, bool is_weak_failure) {
+    if (is_running_serially()) {
+        return {static_cast<unsigned>(std::bit_width(count - 1)),
+                choose_serially(spot.site, count, true)};
+    }
     begin_tracing(spot.site);
     Thread& thread = current_thread();
     Event event(EventKind::choice, spot);

@@ -5,6 +5,7 @@
 
 #include "runtime/native/events.hpp"
 #include "runtime/native/lifetimes.hpp"
+#include "runtime/native/serial_runs.hpp"
 
 namespace plait::runtime {
 
@@ -61,6 +62,10 @@ extern "C" {
 /// The event yields what the model chose, which may be above a span that depends on the schedule.
 /// Its variable stands for the lesser of the two.
 plait_value __plait_native_input(plait_site site, unsigned, const plait_value* arguments) {
+    if (is_running_serially()) {
+        const Bits values = as_address(arguments[1]).bits + 1;
+        return (as_address(arguments[0]) + Bits{choose_serially(site, values, false)}).pair();
+    }
     begin_tracing(site);
     const Value lowest = as_address(arguments[0]);
     const Value span = as_address(arguments[1]);

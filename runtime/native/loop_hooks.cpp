@@ -5,6 +5,7 @@
 #include "runtime/native/bounds.hpp"
 #include "runtime/native/ending.hpp"
 #include "runtime/native/memory.hpp"
+#include "runtime/native/serial_runs.hpp"
 
 namespace plait::runtime {
 
@@ -32,6 +33,9 @@ bool has_come_round(Frame& frame, std::uint64_t digest) {
 void watch_set_up(Frame& frame) {
     if (!machine->tracing &&
         has_come_round(frame, mix(machine->memory_digest, frame.steering.value_or(0)))) {
+        if (is_running_serially()) {
+            wait_serially(frame.site);
+        }
         begin_tracing(frame.site);
     }
 }

@@ -152,7 +152,7 @@ public:
 
     void describe(Event& event) {
         event->operation.size = static_cast<std::uint8_t>(access_.size);
-
+        event->operation.call_part = access_.call_part;
         event.set_subject(access_.address);
         if (!machine->tracing) {
             return;

@@ -18,6 +18,7 @@ struct Access {
     bool unfenced = false;
     /// It stands for an attempt that gives up on what a relaxed load finds.
     bool is_attempt = false;
+    CallPart call_part = CallPart::none;
 
     EventClass as(EventKind kind) const { return {kind, order, hidden, unfenced, is_attempt}; }
     unsigned width() const { return 8 * size; }

@@ -7,10 +7,12 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/native/call_natives.hpp"
 #include "runtime/native/debugging.hpp"
 #include "runtime/native/ending.hpp"
 #include "runtime/native/events.hpp"
 #include "runtime/native/lifetimes.hpp"
+#include "runtime/native/serial_runs.hpp"
 
 /// The checked program's `main`, and the fork server; see channel.hpp.
 namespace plait::runtime {
@@ -84,6 +86,9 @@ void begin_tracing(SiteId site) {
     if (machine->tracing) {
         return;
     }
+    if (is_running_serially()) {
+        refuse_to_trace(site);
+    }
     if (!debugging) {
         serve();
     }
@@ -95,6 +100,7 @@ void begin_tracing(SiteId site) {
     machine->old_stores.steer(request);
     machine->inputs.steer(request);
     machine->scheduler.steer(request);
+    publish_test();
     record_start(site);
 }
 

@@ -53,12 +53,16 @@ struct TraceArea {
     Column<Lag, events_capacity> lags;
     Column<Input, events_capacity> inputs;
     Column<std::uint64_t, limits::objects> labels;
+    Column<TestRecord, 1> test;
+    Column<CallRecord, std::size_t{most_callers} * most_calls_each> calls;
+    Column<std::uint32_t, limits::table_entries> table;
 
     /// Calls `visit` with all columns, in the order of `Trace`.
     template <class Visit>
     auto with_columns(Visit visit) {
         return visit(contexts, terms, events, operands, objects, initials, remarks, turns, choices,
-                     placements, threads, output, passed, tolerated, lags, inputs, labels);
+                     placements, threads, output, passed, tolerated, lags, inputs, labels, test,
+                     calls, table);
     }
 };
 

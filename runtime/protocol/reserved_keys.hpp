@@ -5,6 +5,9 @@
 /// The keys of the runtime's own mutexes and hidden cells. No object lies this high.
 namespace plait::runtime {
 
+/// The monitor of a test of linearizability, and then a cell for each of its calls.
+inline constexpr Address call_keys = Address{1} << 56;
+
 /// A thread in n nested atomic sections holds the n mutexes from this one on.
 inline constexpr Address section_key = Address{1} << 57;
 inline constexpr Address deepest_section = 64;

@@ -23,6 +23,8 @@ struct Settings {
     /// The search has shown that nothing leads out of the cycle to which the run is steered. So
     /// threads that keep going round are in a livelock.
     bool is_trapped = false;
+    /// If not 0, how many calls each thread of a test of linearizability makes, as CallCounts.
+    std::uint32_t call_quotas = 0;
 
     // Like `races`, each is false if that kind of violation is ignored.
     bool deadlocks = true;

@@ -9,6 +9,7 @@
 
 #include "runtime/bits.hpp"
 #include "runtime/operators.hpp"
+#include "runtime/protocol/calls.hpp"
 #include "runtime/protocol/event_kind.hpp"
 #include "runtime/protocol/pages.hpp"
 #include "runtime/protocol/schedule.hpp"
@@ -93,6 +94,7 @@ struct Operation {
     bool hidden;
     /// An update of a hidden cell fails if it waits or writes once the object at its key has ended.
     bool hosted;
+    CallPart call_part;
     /// Frees a local rather than a heap block.
     bool local;
     /// A plain store that another run of the innermost iteration would overwrite before the thread
@@ -235,6 +237,7 @@ enum class ViolationKind : std::uint8_t {
     barrier_misuse = 9,
     crash = 10,
     leak = 11,
+    not_linearizable = 12,
 };
 
 constexpr bool is_stuck(ViolationKind kind) {
@@ -325,6 +328,11 @@ struct Trace {
     std::span<const Input> inputs = {};
     /// The `label_key` of each `plait_reachable` that the run or its set-up has passed.
     std::span<const std::uint64_t> labels = {};
+    /// Of a test of linearizability: one description, the calls in the order in which they began,
+    /// and the table that its terms read.
+    std::span<const TestRecord> test = {};
+    std::span<const CallRecord> calls = {};
+    std::span<const std::uint32_t> table = {};
 };
 
 /// `site`, and then the call sites around it. `contexts` are a trace's or the graph's.

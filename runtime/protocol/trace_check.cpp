@@ -47,6 +47,7 @@ bool is_known(ViolationKind value) {
         case ViolationKind::lock_misuse:
         case ViolationKind::barrier_misuse:
         case ViolationKind::leak:
+        case ViolationKind::not_linearizable:
         case ViolationKind::crash: return true;
     }
     return false;
@@ -158,6 +159,10 @@ public:
         const auto width = [&](unsigned position) {
             return trace_.terms[term.operands[position]].width;
         };
+        if (term.op == Operator::lookup &&
+            (trace_.table.empty() || trace_.terms[term.operands[0]].op != Operator::constant)) {
+            return false;
+        }
         if (term.op == Operator::select) {
             return width(0) == 1 && width(1) == term.width && width(2) == term.width;
         }
@@ -171,7 +176,7 @@ public:
                is_known(operation.buffering) && is_known(operation.cut_reason) &&
                operation.page_change <= PageChange::discard &&
                operation.input_format <= InputFormat::binary64 &&
-               operation.result_width <= max_width &&
+               operation.call_part <= CallPart::judges && operation.result_width <= max_width &&
                are_flags(operation.hidden, operation.hosted, operation.may_fault, operation.local,
                          operation.draft, operation.tolerated, operation.cyclic, operation.endless,
                          operation.polls, operation.weak, operation.may_lag,
@@ -207,6 +212,21 @@ public:
     }
 
     bool is_sound(const Input& input) const { return input.thread < limits::threads; }
+    bool is_sound(const TestRecord& test) const {
+        return test.callers <= most_callers && test.calls_each <= most_calls_each &&
+               test.operation_count > 0 && test.operation_count <= most_operations &&
+               are_flags(test.has_roles, test.has_waits, test.has_model, test.is_causal) &&
+               std::ranges::all_of(test.names, [](const auto& name) { return name.back() == 0; });
+    }
+
+    bool is_sound(const CallRecord& call) const {
+        const bool has_event =
+            call.thread == 0 ||
+            (call.begin < trace_.events.size() && trace_.events[call.begin].thread == call.thread);
+        return !trace_.test.empty() && has_event && call.caller < most_callers &&
+               call.operation < most_operations && call.expected_count <= call.expected.size() &&
+               are_flags(call.has_argument, call.has_returned, call.is_blamed);
+    }
 
     bool is_sound(const OperandRecord& operand) const { return operand.term < trace_.terms.size(); }
 
@@ -261,6 +281,7 @@ std::string_view find_damage(const Trace& trace) {
         {"a turn", check.is_sound(trace.turns)},
         {"a lag", check.is_sound(trace.lags)},
         {"an input", check.is_sound(trace.inputs)},
+        {"a call", check.is_sound(trace.test) && check.is_sound(trace.calls)},
         {"a violation", check.is_sound(trace.passed)}};
     for (const auto& [name, sound] : parts) {
         if (!sound) {

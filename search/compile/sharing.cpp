@@ -58,6 +58,9 @@ Sharing::Sharing(const Problem& problem, const Reductions& reductions)
     for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
         number_owned_cells(thread);
         find_pauses(thread, !(reductions.independence && reductions.local_steps));
+        if (reductions.tight_calls && is_interleaving(problem.settings.model)) {
+            tighten_calls(thread);
+        }
         group_joins(thread, reductions.symmetry);
     }
     find_guards(reductions.independence && reductions.brief_mutexes);

@@ -67,6 +67,7 @@ private:
     void number_owned_cells(ThreadId thread);
     bool needs_pause(ThreadId thread, const Step& step) const;
     void find_pauses(ThreadId thread, bool everywhere);
+    void tighten_calls(ThreadId thread);
     void group_joins(ThreadId thread, bool in_rows);
     bool ends_within_transition(StepRef lock) const;
     void find_guards(bool drops_brief_mutexes);

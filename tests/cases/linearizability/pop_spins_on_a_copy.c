@@ -1,0 +1,19 @@
+// This pop waits for the stack to differ from what it saw too late.
+// expect: sc=livelock
+#include "stack.h"
+
+static long wait_and_pop(void *stack, long value) {
+    while ((value = pop(stack, 0)) == PLAIT_EMPTY) {
+        struct node *seen = atomic_load(&top);
+        while (atomic_load(&top) == seen) { // BUG
+        }
+    }
+    return value;
+}
+
+int main(void) {
+    plait_check_linearizable(&(struct plait_test){
+        .threads = 2, .calls = 2, .create = create,
+        .operations = {{.name = "push", .call = push, .arguments = PLAIT_UNIQUE},
+                       {.name = "pop", .call = wait_and_pop, .may_wait = 1}}});
+}

@@ -1,0 +1,16 @@
+// The serial runs spin too, but the test does not say that a pop may wait.
+// expect: sc=livelock rc11=livelock
+#include "stack.h"
+
+static long wait_and_pop(void *stack, long value) {
+    while ((value = pop(stack, 0)) == PLAIT_EMPTY) {
+    }
+    return value;
+}
+
+int main(void) {
+    plait_check_linearizable(&(struct plait_test){
+        .threads = 2, .calls = 2, .create = create,
+        .operations = {{.name = "push", .call = push, .arguments = PLAIT_UNIQUE},
+                       {.name = "pop", .call = wait_and_pop}}});
+}
