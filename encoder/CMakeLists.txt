@@ -10,6 +10,7 @@ add_library(plait_encoder STATIC
   analysis/layout.cpp
   analysis/memory_map.cpp
   analysis/static_order.cpp
+  analysis/stretches.cpp
   problem/bound_judge.cpp
   problem/build.cpp
   problem/happens_after.cpp

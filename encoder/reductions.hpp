@@ -40,6 +40,13 @@ struct Reductions {
     bool blurring = true;
     bool dominance = true;
     bool tight_calls = true;
+    bool state_sets = true;
+    bool freed_cells = true;
+    bool stretches = true;
+    bool fused_retries = true;
+    bool look_ahead = true;
+    /// They are random, so `--no-warmup` is their switch.
+    bool walks = true;
 };
 
 /// The option `--no-NAME` turns one off.
@@ -110,6 +117,18 @@ inline constexpr std::array reduction_switches{
                     "Under RC11, keep in order all the old stores that a loop makes"},
     ReductionSwitch{"tight-calls", &Reductions::tight_calls,
                     "Let a call of a linearizability test begin early and return late"},
+    ReductionSwitch{"state-sets", &Reductions::state_sets,
+                    "Search states one by one, and never in sets"},
+    ReductionSwitch{"freed-cells", &Reductions::freed_cells,
+                    "Keep in a state what a block held when it was freed"},
+    ReductionSwitch{"stretches", &Reductions::stretches,
+                    "Fold no load on the ground that only a race could change its value"},
+    ReductionSwitch{
+        "fused-retries", &Reductions::fused_retries,
+        "Switch threads between a load and the compare-and-swap that expects its value"},
+    ReductionSwitch{
+        "look-ahead", &Reductions::look_ahead,
+        "Take for a conflict all that a thread's code has, whether or not it can get there"},
 };
 
 /// Their reductions are gone. `--no-NAME` is still accepted, and does nothing.

@@ -5,6 +5,7 @@ add_library(plait_search STATIC
   compile/liveness.cpp
   compile/program.cpp
   compile/repeats.cpp
+  compile/retries.cpp
   compile/sharing.cpp
   compile/tight_calls.cpp
   compile/weak_code.cpp
@@ -12,6 +13,8 @@ add_library(plait_search STATIC
   cycles/traps.cpp
   dependence.cpp
   expander.cpp
+  layer_search.cpp
+  look_ahead.cpp
   machine/instructions.cpp
   machine/machine.cpp
   machine/shared_memory.cpp
@@ -24,6 +27,16 @@ add_library(plait_search STATIC
   races/next_races.cpp
   search.cpp
   search_prover.cpp
+  searches.cpp
+  sets/diagrams.cpp
+  sets/levels.cpp
+  sets/move_table.cpp
+  sets/set_clocks.cpp
+  sets/set_races.cpp
+  sets/set_search.cpp
+  sets/set_traps.cpp
+  sets/set_stepper.cpp
+  sets/way_back.cpp
   shifts/counters.cpp
   shifts/shift.cpp
   shifts/shifter.cpp
@@ -37,13 +50,13 @@ add_library(plait_search STATIC
   symmetry/id_symmetry.cpp
   symmetry/straightening.cpp
   symmetry/swap.cpp
+  walker.cpp
   weak/blurring.cpp
   weak/dominance.cpp
   weak/history.cpp
   weak/history_packer.cpp
   weak/outlook.cpp
   weak/rules.cpp
-  weak/walker.cpp
   weak/weak_layout.cpp
   witness/replay.cpp
   witness/retrace.cpp

@@ -45,11 +45,14 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
       lap_limit_(lap_limit),
       is_reached_(program.problem.goals.size()) {
     output_.successors.resize(shards);
+    if (program.looks_ahead) {
+        look_ahead_.emplace(program, locals, machine_);
+    }
 }
 
 std::uint64_t Expander::work() const {
     return work_ + machine_.work() + persistent_set_.work() + id_symmetry_.work() + clocks_.work() +
-           next_races_.work() + history_packer_.work();
+           next_races_.work() + history_packer_.work() + (look_ahead_ ? look_ahead_->work() : 0);
 }
 
 void Expander::send_start() {
@@ -72,6 +75,21 @@ void Expander::send(std::uint64_t rise, Words words, const Link& link) {
     output_.lowest_rank = std::min(output_.lowest_rank, from_.rank + rise);
 }
 
+const std::vector<Actor>& Expander::choose_actors() {
+    const std::vector<Actor>& actors = persistent_set_.choose();
+    if (!look_ahead_) {
+        return actors;
+    }
+    if (!look_ahead_->pays()) {
+        throw Unsuited{};
+    }
+    const std::optional<Actor> lone = look_ahead_->find_lone_actor(actors);
+    if (lone) {
+        lone_actor_.assign(1, *lone);
+    }
+    return lone ? lone_actor_ : actors;
+}
+
 void Expander::expand(Words words, const Origin& from) {
     from_ = from;
     actors_ = nullptr;
@@ -85,7 +103,7 @@ void Expander::expand(Words words, const Origin& from) {
     if (!program_.problem.races.empty()) {
         look_for_races();
     }
-    const std::vector<Actor>& actors = persistent_set_.choose();
+    const std::vector<Actor>& actors = choose_actors();
     actors_ = &actors;
     const auto is_main = [this](const Actor& actor) { return locals_[actor.local].class_id == 0; };
     if ((machine_.state().spent & spent_unfolding) != 0) {
@@ -162,7 +180,9 @@ Words Expander::successor(const Outcome& outcome, Change& change) {
         program_.problem.is_weak()
             ? history_packer_.pack(machine_.history(outcome), machine_.state(), change)
             : machine_.state();
-    return shifter_.shift_shared(packer_.pack(state, change), change);
+    const Words words = shifter_.shift_shared(packer_.pack(state, change), change);
+    work_ += work_per_successor + 2 * words.size();
+    return words;
 }
 
 void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutters stutters) {
@@ -213,7 +233,6 @@ void Expander::add_successor(const Actor& actor, const Outcome& outcome, Stutter
             clocks_.swap(member, id_symmetry_);
         }
     }
-    work_ += work_per_successor + 2 * words.size();
     send(rise, words, link);
 }
 
@@ -269,7 +288,7 @@ Prospects Expander::prospects() const {
         prospects.escapes |= leaves && !(actor.transition.guesses && (stays || has_dead_end));
         movers += stays || leaves || has_dead_end;
     }
-    prospects.movers = persistent_set_.has_everyone() ? movers : none;
+    prospects.movers = persistent_set_.has_everyone() && actors_ != &lone_actor_ ? movers : none;
     return prospects;
 }
 

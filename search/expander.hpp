@@ -4,6 +4,7 @@
 
 #include "search/cycles/lap_limit.hpp"
 #include "search/cycles/traps.hpp"
+#include "search/look_ahead.hpp"
 #include "search/persistent_set.hpp"
 #include "search/races/clocks.hpp"
 #include "search/races/next_races.hpp"
@@ -24,8 +25,10 @@ struct ReachedGoal {
     Few<Racer, 2> racers = {};
     /// For the deadlock goal: threads can still move, but none can get past its loop.
     bool is_trap = false;
-    /// If a walk has come to it: the moves before `link`.
-    std::optional<std::vector<Link>> walk = {};
+    /// The moves from the first state to that of `link`.
+    std::vector<Link> way = {};
+    /// A walk has come to it, and has swapped no ids on the way.
+    bool is_walked = false;
 };
 
 /// One thread's part of a search: it turns states into their successors and reached goals.
@@ -80,6 +83,7 @@ public:
 private:
     enum class Stutters : std::uint8_t { put_off, taken };
 
+    const std::vector<Actor>& choose_actors();
     void send(std::uint64_t rise, Words words, const Link& link);
     void reach_goal(const Actor& actor, const Outcome& outcome);
     Link link_of(const Actor& actor, const Outcome& outcome) const;
@@ -101,6 +105,8 @@ private:
     HistoryPacker history_packer_;
     Clocks clocks_;
     PersistentSet persistent_set_;
+    std::optional<LookAhead> look_ahead_;
+    std::vector<Actor> lone_actor_;
     NextRaces next_races_;
     /// More laps than this on the way to a state suggest that rolled loops count without end.
     std::uint32_t most_laps_;

@@ -6,8 +6,12 @@
 
 namespace plait::search {
 
+/// How states are visited; see `LayerSearch`, `LookAhead` and `SetSearch`.
+enum class Method : std::uint8_t { layers, looking_ahead, sets };
+
 /// Reductions that keep all of a problem's executions, but may add some or suspect a race.
 struct Relaxation {
+    Method method = Method::layers;
     bool rolls = false;
     bool swaps_ids = false;
     bool guesses_budgets = false;
@@ -22,7 +26,10 @@ struct Relaxation {
     std::set<SharedVariable> doubtful_marks = {};
 };
 
+/// The method cannot decide the problem, or does not pay for it.
+struct Unsuited : SearchFailure {};
+
 /// The problem turns out not to suit rolled loops or swapped ids. An exact search may still do.
-struct RelaxationFailed {};
+struct RelaxationFailed : SearchFailure {};
 
 }  // namespace plait::search

@@ -2,102 +2,78 @@
 
 #include <deque>
 #include <set>
-#include <tuple>
 
 #include "search/expander.hpp"
-#include "search/weak/walker.hpp"
 
 namespace plait::search {
 
 /// Visits the states of a problem, and notes each goal that it comes to once.
-///
-/// The states are split into shards by their hashes. In a round each shard takes in what the round
-/// before has sent it, and expands some states of its lowest layers. Shards share only the tables
-/// of local states, pages and wide values, so they can run side by side. A problem with cycles has
-/// only one.
 class Search {
 public:
-    /// Throws TooLarge.
-    Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
-           unsigned shards);
+    Search(const Search&) = delete;
+    Search& operator=(const Search&) = delete;
+    virtual ~Search() = default;
 
     /// Runs one round; false if no state is left. Throws TooLarge and RelaxationFailed.
-    bool advance(bool in_parallel);
+    virtual bool advance(bool in_parallel) = 0;
     /// In about microseconds.
     std::uint64_t work() const;
-    std::uint64_t states() const;
+    virtual std::uint64_t states() const = 0;
     /// Whether only states in which race detection has selected an access are left.
-    bool is_down_to_races() const { return rank_ >= selecting_rank; }
+    virtual bool is_down_to_races() const = 0;
     /// How far the threads have come in the states that are next, from 0 to 1 or more.
-    double depth() const;
+    double depth();
     std::deque<ReachedGoal>& reached_goals() { return reached_goals_; }
     /// The marks for which merged clocks have not ruled a race out.
-    std::set<SharedVariable> doubtful_marks() const;
+    virtual std::set<SharedVariable> doubtful_marks() const = 0;
 
     /// The back edge of a loop that went round too often to be followed.
     const std::optional<StepRef>& unbounded_loop() const {
-        return shards_[0].expander.lap_limit().culprit();
+        return expanders_[0].lap_limit().culprit();
     }
     /// That of the latest lap beyond `--unroll`.
-    const std::optional<StepRef>& deep_loop() const {
-        return shards_[0].expander.lap_limit().latest();
-    }
+    const std::optional<StepRef>& deep_loop() const { return expanders_[0].lap_limit().latest(); }
     /// That of an endless loop which keeps the program from ending, though it gets through its
     /// waits.
     const std::optional<StepRef>& endless_loop() const { return endless_loop_; }
-    bool has_used_blur() const { return shards_[0].expander.has_used_blur(); }
+    bool has_used_blur() const { return expanders_[0].has_used_blur(); }
 
     const Program& program() const { return program_; }
     const Locals& locals() const { return locals_; }
-    const Link& link_to(StateId state) const {
-        return shards_[state % shards_.size()].layers.link_to(state / shards_.size());
-    }
     /// Free for other uses between rounds.
-    Machine& machine() { return shards_[0].expander.machine(); }
-    Packer& packer() { return shards_[0].expander.packer(); }
-    Shifter& shifter() { return shards_[0].expander.shifter(); }
-    Expander& expander() { return shards_[0].expander; }
-    IdSymmetry& id_symmetry() { return shards_[0].expander.id_symmetry(); }
+    Expander& expander() { return expanders_[0]; }
+    Machine& machine() { return expander().machine(); }
+    Packer& packer() { return expander().packer(); }
+    Shifter& shifter() { return expander().shifter(); }
+    IdSymmetry& id_symmetry() { return expander().id_symmetry(); }
 
-private:
-    struct Shard {
-        Shard(Program& program, Locals& locals, Pages& pages, const Families& families,
-              const ClockLayout& clock_layout, const LapLimit& lap_limit, std::size_t count)
-            : expander(program, locals, pages, families, clock_layout, lap_limit, count),
-              layers(program.is_relaxed && !program.problem.has_cycles, program.problem.has_cycles),
-              inbox(count) {}
+protected:
+    /// Other work is counted in instructions of the machine.
+    static constexpr std::uint64_t work_per_microsecond = 150;
+    /// A round is short enough for its successors to stay in the cache.
+    static constexpr std::uint64_t round_work = 300 * work_per_microsecond;
 
-        Expander expander;
-        Layers layers;
-        /// By sender.
-        std::vector<Arrivals> inbox;
-    };
+    /// Throws TooLarge.
+    Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
+           unsigned jobs);
 
-    /// Hands on what the last round has made, and returns the lowest rank that is left.
-    std::uint64_t deliver();
-    void run_shard(std::size_t index);
+    /// Besides those of the members below.
+    virtual std::uint64_t own_work() const = 0;
+    virtual std::size_t own_bytes() const = 0;
+    /// The sum of the threads' ranks in the states that are next.
+    virtual std::uint64_t frontier_rank() = 0;
+    std::uint64_t final_rank(ClassId class_id) const;
     void check_memory() const;
-    void look_for_trap();
-    void walk();
 
     Program program_;
     Locals locals_;
     Pages pages_;
     Families families_;
     ClockLayout clock_layout_;
-    std::deque<Shard> shards_;
-    std::optional<Walker> walker_;
-    std::uint64_t walking_work_ = 0;
-    Traps traps_;
+    /// One for each job.
+    std::deque<Expander> expanders_;
     std::optional<StepRef> endless_loop_;
-    std::uint64_t rank_ = 0;
-    std::uint64_t next_rank_ = 0;
-    /// Of the last round.
-    std::uint64_t round_work_ = 0;
-
     std::deque<ReachedGoal> reached_goals_;
-    /// A goal, or the class and step of one.
-    std::set<std::tuple<GoalId, ClassId, StepId>> is_reached_;
 };
 
 }  // namespace plait::search

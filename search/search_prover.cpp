@@ -3,6 +3,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include "search/layer_search.hpp"
+#include "search/sets/set_search.hpp"
 #include "search/witness/unrolling.hpp"
 
 namespace plait::search {
@@ -35,9 +37,13 @@ struct SearchProver::Progress {
 
     Progress(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
              unsigned jobs)
-        : search(problem, reductions, relaxation, jobs) {}
+        : owned(relaxation.method == Method::sets
+                    ? std::unique_ptr<Search>(
+                          std::make_unique<SetSearch>(problem, reductions, relaxation))
+                    : std::make_unique<LayerSearch>(problem, reductions, relaxation, jobs)) {}
 
-    Search search;
+    std::unique_ptr<Search> owned;
+    Search& search = *owned;
     /// The work after which a relaxed search is dropped, once it has come to a goal.
     std::optional<std::uint64_t> deadline;
     ReachedGoal reached;
@@ -54,17 +60,19 @@ struct SearchProver::Progress {
 };
 
 SearchProver::SearchProver(const Problem& problem, const Reductions& reductions, unsigned jobs,
-                           std::function<bool()> interrupted)
+                           std::function<bool()> interrupted, Method method)
     : problem_(problem),
       reductions_(reductions),
       jobs_(jobs),
       interrupted_(std::move(interrupted)),
       struck_(problem.goals.size()),
       relaxation_{
-          .rolls = reductions.rolling && !problem.has_cycles && !problem.is_weak(),
-          .swaps_ids = reductions.symmetry && reductions.id_symmetry && !problem.has_cycles &&
+          .method = method,
+          .rolls = method != Method::sets && reductions.rolling && !problem.has_cycles &&
+                   !problem.is_weak(),
+          .swaps_ids = method != Method::sets && reductions.symmetry && reductions.id_symmetry &&
                        !problem.is_weak(),
-          .guesses_budgets = reductions.budgets && problem.has_cycles,
+          .guesses_budgets = method != Method::sets && reductions.budgets && problem.has_cycles,
           .merges_clocks = reductions.merged_clocks,
           .most_repeats = reductions.blurring && problem.has_cycles ? first_repeats : none} {}
 
@@ -94,8 +102,10 @@ Answer SearchProver::find(std::uint64_t budget, Witness& witness) {
             case Halt::clock_matters: relaxation_.shifts_clock = false; break;
             case Halt::no_proof: progress_->search.has_used_blur() ? tighten() : fall_back(); break;
             case Halt::too_large: fall_back(); break;
+            case Halt::unsuited: has_given_up_ = true; break;
         }
         has_given_up_ |= has_reported_;
+
         progress_.reset();
     }
     return Answer::unknown;
@@ -113,6 +123,8 @@ SearchProver::Halt SearchProver::run(std::uint64_t budget, Witness& witness) {
         return Halt::clock_matters;
     } catch (const TooLarge&) {
         return Halt::too_large;
+    } catch (const Unsuited&) {
+        return Halt::unsuited;
     }
 }
 
@@ -243,10 +255,10 @@ void SearchProver::take_reached_goal() {
     constexpr std::uint64_t least_patience = 2000;
     Progress& progress = *progress_;
     Search& search = progress.search;
-    const ReachedGoal& reached = progress.reached = search.reached_goals().front();
+    const ReachedGoal& reached = progress.reached = std::move(search.reached_goals().front());
     search.reached_goals().pop_front();
     // The search itself may yet come to a walk's goal by a way that needs no wrong guess.
-    if (!reached.walk) {
+    if (!reached.is_walked) {
         progress.deadline = progress.deadline.value_or(2 * progress.work() + least_patience);
     }
     if (reached.goal == none) {

@@ -20,7 +20,7 @@ namespace plait::search {
 class SearchProver final : public Prover {
 public:
     SearchProver(const Problem& problem, const Reductions& reductions, unsigned jobs,
-                 std::function<bool()> interrupted);
+                 std::function<bool()> interrupted, Method method = Method::layers);
     ~SearchProver() override;
 
     Answer find(std::uint64_t budget, Witness& witness) override;
@@ -58,6 +58,7 @@ private:
         relaxation_failed,
         clock_matters,
         too_large,
+        unsuited,
     };
 
     Halt run(std::uint64_t budget, Witness& witness);

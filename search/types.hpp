@@ -11,4 +11,7 @@ using namespace encoder;
 /// location or a race goal.
 using SharedVariable = std::uint32_t;
 
+/// What is thrown when a search cannot go on as it is set up.
+struct SearchFailure {};
+
 }  // namespace plait::search

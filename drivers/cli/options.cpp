@@ -228,8 +228,14 @@ void add_semantics_options(CLI::App& app, runtime::Settings& settings, runtime::
 void add_search_options(CLI::App& app, ExplorationOptions& exploration) {
     start_group(app, "The search");
     add_choice(app, "--engine", exploration.engine,
-               {{"auto", Engine::automatic}, {"sat", Engine::sat}, {"search", Engine::search}},
-               "What looks for goals: auto (default), sat or search");
+               {{"auto", Engine::automatic},
+                {"sat", Engine::sat},
+                {"search", Engine::search},
+                {"layers", Engine::layers},
+                {"look-ahead", Engine::look_ahead},
+                {"sets", Engine::sets}},
+               "What looks for goals: auto (default), sat or search; or the search with one method "
+               "first: layers, look-ahead or sets");
     app.add_flag("--keep-going", exploration.keep_going,
                  "Go on after a violation, and list each distinct one");
     add_off_switch(app, "warmup", exploration.warmup,
@@ -393,7 +399,7 @@ void validate(const Options& options) {
         options.build_directory.empty()) {
         throw Refusal("name the program's C or C++ files, as in `plait check queue.c test.c`");
     }
-    if (options.exploration.engine == Engine::search &&
+    if (!uses_solver(options.exploration.engine) &&
         !(options.dimacs.empty() && options.certificate_folder.empty())) {
         throw Refusal("--dimacs and --certify need the solver; leave out --engine search");
     }

@@ -18,7 +18,12 @@ class EventGraph;
 
 namespace plait::drivers {
 
-enum class Engine : std::uint8_t { automatic, sat, search };
+/// The last three are the search, with one method first.
+enum class Engine : std::uint8_t { automatic, sat, search, layers, look_ahead, sets };
+
+constexpr bool uses_solver(Engine engine) {
+    return engine == Engine::automatic || engine == Engine::sat;
+}
 
 struct ExplorationStats {
     std::uint64_t executions = 0;

@@ -15,9 +15,18 @@ using encoder::Answer;
 constexpr std::uint64_t first_budget = 20'000;
 constexpr std::uint64_t no_limit = ~std::uint64_t{0} >> 2;
 
+std::optional<search::Method> preferred_method(Engine engine) {
+    switch (engine) {
+        case Engine::layers: return search::Method::layers;
+        case Engine::look_ahead: return search::Method::looking_ahead;
+        case Engine::sets: return search::Method::sets;
+        default: return std::nullopt;
+    }
+}
+
 std::size_t share_count(const encoder::Problem& problem, const ExplorationOptions& options,
                         std::size_t goals) {
-    if (options.engine == Engine::search || problem.has_cycles) {
+    if (!uses_solver(options.engine) || problem.has_cycles) {
         return 0;
     }
     const std::size_t jobs = options.jobs - (options.engine == Engine::automatic ? 1 : 0);
@@ -32,12 +41,14 @@ Portfolio::Portfolio(const encoder::Problem& problem, const ExplorationOptions& 
       options_(options),
       stats_(stats),
       budget_(first_budget),
-      encoding_cost_(options.engine != Engine::search && !problem.has_cycles
-                         ? encoding_cost(problem)
-                         : no_limit) {
+      encoding_cost_(uses_solver(options.engine) && !problem.has_cycles ? encoding_cost(problem)
+                                                                        : no_limit) {
     if (options.engine != Engine::sat) {
-        search_ = std::make_unique<search::SearchProver>(problem, options.reductions, options.jobs,
-                                                         [this] { return must_stop(); });
+        encoder::Reductions reductions = options.reductions;
+        reductions.walks = options.warmup;
+        search_ = std::make_unique<search::Searches>(
+            problem, reductions, options.jobs, [this] { return must_stop(); },
+            preferred_method(options.engine));
         ++stats.searches;
     }
     widen();

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "drivers/explore/solver_share.hpp"
-#include "search/search_prover.hpp"
+#include "search/searches.hpp"
 
 namespace plait::drivers {
 
@@ -52,7 +52,7 @@ private:
     const encoder::Problem& problem_;
     const ExplorationOptions& options_;
     ExplorationStats& stats_;
-    std::unique_ptr<search::SearchProver> search_;
+    std::unique_ptr<search::Searches> search_;
     std::deque<SolverShare> shares_;
     /// Who found the latest witness or proof; null for the search.
     SolverShare* leader_ = nullptr;

@@ -168,8 +168,26 @@ TermId Folder::fold_additions(CellId cell, NodeId node) {
     return known ? terms_.constant(memory_[cell].width, sum) : 0;
 }
 
+/// What the thread has just stored, if only a race could have changed that.
+TermId Folder::fold_in_stretch(CellId cell, NodeId node) {
+    const std::vector<CellStore>& stores = memory_[cell].stores;
+    const auto next = std::ranges::lower_bound(
+        stores, std::pair(graph_[node].thread, layout_.position(node)), {},
+        [](const CellStore& each) { return std::pair(each.thread, each.position); });
+    if (next == stores.begin() || memory_[cell].kind != CellKind::data) {
+        return 0;
+    }
+    const CellStore& store = next[-1];
+    const Written stored = written(cell, store);
+    return stored.certain && memory_.stretches().join(store.node, node) &&
+                   surely_precedes(store, node)
+               ? stored.value
+               : 0;
+}
+
 TermId Folder::fold(CellId cell, NodeId node) {
-    const TermId value = fold_sources(cell, node);
+    TermId value = fold_sources(cell, node);
+    value = value != 0 ? value : fold_in_stretch(cell, node);
     return value != 0 ? value : fold_additions(cell, node);
 }
 

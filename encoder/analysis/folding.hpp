@@ -45,6 +45,7 @@ private:
     bool pays_to_forward(CellId cell, NodeId store, NodeId load) const;
     bool may_come_round(CellId cell, const CellStore& store, NodeId node, Position first) const;
     TermId fold_sources(CellId cell, NodeId node);
+    TermId fold_in_stretch(CellId cell, NodeId node);
     TermId fold_additions(CellId cell, NodeId node);
 
     const EventGraph& graph_;

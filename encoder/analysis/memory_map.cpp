@@ -14,8 +14,13 @@ bool may_write(const EventGraph& graph, const Node& node) {
     return node.operation.value != 0 && !graph.terms().is_constant(node.operation.condition, 0);
 }
 
-MemoryMap::MemoryMap(const EventGraph& graph, const Layout& layout, const Targets& targets)
-    : graph_(graph), layout_(layout), targets_(targets), ending_with_(layout.thread_count()) {
+MemoryMap::MemoryMap(const EventGraph& graph, const Layout& layout, const Targets& targets,
+                     const Stretches& stretches)
+    : graph_(graph),
+      layout_(layout),
+      targets_(targets),
+      plain_stretches_(stretches),
+      ending_with_(layout.thread_count()) {
     split_locations();
     add_lifetimes();
     add_permissions();
@@ -207,6 +212,22 @@ void MemoryMap::add_reads(NodeId id) {
     }
 }
 
+/// Whether `base` is what the cell holds just before the store.
+bool MemoryMap::adds_to(CellId cell, NodeId store, TermId base) const {
+    const runtime::Term& term = graph_.terms()[base];
+    const TermId condition = graph_[store].operation.condition;
+    if (term.op != Operator::variable || (condition != 0 && condition != Terms::yes)) {
+        return false;
+    }
+    const NodeId load = term.operands[0];
+    const std::vector<CellStore>& stores = cells_[cell].stores;
+    return load == store || (plain_stretches_.join(load, store) && term.operands[1] == 0 &&
+                             std::ranges::equal(targets_.of(load), targets_.of(store)) &&
+                             graph_[load].operation.size == graph_[store].operation.size &&
+                             (stores.empty() || stores.back().thread != graph_[store].thread ||
+                              stores.back().position < layout_.position(load)));
+}
+
 void MemoryMap::add_stores(NodeId id) {
     const Node& node = graph_[id];
     const auto& operation = node.operation;
@@ -230,8 +251,7 @@ void MemoryMap::add_stores(NodeId id) {
         return;
     }
     const auto [base, offset] = terms.split_offset(operation.value);
-    const bool adds = operation.condition == Terms::yes && terms[base].op == Operator::variable &&
-                      terms[base].operands[0] == id;
+
     for (const Address address : targets_.of(id)) {
         const auto parts = pieces({operation.hidden, address, operation.size});
         for (const auto& [cell, first_bit] : parts) {
@@ -241,9 +261,11 @@ void MemoryMap::add_stores(NodeId id) {
                 }
                 return terms[term].constant >> first_bit & low_bits(cells_[cell].width);
             };
-            add_store(cell, id,
-                      {.constant = part_of(operation.value),
-                       .addend = adds && parts.size() == 1 ? std::optional(offset) : std::nullopt});
+            add_store(
+                cell, id,
+                {.constant = part_of(operation.value),
+                 .addend = parts.size() == 1 && adds_to(cell, id, base) ? std::optional(offset)
+                                                                        : std::nullopt});
             if (cells_[cell].undefined != none) {
                 add_store(cells_[cell].undefined, id, {.constant = part_of(operation.undefined)});
             }

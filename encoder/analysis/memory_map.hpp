@@ -8,6 +8,7 @@
 
 #include "encoder/analysis/address_sharing.hpp"
 #include "encoder/analysis/layout.hpp"
+#include "encoder/analysis/stretches.hpp"
 
 namespace plait::encoder {
 
@@ -81,8 +82,10 @@ struct Piece {
 /// Splits memory into the cells that the observed accesses induce, and lists the stores to each.
 class MemoryMap {
 public:
-    MemoryMap(const EventGraph& graph, const Layout& layout, const Targets& targets);
+    MemoryMap(const EventGraph& graph, const Layout& layout, const Targets& targets,
+              const Stretches& stretches);
 
+    const Stretches& stretches() const { return plain_stretches_; }
     std::size_t size() const { return cells_.size(); }
     const MappedCell& operator[](CellId cell) const { return cells_[cell]; }
 
@@ -106,12 +109,14 @@ private:
     void add_lifetimes();
     void add_permissions();
     void add_reads(NodeId id);
+    bool adds_to(CellId cell, NodeId store, TermId base) const;
     void add_stores(NodeId id);
     void add_store(CellId cell, NodeId id, CellStore store);
 
     const EventGraph& graph_;
     const Layout& layout_;
     const Targets& targets_;
+    const Stretches& plain_stretches_;
     std::vector<MappedCell> cells_;
     /// The data cells come first, by address.
     std::vector<Address> data_addresses_;

@@ -142,6 +142,8 @@ Problem ProblemBuilder::build() {
     const auto layout = std::make_shared<const Layout>(graph_);
     const auto order =
         std::make_shared<const StaticOrder>(graph_, *layout, reductions_.same_barrier_round);
+    const Stretches stretches(graph_, *layout,
+                              reductions_.stretches && settings_.ends_at_first_race());
     const std::set<NodeId> no_nodes;
     const std::set<NodeId>& sharing = reductions_.address_sharing ? lessons_->varying : no_nodes;
     const auto current_targets = [&] { return std::make_unique<Targets>(graph_, sharing); };
@@ -153,7 +155,7 @@ Problem ProblemBuilder::build() {
         // Only a race could show a draft to another thread.
         problem.spares_drafts =
             reductions_.drafts && settings_.ends_at_first_race() && !problem.has_cycles;
-        MemoryMap memory(graph_, *layout, *targets);
+        MemoryMap memory(graph_, *layout, *targets, stretches);
         const std::size_t varying = lessons_->varying.size();
         const std::size_t abandoned = lessons_->abandoned.size();
         Lowering(problem, reductions_, *targets, memory, *lessons_).run();

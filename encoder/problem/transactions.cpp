@@ -38,7 +38,10 @@ std::vector<Conflict> find_conflicts(const Problem& problem) {
                 return step.is_early && problem.cells[cell].location == step.location;
             };
             for (const Read& read : step.reads) {
-                if (is_early(read.cell)) {
+                // A join reads what a thread knew only once that has ended.
+                const bool is_legacy =
+                    step.kind == StepKind::join && problem.cells[read.cell].ghost == Ghost::knows;
+                if (is_early(read.cell) || is_legacy) {
                     continue;
                 }
                 if (changes_pages || step.tolerated) {

@@ -222,6 +222,11 @@ void Compiler::emit_writes(const Step& step) {
                   .from = {home(write.condition), value, owned}});
         }
     }
+    for (const CellId id : sharing_.freed_by(step)) {
+        const Cell& cell = problem_.cells[id];
+        emit(
+            {.opcode = Opcode::forget, .from = {constant(cell.initial, cell.width)}, .target = id});
+    }
 }
 
 void Compiler::emit_clocks(const Step& step) {

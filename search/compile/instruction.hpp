@@ -32,9 +32,10 @@ enum class Opcode : std::uint8_t {
     lock,
     unlock,
     arrive,
-    leave,  // amount: how many fill the round
-    touch,  // an access that may race; amount: 1 if it writes
-    reset,  // a store that comes before an iteration is run again
+    leave,   // amount: how many fill the round
+    touch,   // an access that may race; amount: 1 if it writes
+    reset,   // a store that comes before an iteration is run again
+    forget,  // a store to a block that is freed, which nobody may notice
 
     // Only for `Clocks`, if `from` is 1. The amount is one of the thread's own clocks.
     learn,   // that clock learns what the shared variable carries
@@ -100,6 +101,7 @@ constexpr OpcodeGroup group_of(Opcode opcode) {
         case Opcode::arrive:
         case Opcode::leave:
         case Opcode::touch:
+        case Opcode::forget:
         case Opcode::reset: return OpcodeGroup::shared;
         case Opcode::learn:
         case Opcode::teach:

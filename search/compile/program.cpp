@@ -233,8 +233,15 @@ void find_endless_counts(Program& program) {
 Program::Program(const Problem& source, const Reductions& allowed, const Relaxation& relaxation)
     : problem(source),
       reductions(allowed),
-      merges_clocks(relaxation.merges_clocks && suits_clocks(source)) {
-    const Sharing sharing(problem, reductions);
+      merges_clocks(relaxation.merges_clocks && suits_clocks(source)),
+      in_sets(relaxation.method == Method::sets),
+      looks_ahead(relaxation.method == Method::looking_ahead) {
+    const Sharing sharing(problem, reductions, in_sets);
+    for (CellId cell = 0; cell < problem.cells.size(); ++cell) {
+        if (sharing.is_record(cell)) {
+            records.push_back(cell);
+        }
+    }
     for (const Cell& cell : problem.cells) {
         initial.push_back(values.encode(cell.initial, cell.width));
     }

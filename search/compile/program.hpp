@@ -20,7 +20,7 @@ namespace plait::search {
 using ClassId = std::uint32_t;
 
 /// The search needs more memory than it may take.
-struct TooLarge {};
+struct TooLarge : SearchFailure {};
 
 template <class Item>
 std::uint32_t count(const std::vector<Item>& items) {
@@ -212,6 +212,12 @@ struct Program {
     std::uint32_t most_repeats = none;
     /// See `Clocks`.
     bool merges_clocks;
+    /// See `SetSearch`. Each class is then one thread and has its number, and a mutex that is
+    /// locked holds 1.
+    bool in_sets;
+    bool looks_ahead;
+    /// See `Sharing::is_record`.
+    std::vector<SharedVariable> records;
     /// The search may come to goals that the problem cannot reach.
     bool is_relaxed = false;
 

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "search/compile/retries.hpp"
+
 namespace plait::search {
 
 namespace {
@@ -35,7 +37,7 @@ bool hands_over(const Problem& problem, const Step& step, CellId cell) {
 
 }  // namespace
 
-Sharing::Sharing(const Problem& problem, const Reductions& reductions)
+Sharing::Sharing(const Problem& problem, const Reductions& reductions, bool has_records)
     : problem_(problem),
       has_regions_(reductions.regions),
       first_mutex_(static_cast<SharedVariable>(problem.cells.size())),
@@ -43,6 +45,7 @@ Sharing::Sharing(const Problem& problem, const Reductions& reductions)
       first_location_(first_round_ + static_cast<SharedVariable>(problem.rounds().size())),
       first_race_(first_location_ + static_cast<SharedVariable>(problem.locations.size())),
       owners_(problem.cells.size(), none),
+      is_record_(problem.cells.size()),
       registers_(problem.cells.size()),
       owned_(problem.threads.size()),
       points_(problem.threads.size()),
@@ -55,11 +58,20 @@ Sharing::Sharing(const Problem& problem, const Reductions& reductions)
         }
     }
     find_owners();
+    if (has_records) {
+        find_records();
+    }
+    if (reductions.freed_cells && !problem.is_weak()) {
+        find_contents();
+    }
     for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
         number_owned_cells(thread);
         find_pauses(thread, !(reductions.independence && reductions.local_steps));
         if (reductions.tight_calls && is_interleaving(problem.settings.model)) {
             tighten_calls(thread);
+        }
+        if (reductions.transactions && reductions.fused_retries) {
+            fuse_retries(thread);
         }
         group_joins(thread, reductions.symmetry);
     }
@@ -106,6 +118,87 @@ void Sharing::find_owners() {
     });
 }
 
+void Sharing::find_records() {
+    constexpr std::size_t most_records = 512;
+    const runtime::EventGraph& graph = *problem_.graph;
+    std::vector<bool> waits(graph.context_limit());
+    for_each_step(problem_, [&](StepRef, const Step& step) {
+        if (goes_round(step)) {
+            waits[graph[step.node].context] = true;
+        }
+    });
+    // A context is younger than its parent.
+    for (ContextId context = 1; context < waits.size(); ++context) {
+        waits[context] = waits[context] || waits[graph.context(context).parent];
+    }
+    for (CellId cell = 0; cell < problem_.cells.size(); ++cell) {
+        const CellKind kind = problem_.cells[cell].kind;
+        is_record_[cell] =
+            owners_[cell] == several && (kind == CellKind::data || kind == CellKind::undefined);
+    }
+    for_each_step(problem_, [&](StepRef at, const Step& step) {
+        if (waits[graph[step.node].context] || has_store_buffers(problem_.settings.model)) {
+            for_each_cell(step, [this](CellId cell) { is_record_[cell] = false; });
+        }
+        for (const Read& read : step.reads) {
+            is_record_[read.cell] = is_record_[read.cell] && at.thread == 0;
+        }
+    });
+    std::size_t records = 0;
+    for (CellId cell = 0; cell < problem_.cells.size(); ++cell) {
+        is_record_[cell] = is_record_[cell] && ++records <= most_records;
+    }
+}
+
+bool Sharing::reads_record(const Step& step) const {
+    return std::ranges::any_of(step.reads,
+                               [this](const Read& read) { return is_record(read.cell); });
+}
+
+/// Each access that may come after a `free` asks whether the object is alive, and ends in a goal if
+/// not. So no path goes on with a value that it has read there, unless the object comes back to
+/// life with its old contents. A back edge makes them anew.
+void Sharing::find_contents() {
+    const runtime::EventGraph& graph = *problem_.graph;
+    std::map<Address, CellId> freed;
+    std::set<CellId> revived;
+    for_each_step(problem_, [&](StepRef, const Step& step) {
+        const EventKind kind = graph[step.node].operation.kind;
+        for (const Write& write : step.writes) {
+            if (problem_.cells[write.cell].kind != CellKind::alive) {
+                continue;
+            }
+            if (kind == EventKind::free && write.value == Terms::no &&
+                write.condition == Terms::yes) {
+                freed.emplace(problem_.cells[write.cell].address, write.cell);
+            } else if (kind != EventKind::latch && kind != EventKind::end) {
+                revived.insert(write.cell);
+            }
+        }
+    });
+    for (CellId id = 0; id < problem_.cells.size(); ++id) {
+        const Cell& cell = problem_.cells[id];
+        if ((cell.kind == CellKind::data || cell.kind == CellKind::undefined) &&
+            owners_[id] == several && !is_record(id)) {
+            const auto alive = freed.find(graph.object_at(cell.address).address);
+            if (alive != freed.end() && !revived.contains(alive->second)) {
+                contents_[alive->second].push_back(id);
+            }
+        }
+    }
+}
+
+std::span<const CellId> Sharing::freed_by(const Step& step) const {
+    if ((*problem_.graph)[step.node].operation.kind == EventKind::free) {
+        for (const Write& write : step.writes) {
+            if (const auto found = contents_.find(write.cell); found != contents_.end()) {
+                return found->second;
+            }
+        }
+    }
+    return {};
+}
+
 void Sharing::check_handover(ThreadId thread, const Step& step, CellId cell, bool allowed) {
     if (!hands_over(problem_, step, cell) || owners_[cell] == thread) {
         return;
@@ -140,20 +233,32 @@ void Sharing::find_pauses(ThreadId thread, bool everywhere) {
     const std::vector<Step>& steps = problem_.threads[thread];
     std::vector<Point>& points = points_[thread];
     points.resize(steps.size());
+    std::vector<std::uint32_t> transactions;
+    for (std::uint32_t added = 0; const Step& step : steps) {
+        added += reads_record(step);
+        transactions.push_back(step.transaction + added);
+    }
     // Of the latest step seen that needs a pause.
     std::uint32_t transaction = none;
     for (auto id = static_cast<StepId>(steps.size()); id-- > 0;) {
         const Step& step = steps[id];
-        transaction = everywhere || needs_pause(thread, step) ? step.transaction : transaction;
+        transaction = everywhere || needs_pause(thread, step) ? transactions[id] : transaction;
         if (is_visible(step.kind)) {
-            points[id] = {transaction == step.transaction, step.transaction};
+            points[id] = {transaction == transactions[id], transactions[id]};
         } else if (step.kind == StepKind::back_edge) {
             points[id].transaction =
-                step.keeps_transaction ? steps[step.next[0].target].transaction : no_transaction;
+                step.keeps_transaction ? transactions[step.next[0].target] : no_transaction;
         } else if (is_selection(step)) {
             // Choosing as late as possible keeps the choice out of the states.
             points[id] = points[step.next[0].target];
         }
+    }
+}
+
+void Sharing::fuse_retries(ThreadId thread) {
+    for (StepRef at{thread, 0}; at.step < problem_.threads[thread].size(); ++at.step) {
+        bool& pauses = points_[thread][at.step].pauses;
+        pauses = pauses && (reads_record(problem_[at]) || !is_fused_retry(problem_, at));
     }
 }
 

@@ -24,7 +24,7 @@ public:
         std::uint32_t joins = 0;
     };
 
-    Sharing(const Problem& problem, const Reductions& reductions);
+    Sharing(const Problem& problem, const Reductions& reductions, bool has_records);
 
     const Point& operator[](StepRef at) const { return points_[at.thread][at.step]; }
     /// The one thread that uses a cell, apart from the ghosts that creating and joining it pass on;
@@ -33,6 +33,13 @@ public:
     Register register_of(CellId cell) const { return registers_[cell]; }
     /// In the order of their registers, from 1.
     const std::vector<CellId>& owned_by(ThreadId thread) const { return owned_[thread]; }
+
+    /// A *record* is a cell that only the main thread reads, and no loop that waits uses, such as a
+    /// log or a thread's result. The set search keeps it out of the memory, and the main thread
+    /// pauses before each read of it.
+    bool is_record(CellId cell) const { return is_record_[cell]; }
+    /// The shared cells of an object that the step frees. Their values cannot matter any more.
+    std::span<const CellId> freed_by(const Step& step) const;
 
     /// No state shows such a mutex as locked, because no thread pauses or stays in its sections.
     bool is_brief(std::uint32_t mutex) const { return is_brief_[mutex]; }
@@ -49,7 +56,9 @@ public:
     /// lack it.
     SharedVariable guard(CellId origin) const;
     const Few<RaceSide>* sides(StepRef at) const;
-    bool is_in_region(const Step& step) const { return has_regions_ && step.only_races; }
+    bool is_in_region(const Step& step) const {
+        return has_regions_ && step.only_races && !reads_record(step);
+    }
 
     SharedVariable mutex_variable(std::uint32_t mutex) const { return first_mutex_ + mutex; }
     SharedVariable round_variable(std::uint32_t round) const { return first_round_ + round; }
@@ -63,11 +72,15 @@ public:
 
 private:
     void find_owners();
+    void find_records();
+    bool reads_record(const Step& step) const;
+    void find_contents();
     void check_handover(ThreadId thread, const Step& step, CellId cell, bool allowed);
     void number_owned_cells(ThreadId thread);
     bool needs_pause(ThreadId thread, const Step& step) const;
     void find_pauses(ThreadId thread, bool everywhere);
     void tighten_calls(ThreadId thread);
+    void fuse_retries(ThreadId thread);
     void group_joins(ThreadId thread, bool in_rows);
     bool ends_within_transition(StepRef lock) const;
     void find_guards(bool drops_brief_mutexes);
@@ -79,6 +92,9 @@ private:
     SharedVariable first_location_;
     SharedVariable first_race_;
     std::vector<ThreadId> owners_;
+    std::vector<bool> is_record_;
+    /// By the cell that says whether they are alive.
+    std::unordered_map<CellId, std::vector<CellId>> contents_;
     std::vector<Register> registers_;
     std::vector<std::vector<CellId>> owned_;
     std::vector<std::vector<Point>> points_;

@@ -156,6 +156,9 @@ bool Machine::execute(Range instructions) {
                 if (right != 0) {
                     accesses_.push_back({index, true});
                     write(instruction.target, left, instruction.step);
+                } else if (is_ahead() && program_.problem.cells[instruction.target].is_carrier()) {
+                    // It may write once an access is selected.
+                    accesses_.push_back({index, true});
                 }
                 break;
             default:
@@ -180,16 +183,23 @@ bool Machine::execute_shared(const Instruction& instruction, std::uint32_t index
             }
             return true;
         case Opcode::lock:
-            if (memory_[variable] != 0) {
+            if (is_ahead() ? frozen_.holds_for_class && memory_[variable] == frozen_.class_id + 1 &&
+                                 !memory_.is_written(variable)
+                           : memory_[variable] != 0) {
                 waits_for_ = static_cast<ClassId>(memory_[variable] - 1);
                 return false;
             }
             accesses_.push_back({index, true});
-            write(variable, class_id_ + 1, instruction.step);
+            write(variable, program_.in_sets ? 1 : class_id_ + 1, instruction.step);
             return true;
         case Opcode::unlock: write(variable, 0, instruction.step); return true;
         case Opcode::arrive: write(variable, memory_[variable] + 1, instruction.step); return true;
         case Opcode::reset: write(variable, value, instruction.step); return true;
+        case Opcode::forget:
+            if (!is_ahead()) {
+                write(variable, value, instruction.step);
+            }
+            return true;
         case Opcode::touch: accesses_.push_back({index, instruction.amount != 0}); return true;
         case Opcode::learn:
         case Opcode::teach:
@@ -226,13 +236,16 @@ bool Machine::execute_rare(const Instruction& instruction, std::uint32_t index) 
         return is_ready;
     };
     switch (instruction.opcode) {
-        case Opcode::leave: return wait_unless(memory_[instruction.target] == instruction.amount);
+        case Opcode::leave:
+            return wait_unless(is_ahead() || memory_[instruction.target] == instruction.amount);
         case Opcode::await: {
             const ClassId class_id = program_.class_of[instruction.target];
             clock_actions_.push_back(index);
-            return wait_unless(ended_[class_id] == program_.classes[class_id].members.size());
+            return wait_unless(is_ahead()
+                                   ? class_id != frozen_.class_id
+                                   : ended_[class_id] == program_.classes[class_id].members.size());
         }
-        case Opcode::take: result = result_of(instruction); return true;
+        case Opcode::take: result = is_ahead() ? 0 : result_of(instruction); return true;
         case Opcode::give:
             gifts_.emplace_back(instruction.amount, registers_[instruction.from[0]]);
             return true;

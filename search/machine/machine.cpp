@@ -207,6 +207,48 @@ Transition Machine::run(LocalId local) {
     return transition;
 }
 
+Transition Machine::run_beside(LocalId local, LocalId joined, std::span<const Content> records) {
+    if (joined != none) {
+        state_.groups.push_back({joined, 1});
+        ended_[locals_[joined].class_id] = 1;
+    }
+    for (const Content& record : records) {
+        memory_.preset(record);
+    }
+    const Transition transition = run(local);
+    for (const Content& record : records) {
+        memory_.preset({record.variable, program_.initial[record.variable]});
+    }
+    if (joined != none) {
+        state_.groups.clear();
+        ended_[locals_[joined].class_id] = 0;
+    }
+    return transition;
+}
+
+std::optional<Transition> Machine::run_ahead(LocalId local, Frozen frozen,
+                                             std::span<const Content> values) {
+    Few<Content, 8> present;
+    for (const Content& value : values) {
+        present.push_back({value.variable, memory_[value.variable]});
+        memory_.preset(value);
+    }
+    frozen_ = frozen;
+    std::optional<Transition> transition;
+    try {
+        transition = run(local);
+    } catch (const SearchFailure&) {
+        memory_.undo();
+        decisions_.clear();
+        gifts_.clear();
+    }
+    frozen_ = {};
+    for (const Content& value : present) {
+        memory_.preset(value);
+    }
+    return transition;
+}
+
 const Transition& Machine::transition_of(std::uint32_t group) {
     std::optional<Transition>& known = transitions_[group];
     return known ? *known : known.emplace(run(state_.groups[group].local));

@@ -13,6 +13,12 @@ namespace plait::search {
 /// Tries transitions in one state, which they leave as it is.
 class Machine {
 public:
+    /// A thread that does not move while `LookAhead` runs the others.
+    struct Frozen {
+        ClassId class_id = none;
+        /// It is the one that holds whichever mutexes its class does.
+        bool holds_for_class = false;
+    };
     Machine(Program& program, Locals& locals, const Pages& pages);
 
     const State& state() const { return state_; }
@@ -20,6 +26,7 @@ public:
     void load(Words words);
     /// An access is selected, but no access that conflicts with it is left.
     bool has_lost_selection() const { return follows_selection_ && memory_.set_marks() == 0; }
+    Word value_of(SharedVariable variable) const { return memory_[variable]; }
     /// The main thread before its first step.
     LocalId first_local();
 
@@ -28,6 +35,13 @@ public:
     /// It does not pause in a *region*: plain accesses with no synchronisation between them. Up to
     /// the first race, regions can run whole; and that race is between two regions that are next.
     Transition run(LocalId local);
+    /// The same in a state that has no threads, as if it had the one that is `joined`, unless that
+    /// is `none`, and these values.
+    Transition run_beside(LocalId local, LocalId joined, std::span<const Content> records);
+    /// The same as if these variables had these values, and all threads but the frozen one had done
+    /// whatever it may wait for. Empty where `run` would throw.
+    std::optional<Transition> run_ahead(LocalId local, Frozen frozen,
+                                        std::span<const Content> values);
     /// The same for one of the state's groups, by its index. It is run only once in a state.
     const Transition& transition_of(std::uint32_t group);
     /// Takes the oldest store out of a thread's buffer.
@@ -77,6 +91,7 @@ private:
     Word evaluate(const Instruction& instruction);
     bool execute(Range instructions);
     bool execute_shared(const Instruction& instruction, std::uint32_t index);
+    bool is_ahead() const { return frozen_.class_id != none; }
     bool execute_rare(const Instruction& instruction, std::uint32_t index);
     StepId leave(const Block& block);
 
@@ -128,6 +143,7 @@ private:
     /// The first step that meets shared state; 0 after a choice of the program's.
     StepId first_effect_ = none;
     ClassId waits_for_ = none;
+    Frozen frozen_;
     bool is_spinning_ = false;
     bool guesses_ = false;
     bool fails_weakly_ = false;

@@ -6,7 +6,12 @@ SharedMemory::SharedMemory(const Program& program, const Pages& pages)
     : program_(program),
       pages_(pages),
       values_(program.initial),
-      loaded_(pages.initial().begin(), pages.initial().end()) {}
+      is_record_(values_.size()),
+      loaded_(pages.initial().begin(), pages.initial().end()) {
+    for (const SharedVariable record : program.records) {
+        is_record_[record] = 1;
+    }
+}
 
 void SharedMemory::load(Words pages) {
     for (std::uint32_t page = 0; page < loaded_.size(); ++page) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -18,10 +19,16 @@ public:
     /// How many marks the loaded pages have set.
     std::uint32_t set_marks() const { return set_marks_; }
 
+    /// As if it had been loaded.
+    void preset(const Content& content) { values_[content.variable] = content.value; }
+    /// What a record holds is not known, so each write to one counts.
     void write(SharedVariable variable, Word value) {
-        if (values_[variable] != value) {
+        if (values_[variable] != value || is_record_[variable] != 0) {
             overwritten_.push_back({variable, std::exchange(values_[variable], value)});
         }
+    }
+    bool is_written(SharedVariable variable) const {
+        return std::ranges::count(overwritten_, variable, &Content::variable) > 0;
     }
     /// Adds what has been written since the last `undo`, once for each shared variable.
     Range append_writes(std::vector<Content>& writes) const;
@@ -35,6 +42,7 @@ private:
     const Program& program_;
     const Pages& pages_;
     std::vector<Word> values_;
+    std::vector<std::uint8_t> is_record_;
     std::vector<Word> loaded_;
     std::uint32_t set_marks_ = 0;
     std::vector<Content> overwritten_;

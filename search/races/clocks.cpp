@@ -1,5 +1,6 @@
 #include "search/races/clocks.hpp"
 
+#include <bit>
 #include <numeric>
 
 namespace plait::search {
@@ -74,6 +75,14 @@ void Clocks::mark(std::uint32_t component, std::size_t knower) {
     clock(knower)[component / 64] = known;
 }
 
+void Clocks::mark_all(Words components, std::size_t holder) {
+    for (std::uint32_t word = 0; word < components.size(); ++word) {
+        for (Word bits = components[word]; bits != 0; bits &= bits - 1) {
+            mark(64 * word + std::countr_zero(bits), first_clock_of(holder));
+        }
+    }
+}
+
 std::span<Word> Clocks::old_clock(std::uint32_t id) {
     const std::size_t size = layout_.words_per_clock;
     old_.resize(std::max(old_.size(), (id + 1) * size));
@@ -110,10 +119,10 @@ void Clocks::renumber_old_stores(std::span<const std::uint32_t> numbers, std::ui
     spare_.clear();
 }
 
-void Clocks::check(SharedVariable mark, std::size_t knower) {
+void Clocks::check(SharedVariable mark, Words unknown) {
     const Range components = layout_.components_of[mark];
     for (std::uint32_t component = components.first; component != components.end; ++component) {
-        if ((clock(knower)[component / 64] & bit_of(component)) != 0) {
+        if ((unknown[component / 64] & bit_of(component)) != 0) {
             doubtful_marks_.insert(mark);
         }
     }
@@ -135,7 +144,7 @@ bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions
             case Opcode::teach: learn(layout_.clock_of[action.target], own); break;
             case Opcode::lose: assign(layout_.clock_of[action.target], 0); break;
             case Opcode::recall: learn(own, knows + action.target); break;
-            case Opcode::check: check(action.target, knows); break;
+            case Opcode::check: check(action.target, clock(knows)); break;
             case Opcode::pick: take_old_store(*exchange); break;
             case Opcode::weak: put_back(*exchange++); break;
             case Opcode::mark:
@@ -190,9 +199,7 @@ void Clocks::swap(Member member, IdSymmetry& symmetry) {
 
 void Clocks::append_to(std::vector<Word>& words) {
     const std::size_t size = layout_.words_per_clock * layout_.clocks_per_group;
-    const auto start_of = [this](std::size_t holder) {
-        return words_.data() + first_clock_of(holder) * layout_.words_per_clock;
-    };
+    const auto start_of = [this](std::size_t holder) { return words_.data() + word_of(holder); };
     words.insert(words.end(), words_.data(), start_of(0));
     order_.resize(holders_.size());
     std::iota(order_.begin(), order_.end(), 0);

@@ -38,6 +38,15 @@ public:
     }
     /// In the order of the successor's groups.
     void append_to(std::vector<Word>& words);
+    /// A holder has made accesses in these components.
+    void mark_all(Words components, std::size_t holder);
+    /// The carriers' clocks; and those of a group of the copied state, or of a thread made since.
+    Words shared_clocks() const { return Words(words_).first(word_of(0)); }
+    Words own_clocks(std::size_t holder) const {
+        return Words(words_).subspan(word_of(holder), word_of(1) - word_of(0));
+    }
+    /// An access conflicts with those that set the mark, and may not be after these components.
+    void check(SharedVariable mark, Words unknown);
     /// Those with which an access has seemed to race.
     const std::set<SharedVariable>& doubtful_marks() const { return doubtful_marks_; }
     std::uint64_t work() const { return work_; }
@@ -49,6 +58,9 @@ private:
     std::size_t first_clock_of(std::size_t holder) const {
         return layout_.first_own_clock + holder * layout_.clocks_per_group;
     }
+    std::size_t word_of(std::size_t holder) const {
+        return first_clock_of(holder) * layout_.words_per_clock;
+    }
     std::span<Word> old_clock(std::uint32_t id);
     void take_old_store(const History::Exchange& exchange);
     void put_back(const History::Exchange& exchange);
@@ -57,7 +69,6 @@ private:
     void learn(std::size_t learner, std::size_t source);
     void assign(std::size_t target, std::size_t source);
     void mark(std::uint32_t component, std::size_t knower);
-    void check(SharedVariable mark, std::size_t knower);
 
     const Program& program_;
     const ClockLayout& layout_;

@@ -44,6 +44,6 @@ struct Shift {
 std::vector<Shift> find_shifts(const Program& program, bool takes_clock);
 
 /// A check has failed: the program can tell what time it is.
-struct ClockMatters {};
+struct ClockMatters : SearchFailure {};
 
 }  // namespace plait::search

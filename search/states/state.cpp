@@ -63,13 +63,16 @@ LocalId Locals::with_knowledge(LocalId id, std::uint32_t knowledge) {
 std::uint32_t Locals::rank_of(const ThreadClass& thread_class, StepId step,
                               std::uint32_t buffered) const {
     const bool is_past_end = step == thread_class.code.blocks.size();
-    if (program_.problem.has_cycles) {
-        return 1 + (is_past_end ? step : thread_class.stage[step]);
-    }
+    const StepId stage =
+        program_.problem.has_cycles && !is_past_end ? thread_class.stage[step] : step;
     if (program_.swaps_ids) {
         // A swap exchanges the arms of a branch on an address, but keeps transactions.
-        return 1 +
-               (is_past_end ? step : program_.problem[{thread_class.members[0], step}].transaction);
+        const std::vector<Step>& steps = program_.problem.threads[thread_class.members[0]];
+        return is_past_end ? 2 + (steps.empty() ? 0 : steps.back().transaction)
+                           : 1 + steps[stage].transaction;
+    }
+    if (program_.problem.has_cycles) {
+        return 1 + stage;
     }
     if (!thread_class.repeats.empty()) {
         const Repeat* repeat = thread_class.repeat_at(step);

@@ -1,6 +1,7 @@
 #include "search/symmetry/families.hpp"
 
 #include <map>
+#include <numeric>
 
 #include "search/dependence.hpp"
 
@@ -50,6 +51,21 @@ std::vector<std::vector<Word>> find_own_addresses(const Program& program,
     return addresses;
 }
 
+/// The addresses that the code of only one class has, but for the main thread's; each with that.
+std::map<Word, ClassId> find_landmarks(const Program& program) {
+    std::vector<ClassId> classes(program.classes.size() - 1);
+    std::iota(classes.begin(), classes.end(), 1);
+    std::map<Word, ClassId> landmarks;
+    for (ClassId class_id = 1;
+         const std::vector<Word>& own : find_own_addresses(program, classes)) {
+        for (const Word address : own) {
+            landmarks.emplace(address, class_id);
+        }
+        ++class_id;
+    }
+    return landmarks;
+}
+
 /// A wrong guess costs only the symmetry, since all code is then matched under it.
 bool guess_ranges(Program& program, const std::vector<ClassId>& classes, Member first_member) {
     constexpr Word largest_range = 1 << 16;
@@ -59,6 +75,7 @@ bool guess_ranges(Program& program, const std::vector<ClassId>& classes, Member 
         })) {
         return false;
     }
+    const std::map<Word, ClassId> landmarks = find_landmarks(program);
     std::vector<AddressRanges::AddressRange> ranges;
     std::uint32_t kind = 0;
     for (std::size_t index = 0; index < addresses[0].size(); ++index) {
@@ -68,9 +85,17 @@ bool guess_ranges(Program& program, const std::vector<ClassId>& classes, Member 
             continue;
         }
         const auto [low, high] = std::minmax(addresses[0][index], addresses[1][index]);
+        Word size = std::min(high - low, largest_range);
+        // Other threads may have the elements in between.
         for (Member member = 0; member < classes.size(); ++member) {
-            ranges.push_back({addresses[member][index], std::min(high - low, largest_range),
-                              first_member + member, kind});
+            const Word first = addresses[member][index];
+            const auto next =
+                std::find_if(landmarks.upper_bound(first), landmarks.end(),
+                             [&](const auto& each) { return each.second != classes[member]; });
+            size = next != landmarks.end() ? std::min(size, next->first - first) : size;
+        }
+        for (Member member = 0; member < classes.size(); ++member) {
+            ranges.push_back({addresses[member][index], size, first_member + member, kind});
         }
         ++kind;
     }
@@ -86,7 +111,8 @@ StepId find_quiet_start(const Program& program) {
         for (std::uint32_t index = 0; index < instructions.size(); ++index) {
             const Opcode opcode = instructions[index].opcode;
             if (group_of(opcode) != OpcodeGroup::shared ||
-                is_one_of(opcode, {Opcode::unlock, Opcode::arrive, Opcode::reset})) {
+                is_one_of(opcode,
+                          {Opcode::unlock, Opcode::arrive, Opcode::reset, Opcode::forget})) {
                 continue;
             }
             const bool writes =
@@ -178,7 +204,8 @@ std::vector<ClassId> Families::family_of(ClassId class_id) const {
 
 Families find_families(Program& program, const Pages& pages) {
     const std::vector<std::vector<ClassId>> groups = find_lookalikes(program);
-    if (!is_worth_matching(program, groups)) {
+
+    if (!program.shifts.empty() || !is_worth_matching(program, groups)) {
         return {};
     }
     Families families;

@@ -4,15 +4,6 @@ namespace plait::search {
 
 namespace {
 
-std::vector<Link> way_to(const Search& search, StateId state) {
-    std::vector<Link> links;
-    for (Link link = search.link_to(state); link.from != none; link = search.link_to(link.from)) {
-        links.push_back(link);
-    }
-    std::ranges::reverse(links);
-    return links;
-}
-
 void swap_moves(IdSymmetry& symmetry, std::span<Link> links, Member member) {
     for (Link& link : links) {
         link.local = symmetry.swapped(link.local, member);
@@ -64,8 +55,8 @@ void hand_over(Search& search, std::vector<Link>& links, ClassId finder) {
 }  // namespace
 
 std::vector<Link> straighten(Search& search, const ReachedGoal& reached, ClassId finder) {
-    std::vector<Link> links = reached.walk ? *reached.walk : way_to(search, reached.link.from);
-    if (search.program().swaps_ids) {
+    std::vector<Link> links = reached.way;
+    if (search.program().swaps_ids && !reached.is_walked) {
         links = apply_swaps(search, links);
     }
     if (reached.goal == none) {

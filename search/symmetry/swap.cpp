@@ -94,13 +94,15 @@ private:
         const auto shape = [this](const ThreadClass& thread_class, StepId step) {
             const Block& block = thread_class.code.blocks[step];
             return std::tuple(block.kind, block.pauses, block.only_races, block.is_race,
-                              block.transaction,
+                              block.guesses, block.serves, block.may_spin, block.is_dead_end,
+                              block.is_weak, block.transaction,
                               program_.problem[{thread_class.members[0], step}].transaction);
         };
         const auto same_side = [](const RaceSide& first, const RaceSide& second) {
             return first.writes == second.writes && first.plain == second.plain;
         };
         return shape(class_, id) == shape(image_, steps_[id]) &&
+               (class_.stage.empty() || steps_[class_.stage[id]] == image_.stage[steps_[id]]) &&
                (own.iteration == none || steps_[own.iteration] == other.iteration) &&
                std::ranges::equal(own.sides.of(class_.code.sides),
                                   other.sides.of(image_.code.sides), same_side) &&

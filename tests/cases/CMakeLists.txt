@@ -39,6 +39,8 @@ plait_cases(FOLDERS weak MODEL rc11 OPTIONS --engine=sat --no-warmup)
 plait_cases(FOLDERS weak MODEL rc11 OPTIONS --engine=search --no-warmup)
 plait_cases(FOLDERS core loops locks barriers races memory soundness MODEL sc OPTIONS --engine=sat --no-warmup)
 plait_cases(FOLDERS search core loops locks races waiting MODEL sc OPTIONS --engine=search --no-warmup)
+plait_cases(FOLDERS search races waiting MODEL sc OPTIONS --engine=sets --no-warmup)
+plait_cases(FOLDERS search locks MODEL sc OPTIONS --engine=look-ahead --no-warmup)
 plait_cases(FOLDERS search races MODEL sc OPTIONS --engine=sat --no-warmup --jobs=3)
 plait_cases(FOLDERS search MODEL sc OPTIONS --no-warmup --jobs=2)
 

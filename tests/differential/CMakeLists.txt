@@ -67,9 +67,9 @@ add_test(NAME differential:drains
   COMMAND plait_differential --model tso --features drains --seeds 1..60)
 add_test(NAME differential:tolerances COMMAND plait_differential --tolerances --seeds 1..60)
 add_test(NAME differential:waiting
-  COMMAND plait_differential --features all,waiting --engines auto,search --states 3000 --seeds 1..150)
+  COMMAND plait_differential --features all,waiting --engines auto,look-ahead,sets --states 3000 --seeds 1..150)
 add_test(NAME differential:rc11
-  COMMAND plait_differential --model rc11 --every-engine --seeds 1..${rc11_seeds})
+  COMMAND plait_differential --model rc11 --engines sat,search --every-engine --seeds 1..${rc11_seeds})
 add_test(NAME differential:rc11-all
   COMMAND plait_differential --model rc11 --features all --states 2500 --sat-states 600 --outcomes 12
           --seeds 1..100)

@@ -15,7 +15,8 @@ struct Scope {
     std::vector<Model> models{Model::sc, Model::tso};
     /// Under RC11, none asks for programs that are made for that model.
     Features features = {};
-    std::vector<std::string> engines{"sat", "sat", "search", "auto"};
+    std::vector<std::string> engines{"sat",        "sat",  "sat",  "search",
+                                     "look-ahead", "sets", "sets", "auto"};
     /// Each program gets a trial for every engine, instead of one of them.
     bool every_engine = false;
     bool races = true;

@@ -107,7 +107,8 @@ class Cxx(PlaitTest):
                 ("a", 13, "uninitialized-read"), ("b", 14, "uninitialized-read"),
                 ("c", 15, "uninitialized-read"), ("d", 16, "uninitialized-read"),
                 ("e", 17, "use-after-free"), ("f", 18, "crash"), ("g", 19, "invalid-access"),
-                ("p", 20, "use-after-free"), ("q", 21, "invalid-access"), ("z", 28, "use-after-free")]:
+                ("p", 20, "use-after-free"), ("q", 21, "invalid-access"),
+                ("z", 28, "use-after-free")]:
             with self.subTest(argument):
                 report = self.expect("violation", "check", "a.cc", "--arg", argument)
                 self.assertRegex(report["text"], rf"violation \({kind}\).*\n  a.cc:{line}: ")

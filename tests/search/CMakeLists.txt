@@ -4,6 +4,7 @@ plait_unit_test(search_test
     machine/machine_test.cpp
     persistent_set_test.cpp
     search_prover_test.cpp
+    sets/diagrams_test.cpp
     shifts/slope_test.cpp
     states/tables_test.cpp
   LIBRARIES plait_search)

@@ -17,9 +17,10 @@ struct Searched {
     std::uint64_t states = 0;
 };
 
-Searched search_all(const Problem& problem, const Reductions& reductions = {}) {
+Searched search_all(const Problem& problem, const Reductions& reductions = {},
+                    Method method = Method::layers) {
     constexpr std::uint64_t ample_budget = 100'000'000;
-    SearchProver prover(problem, reductions, 1, {});
+    SearchProver prover(problem, reductions, 1, {}, method);
     Searched searched;
     Witness witness;
     Answer last = Answer::witness;
@@ -37,6 +38,8 @@ std::uint64_t states_of_proof(const Problem& problem, const Reductions& reductio
     return searched.states;
 }
 
+constexpr std::array all_methods{Method::layers, Method::looking_ahead, Method::sets};
+
 TEST(SearchProver, FindsEachGoalThatSomeOrderReaches) {
     ProblemSketch sketch;
     const auto add_one = [&] {
@@ -49,9 +52,12 @@ TEST(SearchProver, FindsEachGoalThatSomeOrderReaches) {
         reachable = {sketch.goal_if(sketch.is(sum, 1)), sketch.goal_if(sketch.is(sum, 2))};
         sketch.goal_if(sketch.is(sum, 3));
     });
-    const Searched searched = search_all(sketch.finish());
-    EXPECT_EQ(searched.goals, reachable);
-    EXPECT_FALSE(searched.is_proof);
+    const Problem& problem = sketch.finish();
+    for (const Method method : all_methods) {
+        const Searched searched = search_all(problem, {}, method);
+        EXPECT_EQ(searched.goals, reachable);
+        EXPECT_FALSE(searched.is_proof);
+    }
 }
 
 TEST(SearchProver, FindsADeadlockOnlyIfAWaitCanLast) {
@@ -61,7 +67,10 @@ TEST(SearchProver, FindsADeadlockOnlyIfAWaitCanLast) {
             {[&] { sketch.await(x, 1); }, [&] { sketch.store(x, sketch.number(stored)); }});
         Problem& problem = sketch.finish();
         problem.deadlock = problem.add_goal({GoalKind::deadlock});
-        EXPECT_EQ(search_all(problem).goals, stored == 1 ? Goals{} : Goals{problem.deadlock});
+        for (const Method method : all_methods) {
+            EXPECT_EQ(search_all(problem, {}, method).goals,
+                      stored == 1 ? Goals{} : Goals{problem.deadlock});
+        }
     }
 }
 

@@ -20,7 +20,8 @@ protected:
         const SketchedProgram program(threads);
         const EventGraph& graph = program.graph;
         const Targets targets(graph, {});
-        const MemoryMap memory(graph, program.layout, targets);
+        const Stretches stretches(graph, program.layout, false);
+        const MemoryMap memory(graph, program.layout, targets, stretches);
         const CellId cell = memory.pieces({false, x, TraceBuilder::word_bytes}).at(0).cell;
         Terms terms = graph.terms();
         const Cycles cycles(graph, program.layout);

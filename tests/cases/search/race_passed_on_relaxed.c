@@ -1,0 +1,32 @@
+// The write is published without a release, so the reader is not after it.
+// expect: sc=data-race tso=data-race rc11=data-race
+#include <assert.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+static atomic_int ready, other;
+static int data;
+
+static void *writer(void *arg)
+{
+    data = 1;
+    atomic_store_explicit(&other, 1, memory_order_release);
+    atomic_store_explicit(&ready, 1, memory_order_relaxed);
+    return arg;
+}
+
+static void *reader(void *arg)
+{
+    if (atomic_load_explicit(&ready, memory_order_acquire))
+        return (void *)(long)data;
+    return arg;
+}
+
+int main(void)
+{
+    pthread_t threads[2];
+    pthread_create(&threads[0], NULL, writer, NULL);
+    pthread_create(&threads[1], NULL, reader, NULL);
+    for (int i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+}
