@@ -38,6 +38,7 @@ bool rwlock_is_free(const State& state) {
 bool is_fence(const State& state, int thread, const Statement& statement) {
     const bool timed = statement.gives_up;
     switch (statement.action) {
+        case Action::input:
         case Action::load:
         case Action::free:
         case Action::end_scope:
@@ -62,6 +63,7 @@ Machine::Machine(const Program& program, Model model, RaceRule rule, Truth& trut
       rule_(rule),
       memory_(program, flat_, model, rule),
       truth_(truth),
+      sections_hold_up_(program.has_sections && model == Model::sc),
       locking_changes_(program.waits_busily) {
     for (const FlatThread& thread : flat_.threads) {
         locking_changes_ |= std::ranges::any_of(thread.code, tries_lock, &Statement::action);
@@ -201,6 +203,10 @@ bool Machine::can_step(const State& state, int thread) const {
     if (!self.buffer.empty() && is_fence(state, thread, statement)) {
         return false;
     }
+    if (sections_hold_up_ && domain_of(statement.action) == Domain::memory &&
+        state.owners[0] != nobody && state.owners[0] != thread) {
+        return false;
+    }
     switch (statement.action) {
         case Action::store:
         case Action::spin_unlock: return !memory_.is_full(self);
@@ -221,7 +227,8 @@ bool Machine::can_step(const State& state, int thread) const {
     }
 }
 
-/// Which sleeper wakes, which thread is the serial one, or whether a call fails for no reason.
+/// An input's value, which sleeper wakes, which thread is the serial one, or whether a call fails
+/// for no reason.
 int Machine::alternatives(const State& state, int thread) const {
     const ThreadState& self = state.threads[thread];
     const Statement& statement = next_of(state, thread);
@@ -229,6 +236,7 @@ int Machine::alternatives(const State& state, int thread) const {
         return static_cast<int>(std::ranges::count(state.threads, status, &ThreadState::status));
     };
     switch (statement.action) {
+        case Action::input: return static_cast<int>(statement.value.value) + 1;
         case Action::signal: return std::max(1, count_in(Status::sleeping));
         case Action::barrier:
             return count_in(Status::at_barrier) + 1 == program_.barrier_count
@@ -384,6 +392,7 @@ bool Machine::step(State& state, int thread, int alternative) {
     }
     memory_.tolerate(statement.tolerated);
     switch (statement.action) {
+        case Action::input: result = alternative; break;
         case Action::load:
         case Action::store:
         case Action::update:

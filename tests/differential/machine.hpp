@@ -52,6 +52,7 @@ private:
     RaceRule rule_;
     Memory memory_;
     Truth& truth_;
+    bool sections_hold_up_;
     /// A try-lock can tell that a lock was taken and given back, and a busy wait may drop a lock
     /// that it holds at entry. Neither is a stutter.
     bool locking_changes_;

@@ -226,6 +226,9 @@ int run(int count, char** words) {
     app.add_flag_callback(
         "--no-races", [&] { settings.scope.races = false; }, "Never check for data races");
     app.add_flag("--tolerances", settings.scope.tolerates, "Tolerate the races of some accesses");
+    app.add_flag("--inputs", settings.scope.has_inputs, "Give the programs small inputs");
+    app.add_flag("--sections", settings.scope.has_sections,
+                 "Give them atomic sections, under SC and TSO");
     app.add_option("--ignore", settings.scope.ignored, "Ignore this kind of violation")
         ->check(CLI::IsMember({"deadlock", "livelock"}));
     app.add_option("--states", settings.scope.most_states, "Most states of a program under SC");

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view headers = R"(#define _GNU_SOURCE
 #include <assert.h>
+#include <plait.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -122,6 +123,9 @@ public:
         std::string text = fmt::format("\ntypedef {} word$;\n", integer_type(program_.word_bytes));
         for (const auto& [name, declaration] : std::map<std::string_view, std::string>{
                  {"__VERIFIER_assume", "void __VERIFIER_assume(int);"},
+                 {"__VERIFIER_atomic",
+                  "void __VERIFIER_atomic_begin(void), __VERIFIER_atomic_end(void);"},
+                 {"__VERIFIER_nondet", "unsigned __VERIFIER_nondet_uint(void);"},
                  {"__tsan_ignore",
                   "void __tsan_ignore_thread_begin(void), __tsan_ignore_thread_end(void);"},
                  {"&mutexes$", fmt::format("static pthread_mutex_t mutexes$[] = {{{}}};",
@@ -367,6 +371,12 @@ private:
                 back_offs_.insert(statement.link);
                 line("{}", back_offs()[statement.link].statement);
                 break;
+            case Action::input:
+                line(fmt::runtime(statement.link == 0
+                                      ? "{}plait_choose(0, {});"
+                                      : "{}(__VERIFIER_nondet_uint() >> 27) % ({} + 1);"),
+                     target, value);
+                break;
             case Action::allocate:
                 line("{}malloc({});", target, block_length * pointee_bytes);
                 break;
@@ -387,6 +397,11 @@ private:
                 }
                 break;
             default:
+                if (program_.has_sections && domain_of(statement.action) == Domain::mutex) {
+                    line("__VERIFIER_atomic_{}();",
+                         statement.action == Action::lock ? "begin" : "end");
+                    break;
+                }
                 const auto& patterns = statement.gives_up ? timed_patterns() : call_patterns();
                 line(fmt::runtime(patterns.at(statement.action)), value, target);
         }

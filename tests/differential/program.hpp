@@ -134,6 +134,7 @@ enum class Action : std::uint8_t {
     jump_unless,  // only in flat code: to `link`
 
     // Steps, which interleave.
+    input,  // target = any number from 0 to `value`; link: 1 if C gets it from a wide input
     load,
     store,
     update,
@@ -169,6 +170,7 @@ enum class Action : std::uint8_t {
 /// What an action works on.
 enum class Domain : std::uint8_t {
     registers,
+    input,
     memory,
     mutex,
     rwlock,
@@ -196,6 +198,7 @@ constexpr Domain domain_of(Action action) {
         case Action::scope:
         case Action::back_off:
         case Action::jump_unless: return Domain::registers;
+        case Action::input: return Domain::input;
         case Action::load:
         case Action::store:
         case Action::update:
@@ -279,6 +282,8 @@ struct Program {
     /// Its loops are meant to store while they wait. So a thread pauses when its store buffer is
     /// long, which would otherwise make the program too large for the oracle.
     bool waits_busily = false;
+    /// Its only mutex stands for atomic sections. Under SC they hold up the accesses of others.
+    bool has_sections = false;
 };
 
 /// Calls `visit` on each statement, outer ones first.

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "encoder/reductions.hpp"
+#include "tests/differential/inputs.hpp"
 #include "tests/differential/rc11/strong_programs.hpp"
 #include "tests/differential/rc11/weak_shapes.hpp"
 
@@ -86,6 +87,18 @@ void tolerate_some(Dice& dice, Program& program) {
     }
 }
 
+void vary(Dice& dice, const Scope& scope, Program& program) {
+    if (scope.has_inputs) {
+        add_inputs(dice, program);
+    }
+    if (scope.has_sections && scope.models.front() != Model::rc11) {
+        add_sections(dice, program);
+    }
+    if (scope.tolerates) {
+        tolerate_some(dice, program);
+    }
+}
+
 /// SC and TSO, in this order.
 using Pair = std::array<Trial, 2>;
 
@@ -120,9 +133,7 @@ std::optional<Pair> draw_pair(Dice& dice, const Scope& scope) {
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
         style.careless = wants_violation && dice.chance(70);
         Program program = generate(dice, style);
-        if (scope.tolerates) {
-            tolerate_some(dice, program);
-        }
+        vary(dice, scope, program);
         const std::optional<Truth> sc = enumerate(program, Model::sc, races, scope.most_states);
         if (!sc) {
             continue;
@@ -167,9 +178,7 @@ std::optional<Trial> draw_weak_shape(Dice& dice, const Scope& scope) {
     const bool wants_weak_violation = wants_violation && dice.chance(70);
     for (int attempt = 0; attempt < 2 * most_attempts; ++attempt) {
         Program program = rc11::program_of(rc11::generate_litmus(dice));
-        if (scope.tolerates) {
-            tolerate_some(dice, program);
-        }
+        vary(dice, scope, program);
         const std::optional<Truth> truth =
             enumerate(program, Model::rc11, races, scope.most_states);
         const bool insists = attempt < 2 * most_attempts - 5;
@@ -263,6 +272,10 @@ std::vector<Trial> draw_trials(std::uint64_t seed, const Scope& scope) {
         trials = for_every_engine(dice, scope, trials);
     }
     for (Trial& trial : trials) {
+        if (scope.has_inputs && engine_of(trial) != "search" && !trial.truth.endless.changes &&
+            trial.truth.states <= scope.most_states_for_sat) {
+            widen_inputs(dice, trial.program);
+        }
         if (!scope.ignored.empty()) {
             trial.ignored = scope.ignored;
             trial.options.insert(trial.options.end(), {"--ignore", scope.ignored});

@@ -22,6 +22,9 @@ struct Scope {
     bool races = true;
     /// Races are checked, but some accesses are tolerated.
     bool tolerates = false;
+    bool has_inputs = false;
+    /// Not under RC11, where a strong program would get the answer that it has under SC.
+    bool has_sections = false;
     /// A kind of violation to ignore, if any: deadlock or livelock.
     std::string ignored = {};
     /// Under SC. TSO may have three times as many.

@@ -176,6 +176,12 @@ private:
                             {.kind = Kind::write, .location = result + cell, .undefined = true}));
                 }
                 break;
+            case Action::input:
+                for (; result < value; ++result) {
+                    Prefix next = prefix;
+                    finish(next, number, result);
+                }
+                break;
             case Action::free: release(prefix, number, value, statement.tolerated); break;
             case Action::store: {
                 const Location location = locate(prefix, thread);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "tests/differential/evaluation.hpp"
 
@@ -38,6 +39,12 @@ Interpreter::Interpreter(const Program& program, const FlatCode& flat, int most_
             tries_locks_ |= action == Action::try_lock;
             if (is_jump(statement) && statement.link <= position) {
                 tops[statement.link] = true;
+                // One lap does not tell whether other inputs would end the wait.
+                const auto lap = std::span(thread.code).first(position).subspan(statement.link);
+                if (!lap.empty() && is_jump(lap.back()) &&
+                    std::ranges::count(lap, Action::input, &Statement::action) != 0) {
+                    throw Unusable{};
+                }
             }
             ++position;
         }
