@@ -13,21 +13,26 @@ constexpr std::array<plait_order, 6> orders{PLAIT_RELAXED, PLAIT_ACQUIRE, PLAIT_
 
 bool is_allowed(plait_order order, OrderUse use) {
     switch (use) {
-        case OrderUse::load:
-        case OrderUse::failure: return order != PLAIT_RELEASE && order != PLAIT_ACQ_REL;
+        case OrderUse::load: return order != PLAIT_RELEASE && order != PLAIT_ACQ_REL;
         case OrderUse::store: return order != PLAIT_ACQUIRE && order != PLAIT_ACQ_REL;
+        case OrderUse::failure:
         case OrderUse::other: break;
     }
     return true;
 }
 
+/// Code often repeats the order of a success for the failure, where C forbids a release. Clang then
+/// takes it for relaxed and GCC for seq_cst, so a proof for the first holds for both.
+plait_order effect_of(plait_order order, OrderUse use) {
+    return use == OrderUse::failure && !is_allowed(order, OrderUse::load) ? PLAIT_RELAXED : order;
+}
+
 std::string order_refusal(OrderUse use) {
     const std::string forbidden = "C forbids this memory order for ";
-    const std::string reading = "; use relaxed, consume, acquire or seq_cst";
     switch (use) {
-        case OrderUse::load: return forbidden + "a load" + reading;
-        case OrderUse::failure: return forbidden + "a failing compare-and-exchange" + reading;
+        case OrderUse::load: return forbidden + "a load; use relaxed, consume, acquire or seq_cst";
         case OrderUse::store: return forbidden + "a store; use relaxed, release or seq_cst";
+        case OrderUse::failure:
         case OrderUse::other: break;
     }
     return "this value is no memory order; use one of the memory_order constants";
@@ -55,7 +60,7 @@ Value with_order(Builder& builder, Value order, OrderUse use, unsigned width,
         }
         builder.choose(matches, [&] {
             builder.set_origin(origin);
-            builder.assign(result, access(next));
+            builder.assign(result, access(effect_of(next, use)));
             builder.jump(after);
         });
     }

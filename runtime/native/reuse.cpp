@@ -58,8 +58,10 @@ Access handover(Spot spot, Address address, MemoryOrder order) {
 }  // namespace
 
 void put_in_pool(SiteId site, Address address, const std::function<Object&()>& checked) {
+    checked();
     // It is a fence, or a buffered store could overwrite what the next owner writes.
     store(handover(beside_split(site), address, MemoryOrder::release), Value(max_width, 0));
+    // Another thread may have freed it meanwhile.
     Object& object = checked();
     if (!current_thread().has_failed) {
         object.is_pooled = true;

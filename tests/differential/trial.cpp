@@ -250,6 +250,20 @@ std::vector<Trial> draw_strong_trials(Dice& dice, const Scope& scope) {
     return trials;
 }
 
+/// The trials of a seed share their C, so the solver must be able to take them all.
+void widen_for_solver(const Dice& dice, const Scope& scope, std::vector<Trial>& trials) {
+    const auto needs_search = [&](const Trial& trial) {
+        return engine_of(trial) == "search" || trial.truth.endless.changes ||
+               trial.truth.states > scope.most_states_for_sat;
+    };
+    if (std::ranges::none_of(trials, needs_search)) {
+        for (Trial& trial : trials) {
+            Dice same = dice;
+            widen_inputs(same, trial.program);
+        }
+    }
+}
+
 std::vector<Trial> for_every_engine(Dice& dice, const Scope& scope,
                                     const std::vector<Trial>& trials) {
     std::vector<Trial> all;
@@ -271,11 +285,8 @@ std::vector<Trial> draw_trials(std::uint64_t seed, const Scope& scope) {
     if (scope.every_engine) {
         trials = for_every_engine(dice, scope, trials);
     }
+    widen_for_solver(dice, scope, trials);
     for (Trial& trial : trials) {
-        if (scope.has_inputs && engine_of(trial) != "search" && !trial.truth.endless.changes &&
-            trial.truth.states <= scope.most_states_for_sat) {
-            widen_inputs(dice, trial.program);
-        }
         if (!scope.ignored.empty()) {
             trial.ignored = scope.ignored;
             trial.options.insert(trial.options.end(), {"--ignore", scope.ignored});
