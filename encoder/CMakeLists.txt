@@ -14,6 +14,8 @@ add_library(plait_encoder STATIC
   problem/bound_judge.cpp
   problem/build.cpp
   problem/happens_after.cpp
+  problem/input_classes.cpp
+  problem/intervals.cpp
   problem/iterations.cpp
   problem/lower_access.cpp
   problem/lower_audit.cpp

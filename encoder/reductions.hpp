@@ -11,6 +11,7 @@ struct Reductions {
     bool folding = true;
     bool slicing = true;
     bool value_sets = true;
+    bool input_classes = true;
     bool lazy_stutters = true;
     bool drafts = true;
     bool address_sharing = true;
@@ -82,6 +83,8 @@ inline constexpr std::array reduction_switches{
                     "Keep in a state the memory that nobody can still read"},
     ReductionSwitch{"value-sets", &Reductions::value_sets,
                     "Ask the prover even about goals that no possible value leads to"},
+    ReductionSwitch{"input-classes", &Reductions::input_classes,
+                    "Keep an input wide even if only a few of its values differ in their effect"},
     ReductionSwitch{"lazy-stutters", &Reductions::lazy_stutters,
                     "Treat a loop as a possible wait before any run has waited in it"},
     ReductionSwitch{"rolling", &Reductions::rolling,

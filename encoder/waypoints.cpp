@@ -15,6 +15,9 @@ public:
             add_commit(step.node);
         } else if (is_visible(step.kind)) {
             add_visible(step, move);
+        } else if (!step.representatives.empty()) {
+            expect(step.node, step.representatives[static_cast<std::size_t>(move.values[0])],
+                   ~Bits{0});
         } else if (step.mirrors_event) {
             expect(step.node, move.values[0], ~Bits{0});
         } else if (step.kind == StepKind::stutter) {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "encoder/problem/input_classes.hpp"
 #include "encoder/problem/lowering.hpp"
 #include "encoder/problem/races.hpp"
 #include "encoder/problem/slicing.hpp"
@@ -122,6 +123,10 @@ void finish(Problem& problem, const Reductions& reductions) {
             slice(problem);
             check_after("slicing again", problem);
         }
+    }
+    if (reductions.input_classes) {
+        choose_among_classes(problem);
+        check_after("input classes", problem);
     }
     assign_transactions(problem, reductions.transactions);
     check_after("transactions", problem);

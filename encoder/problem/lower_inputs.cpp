@@ -13,7 +13,12 @@ TermId Lowering::append_input(Path& path, Bits highest, TermId span) {
                           .target = is_wide ? any_value : static_cast<std::uint32_t>(highest + 1),
                           .mirrors_event = true,
                           .parameters = {variable}});
-    const TermId chosen = terms_.resize(variable, runtime::address_width);
+    path.values = {variable};
+    if (is_wide) {
+        // This gives the value a variable of its own, so that the choice can become one of classes.
+        path = writer_.merge({std::move(path)}, true);
+    }
+    const TermId chosen = terms_.resize(std::exchange(path.values, {})[0], runtime::address_width);
     return !is_wide && terms_.is_constant(span)
                ? chosen
                : terms_.select(terms_.binary(Operator::unsigned_at_most, chosen, span), chosen,

@@ -178,6 +178,8 @@ struct Step {
     TermId selector = 0;
     /// The selector, or the choice, is what the node's event yields.
     bool mirrors_event = false;
+    /// If not empty, the choice is an index into these, and that is what the event yields.
+    std::vector<std::uint64_t> representatives = {};
     /// If not 0, the branch matters only if this variable does.
     TermId guards = 0;
     std::vector<TermId> parameters = {};

@@ -88,11 +88,11 @@ void add_inputs(Dice& dice, Program& program) {
     }
 }
 
-void widen_inputs(Dice& dice, Program& program) {
+void widen_inputs(Dice& dice, Program& program, InputForm widest) {
     for (Function& function : program.functions) {
         for_each_statement(function.body, [&](Statement& statement) {
             if (statement.action == Action::input) {
-                statement.link = dice.below(2);
+                statement.link = dice.between(small_input, widest);
             }
         });
     }

@@ -8,8 +8,8 @@ namespace plait::differential {
 
 /// Has small inputs decide what some statements store or assume, and whether others run at all.
 void add_inputs(Dice& dice, Program& program);
-/// C then computes some of them from an input of 32 bits, which only the solver takes.
-void widen_inputs(Dice& dice, Program& program);
+/// C then computes some of them from wide ones.
+void widen_inputs(Dice& dice, Program& program, InputForm widest);
 /// Makes some runs of accesses atomic sections, unless the program has a mutex.
 void add_sections(Dice& dice, Program& program);
 

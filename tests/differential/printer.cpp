@@ -90,6 +90,13 @@ const std::map<Action, std::string_view>& call_patterns() {
     return patterns;
 }
 
+/// By `InputForm`. {0} assigns to the target, and {1} is the highest value.
+constexpr std::array input_patterns{
+    "{0}plait_choose(0, {1});",
+    "{{ long wide = plait_choose(-99999, 99999); {0}wide > 77 ? 0 : wide != -5 ? 1 : {1}; }}",
+    "{{ unsigned wide = __VERIFIER_nondet_uint() + 9; plait_assume(wide <= {1}); {0}wide; }}",
+    "{0}(__VERIFIER_nondet_uint() >> 27) % ({1} + 1);"};
+
 /// Those of statements that give up.
 const std::map<Action, std::string_view>& timed_patterns() {
     static const std::map<Action, std::string_view> patterns{
@@ -372,10 +379,7 @@ private:
                 line("{}", back_offs()[statement.link].statement);
                 break;
             case Action::input:
-                line(fmt::runtime(statement.link == 0
-                                      ? "{}plait_choose(0, {});"
-                                      : "{}(__VERIFIER_nondet_uint() >> 27) % ({} + 1);"),
-                     target, value);
+                line(fmt::runtime(input_patterns.at(statement.link)), target, value);
                 break;
             case Action::allocate:
                 line("{}malloc({});", target, block_length * pointee_bytes);

@@ -134,7 +134,7 @@ enum class Action : std::uint8_t {
     jump_unless,  // only in flat code: to `link`
 
     // Steps, which interleave.
-    input,  // target = any number from 0 to `value`; link: 1 if C gets it from a wide input
+    input,  // target = any number from 0 to `value`; link: an InputForm
     load,
     store,
     update,
@@ -166,6 +166,9 @@ enum class Action : std::uint8_t {
     end_scope,  // only in flat code
     exit,       // only in flat code
 };
+
+/// How C gets a small input: as it is, or from a wide one. Only the last has no few classes.
+enum InputForm : std::uint8_t { small_input, tested_input, assumed_input, computed_input };
 
 /// What an action works on.
 enum class Domain : std::uint8_t {

@@ -250,17 +250,21 @@ std::vector<Trial> draw_strong_trials(Dice& dice, const Scope& scope) {
     return trials;
 }
 
-/// The trials of a seed share their C, so the solver must be able to take them all.
-void widen_for_solver(const Dice& dice, const Scope& scope, std::vector<Trial>& trials) {
+/// The trials of a seed share their C, so its inputs must suit them all.
+void vary_inputs(const Dice& dice, const Scope& scope, std::vector<Trial>& trials) {
     const auto needs_search = [&](const Trial& trial) {
         return engine_of(trial) == "search" || trial.truth.endless.changes ||
                trial.truth.states > scope.most_states_for_sat;
     };
-    if (std::ranges::none_of(trials, needs_search)) {
-        for (Trial& trial : trials) {
-            Dice same = dice;
-            widen_inputs(same, trial.program);
-        }
+    const auto lacks_classes = [](const Trial& trial) {
+        return std::ranges::count(trial.options, "--no-input-classes") != 0;
+    };
+    const InputForm widest = std::ranges::none_of(trials, needs_search)    ? computed_input
+                             : std::ranges::none_of(trials, lacks_classes) ? assumed_input
+                                                                           : small_input;
+    for (Trial& trial : trials) {
+        Dice same = dice;
+        widen_inputs(same, trial.program, widest);
     }
 }
 
@@ -285,7 +289,7 @@ std::vector<Trial> draw_trials(std::uint64_t seed, const Scope& scope) {
     if (scope.every_engine) {
         trials = for_every_engine(dice, scope, trials);
     }
-    widen_for_solver(dice, scope, trials);
+    vary_inputs(dice, scope, trials);
     for (Trial& trial : trials) {
         if (!scope.ignored.empty()) {
             trial.ignored = scope.ignored;
