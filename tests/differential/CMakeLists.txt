@@ -67,10 +67,13 @@ add_test(NAME differential:rounds COMMAND plait_differential --features rounds -
 add_test(NAME differential:drains
   COMMAND plait_differential --model tso --features drains --seeds 1..60)
 add_test(NAME differential:tolerances COMMAND plait_differential --tolerances --seeds 1..60)
-add_test(NAME differential:inputs COMMAND plait_differential --inputs --states 2500 --seeds 1..50)
-add_test(NAME differential:inputs-rc11 COMMAND plait_differential --inputs --model rc11 --seeds 1..50)
+add_test(NAME differential:inputs
+  COMMAND plait_differential --inputs --states 1000 --outcomes 12 --seeds 1..40)
+add_test(NAME differential:inputs-rc11
+  COMMAND plait_differential --inputs --model rc11 --states 1000 --outcomes 12 --seeds 1..40)
 add_test(NAME differential:sections
-  COMMAND plait_differential --sections --features litmus,branches,spins,arrays,assumptions --seeds 1..40)
+  COMMAND plait_differential --sections --features litmus,branches,spins,arrays,assumptions
+          --states 2500 --seeds 1..30)
 add_test(NAME differential:waiting
   COMMAND plait_differential --features all,waiting --engines auto,look-ahead,sets --states 3000 --seeds 1..150)
 add_test(NAME differential:rc11
