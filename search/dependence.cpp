@@ -109,4 +109,26 @@ std::vector<Prefix> Dependence::find(ClassId class_id, SharedAccess access) cons
     return conflicts;
 }
 
+StepId find_quiet_start(const Program& program) {
+    StepId quiet = program.classes[0].creates_until;
+    Dependence dependence(program);
+    for (ClassId class_id = 1; class_id < program.classes.size(); ++class_id) {
+        const std::vector<Instruction>& instructions = program.classes[class_id].code.instructions;
+        for (std::uint32_t index = 0; index < instructions.size(); ++index) {
+            const Opcode opcode = instructions[index].opcode;
+            if (group_of(opcode) != OpcodeGroup::shared ||
+                is_one_of(opcode,
+                          {Opcode::unlock, Opcode::arrive, Opcode::reset, Opcode::forget})) {
+                continue;
+            }
+            const bool writes =
+                opcode == Opcode::touch ? instructions[index].amount != 0 : changes_target(opcode);
+            for (const Prefix& conflict : dependence.of(class_id, {index, writes})) {
+                quiet = conflict.class_id == 0 ? std::max(quiet, conflict.last + 1) : quiet;
+            }
+        }
+    }
+    return quiet;
+}
+
 }  // namespace plait::search

@@ -42,4 +42,7 @@ private:
     std::size_t bytes_ = 0;
 };
 
+/// The step after the main thread's last that can get in another thread's way.
+StepId find_quiet_start(const Program& program);
+
 }  // namespace plait::search

@@ -171,7 +171,10 @@ bool SearchProver::has_doubts() const {
 
 void SearchProver::select_doubtful_accesses() {
     relaxation_.merges_clocks = false;
-    relaxation_.doubtful_marks = progress_->search.doubtful_marks();
+    // Looking ahead may put the two accesses in the other order the next time.
+    if (relaxation_.method != Method::looking_ahead) {
+        relaxation_.doubtful_marks = progress_->search.doubtful_marks();
+    }
 }
 
 std::vector<runtime::Cut> SearchProver::bounds() const {

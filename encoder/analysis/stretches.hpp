@@ -19,7 +19,6 @@ public:
     bool join(NodeId first, NodeId second) const;
 
 private:
-    const EventGraph& graph_;
     const Layout& layout_;
     /// By node: 0 if it is no such access.
     std::vector<std::uint32_t> stretch_;

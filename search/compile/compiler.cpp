@@ -47,6 +47,7 @@ Code Compiler::compile(ThreadId thread) {
         const Cell& cell = problem_.cells[id];
         add_register(values_.encode(cell.initial, cell.width), false);
     }
+    fresh_marks_ = merges_clocks_ && sharing_.is_for_sets() ? add_register(0, false) : 0;
     for (StepId id = 0; id < step_count; ++id) {
         schedule_terms(id);
     }
@@ -231,10 +232,23 @@ void Compiler::emit_writes(const Step& step) {
 
 void Compiler::emit_clocks(const Step& step) {
     for (const ClockAction& action : clock_actions(problem_, sharing_, step)) {
+        const Register condition =
+            action.condition == Terms::yes ? constant(1, 1) : home(action.condition);
+        const bool passes_on = is_one_of(action.opcode, {Opcode::teach, Opcode::recall});
         emit({.opcode = action.opcode,
-              .from = {action.condition == Terms::yes ? constant(1, 1) : home(action.condition)},
+              .from = {condition, passes_on ? fresh_marks_ : 0},
               .target = action.target,
               .amount = action.own});
+        if (fresh_marks_ != 0 && action.opcode == Opcode::mark) {
+            emit({.opcode = Opcode::bit_or,
+                  .width = 64,
+                  .to = fresh_marks_,
+                  .from = {fresh_marks_, constant(Bits{1} << action.target % 64, 64)}});
+        } else if (fresh_marks_ != 0 && passes_on) {
+            emit({.opcode = Opcode::select,
+                  .to = fresh_marks_,
+                  .from = {condition, constant(0, 64), fresh_marks_}});
+        }
     }
 }
 

@@ -63,6 +63,8 @@ private:
 
     StepRef at_;
     Code code_;
+    /// If not 0: it tells apart local states that differ in their fresh accesses; see `SetClocks`.
+    Register fresh_marks_ = 0;
     std::unordered_map<Word, Register> constants_;
     /// By step, operands first.
     std::vector<Few<TermId>> computed_;

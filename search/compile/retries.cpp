@@ -19,7 +19,8 @@ public:
           exchange_(exchange.step) {}
 
     bool is_fused() {
-        if (!find_load()) {
+        // Only a load that commits its transaction has a pause between it and earlier effects.
+        if (!find_load() || !steps_[load_].commits) {
             return false;
         }
         const Step* latch = latch_after_failure();

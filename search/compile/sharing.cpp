@@ -37,8 +37,9 @@ bool hands_over(const Problem& problem, const Step& step, CellId cell) {
 
 }  // namespace
 
-Sharing::Sharing(const Problem& problem, const Reductions& reductions, bool has_records)
+Sharing::Sharing(const Problem& problem, const Reductions& reductions, bool is_for_sets)
     : problem_(problem),
+      is_for_sets_(is_for_sets),
       has_regions_(reductions.regions),
       first_mutex_(static_cast<SharedVariable>(problem.cells.size())),
       first_round_(first_mutex_ + problem.mutex_count),
@@ -58,7 +59,7 @@ Sharing::Sharing(const Problem& problem, const Reductions& reductions, bool has_
         }
     }
     find_owners();
-    if (has_records) {
+    if (is_for_sets) {
         find_records();
     }
     if (reductions.freed_cells && !problem.is_weak()) {

@@ -24,7 +24,9 @@ public:
         std::uint32_t joins = 0;
     };
 
-    Sharing(const Problem& problem, const Reductions& reductions, bool has_records);
+    Sharing(const Problem& problem, const Reductions& reductions, bool is_for_sets);
+
+    bool is_for_sets() const { return is_for_sets_; }
 
     const Point& operator[](StepRef at) const { return points_[at.thread][at.step]; }
     /// The one thread that uses a cell, apart from the ghosts that creating and joining it pass on;
@@ -86,6 +88,7 @@ private:
     void find_guards(bool drops_brief_mutexes);
 
     const Problem& problem_;
+    bool is_for_sets_;
     bool has_regions_;
     SharedVariable first_mutex_;
     SharedVariable first_round_;

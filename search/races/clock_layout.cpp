@@ -8,12 +8,21 @@ namespace plait::search {
 
 namespace {
 
-using Component = std::pair<SharedVariable, ClassId>;
+struct Component {
+    SharedVariable mark;
+    ClassId class_id;
+    runtime::SiteId site;
+
+    auto operator<=>(const Component&) const = default;
+};
 using ComponentNumbers = std::map<Component, std::uint32_t>;
 
-/// At most one reader runs, so they can all share their components.
+/// At most one reader runs, so they can all share their components. The clocks of sets join more
+/// ways, and make up for that by telling sites apart.
 Component component_for(const Program& program, ClassId class_id, const Instruction& mark) {
-    return {mark.target, program.classes[class_id].only_reads ? none : class_id};
+    const Problem& problem = program.problem;
+    return {mark.target, program.classes[class_id].only_reads ? none : class_id,
+            program.in_sets ? (*problem.graph)[problem[{class_id, mark.step}].node].site : 0};
 }
 
 SharedVariable image_of(SharedVariable variable, const Swap& swap) {
@@ -21,7 +30,7 @@ SharedVariable image_of(SharedVariable variable, const Swap& swap) {
 }
 
 Component image_of(Component component, const Swap& swap) {
-    return {image_of(component.first, swap), swap.image_of(component.second)};
+    return {image_of(component.mark, swap), swap.image_of(component.class_id), component.site};
 }
 
 /// Swaps do not keep the main thread's code, so its components may lack images.
@@ -81,7 +90,7 @@ ClockLayout::ClockLayout(const Program& program, const Families& families) {
     words_per_clock = components.size() / 64 + 1;
     components_of.resize(program.initial.size());
     for (const auto& [component, number] : components) {
-        Range& range = components_of[component.first];
+        Range& range = components_of[component.mark];
         range = {range.end == 0 ? number : range.first, number + 1};
     }
     clock_of.assign(program.initial.size(), none);

@@ -1,5 +1,7 @@
 #include "search/sets/levels.hpp"
 
+#include "search/dependence.hpp"
+
 namespace plait::search {
 
 namespace {
@@ -47,6 +49,7 @@ Few<Level> levels_read(const Levels& levels, const Code& code, StepId step) {
 
 Levels::Levels(const Program& program) : of_record(program.initial.size(), none) {
     require_suited(program);
+    quiet_from = program.reductions.independence ? find_quiet_start(program) : none;
     std::vector<unsigned> joins(program.classes.size());
     std::vector<ClassId> last_writer(program.initial.size());
     for (ClassId id = 0; id < program.classes.size(); ++id) {

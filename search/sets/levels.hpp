@@ -33,6 +33,8 @@ struct Levels {
     /// By shared variable; `none` for those of the memory.
     std::vector<Level> of_record;
     Level threads_end = 0;
+    /// See `find_quiet_start`; `none` if the main thread is not to be put off.
+    StepId quiet_from = none;
     /// By class: only one step joins it.
     std::vector<bool> is_joined_once;
     /// By class and step: the levels on which a transition from there depends. These are a thread

@@ -41,6 +41,7 @@ void MoveTable::open(MemoryId memory) {
     machine_.load(memories_[memory]);
     state_.unpack(memories_[memory]);
     cases_.clear();
+    at_rest_.clear();
     options_.clear();
     moves_.clear();
     goal_moves_.clear();
@@ -66,12 +67,46 @@ const MoveTable::Entry& MoveTable::add_entry(LocalId local) {
     return entries_[local] = entry;
 }
 
+bool MoveTable::is_usable(const SetMove& move) const {
+    const Outcome& outcome = outcome_of(move);
+    return outcome.is_fair() && outcome.spent == state_.spent && !outcome.is_dead_end;
+}
+
+bool MoveTable::gets_further(const SetMove& move) const {
+    return is_usable(move) && locals_[outcome_of(move).to].rank != locals_[move.from].rank;
+}
+
+SetId MoveTable::where_none_gets_further(SetId set) {
+    const Level level = diagrams_.level(set);
+    if (!levels_.leads_to_threads(level)) {
+        return set;
+    }
+    if (const SetId* known = at_rest_.find(set)) {
+        return *known;
+    }
+    return at_rest_.note(set, diagrams_.rebuild(set, [&](const Edge& edge) {
+        ++work_;
+        const Range moves = levels_.is_thread(level) ? entry_of(edge.label).options.moves : Range{};
+        return std::ranges::any_of(moves.of(moves_),
+                                   [this](const SetMove& move) { return gets_further(move); })
+                   ? empty_set
+                   : where_none_gets_further(edge.rest);
+    }));
+}
+
+/// Once nothing that the main thread does can get in another's way, its joins wait until no other
+/// thread can get further. That comes about, since ranks have a limit.
 MoveTable::Cases MoveTable::split_into_cases(const Edge& edge) {
     const Local from = locals_[edge.label];
     const Few<Level>& read = levels_.read_at[from.class_id][from.step];
     Guards guards;
     Cases cases;
-    add_cases(edge.label, {read.data(), read.size()}, edge.rest, guards, cases);
+    const bool is_put_off = from.class_id == 0 && levels_.is_thread(read[0]) &&
+                            from.floor >= levels_.quiet_from && from.buffered == 0;
+    if (const SetId rest = is_put_off ? where_none_gets_further(edge.rest) : edge.rest;
+        rest != empty_set) {
+        add_cases(edge.label, {read.data(), read.size()}, rest, guards, cases);
+    }
     return cases;
 }
 
@@ -258,7 +293,7 @@ Words MoveTable::whole_state(const Tuple& tuple) {
 
 std::size_t MoveTable::bytes() const {
     constexpr std::size_t bytes_per_split = 40;
-    return memories_.bytes() + cases_.bytes() + entries_.size() * sizeof(Entry) +
+    return memories_.bytes() + cases_.bytes() + at_rest_.bytes() + entries_.size() * sizeof(Entry) +
            moves_.capacity() * (sizeof(SetMove) + sizeof(Outcome)) +
            splits_.size() * bytes_per_split + parts_.capacity() * sizeof(Edge);
 }

@@ -59,7 +59,8 @@ public:
     void open(MemoryId memory);
     MemoryId memory() const { return memory_; }
 
-    /// Calls `visit(options, part)` for parts that together are `edge.rest`. Throws TooLarge.
+    /// Calls `visit(options, part)` for parts that together are `edge.rest`, but for the tuples in
+    /// which the main thread is put off. Throws TooLarge.
     template <class Visit>
     void for_each_case(const Edge& edge, Visit visit) {
         const Entry entry = entry_of(edge.label);
@@ -81,6 +82,10 @@ public:
     const Outcome& outcome_of(const SetMove& move) const {
         return machine_.outcomes({{move.machine_outcome, move.machine_outcome + 1}, {}})[0];
     }
+    /// Whether a run may need the move, and spends nothing on it; and whether it then also gets its
+    /// thread further.
+    bool is_usable(const SetMove& move) const;
+    bool gets_further(const SetMove& move) const;
     /// What is left of the tuples below the mover's level.
     SetId apply(const SetMove& move, SetId part);
 
@@ -109,6 +114,7 @@ private:
                                                                               : add_entry(label);
     }
     const Entry& add_entry(LocalId local);
+    SetId where_none_gets_further(SetId set);
     Cases split_into_cases(const Edge& edge);
     void add_cases(LocalId local, std::span<const Level> levels, SetId part, Guards& guards,
                    Cases& cases);
@@ -148,6 +154,7 @@ private:
     std::vector<SetMove> goal_moves_;
     std::vector<Setting> settings_;
     std::vector<NextAccess> next_accesses_;
+    NodeNotes<SetId> at_rest_;
     std::vector<Content> writes_;
 };
 

@@ -15,9 +15,9 @@ namespace plait::search {
 /// Visits the states of a problem in sets: for each memory, a decision diagram of the local states
 /// and records that go with it.
 ///
-/// It takes every move of every thread, so it comes to just the problem's states, and needs no
-/// argument about orders or symmetry. It saves work where threads have little to do with each other
-/// but through the memory, since their combinations are then a product and not a list.
+/// It takes every move of every thread, but for joins that can wait, and so needs no symmetry and
+/// no persistent sets. It saves work where threads have little to do with each other but through
+/// the memory, since their combinations are then a product and not a list.
 class SetSearch final : public Search {
 public:
     /// Throws TooLarge and Unsuited.

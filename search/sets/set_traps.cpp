@@ -13,16 +13,11 @@ SetTraps::SetTraps(const Program& program, const Locals& locals, const Levels& l
       table_(table),
       stepper_(stepper) {}
 
-bool SetTraps::is_usable(const SetMove& move) const {
-    const Outcome& outcome = table_.outcome_of(move);
-    return outcome.is_fair() && outcome.spent == 0 && !outcome.is_dead_end;
-}
-
 bool SetTraps::escapes(const SetMove& move) const {
     const Outcome& outcome = table_.outcome_of(move);
     const Local& from = locals_[move.from];
     const Code& code = program_.classes[from.class_id].code;
-    return is_usable(move) &&
+    return table_.is_usable(move) &&
            (locals_[outcome.to].rank != from.rank || outcome.births.first != outcome.births.end ||
             (outcome.laps != 0 && code.blocks[outcome.back_edge].may_spin));
 }
@@ -39,7 +34,7 @@ void SetTraps::add(SetId tuples) {
     std::vector<LocalId> movers;
     for (const SetMove& move : table_.moves()) {
         movers.push_back(move.from);
-        if (staying != empty_set && is_usable(move) && !move.touches_lower_levels()) {
+        if (staying != empty_set && table_.is_usable(move) && !move.touches_lower_levels()) {
             moves_.push_back(
                 {move.memory, levels_.of_class[locals_[move.from].class_id], move.from, move.to});
         }

@@ -36,7 +36,6 @@ private:
         Range moves;
     };
 
-    bool is_usable(const SetMove& move) const;
     bool escapes(const SetMove& move) const;
     SetId keep(SetId set, SetId doubtful, std::span<const InnerMove> moves);
 
