@@ -1,26 +1,25 @@
-// The writer has passed nothing on, and never will.
+// The reader is after the write unless it comes just before the release.
 // expect: sc=data-race tso=data-race rc11=data-race
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
-static atomic_int ready, seen;
+static atomic_int ready, done;
 static int data;
 
 static void *writer(void *arg)
 {
     data = 1;
     atomic_store_explicit(&ready, 1, memory_order_relaxed);
-    while (!atomic_load_explicit(&seen, memory_order_relaxed)) {}
+    atomic_store_explicit(&done, 1, memory_order_release);
     return arg;
 }
 
 static void *reader(void *arg)
 {
     while (!atomic_load_explicit(&ready, memory_order_relaxed)) {}
-    long copy = data;
-    atomic_store_explicit(&seen, 1, memory_order_relaxed);
-    return (void *)copy;
+    (void)atomic_load_explicit(&done, memory_order_acquire);
+    return (void *)(long)data;
 }
 
 int main(void)

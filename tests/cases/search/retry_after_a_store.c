@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-static atomic_int word, flag;
+static atomic_int word, flag, gate;
 
 static void *set(void *arg)
 {
@@ -25,22 +25,32 @@ static void *raise_word(void *arg)
 
 static void *watch(void *arg)
 {
+    // The runs that grow the graph do not get through here by chance.
+    for (int i = 1; i <= 4; i++)
+        if (gate != i)
+            return arg;
     int raised = flag, before = word, after = word;
     assert(!(raised & (before < 10) & (after >= 10)));
     return arg;
 }
 
-static void run_both(void *(*first)(void *), void *(*second)(void *))
+static void *count(void *arg)
 {
-    pthread_t threads[2];
-    pthread_create(&threads[0], NULL, first, (void *)1);
-    pthread_create(&threads[1], NULL, second, (void *)2);
-    for (int i = 0; i < 2; i++)
-        pthread_join(threads[i], NULL);
+    for (int i = 1; i <= 4; i++)
+        gate = i;
+    return arg;
 }
 
 int main(void)
 {
-    run_both(set, set);
-    run_both(raise_word, watch);
+    pthread_t threads[3];
+    pthread_create(&threads[0], NULL, set, (void *)1);
+    pthread_create(&threads[1], NULL, set, (void *)2);
+    for (int i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+    pthread_create(&threads[0], NULL, raise_word, NULL);
+    pthread_create(&threads[1], NULL, watch, NULL);
+    pthread_create(&threads[2], NULL, count, NULL);
+    for (int i = 0; i < 3; i++)
+        pthread_join(threads[i], NULL);
 }
