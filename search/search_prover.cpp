@@ -12,7 +12,7 @@ namespace plait::search {
 namespace {
 
 /// Each time that blurring misleads a search, the next keeps twice as many equal stores apart.
-constexpr std::uint32_t first_repeats = 1;
+constexpr std::uint32_t first_repeats = 2;
 constexpr std::uint32_t last_repeats = 8;
 
 /// Whether it may have come to goals that the problem cannot reach.
