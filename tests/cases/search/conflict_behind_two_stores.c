@@ -20,25 +20,25 @@ static void *open_first(void *arg)
 
 static void *open_second(void *arg)
 {
-    while (!first) {}
-    second = 1;
+    if (first)
+        second = 1;
     return arg;
 }
 
 static void *read_cell(void *arg)
 {
-    while (!second) {}
-    assert(cell == 1);
+    if (second)
+        assert(cell == 1);
     return arg;
 }
 
 int main(void)
 {
     pthread_t threads[4];
-    pthread_create(&threads[0], NULL, read_cell, NULL);
-    pthread_create(&threads[1], NULL, open_second, NULL);
-    pthread_create(&threads[2], NULL, open_first, NULL);
-    pthread_create(&threads[3], NULL, fill, NULL);
+    pthread_create(&threads[0], NULL, fill, NULL);
+    pthread_create(&threads[1], NULL, open_first, NULL);
+    pthread_create(&threads[2], NULL, open_second, NULL);
+    pthread_create(&threads[3], NULL, read_cell, NULL);
     for (int i = 0; i < 4; i++)
         pthread_join(threads[i], NULL);
 }
