@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "frontend/leniency.hpp"
@@ -61,6 +62,11 @@ struct Label {
     SourceLine place;
     /// What the program passes: a line that tells the place, and then the name.
     std::string text;
+    /// A line and a column in that file.
+    using Position = std::pair<unsigned, unsigned>;
+    /// Where the outermost function around it begins and ends; or else where it is itself.
+    Position first = {};
+    Position last = {};
 
     std::string name() const { return text.substr(text.find('\n') + 1); }
 };

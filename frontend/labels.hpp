@@ -8,6 +8,7 @@
 #include "frontend/ir/ir.hpp"
 
 namespace clang {
+class DeclContext;
 class Preprocessor;
 }  // namespace clang
 
@@ -25,8 +26,11 @@ private:
     clang::Preprocessor& preprocessor_;
 };
 
+/// Widens `first` and `last` of the labels that lie in a function of this scope.
+void find_functions_around(std::vector<Label>& labels, const clang::DeclContext& scope);
+
 /// Each once. Files with other entries than `main` tend to hold several tests, so then only the
-/// labels count that have been lowered with this one.
+/// labels count whose function has been lowered with this one.
 std::vector<Label> labels_to_reach(std::vector<Label> labels, const Module& module,
                                    const std::string& entry);
 

@@ -266,6 +266,7 @@ ParsedFile parse_once(const SourceFile& file, bool generates_code,
     parsed.context = {action.compiler, &context};
     parsed.removed_assertions = std::move(action.removed_assertions);
     parsed.labels = std::move(action.labels);
+    find_functions_around(parsed.labels, *context.getTranslationUnitDecl());
     if (action.generator) {
         parsed.code = action.generator->finish();
     }

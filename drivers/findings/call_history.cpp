@@ -69,6 +69,13 @@ std::string listed_with(std::vector<std::string> items, std::string_view conjunc
                          : fmt::format("{} {} {}", fmt::join(items, ", "), conjunction, last);
 }
 
+std::string arguments_text(std::int8_t arguments) {
+    if (arguments == runtime::unique_arguments) {
+        return "(unique)";
+    }
+    return arguments > 1 ? fmt::format("(1 to {:d})", arguments) : arguments == 1 ? "(1)" : "";
+}
+
 }  // namespace
 
 std::string result_text(std::int64_t result) {
@@ -190,12 +197,16 @@ std::string test_scope(const runtime::Trace& trace) {
     const runtime::TestRecord& test = trace.test.front();
     std::vector<std::string> names(test.operation_count);
     for (std::size_t index = 0; index < names.size(); ++index) {
-        names[index] = test.names[index].data();
+        names[index] = test.names[index].data() + arguments_text(test.arguments[index]);
     }
-    return fmt::format("Linearizable for {} with {} each of {}, against {}.",
+    const char* caveat = std::ranges::count(test.arguments, runtime::unique_arguments) > 1
+                             ? " No two calls share a unique argument; for keys, use `arguments = "
+                               "N`, or `with_arguments(N)` in C++."
+                             : "";
+    return fmt::format("Linearizable for {} with {} each of {}, against {}.{}",
                        counted(test.callers, "thread"), counted(test.calls_each, "call"),
                        listed_with(names, "or"),
-                       test.has_model ? "the model" : "the same code in one thread");
+                       test.has_model ? "the model" : "the same code in one thread", caveat);
 }
 
 }  // namespace plait::drivers

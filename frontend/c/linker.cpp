@@ -143,8 +143,8 @@ Linker::Linker(const Input& input) : input_(input) {
         if (is_cxx) {
             generated_.emplace_back(std::move(parsed.code)).directory = directory;
         }
-        for (const auto& [place, text] : parsed.labels) {
-            labels_.push_back({{(directory / place.file).string(), place.line}, text});
+        for (const Label& label : parsed.labels) {
+            labels_.emplace_back(label).place.file = (directory / label.place.file).string();
         }
         for (const auto& [name, line] : parsed.removed_assertions) {
             removed_assertions_.insert({(directory / name).string(), line});

@@ -40,10 +40,15 @@ private:
     IrUnit& unit_;
 };
 
+struct DefinedRecord {
+    const clang::RecordDecl* declaration;
+    bool is_forced_into_memory;
+};
+
 /// Sees each declaration just before the code generator does.
 class TreeEditor : public clang::ASTConsumer {
 public:
-    TreeEditor(bool stacks_cleanups, std::vector<const clang::RecordDecl*>& records)
+    TreeEditor(bool stacks_cleanups, std::vector<DefinedRecord>& records)
         : stacks_cleanups_(stacks_cleanups), records_(records) {}
 
     bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
@@ -58,8 +63,7 @@ public:
     void HandleTagDeclDefinition(clang::TagDecl* tag) override {
         auto* record = clang::dyn_cast<clang::RecordDecl>(tag);
         if (record != nullptr && is_sound(*record) && !record->isDependentContext()) {
-            pass_in_memory_if_partly_set(*record);
-            records_.push_back(record);
+            records_.push_back({record, pass_in_memory_if_partly_set(*record)});
         }
     }
 
@@ -78,7 +82,7 @@ private:
     }
 
     bool stacks_cleanups_;
-    std::vector<const clang::RecordDecl*>& records_;
+    std::vector<DefinedRecord>& records_;
 };
 
 /// Comes before the file. Clang's own code for these builtins would ask the real processor.
@@ -160,8 +164,8 @@ public:
                 copy_attributes(*declaration, function);
             }
         }
-        for (const clang::RecordDecl* record : records_) {
-            describe(*record, module);
+        for (const DefinedRecord& record : records_) {
+            describe(record, module);
         }
         IrUnit unit = std::move(unit_);
         unit.module = {self, &module};
@@ -191,7 +195,8 @@ protected:
     }
 
 private:
-    void describe(const clang::RecordDecl& record, llvm::Module& module) {
+    void describe(const DefinedRecord& defined, llvm::Module& module) {
+        const clang::RecordDecl& record = *defined.declaration;
         const auto add_row = [&](const char* list, llvm::ArrayRef<std::uint64_t> numbers) {
             llvm::Type* type = clang::CodeGen::convertTypeForMemory(
                 generator_->CGM(), record.getASTContext().getRecordType(&record));
@@ -209,6 +214,9 @@ private:
         if (may_be_partly_set(record)) {
             add_row(partly_set_metadata, {});
         }
+        if (defined.is_forced_into_memory) {
+            add_row(forced_into_memory_metadata, {});
+        }
     }
 
     llvm::LLVMContext context_;
@@ -216,7 +224,7 @@ private:
     clang::CodeGenerator* generator_ = nullptr;
     IrUnit unit_;
     bool stacks_cleanups_;
-    std::vector<const clang::RecordDecl*> records_;
+    std::vector<DefinedRecord> records_;
 };
 
 Generator::Generator(std::shared_ptr<clang::CompilerInstance> compiler) {

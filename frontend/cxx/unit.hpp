@@ -29,5 +29,7 @@ inline constexpr const char* plain_name_attribute = "plait.plain_name";
 inline constexpr const char* bit_field_runs_metadata = "plait.bit_field_runs";
 /// Its list of the records that may have a member with no value, each as a value of its type.
 inline constexpr const char* partly_set_metadata = "plait.partly_set";
+/// Those among them that only plait passes and returns in memory.
+inline constexpr const char* forced_into_memory_metadata = "plait.forced_into_memory";
 
 }  // namespace plait::frontend::cxx

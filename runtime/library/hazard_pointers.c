@@ -8,11 +8,12 @@ struct hazard {
     void* block;
 };
 
-/* A hidden cell for each block counts its protections, above a bit that says that it is retired. */
-enum { RETIRED = 1, PROTECTION = 2 };
+/* A hidden cell for each block counts its protections, above a bit that says that it is retired.
+ * From bit 32 on, the runtime counts how often the address has been reused. */
+enum { RETIRED = 1, PROTECTION = 2, REUSES_SHIFT = 32 };
 
 static void* cell_of(void* block) {
-    return (void*)((unsigned long)block | 1UL << 56);
+    return (void*)((unsigned long)block | 1UL << 60);
 }
 
 /* Lists keep marks in the low bits of their pointers. */
@@ -29,8 +30,8 @@ void __VERIFIER_hp_clear(struct hazard* hazard) {
     void* block = hazard->block;
     if (block) {
         hazard->block = NULL;
-        if (CELL_ADD(cell_of(block), -(plait_word)PROTECTION, PLAIT_UNFENCED | __ATOMIC_RELEASE) ==
-            RETIRED + PROTECTION) {
+        if ((unsigned)CELL_ADD(cell_of(block), -(plait_word)PROTECTION,
+                               PLAIT_UNFENCED | __ATOMIC_RELEASE) == RETIRED + PROTECTION) {
             __plait_cell_load(cell_of(block), PLAIT_UNFENCED | __ATOMIC_ACQUIRE);
             free(block);
         }
@@ -43,28 +44,38 @@ void __VERIFIER_hp_free(struct hazard* hazard) {
 }
 
 /* A pointer that still leads to a retired block is returned unprotected, as with any hazard
- * pointers. */
+ * pointers. One to a reused address may be from before that, so it is read again too. */
 void* __plait_protect(struct hazard* hazard, void** source) {
     __VERIFIER_hp_clear(hazard);
     for (;;) {
         void* pointer = __atomic_load_n(source, __ATOMIC_ACQUIRE);
         void* block = unmarked(pointer);
-        if (!block || !(__plait_cell_add(cell_of(block), PLAIT_IF_CLEAR, RETIRED, PROTECTION,
-                                         PLAIT_UNFENCED) &
-                        RETIRED)) {
-            hazard->block = block;
+        if (!block) {
             return pointer;
+        }
+        plait_word old =
+            __plait_cell_add(cell_of(block), PLAIT_IF_CLEAR, RETIRED, PROTECTION, PLAIT_UNFENCED);
+        if (!(old & RETIRED)) {
+            hazard->block = block;
+            if (old >> REUSES_SHIFT == 0) {
+                return pointer;
+            }
         }
         __plait_cell_load(cell_of(block), PLAIT_UNFENCED | __ATOMIC_ACQUIRE);
-        if (__atomic_load_n(source, __ATOMIC_ACQUIRE) == pointer) {
+        if (__atomic_load_n(source, __ATOMIC_ACQUIRE) == pointer &&
+            (__plait_cell_load(cell_of(block), PLAIT_UNFENCED) ^ old) >> REUSES_SHIFT == 0) {
             return pointer;
         }
+        __VERIFIER_hp_clear(hazard);
     }
 }
 
 /* The second time is a double free. */
 void __VERIFIER_hp_retire(void* block) {
-    plait_word old =
+    if (!block) {
+        return;
+    }
+    unsigned old =
         __plait_cell_add(cell_of(block), PLAIT_IF_CLEAR, RETIRED, RETIRED, __ATOMIC_ACQ_REL);
     if ((old == 0) | (old & RETIRED)) {
         free(block);

@@ -80,6 +80,11 @@ Object& reuse(SiteId site, Address address, bool zeroed) {
     Access acquisition = handover(spot, address, MemoryOrder::acquire);
     acquisition.unfenced = true;
     load(acquisition);
+    spot = spot.next();
+    const auto revive = [](const Value& old) {
+        return Change{(old & ~retired_bit) + one_reuse, truth(true)};
+    };
+    update(unfenced_access(spot, Value(address_width, hazard_keys + address)), {revive});
     Object& object = *machine->objects.near(address);
     object.is_pooled = false;
     object.record.ended = {};

@@ -56,6 +56,8 @@ struct SerialProgress {
     /// The returns that are new, depth first, since the parent last looked.
     Column<Return, runs_per_child * longest_sequence> news;
     std::optional<CallId> pending;
+    /// That call has had a spurious failure.
+    bool has_been_spurious;
     std::uint64_t runs;
     bool is_done;
     bool has_paused;
@@ -111,7 +113,7 @@ public:
     }
 
     std::uint32_t choose(SiteId site, Bits alternatives, bool is_spurious) {
-        if (is_spurious && (!progress_->pending || has_been_spurious_)) {
+        if (is_spurious && (!progress_->pending || progress_->has_been_spurious)) {
             return 0;
         }
         if (!progress_->pending) {
@@ -122,7 +124,7 @@ public:
                                      most_alternatives));
         }
         const std::uint32_t taken = decide(static_cast<std::uint32_t>(alternatives));
-        has_been_spurious_ |= is_spurious && taken != 0;
+        progress_->has_been_spurious |= is_spurious && taken != 0;
         return taken;
     }
 
@@ -130,6 +132,8 @@ private:
     /// The calls that did not return at one node, in some run.
     struct Stops {
         std::set<CallId> blocked;
+        /// In a spin loop, or after a spurious failure. Such a run may only have been unlucky.
+        std::set<CallId> spun;
         std::set<CallId> assumed;
     };
 
@@ -138,15 +142,19 @@ private:
     /// the same place, and be in a deadlock.
     void allow_waits(linearizability::SerialHistories::Node& node, Stops stops) const {
         std::set<std::uint32_t> operations;
-        for (const CallId call : stops.blocked) {
-            operations.insert(plan_.calls[call].operation);
+        for (const std::set<CallId>* stuck : {&stops.blocked, &stops.spun}) {
+            for (const CallId call : *stuck) {
+                operations.insert(plan_.calls[call].operation);
+            }
         }
         if (node.edges.empty() && operations.size() == test_.operations.size()) {
             return;
         }
         for (const auto& edge : node.edges) {
+            stops.spun.erase(edge.call);
             stops.assumed.erase(edge.call);
         }
+        stops.blocked.merge(stops.spun);
         stops.blocked.merge(stops.assumed);
         std::ranges::copy_if(stops.blocked, std::back_inserter(node.waiting), [this](CallId call) {
             return test_.operations[plan_.calls[call].operation].may_wait;
@@ -199,7 +207,7 @@ private:
             const TestDescription::Operation& operation = test_.operations[call.operation];
             CallRecord* record = is_traced ? &record_beginning(call) : nullptr;
             progress_->pending = id;
-            has_been_spurious_ = false;
+            progress_->has_been_spurious = false;
             const auto result = static_cast<std::int64_t>(
                 invoke(has_model ? operation.model : operation.call,
                        {subject, {static_cast<std::uint64_t>(call.argument), 0}})
@@ -288,7 +296,10 @@ private:
             refuse(site_, unrepeatable);
         }
         Stops& stops = stops_[path_[progress_->returns.size]];
-        (blocks ? stops.blocked : stops.assumed).insert(*pending);
+        const bool spins =
+            outcome.violation == ViolationKind::livelock || progress_->has_been_spurious;
+        std::set<CallId>& stuck = spins ? stops.spun : stops.blocked;
+        (blocks ? stuck : stops.assumed).insert(*pending);
         progress_->advance();
     }
 
@@ -298,7 +309,6 @@ private:
     linearizability::CallSequences sequences_;
     SerialProgress* progress_;
     std::uint32_t decisions_made_ = 0;
-    bool has_been_spurious_ = false;
 
     linearizability::SerialHistories histories_;
     /// The nodes that the latest run has been through.

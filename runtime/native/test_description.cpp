@@ -8,8 +8,6 @@ namespace plait::runtime {
 
 namespace {
 
-/// PLAIT_UNIQUE.
-constexpr std::int64_t unique_arguments = -1;
 constexpr std::int64_t most_choices = 64;
 
 using DescribedOperation = TestDescription::Operation;
@@ -120,9 +118,11 @@ TestRecord TestDescription::record(bool is_causal) const {
                       .has_waits = has_waits(),
                       .has_model = create_model != 0,
                       .is_causal = is_causal,
-                      .names = {}};
+                      .names = {},
+                      .arguments = {}};
     for (std::size_t index = 0; index < operations.size(); ++index) {
         operations[index].name.copy(result.names[index].data(), result.names[index].size() - 1);
+        result.arguments[index] = static_cast<std::int8_t>(operations[index].arguments);
     }
     return result;
 }

@@ -39,6 +39,9 @@ enum class CallPart : std::uint8_t {
     judges,
 };
 
+/// PLAIT_UNIQUE.
+inline constexpr std::int8_t unique_arguments = -1;
+
 struct TestRecord {
     std::uint8_t callers;
     std::uint8_t calls_each;
@@ -51,6 +54,8 @@ struct TestRecord {
     /// Calls are ordered by happens-before, and not by time.
     bool is_causal;
     std::array<std::array<char, 48>, most_operations> names;
+    /// How many arguments of each are tried, or `unique_arguments`.
+    std::array<std::int8_t, most_operations> arguments;
 };
 
 /// A call that has begun.

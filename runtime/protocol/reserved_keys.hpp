@@ -34,6 +34,11 @@ constexpr bool is_block_key(Address key) {
     return key / block_keys == 1;
 }
 
+/// Added to a heap block's address, for the cell that library/hazard_pointers.c describes.
+inline constexpr Address hazard_keys = Address{1} << 60;
+inline constexpr Bits retired_bit = 1;
+inline constexpr Bits one_reuse = Bits{1} << 32;
+
 /// What counts as a pointer in the search for leaks: an aligned word, without the tag that its top
 /// bits may hold.
 inline constexpr unsigned pointer_bytes = 8;

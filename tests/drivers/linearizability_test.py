@@ -37,6 +37,17 @@ class Reports(PlaitTest):
         self.assertEqual(report["linearizable"], scope)
         self.assertIn(scope, report["text"])
 
+    def test_a_proof_says_which_arguments_it_covers(self):
+        def scope(arguments):
+            both = (f'.arguments = {arguments}}}, '
+                    '{.name = "also", .call = next, .arguments = PLAIT_UNIQUE')
+            return self.check("verified", counter(operation=both, calls=1))["linearizable"]
+
+        keys, items = scope(2), scope("PLAIT_UNIQUE")
+        self.assertIn("of next(1 to 2) or also(unique),", keys)
+        self.assertNotIn("No two calls share", keys)
+        self.assertIn("No two calls share", items)
+
     def test_the_history_is_the_smallest_and_is_in_each_report(self):
         source = counter(LOSES_UPDATES, threads=3, name="<next>")
         violation = self.violation("not-linearizable", source, "--sarif", "a.sarif", "--coverage")

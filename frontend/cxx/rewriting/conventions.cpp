@@ -1,5 +1,6 @@
 #include "frontend/cxx/markers.hpp"
 #include "frontend/cxx/rewriting/steps.hpp"
+#include "frontend/cxx/unit.hpp"
 
 namespace plait::frontend::cxx {
 namespace {
@@ -92,9 +93,40 @@ void note_wide_arguments(llvm::CallBase& call) {
     }
 }
 
+bool is_forced_into_memory(const llvm::Type* type, const llvm::Module& module) {
+    const llvm::NamedMDNode* records = module.getNamedMetadata(forced_into_memory_metadata);
+    return records != nullptr && llvm::any_of(records->operands(), [&](const llvm::MDNode* row) {
+               return llvm::mdconst::extract<llvm::Constant>(row->getOperand(0))->getType() == type;
+           });
+}
+
+/// What the ABI returns in registers is built in the callee, so a pointer into it dangles.
+void build_in_callee(llvm::Argument& result) {
+    llvm::Function& function = *result.getParent();
+    llvm::Type* type = result.getParamStructRetType();
+    const llvm::Align alignment = result.getParamAlign().valueOrOne();
+    llvm::AllocaInst* local =
+        llvm::IRBuilder<>(&function.getEntryBlock().front()).CreateAlloca(type, nullptr, "retval");
+    local->setAlignment(alignment);
+    result.replaceAllUsesWith(local);
+    for (llvm::BasicBlock& block : function) {
+        if (auto* exit = llvm::dyn_cast<llvm::ReturnInst>(block.getTerminator())) {
+            llvm::IRBuilder<>(exit).CreateMemCpy(
+                &result, alignment, local, alignment,
+                function.getParent()->getDataLayout().getTypeAllocSize(type));
+        }
+    }
+}
+
 }  // namespace
 
 void adapt_calls(llvm::Function& function) {
+    for (llvm::Argument& argument : function.args()) {
+        if (argument.hasStructRetAttr() && !function.empty() &&
+            is_forced_into_memory(argument.getParamStructRetType(), *function.getParent())) {
+            build_in_callee(argument);
+        }
+    }
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
         auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
         if (auto* field = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) {

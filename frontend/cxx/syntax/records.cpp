@@ -38,13 +38,15 @@ bool may_be_partly_set(const clang::RecordDecl& record) {
             }));
 }
 
-void pass_in_memory_if_partly_set(clang::RecordDecl& record) {
+bool pass_in_memory_if_partly_set(clang::RecordDecl& record) {
     const clang::ASTContext& context = record.getASTContext();
     if (record.canPassInRegisters() && !record.hasAttr<clang::TransparentUnionAttr>() &&
         !record.hasAttr<clang::TrivialABIAttr>() && may_be_partly_set(record) &&
         context.getTypeSize(record.getTypeForDecl()) <= widest) {
         record.setArgPassingRestrictions(clang::RecordArgPassingKind::CannotPassInRegs);
+        return true;
     }
+    return false;
 }
 
 std::vector<BitFieldRun> bit_field_runs(const clang::RecordDecl& record) {

@@ -13,8 +13,8 @@ bool may_be_partly_set(const clang::RecordDecl& record);
 
 /// The ABI passes a small record as numbers, which cannot say that a member has no value. This has
 /// Clang pass the address of a copy instead, if the program may leave a member unset. Every file
-/// decides alike, and no type that a compiled model takes is changed.
-void pass_in_memory_if_partly_set(clang::RecordDecl& record);
+/// decides alike, and no type that a compiled model takes is changed. Returns whether it did.
+bool pass_in_memory_if_partly_set(clang::RecordDecl& record);
 
 /// Adjacent bit-fields, which are one memory location.
 struct BitFieldRun {
