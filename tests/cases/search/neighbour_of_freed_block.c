@@ -19,7 +19,7 @@ static void *take(void *arg)
     if (block) {
         int seen = *kept;
         free(block);
-        assert(seen != 1 || *kept != 1);
+        assert((seen != 1) | (*kept != 1));
     }
     return arg;
 }

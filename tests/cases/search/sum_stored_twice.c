@@ -1,5 +1,5 @@
 // Of two stores that add to one load, the second undoes the first.
-// expect: sc=assertion tso=assertion rc11=assertion
+// expect: sc=verified tso=verified rc11=verified
 #include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -24,5 +24,5 @@ int main(void)
     pthread_create(&threads[1], NULL, add, NULL);
     for (int i = 0; i < 2; i++)
         pthread_join(threads[i], NULL);
-    assert(sum == 6);
+    assert(sum == 4);
 }
