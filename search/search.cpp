@@ -37,13 +37,16 @@ double Search::depth() {
     return static_cast<double>(frontier_rank()) / static_cast<double>(last_rank);
 }
 
-void Search::check_memory() const {
-    constexpr std::size_t most_bytes = std::size_t{1400} << 20;
+std::size_t Search::bytes() const {
     std::size_t bytes = own_bytes() + locals_.bytes() + pages_.bytes() + program_.values.bytes();
     for (const Expander& expander : expanders_) {
         bytes += expander.bytes();
     }
-    if (bytes > most_bytes) {
+    return bytes;
+}
+
+void Search::check_memory() const {
+    if (bytes() > most_search_bytes) {
         throw TooLarge{};
     }
 }

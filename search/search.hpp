@@ -7,6 +7,9 @@
 
 namespace plait::search {
 
+/// What all searches of one problem may take together.
+inline constexpr std::size_t most_search_bytes = std::size_t{1400} << 20;
+
 /// Visits the states of a problem, and notes each goal that it comes to once.
 class Search {
 public:
@@ -19,6 +22,7 @@ public:
     /// In about microseconds.
     std::uint64_t work() const;
     virtual std::uint64_t states() const = 0;
+    std::size_t bytes() const;
     /// Whether only states in which race detection has selected an access are left.
     virtual bool is_down_to_races() const = 0;
     /// How far the threads have come in the states that are next, from 0 to 1 or more.

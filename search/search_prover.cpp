@@ -202,6 +202,14 @@ double SearchProver::depth() const {
     return progress_ ? progress_->search.depth() : 0;
 }
 
+std::size_t SearchProver::bytes() const {
+    return progress_ ? progress_->search.bytes() : 0;
+}
+
+void SearchProver::drop_search() {
+    progress_.reset();
+}
+
 bool SearchProver::swaps_ids() const {
     return progress_ && progress_->search.program().swaps_ids;
 }

@@ -39,6 +39,9 @@ public:
     double depth() const;
     /// Whether it has found threads that differ only in their own memory.
     bool swaps_ids() const;
+    std::size_t bytes() const;
+    /// Frees those. The next call of `find` starts again.
+    void drop_search();
     std::uint64_t states() const { return states_; }
     /// What all calls of `find` have used of their budgets.
     std::uint64_t work() const { return work_; }

@@ -1,8 +1,10 @@
 #include "search/searches.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "search/look_ahead.hpp"
+#include "search/search.hpp"
 
 namespace plait::search {
 
@@ -95,12 +97,34 @@ double Searches::share_of(const Entrant& entrant) const {
 
 double Searches::lead_of(const Entrant& entrant) const {
     constexpr double preference = 32;
+    if (entrant.is_set_aside) {
+        // Of several, one that has begun again goes on.
+        return std::numeric_limits<double>::max() / (entrant.prover.bytes() != 0 ? 2 : 1);
+    }
     const std::uint64_t work = entrant.prover.work();
     if (preferred_) {
         return entrant.method == preferred_ ? static_cast<double>(work) / preference
                                             : static_cast<double>(work + trial_work_);
     }
     return work < trial_work_ ? 0 : static_cast<double>(work) / share_of(entrant);
+}
+
+void Searches::make_room() {
+    std::size_t bytes = 0;
+    std::vector<Entrant*> holders;
+    for (Entrant& entrant : entrants_) {
+        bytes += entrant.prover.bytes();
+        if (entrant.prover.bytes() != 0) {
+            holders.push_back(&entrant);
+        }
+    }
+    if (bytes > most_search_bytes && holders.size() > 1 && !keeps_to_latest_) {
+        Entrant* slowest =
+            std::ranges::min(holders, {}, [](const Entrant* each) { return each->prover.work(); });
+        slowest->prover.drop_search();
+        slowest->costs.clear();
+        slowest->is_set_aside = true;
+    }
 }
 
 Searches::Entrant& Searches::whose_turn() {
@@ -135,6 +159,7 @@ Answer Searches::find(std::uint64_t budget, Witness& witness) {
             return answer;
         }
         latest_->note_progress();
+        make_room();
         if (interrupted_ && interrupted_()) {
             break;
         }

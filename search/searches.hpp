@@ -48,10 +48,14 @@ private:
         /// By depth: the work with which its present search has got there.
         std::map<double, std::uint64_t> costs;
 
+        /// It has had to give up its memory, and waits for the others to give up.
+        bool is_set_aside = false;
+
         double depth() const { return costs.empty() ? 0 : costs.rbegin()->first; }
         void note_progress();
     };
 
+    void make_room();
     Entrant& whose_turn();
     /// The one with the least is next.
     double lead_of(const Entrant& entrant) const;

@@ -9,7 +9,7 @@
 namespace plait::search {
 
 /// Takes random moves from the first state. A search comes to the end of the program last, and a
-/// run costs a hundred walks and never lags. So this is how most goals are found before any search
+/// run costs far more and never lags. So this is how most goals are found before any search
 /// has grown large, and how a bug is found in a test that is too large to prove.
 class Walker {
 public:
