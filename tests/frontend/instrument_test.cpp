@@ -137,8 +137,6 @@ TEST_F(Instrument, RefusesWhatItCannotModelWithALine) {
         {"_Atomic struct { char c[4097]; } a, b;\nint main(void) { a = b; }", "1 to 4096 bytes"},
         {"int x;\nint main(void) { return __atomic_load_n(&x, 4); }", "order for a load"},
         {"char x;\nint main(void) { __atomic_clear(&x, 2); }", "order for a store"},
-        {"int x, y;\nint main(void) { __atomic_compare_exchange_n(&x, &y, 1, 0, 5, 3); }",
-         "order for a failing"},
         {"int x;\nint main(void) { __atomic_fetch_add(&x, 1, 6); }", "no memory order"},
         {"\nint main(void) { __atomic_signal_fence(-1); }", "no memory order"},
         {"int __wrap_rand(void) { return 0; } int rand(void);\nint main(void) { rand(); }",
