@@ -250,10 +250,15 @@ std::vector<Trial> draw_strong_trials(Dice& dice, const Scope& scope) {
     return trials;
 }
 
+/// Every other engine is some method of the search.
+bool has_solver(const Trial& trial) {
+    return engine_of(trial) == "sat" || engine_of(trial) == "auto";
+}
+
 /// The trials of a seed share their C, so its inputs must suit them all.
 void vary_inputs(const Dice& dice, const Scope& scope, std::vector<Trial>& trials) {
     const auto needs_search = [&](const Trial& trial) {
-        return engine_of(trial) == "search" || trial.truth.endless.changes ||
+        return !has_solver(trial) || trial.truth.endless.changes ||
                trial.truth.states > scope.most_states_for_sat;
     };
     const auto lacks_classes = [](const Trial& trial) {
