@@ -10,4 +10,4 @@ test_packages=(
     python3 python3-jsonschema
 )
 sanitize_packages=(libclang-rt-19-dev)
-lint_packages=(clang-format-19 clang-tidy-19 clang-tools-19 flake8 git mypy shellcheck)
+lint_packages=(clang-format-19 clang-tidy-19 flake8 git mypy shellcheck)

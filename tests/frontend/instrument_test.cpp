@@ -21,8 +21,7 @@ std::vector<Site> sites_of(const Program& program, SiteKind kind) {
     return sites;
 }
 
-class Instrument : public testing::Test {
-protected:
+struct Instrument : testing::Test {
     Program instrument_files(const std::vector<std::string>& texts,
                              const std::string& stem = "file") {
         input.library = PLAIT_LIBRARY;

@@ -24,8 +24,7 @@ constexpr runtime::Address mutex = 0x2000;
 constexpr runtime::Address block = 0x3000;
 
 /// A made-up trace of a program with a counter, a mutex and a heap block.
-class Reporting : public testing::Test {
-protected:
+struct Reporting : testing::Test {
     Reporting() {
         add_object(counter, runtime::ObjectKind::global, site(SiteKind::object, 1, "counter"));
         add_object(mutex, runtime::ObjectKind::global, site(SiteKind::object, 2, "mutex"));

@@ -8,8 +8,7 @@ namespace plait::encoder {
 namespace {
 
 /// Each test breaks copies of one valid problem, each in one way.
-class Validation : public testing::Test, protected ProblemSketch {
-protected:
+struct Validation : testing::Test, protected ProblemSketch {
     /// The steps of thread 1. Those from `inner_load` to `inner_store` lie in one arm.
     enum : StepId {
         start,

@@ -7,8 +7,7 @@ namespace plait::encoder {
 namespace {
 
 /// The parameter says whether stores pass values through, or each read has reads-from literals.
-class MemoryClauses : public testing::TestWithParam<bool>, protected ProblemSketch {
-protected:
+struct MemoryClauses : testing::TestWithParam<bool>, protected ProblemSketch {
     explicit MemoryClauses(runtime::MemoryModel model = runtime::MemoryModel::sc)
         : ProblemSketch(model) {}
 

@@ -11,8 +11,7 @@ namespace plait::frontend {
 namespace {
 
 /// Builds function 0 of a module, and finds things in it after the passes.
-class Passes : public testing::Test {
-protected:
+struct Passes : testing::Test {
     /// A condition that no pass can decide. `tag` finds the branch on it later.
     Value unknown(unsigned tag) { return build.load(word(tag), 1); }
 

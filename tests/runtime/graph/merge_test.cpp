@@ -7,8 +7,7 @@
 namespace plait::runtime {
 namespace {
 
-class Merging : public testing::Test {
-protected:
+struct Merging : testing::Test {
     using Body = std::function<void(TraceBuilder&)>;
 
     static constexpr Address x = TraceBuilder::x;
