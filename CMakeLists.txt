@@ -14,6 +14,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wshadow)
 include_directories(${PROJECT_SOURCE_DIR})
 
+option(PLAIT_MPI "Build plait-mpi too, as the tests need" ON)
 option(PLAIT_SANITIZE "Build with AddressSanitizer and UBSan, and build the fuzzers" OFF)
 if(PLAIT_SANITIZE)
   include(cmake/sanitize.cmake)

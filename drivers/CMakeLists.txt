@@ -1,4 +1,5 @@
 find_package(Boost REQUIRED)
+find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_package(Threads REQUIRED)
@@ -10,8 +11,12 @@ add_library(plait_exploration STATIC
   explore/portfolio.cpp
   explore/run_log.cpp
   explore/solver_share.cpp
-  explore/value_bounds.cpp)
-target_link_libraries(plait_exploration PUBLIC plait_encoder plait_search Threads::Threads)
+  explore/value_bounds.cpp
+  team/errands.cpp
+  team/problem_parcel.cpp
+  team/team_solver.cpp)
+target_link_libraries(plait_exploration
+  PUBLIC plait_encoder plait_search Threads::Threads PRIVATE cereal::cereal)
 
 # Every check links a program, and gold does that about 25 ms sooner than the default linker.
 include(CheckLinkerFlag)
@@ -31,6 +36,7 @@ add_library(plait_drivers STATIC
   compile/link_flags.cpp
   compile/recipe.cpp
   compile/suppressions.cpp
+  explore/fork_server.cpp
   explore/process_runner.cpp
   findings/actions.cpp
   findings/call_history.cpp
@@ -75,6 +81,7 @@ add_library(plait_drivers STATIC
   schedules/steering.cpp
   system/configuration.cpp
   system/console.cpp
+  system/cores.cpp
   system/files.cpp
   system/process.cpp
   system/text.cpp
@@ -88,9 +95,9 @@ add_library(plait_build STATIC compile/build.cpp compile/compile_commands.cpp)
 target_link_libraries(plait_build PUBLIC
   plait_drivers plait_frontend ${PLAIT_CLANG_LIBRARY} LLVM Threads::Threads)
 
-add_executable(plait
+add_library(plait_commands STATIC
   cli/check.cpp
-  cli/main.cpp
+  cli/invocation.cpp
   cli/replay.cpp
   findings/comparison.cpp
   findings/smallest_history.cpp
@@ -103,6 +110,20 @@ add_executable(plait
   schedules/debugger.cpp
   schedules/provenance.cpp
   schedules/schedule_export.cpp)
-target_link_libraries(plait PRIVATE plait_build plait_exploration)
+target_link_libraries(plait_commands PUBLIC plait_build plait_exploration)
+
+add_executable(plait cli/main.cpp)
+target_link_libraries(plait PRIVATE plait_commands)
 add_dependencies(plait plait_library plait_runtime)
+
+if(PLAIT_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  add_library(plait_cluster STATIC mpi/mpi_cluster.cpp mpi/mpi_transport.cpp)
+  target_link_libraries(plait_cluster PUBLIC plait_drivers plait_exploration MPI::MPI_CXX)
+  add_executable(plait-mpi mpi/main.cpp)
+  target_link_libraries(plait-mpi PRIVATE plait_commands plait_cluster)
+  add_dependencies(plait-mpi plait)
+endif()
+
 configure_file(schedules/replay-gdb.py ${PROJECT_BINARY_DIR}/share/plait/replay-gdb.py COPYONLY)

@@ -50,6 +50,10 @@ add_library(plait_search STATIC
   symmetry/id_symmetry.cpp
   symmetry/straightening.cpp
   symmetry/swap.cpp
+  team/courier.cpp
+  team/shared_search.cpp
+  team/team.cpp
+  team/ways.cpp
   walker.cpp
   weak/blurring.cpp
   weak/dominance.cpp

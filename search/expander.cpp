@@ -1,5 +1,6 @@
 #include "search/expander.hpp"
 
+#include "search/team/courier.hpp"
 #include "search/weak/dominance.hpp"
 
 namespace plait::search {
@@ -30,9 +31,12 @@ bool is_new_wait(const Program& program, const ThreadClass& thread_class, StepId
 }  // namespace
 
 Expander::Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
-                   const ClockLayout& clock_layout, const LapLimit& lap_limit, std::size_t shards)
+                   const ClockLayout& clock_layout, const LapLimit& lap_limit,
+                   const Sharding& sharding)
     : program_(program),
       locals_(locals),
+      pages_(pages),
+      sharding_(sharding),
       id_symmetry_(program, locals, pages, families),
       machine_(program, locals, pages),
       packer_(program, locals, pages),
@@ -44,7 +48,7 @@ Expander::Expander(Program& program, Locals& locals, Pages& pages, const Familie
       most_laps_(most_laps_of(program)),
       lap_limit_(lap_limit),
       is_reached_(program.problem.goals.size()) {
-    output_.successors.resize(shards);
+    output_.successors.resize(sharding.size());
     if (program.looks_ahead) {
         look_ahead_.emplace(program, locals, machine_);
     }
@@ -61,17 +65,20 @@ void Expander::send_start() {
 }
 
 void Expander::send(std::uint64_t rise, Words words, const Link& link) {
-    const std::uint32_t hash = hash_of(words);
-    // The high bits choose the shard, and the low ones the bucket.
-    Arrivals& arrivals = output_.successors[Word{hash} * output_.successors.size() >> 32];
+    const bool is_alone = sharding_.processes == 1;
+    const std::uint32_t key = is_alone ? hash_of(words) : fingerprint_of(words, locals_, pages_);
+    const std::uint32_t shard = sharding_.shard_for(key);
+    // Another process hashes the words that the state has there.
+    const std::uint32_t hash = is_alone ? key : sharding_.is_own(shard) ? hash_of(words) : 0;
+    Arrivals& arrivals = output_.successors[shard];
     arrivals.words.insert(arrivals.words.end(), words.begin(), words.end());
     const std::uint32_t first_clock = count(arrivals.words);
     if (program_.merges_clocks && from_.rank + rise < selecting_rank) {
         clocks_.append_to(arrivals.words);
     }
-    arrivals.heads.push_back({from_.rank + rise, link, hash,
-                              static_cast<std::uint32_t>(words.size()),
-                              count(arrivals.words) - first_clock, rise == 0 && link.from != none});
+    arrivals.heads.push_back(
+        {from_.rank + rise, link, hash, static_cast<std::uint32_t>(words.size()),
+         count(arrivals.words) - first_clock, rise == 0 && link.from != no_state});
     output_.lowest_rank = std::min(output_.lowest_rank, from_.rank + rise);
 }
 
@@ -156,11 +163,11 @@ Link Expander::link_of(const Actor& actor, const Outcome& outcome) const {
         throw RelaxationFailed{};
     }
     return {.from = from_.id,
-            .local = actor.local,
             .outcome = index,
             .commits = actor.commits,
             .guesses = actor.transition.guesses,
             .is_unfair = !outcome.is_fair(),
+            .local = actor.local,
             .laps = laps};
 }
 
@@ -298,7 +305,7 @@ void Expander::begin_unfolding() {
     state.spent |= spent_unfolding;
     std::vector<Word> words;
     state.pack(words);
-    send(0, words, {.from = from_.id, .local = none, .unfolds = 1});
+    send(0, words, {.from = from_.id, .unfolds = 1, .local = none});
 }
 
 void Expander::add_images() {
@@ -310,7 +317,7 @@ void Expander::add_images() {
                 clocks_.swap(swap->member, id_symmetry_);
             }
             send(0, id_symmetry_.swapped(machine_.state(), swap->member),
-                 {.from = from_.id, .local = swap->member, .unfolds = 1});
+                 {.from = from_.id, .unfolds = 1, .local = swap->member});
         }
     }
 }

@@ -11,6 +11,7 @@
 #include "search/shifts/shifter.hpp"
 #include "search/states/layers.hpp"
 #include "search/symmetry/id_symmetry.hpp"
+#include "search/team/sharding.hpp"
 #include "search/weak/history_packer.hpp"
 
 namespace plait::search {
@@ -31,11 +32,27 @@ struct ReachedGoal {
     bool is_walked = false;
 };
 
+/// What a search's having no state left does not prove.
+struct Caveats {
+    /// The back edge of a loop that went round too often to be followed.
+    std::optional<StepRef> unbounded_loop = {};
+    /// That of the latest lap beyond `--unroll`.
+    std::optional<StepRef> deep_loop = {};
+    /// A move has acted on a blurred store.
+    bool has_used_blur = false;
+
+    void add(const Caveats& other) {
+        unbounded_loop = unbounded_loop ? unbounded_loop : other.unbounded_loop;
+        deep_loop = deep_loop ? deep_loop : other.deep_loop;
+        has_used_blur |= other.has_used_blur;
+    }
+};
+
 /// One thread's part of a search: it turns states into their successors and reached goals.
 class alignas(64) Expander {
 public:
     struct Origin {
-        StateId id = none;
+        StateId id = no_state;
         std::uint64_t rank = 0;
         /// As in the link to it.
         std::uint32_t laps = 0;
@@ -53,7 +70,7 @@ public:
     };
 
     Expander(Program& program, Locals& locals, Pages& pages, const Families& families,
-             const ClockLayout& clock_layout, const LapLimit& lap_limit, std::size_t shards);
+             const ClockLayout& clock_layout, const LapLimit& lap_limit, const Sharding& sharding);
 
     void send_start();
     /// Throws TooLarge and RelaxationFailed.
@@ -61,14 +78,11 @@ public:
     Output& output() { return output_; }
     /// Of the state that was expanded last, if there are cycles.
     Prospects prospects() const;
-    const LapLimit& lap_limit() const { return lap_limit_; }
+    Caveats caveats() const { return {lap_limit_.culprit(), lap_limit_.latest(), has_used_blur_}; }
     /// In instructions of the machine.
     std::uint64_t work() const;
     const std::set<SharedVariable>& doubtful_marks() const { return clocks_.doubtful_marks(); }
     std::size_t bytes() const { return persistent_set_.bytes(); }
-
-    /// Whether a move has acted on a blurred store.
-    bool has_used_blur() const { return has_used_blur_; }
 
     /// The successor of the machine's state, before ids are swapped. This rewrites `change`.
     Words successor(const Outcome& outcome, Change& change);
@@ -97,6 +111,8 @@ private:
 
     const Program& program_;
     const Locals& locals_;
+    const Pages& pages_;
+    Sharding sharding_;
     IdSymmetry id_symmetry_;
     std::vector<Member> swaps_;
     Machine machine_;

@@ -3,16 +3,20 @@
 namespace plait::search {
 
 Search::Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
-               unsigned jobs)
-    : program_(problem, reductions, relaxation),
+               const Resources& resources)
+    : most_bytes_(resources.bytes),
+      sharding_(resources.team != nullptr
+                    ? Sharding{resources.jobs, resources.team->size(), resources.team->self()}
+                    : Sharding{resources.jobs}),
+      program_(problem, reductions, relaxation),
       locals_(program_),
       pages_(program_),
       families_(relaxation.swaps_ids ? find_families(program_, pages_) : Families{}),
       clock_layout_(program_, families_) {
     const LapLimit lap_limit(problem.settings.unroll, relaxation.goes_deep);
-    for (unsigned index = 0; index < jobs; ++index) {
+    for (unsigned index = 0; index < resources.jobs; ++index) {
         expanders_.emplace_back(program_, locals_, pages_, families_, clock_layout_, lap_limit,
-                                jobs);
+                                sharding_);
     }
 }
 
@@ -37,7 +41,7 @@ double Search::depth() {
     return static_cast<double>(frontier_rank()) / static_cast<double>(last_rank);
 }
 
-std::size_t Search::bytes() const {
+std::size_t Search::bytes_of_process() const {
     std::size_t bytes = own_bytes() + locals_.bytes() + pages_.bytes() + program_.values.bytes();
     for (const Expander& expander : expanders_) {
         bytes += expander.bytes();
@@ -46,7 +50,7 @@ std::size_t Search::bytes() const {
 }
 
 void Search::check_memory() const {
-    if (bytes() > most_search_bytes) {
+    if (bytes() > most_bytes_) {
         throw TooLarge{};
     }
 }

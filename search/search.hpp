@@ -4,11 +4,9 @@
 #include <set>
 
 #include "search/expander.hpp"
+#include "search/resources.hpp"
 
 namespace plait::search {
-
-/// What all searches of one problem may take together.
-inline constexpr std::size_t most_search_bytes = std::size_t{1400} << 20;
 
 /// Visits the states of a problem, and notes each goal that it comes to once.
 class Search {
@@ -22,7 +20,8 @@ public:
     /// In about microseconds.
     std::uint64_t work() const;
     virtual std::uint64_t states() const = 0;
-    std::size_t bytes() const;
+    /// In the process that has the most.
+    std::size_t bytes() const { return std::max(bytes_of_process(), others_bytes_); }
     /// Whether only states in which race detection has selected an access are left.
     virtual bool is_down_to_races() const = 0;
     /// How far the threads have come in the states that are next, from 0 to 1 or more.
@@ -31,16 +30,10 @@ public:
     /// The marks for which merged clocks have not ruled a race out.
     virtual std::set<SharedVariable> doubtful_marks() const = 0;
 
-    /// The back edge of a loop that went round too often to be followed.
-    const std::optional<StepRef>& unbounded_loop() const {
-        return expanders_[0].lap_limit().culprit();
-    }
-    /// That of the latest lap beyond `--unroll`.
-    const std::optional<StepRef>& deep_loop() const { return expanders_[0].lap_limit().latest(); }
-    /// That of an endless loop which keeps the program from ending, though it gets through its
-    /// waits.
+    const Caveats& caveats() const { return caveats_; }
+    /// The back edge of an endless loop which keeps the program from ending, though it gets through
+    /// its waits.
     const std::optional<StepRef>& endless_loop() const { return endless_loop_; }
-    bool has_used_blur() const { return expanders_[0].has_used_blur(); }
 
     const Program& program() const { return program_; }
     const Locals& locals() const { return locals_; }
@@ -59,7 +52,7 @@ protected:
 
     /// Throws TooLarge.
     Search(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
-           unsigned jobs);
+           const Resources& resources);
 
     /// Besides those of the members below.
     virtual std::uint64_t own_work() const = 0;
@@ -67,8 +60,11 @@ protected:
     /// The sum of the threads' ranks in the states that are next.
     virtual std::uint64_t frontier_rank() = 0;
     std::uint64_t final_rank(ClassId class_id) const;
+    std::size_t bytes_of_process() const;
     void check_memory() const;
 
+    std::size_t most_bytes_;
+    Sharding sharding_;
     Program program_;
     Locals locals_;
     Pages pages_;
@@ -76,6 +72,8 @@ protected:
     ClockLayout clock_layout_;
     /// One for each job.
     std::deque<Expander> expanders_;
+    std::size_t others_bytes_ = 0;
+    Caveats caveats_;
     std::optional<StepRef> endless_loop_;
     std::deque<ReachedGoal> reached_goals_;
 };

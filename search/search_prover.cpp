@@ -5,6 +5,7 @@
 
 #include "search/layer_search.hpp"
 #include "search/sets/set_search.hpp"
+#include "search/team/shared_search.hpp"
 #include "search/witness/unrolling.hpp"
 
 namespace plait::search {
@@ -17,7 +18,7 @@ constexpr std::uint32_t last_repeats = 8;
 
 /// Whether it may have come to goals that the problem cannot reach.
 bool is_inexact(const Search& search) {
-    return search.program().is_relaxed || search.has_used_blur();
+    return search.program().is_relaxed || search.caveats().has_used_blur;
 }
 
 void require_inexact(const Search& search) {
@@ -36,12 +37,16 @@ struct SearchProver::Progress {
     };
 
     Progress(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
-             unsigned jobs)
-        : owned(relaxation.method == Method::sets
-                    ? std::unique_ptr<Search>(
-                          std::make_unique<SetSearch>(problem, reductions, relaxation))
-                    : std::make_unique<LayerSearch>(problem, reductions, relaxation, jobs)) {}
+             const Resources& resources)
+        : lease(resources.team != nullptr && relaxation.method != Method::sets
+                    ? std::make_unique<SearchLease>(reductions, relaxation, resources)
+                    : nullptr),
+          owned(relaxation.method == Method::sets
+                    ? std::unique_ptr<Search>(std::make_unique<SetSearch>(
+                          problem, reductions, relaxation, resources.bytes))
+                    : std::make_unique<LayerSearch>(problem, reductions, relaxation, resources)) {}
 
+    std::unique_ptr<SearchLease> lease;
     std::unique_ptr<Search> owned;
     Search& search = *owned;
     /// The work after which a relaxed search is dropped, once it has come to a goal.
@@ -59,11 +64,12 @@ struct SearchProver::Progress {
     std::uint64_t work() const { return search.work() + replay_work; }
 };
 
-SearchProver::SearchProver(const Problem& problem, const Reductions& reductions, unsigned jobs,
-                           std::function<bool()> interrupted, Method method)
+SearchProver::SearchProver(const Problem& problem, const Reductions& reductions,
+                           const Resources& resources, std::function<bool()> interrupted,
+                           Method method)
     : problem_(problem),
       reductions_(reductions),
-      jobs_(jobs),
+      resources_(resources),
       interrupted_(std::move(interrupted)),
       struck_(problem.goals.size()),
       relaxation_{
@@ -87,9 +93,9 @@ Answer SearchProver::find(std::uint64_t budget, Witness& witness) {
             case Halt::witness: return Answer::witness;
             case Halt::pause: return Answer::unknown;
             case Halt::no_goal:
-                if (progress_->search.unbounded_loop() && !relaxation_.goes_deep) {
+                if (progress_->search.caveats().unbounded_loop && !relaxation_.goes_deep) {
                     relaxation_.goes_deep = true;
-                } else if (progress_->search.unbounded_loop() &&
+                } else if (progress_->search.caveats().unbounded_loop &&
                            progress_->search.program().is_relaxed) {
                     make_exact();
                 } else if (has_doubts()) {
@@ -100,7 +106,9 @@ Answer SearchProver::find(std::uint64_t budget, Witness& witness) {
                 break;
             case Halt::relaxation_failed: tighten(); break;
             case Halt::clock_matters: relaxation_.shifts_clock = false; break;
-            case Halt::no_proof: progress_->search.has_used_blur() ? tighten() : fall_back(); break;
+            case Halt::no_proof:
+                progress_->search.caveats().has_used_blur ? tighten() : fall_back();
+                break;
             case Halt::too_large: fall_back(); break;
             case Halt::unsuited: has_given_up_ = true; break;
         }
@@ -114,7 +122,7 @@ Answer SearchProver::find(std::uint64_t budget, Witness& witness) {
 SearchProver::Halt SearchProver::run(std::uint64_t budget, Witness& witness) {
     try {
         if (!progress_) {
-            progress_ = std::make_unique<Progress>(problem_, reductions_, relaxation_, jobs_);
+            progress_ = std::make_unique<Progress>(problem_, reductions_, relaxation_, resources_);
         }
         return resume(budget, witness);
     } catch (const RelaxationFailed&) {
@@ -146,7 +154,8 @@ void SearchProver::make_exact() {
 void SearchProver::tighten() {
     const Search& search = progress_->search;
     std::uint32_t& repeats = relaxation_.most_repeats;
-    if (search.has_used_blur() && (repeats < last_repeats || !search.program().is_relaxed)) {
+    if (search.caveats().has_used_blur &&
+        (repeats < last_repeats || !search.program().is_relaxed)) {
         repeats = repeats < last_repeats ? 2 * repeats : none;
     } else {
         make_exact();
@@ -181,10 +190,10 @@ std::vector<runtime::Cut> SearchProver::bounds() const {
     std::vector<runtime::Cut> cuts;
     const Search& search = progress_->search;
     for (const std::optional<StepRef>& back_edge :
-         {search.unbounded_loop(), search.endless_loop()}) {
+         {search.caveats().unbounded_loop, search.endless_loop()}) {
         if (back_edge) {
             const runtime::Node& latch = (*problem_.graph)[problem_[*back_edge].node];
-            const bool grows = back_edge == search.unbounded_loop();
+            const bool grows = back_edge == search.caveats().unbounded_loop;
             cuts.push_back({grows ? runtime::CutReason::laps : runtime::CutReason::never_ends,
                             latch.context, problem_.graph->context(latch.context).site});
         }
@@ -194,7 +203,7 @@ std::vector<runtime::Cut> SearchProver::bounds() const {
 
 ContextId SearchProver::deep_loop() const {
     const std::optional<StepRef> back_edge =
-        progress_ ? progress_->search.deep_loop() : std::nullopt;
+        progress_ ? progress_->search.caveats().deep_loop : std::nullopt;
     return back_edge ? (*problem_.graph)[problem_[*back_edge].node].context : 0;
 }
 
@@ -244,7 +253,7 @@ SearchProver::Halt SearchProver::resume(std::uint64_t budget, Witness& witness) 
         } else if (!has_reported_ && is_inexact(search) &&
                    work > progress.deadline.value_or(work)) {
             return Halt::relaxation_failed;
-        } else if (!search.advance(jobs_ > 1 && has_all_cores_)) {
+        } else if (!search.advance(has_all_cores_)) {
             return progress.deadline ? Halt::no_proof : Halt::no_goal;
         }
     }

@@ -7,6 +7,7 @@
 #include "encoder/prover.hpp"
 #include "encoder/reductions.hpp"
 #include "search/relaxation.hpp"
+#include "search/resources.hpp"
 
 namespace plait::search {
 
@@ -19,7 +20,7 @@ namespace plait::search {
 /// one.
 class SearchProver final : public Prover {
 public:
-    SearchProver(const Problem& problem, const Reductions& reductions, unsigned jobs,
+    SearchProver(const Problem& problem, const Reductions& reductions, const Resources& resources,
                  std::function<bool()> interrupted, Method method = Method::layers);
     ~SearchProver() override;
 
@@ -79,7 +80,7 @@ private:
 
     const Problem& problem_;
     Reductions reductions_;
-    unsigned jobs_;
+    Resources resources_;
     bool has_all_cores_ = true;
     std::function<bool()> interrupted_;
     std::unique_ptr<Progress> progress_;

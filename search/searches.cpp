@@ -4,21 +4,22 @@
 #include <limits>
 
 #include "search/look_ahead.hpp"
-#include "search/search.hpp"
 
 namespace plait::search {
 
-Searches::Searches(const Problem& problem, const Reductions& reductions, unsigned jobs,
+Searches::Searches(const Problem& problem, const Reductions& reductions, const Resources& resources,
                    const std::function<bool()>& interrupted, std::optional<Method> preferred)
     : interrupted_(interrupted),
       preferred_(preferred),
+      most_bytes_(resources.bytes),
       trial_work_(20'000 + 2 * problem.step_count()),
-      latest_(&entrants_.emplace_back(problem, reductions, jobs, interrupted, Method::layers)) {
+      latest_(
+          &entrants_.emplace_back(problem, reductions, resources, interrupted, Method::layers)) {
     if (reductions.state_sets && !problem.is_weak()) {
-        entrants_.emplace_back(problem, reductions, 1, interrupted, Method::sets);
+        entrants_.emplace_back(problem, reductions, resources, interrupted, Method::sets);
     }
     if (reductions.independence && reductions.look_ahead && LookAhead::suits(problem)) {
-        entrants_.emplace_back(problem, reductions, jobs, interrupted, Method::looking_ahead);
+        entrants_.emplace_back(problem, reductions, resources, interrupted, Method::looking_ahead);
     }
 }
 
@@ -50,6 +51,14 @@ double Searches::depth() const {
     double deepest = 0;
     for (const Entrant& entrant : entrants_) {
         deepest = std::max(deepest, entrant.prover.depth());
+    }
+    return deepest;
+}
+
+double Searches::noted_depth() const {
+    double deepest = 0;
+    for (const Entrant& entrant : entrants_) {
+        deepest = std::max(deepest, entrant.prover.has_given_up() ? 0 : entrant.depth());
     }
     return deepest;
 }
@@ -118,7 +127,7 @@ void Searches::make_room() {
             holders.push_back(&entrant);
         }
     }
-    if (bytes > most_search_bytes && holders.size() > 1 && !keeps_to_latest_) {
+    if (bytes > most_bytes_ && holders.size() > 1 && !keeps_to_latest_) {
         Entrant* slowest =
             std::ranges::min(holders, {}, [](const Entrant* each) { return each->prover.work(); });
         slowest->prover.drop_search();

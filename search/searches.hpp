@@ -15,7 +15,7 @@ namespace plait::search {
 class Searches final : public Prover {
 public:
     /// If one method is `preferred`, it goes first and gets nearly all the work.
-    Searches(const Problem& problem, const Reductions& reductions, unsigned jobs,
+    Searches(const Problem& problem, const Reductions& reductions, const Resources& resources,
              const std::function<bool()>& interrupted, std::optional<Method> preferred);
 
     Answer find(std::uint64_t budget, Witness& witness) override;
@@ -27,16 +27,18 @@ public:
     void use_all_cores(bool may);
     bool has_given_up() const;
     double depth() const;
+    /// The same as of the latest turn, so that it may be asked in the middle of one.
+    double noted_depth() const;
     bool swaps_ids() const { return entrants_.front().prover.swaps_ids(); }
     std::uint64_t states() const;
     std::uint64_t work() const;
 
 private:
     struct Entrant {
-        Entrant(const Problem& problem, const Reductions& reductions, unsigned jobs,
+        Entrant(const Problem& problem, const Reductions& reductions, const Resources& resources,
                 const std::function<bool()>& interrupted, Method how)
             : method(how),
-              prover(problem, reductions, jobs, interrupted, how),
+              prover(problem, reductions, resources, interrupted, how),
               passes(how == Method::sets && (problem.has_cycles || problem.follows_happens_before)
                          ? 2
                          : 1) {}
@@ -65,6 +67,7 @@ private:
     std::deque<Entrant> entrants_;
     std::function<bool()> interrupted_;
     std::optional<Method> preferred_;
+    std::size_t most_bytes_;
     /// What each does before they are compared, the first before the others begin.
     std::uint64_t trial_work_;
     Entrant* latest_;

@@ -14,4 +14,7 @@ using SharedVariable = std::uint32_t;
 /// What is thrown when a search cannot go on as it is set up.
 struct SearchFailure {};
 
+/// The search needs more memory than it may take.
+struct TooLarge : SearchFailure {};
+
 }  // namespace plait::search

@@ -55,9 +55,9 @@ const Outcome* Walker::try_group(const Group& group, Link& link) {
         const std::span<const Outcome> outcomes =
             machine.outcomes(commits ? machine.commit(group.local) : machine.run(group.local));
         if (const Outcome* outcome = choose(outcomes)) {
-            link = {.local = group.local,
-                    .outcome = static_cast<std::uint32_t>(outcome - outcomes.data()),
-                    .commits = commits};
+            link = {.outcome = static_cast<std::uint32_t>(outcome - outcomes.data()),
+                    .commits = commits,
+                    .local = group.local};
             return outcome;
         }
     }

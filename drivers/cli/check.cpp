@@ -37,14 +37,24 @@ public:
         : runner_(runner), outputs_(outputs) {}
 
     runtime::Trace run(const runtime::RunRequest& request) override {
-        runtime::RunRequest detailed = request;
-        detailed.detailed = true;
-        const runtime::Trace trace = runner_.run(detailed);
+        return collect(runner_.run(detailed(request)));
+    }
+    runtime::Trace run_in_series(const runtime::RunRequest& request) override {
+        return collect(runner_.run_in_series(detailed(request)));
+    }
+    void end_series() override { runner_.end_series(); }
+
+private:
+    static runtime::RunRequest detailed(runtime::RunRequest request) {
+        request.detailed = true;
+        return request;
+    }
+
+    runtime::Trace collect(const runtime::Trace& trace) {
         outputs_.emplace(trace.output.begin(), trace.output.end());
         return trace;
     }
 
-private:
     Runner& runner_;
     std::set<std::string>& outputs_;
 };
@@ -71,7 +81,8 @@ public:
         if (options_.show_output || !options_.saved_output.empty()) {
             show_output();
         }
-        ProcessRunner runner(built_.executable, watchdog_);
+        ProcessRunner runner(built_.executable, watchdog_,
+                             options_.coverage ? 1 : options_.exploration.jobs);
         const Exploration exploration = search(runner);
         if (exploration.schedule || !exploration.failures.empty()) {
             // What has been found is still reported after one signal.
@@ -177,7 +188,7 @@ private:
     }
 
     Exploration search(ProcessRunner& runner) {
-        Progress progress("searching");
+        Progress progress("searching", options_.logs_progress);
         CoverageRecorder coverage(built_.program);
         ExplorationOptions options = options_.exploration;
         // The exploration's own, which go on changing between runs.
@@ -286,7 +297,7 @@ private:
             return comparison_limits_->expired();
         };
         const auto under = [&](runtime::MemoryModel model) {
-            ProcessRunner runner(built_.executable, *comparison_limits_);
+            ProcessRunner runner(built_.executable, *comparison_limits_, options.jobs);
             return compare_with(model, runner, options, built_.program.sites, schedule, signature);
         };
         finding.under_sc = under(runtime::MemoryModel::sc);
@@ -305,7 +316,7 @@ private:
             progress.show({});
             return comparison_limits_->expired();
         };
-        ProcessRunner runner(built_.executable, *comparison_limits_);
+        ProcessRunner runner(built_.executable, *comparison_limits_, options.jobs);
         SmallerHistory smaller =
             find_smaller_history(failing, runner, options, built_.program.sites);
         if (!smaller.is_smallest) {

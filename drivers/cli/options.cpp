@@ -14,6 +14,7 @@
 #include "drivers/report/formats.hpp"
 #include "drivers/report/ignored_kinds.hpp"
 #include "drivers/system/configuration.hpp"
+#include "drivers/system/cores.hpp"
 #include "drivers/system/refusal.hpp"
 
 namespace plait::drivers {
@@ -225,6 +226,22 @@ void add_semantics_options(CLI::App& app, runtime::Settings& settings, runtime::
                  "Report a heap block that nothing points to when the program ends");
 }
 
+void add_jobs_option(CLI::App& app, unsigned& jobs) {
+    const auto validate = [](std::string& text) -> std::string {
+        if (text == "auto") {
+            text = std::to_string(available_cores());
+        }
+        const CLI::Validator number = number_between(1, std::numeric_limits<std::uint16_t>::max());
+        const std::string fault = number(text);
+        return fault.empty() ? fault : fault + ", or auto";
+    };
+    app.add_option(
+           "--jobs", jobs,
+           "Cores to use, or auto for all that the machine or container allows (default: 1)")
+        ->type_name("N")
+        ->transform(CLI::Validator(validate, ""));
+}
+
 void add_search_options(CLI::App& app, ExplorationOptions& exploration) {
     start_group(app, "The search");
     add_choice(app, "--engine", exploration.engine,
@@ -242,8 +259,7 @@ void add_search_options(CLI::App& app, ExplorationOptions& exploration) {
                    "No random runs: every schedule after the first comes from the solver");
     add_number(app, "--seed", exploration.seed, 0, std::numeric_limits<std::uint64_t>::max(),
                "Of the random runs (default: 0)");
-    add_number(app, "--jobs", exploration.jobs, 1, std::numeric_limits<std::uint16_t>::max(),
-               "Cores for the provers to use (default: 1)");
+    add_jobs_option(app, exploration.jobs);
     start_group(app, "Reductions (turning one off never changes a verdict)");
     for (const encoder::ReductionSwitch& reduction : encoder::reduction_switches) {
         add_off_switch(app, reduction.name, exploration.reductions.*reduction.member,

@@ -58,6 +58,7 @@ struct Options : ProgramOptions {
     bool list_outputs = false;
     bool full_trace = false;
     bool stats = false;
+    bool logs_progress = false;
 };
 
 /// `words` follow the program's name. Refuses bad usage.

@@ -89,8 +89,10 @@ void end_orphans(const std::vector<pid_t>& others) {
 
 void conclude_lost_worker(int status, const rusage& usage, Report& report) {
     const Stage stage = worker_status->stage;
+    const int rank = worker_status->rank;
     const std::string what =
-        fmt::format("plait {} while {}", describe_end(status), activity_of(stage));
+        fmt::format("{} {} while {}", rank != 0 ? fmt::format("rank {}", rank) : "plait",
+                    describe_end(status), activity_of(stage));
     const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     constexpr long stack_kilobytes = frontend::limits::stack_bytes >> 10U;
     // Large frames leave some of the stack's pages untouched.

@@ -105,7 +105,7 @@ public:
             }
             if (!warm && has_goal_for_chance(problem)) {
                 warm = true;
-                const RunResult runs = run_at_random({}, warm_up_patience);
+                const RunResult runs = log_.run_series({}, warm_up_patience);
                 halt = runs.halt;
                 if (halt || runs.growth.structure + runs.growth.values > 0) {
                     continue;
@@ -179,21 +179,6 @@ private:
             goals_, [&](GoalId goal) { return !is_violation(problem.goals[goal].kind); });
     }
 
-    /// A run costs far less than a solve, so keep running for as long as it pays.
-    RunResult run_at_random(const std::vector<runtime::Waypoint>& prefix, unsigned patience) {
-        unsigned novel = 0;
-        RunResult all;
-        for (unsigned idle = 0; idle < patience + novel / 4 && !all.halt;) {
-            const auto [growth, halt] = log_.run(prefix, true);
-            all = {{all.growth.structure + growth.structure, all.growth.values + growth.values},
-                   halt};
-            const bool grew = growth.structure > 0;
-            novel += grew;
-            idle = grew ? 0 : idle + 1;
-        }
-        return all;
-    }
-
     bool is_reached(const Goal& goal) const {
         return goal.kind == GoalKind::branch &&
                log_.graph()[goal.node].edge(goal.direction) != nullptr;
@@ -232,7 +217,7 @@ private:
             log_.known_failures().settle(problem, witness, in_vain);
         }
         if (options_.warmup && growth.structure > 0) {
-            return {growth, run_at_random(waypoints, 1).halt};
+            return {growth, log_.run_series(waypoints, 1).halt};
         }
         return {growth};
     }

@@ -16,6 +16,10 @@ namespace plait::runtime {
 class EventGraph;
 }  // namespace plait::runtime
 
+namespace plait::search {
+class Team;
+}  // namespace plait::search
+
 namespace plait::drivers {
 
 /// The last three are the search, with one method first.
@@ -35,6 +39,8 @@ struct ExplorationStats {
     std::uint64_t variables = 0;
     std::uint64_t clauses = 0;
     std::uint64_t states = 0;
+    /// How far the threads have come in the search that is under way, from 0 to 1.
+    double depth = 0;
     double running_seconds = 0;
     double encoding_seconds = 0;
     double solving_seconds = 0;
@@ -50,6 +56,10 @@ struct ExplorationOptions {
     bool keep_going = false;
     std::uint64_t seed = 0;
     unsigned jobs = 1;
+    /// What the search may take in each process.
+    std::size_t search_bytes = std::size_t{1400} << 20;
+    /// Null unless other processes help.
+    search::Team* team = nullptr;
     /// Polled often; true ends the exploration.
     std::function<bool()> interrupted;
     /// Called after each run, with whether the run showed anything new.

@@ -4,6 +4,7 @@
 
 #include "drivers/explore/race.hpp"
 #include "drivers/system/scoped_timer.hpp"
+#include "drivers/team/errands.hpp"
 #include "encoder/problem/build.hpp"
 
 namespace plait::drivers {
@@ -24,13 +25,24 @@ std::optional<search::Method> preferred_method(Engine engine) {
     }
 }
 
-std::size_t share_count(const encoder::Problem& problem, const ExplorationOptions& options,
-                        std::size_t goals) {
-    if (!uses_solver(options.engine) || problem.has_cycles) {
-        return 0;
-    }
+std::size_t share_count(const encoder::Problem& problem, const ExplorationOptions& options) {
     const std::size_t jobs = options.jobs - (options.engine == Engine::automatic ? 1 : 0);
-    return options.on_closing_formula ? 1 : std::max<std::size_t>(1, std::min(jobs, goals));
+    return options.on_closing_formula
+               ? 1
+               : std::max<std::size_t>(1, std::min(jobs, open_goals(problem).size()));
+}
+
+/// A fault may strike in the middle of an errand, and a caller may carry on after it.
+template <class Work>
+Answer keeping_in_step(search::Team* team, Work work) {
+    try {
+        return work();
+    } catch (const std::exception& fault) {
+        if (team != nullptr) {
+            team->break_down(fault.what());
+        }
+        throw;
+    }
 }
 
 }  // namespace
@@ -40,33 +52,55 @@ Portfolio::Portfolio(const encoder::Problem& problem, const ExplorationOptions& 
     : problem_(problem),
       options_(options),
       stats_(stats),
+      earlier_states_(stats.states),
       budget_(first_budget),
       encoding_cost_(uses_solver(options.engine) && !problem.has_cycles ? encoding_cost(problem)
                                                                         : no_limit) {
+    if (options.team != nullptr) {
+        share_problem(problem, options);
+    }
     if (options.engine != Engine::sat) {
         encoder::Reductions reductions = options.reductions;
         reductions.walks = options.warmup;
         search_ = std::make_unique<search::Searches>(
-            problem, reductions, options.jobs, [this] { return must_stop(); },
+            problem, reductions,
+            search::Resources{options.jobs, options.search_bytes, options.team},
+            [this] {
+                note_progress();
+                return must_stop();
+            },
             preferred_method(options.engine));
         ++stats.searches;
     }
-    widen();
+    if (!uses_solver(options.engine) || problem.has_cycles) {
+        return;
+    }
+    if (options.team != nullptr && !options.on_closing_formula) {
+        team_solver_.emplace(problem, options, [this] { return must_stop(); });
+    } else {
+        deal_goals();
+    }
+}
+
+void Portfolio::deal_goals() {
+    const std::size_t count = share_count(problem_, options_);
+    shares_.clear();
+    for (std::size_t index = 0; index < count; ++index) {
+        shares_.emplace_back(problem_, options_, index, count, [this] { return must_stop(); });
+    }
 }
 
 void Portfolio::widen() {
-    const std::vector<encoder::GoalId> goals = open_goals(problem_);
-    const std::size_t count = share_count(problem_, options_, goals.size());
-    shares_.clear();
-    // Neighbouring goals have much of their proofs in common.
-    for (std::size_t index = 0; index < count; ++index) {
-        std::vector<encoder::GoalId> others = goals;
-        const auto boundary = [&](std::size_t share) {
-            return others.begin() + static_cast<std::ptrdiff_t>(share * goals.size() / count);
-        };
-        others.erase(boundary(index), boundary(index + 1));
-        shares_.emplace_back(problem_, options_, std::move(others), [this] { return must_stop(); });
+    if (team_solver_) {
+        team_solver_->widen();
+    } else if (!shares_.empty()) {
+        deal_goals();
     }
+}
+
+void Portfolio::note_progress() {
+    stats_.states = earlier_states_ + search_->states();
+    stats_.depth = search_->noted_depth();
 }
 
 bool Portfolio::must_stop() const {
@@ -82,30 +116,35 @@ void Portfolio::check_interrupt() const {
 
 Answer Portfolio::search(std::uint64_t budget, encoder::Witness& witness) {
     const ScopedTimer timer(stats_.searching_seconds);
-    const std::uint64_t states = search_->states();
-    const Answer answer = search_->find(budget, witness);
-    stats_.states += search_->states() - states;
-    leader_ = nullptr;
+    const Answer answer =
+        keeping_in_step(options_.team, [&] { return search_->find(budget, witness); });
+    note_progress();
+    has_solver_answered_ = false;
     return answer;
 }
 
-Answer Portfolio::solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness) {
+Answer Portfolio::solve(std::uint64_t budget, encoder::Witness& witness) {
+    has_solver_answered_ = true;
+    if (team_solver_) {
+        return keeping_in_step(options_.team,
+                               [&] { return team_solver_->find(budget, witness, stats_); });
+    }
+    SolverShare& share = shares_[latest_share_];
     const Answer answer = share.find(budget);
     share.report(stats_);
     witness = std::move(share.witness());
-    leader_ = &share;
     return answer;
 }
 
 Answer Portfolio::work_until_answered(encoder::Witness& witness) {
     for (;; budget_ = std::min(2 * budget_, no_limit)) {
         check_interrupt();
-        if (!can_search() && shares_.empty()) {
+        if (!can_search() && !can_solve()) {
             throw SearchGaveUp{};
         }
-        const Answer answer = solver_waits()      ? search(budget_, witness)
-                              : options_.jobs > 1 ? race(witness)
-                                                  : alternate(witness);
+        const Answer answer = solver_waits() ? search(search_budget(), witness)
+                              : options_.jobs > 1 && options_.team == nullptr ? race(witness)
+                                                                              : alternate(witness);
         if (answer != Answer::unknown) {
             return answer;
         }
@@ -116,9 +155,16 @@ Answer Portfolio::work_until_answered(encoder::Witness& witness) {
 /// And the solver's witnesses grow the graph for one thread at a time, which spoils a symmetry.
 bool Portfolio::solver_waits() const {
     constexpr std::uint64_t symmetric_states = 500'000;
-    return shares_.empty() ||
+    return !can_solve() ||
            (can_search() && (encoding_cost_ > budget_ ||
                              (search_->swaps_ids() && stats_.states < symmetric_states)));
+}
+
+/// A team's search gets as much time as that of one process, and so more work.
+std::uint64_t Portfolio::search_budget() const {
+    const std::uint64_t cores =
+        options_.team != nullptr ? options_.team->size() * options_.jobs : 1;
+    return std::min(budget_, no_limit / cores) * cores;
 }
 
 /// Where states multiply beyond hope, the search stays in its first layers.
@@ -136,8 +182,8 @@ std::uint64_t Portfolio::solver_budget() const {
 }
 
 Answer Portfolio::alternate(encoder::Witness& witness) {
-    const Answer answer = can_search() ? search(budget_, witness) : Answer::unknown;
-    return answer != Answer::unknown ? answer : solve(shares_.front(), solver_budget(), witness);
+    const Answer answer = can_search() ? search(search_budget(), witness) : Answer::unknown;
+    return answer != Answer::unknown ? answer : solve(solver_budget(), witness);
 }
 
 /// The search takes one core while the shares use their budgets, and then all.
@@ -169,16 +215,16 @@ Answer Portfolio::race(encoder::Witness& witness) {
 }
 
 Answer Portfolio::outcome_of_shares(encoder::Witness& witness) {
+    has_solver_answered_ = true;
     const auto found = std::ranges::find(shares_, Answer::witness, &SolverShare::answer);
     if (found != shares_.end()) {
-        leader_ = &*found;
+        latest_share_ = static_cast<std::size_t>(found - shares_.begin());
         witness = std::move(found->witness());
         return Answer::witness;
     }
     if (std::ranges::find(shares_, Answer::unknown, &SolverShare::answer) != shares_.end()) {
         return Answer::unknown;
     }
-    leader_ = &shares_.front();
     return Answer::nothing;
 }
 
@@ -188,16 +234,20 @@ Answer Portfolio::decide(encoder::Witness& witness) {
         for (const encoder::GoalId goal : witness.goals) {
             strike(goal);
         }
-    } else if (leader_ != nullptr && options_.on_closing_formula) {
-        options_.on_closing_formula(leader_->dimacs());
+    } else if (has_solver_answered_ && options_.on_closing_formula) {
+        options_.on_closing_formula(shares_.front().dimacs());
     }
     return answer;
 }
 
 bool Portfolio::harvest(encoder::Witness& witness) {
+    const auto clauses = [this] {
+        return team_solver_ ? team_solver_->clauses() : shares_[latest_share_].clauses();
+    };
     const Answer answer =
-        leader_ != nullptr ? solve(*leader_, 10'000 + 2 * leader_->clauses(), witness)
-                           : search(10'000 + 10 * problem_.step_count() + search_->work(), witness);
+        has_solver_answered_
+            ? solve(10'000 + 2 * clauses(), witness)
+            : search(10'000 + 10 * problem_.step_count() + search_->work(), witness);
     check_interrupt();
     return answer == Answer::witness;
 }
@@ -205,6 +255,9 @@ bool Portfolio::harvest(encoder::Witness& witness) {
 void Portfolio::strike(encoder::GoalId goal) {
     if (search_) {
         search_->strike(goal);
+    }
+    if (team_solver_) {
+        team_solver_->strike(goal);
     }
     for (SolverShare& share : shares_) {
         share.strike(goal);

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "drivers/explore/solver_share.hpp"
+#include "drivers/team/team_solver.hpp"
 #include "search/searches.hpp"
 
 namespace plait::drivers {
@@ -15,7 +16,7 @@ struct SearchGaveUp {};
 
 /// The provers that work on one problem. They alternate under budgets that double, so the one that
 /// suits the problem is slowed only by a small factor. With more than one job they work at once,
-/// and the solver's jobs share the goals.
+/// and the solver's jobs share the goals. The processes of a team all alternate together.
 class Portfolio {
 public:
     Portfolio(const encoder::Problem& problem, const ExplorationOptions& options,
@@ -38,12 +39,16 @@ public:
 
 private:
     bool can_search() const { return search_ && !search_->has_given_up(); }
+    bool can_solve() const { return team_solver_ || !shares_.empty(); }
+    void deal_goals();
     bool must_stop() const;
+    void note_progress();
     void check_interrupt() const;
     encoder::Answer search(std::uint64_t budget, encoder::Witness& witness);
-    encoder::Answer solve(SolverShare& share, std::uint64_t budget, encoder::Witness& witness);
+    encoder::Answer solve(std::uint64_t budget, encoder::Witness& witness);
     encoder::Answer work_until_answered(encoder::Witness& witness);
     bool solver_waits() const;
+    std::uint64_t search_budget() const;
     std::uint64_t solver_budget() const;
     encoder::Answer alternate(encoder::Witness& witness);
     encoder::Answer race(encoder::Witness& witness);
@@ -54,8 +59,12 @@ private:
     ExplorationStats& stats_;
     std::unique_ptr<search::Searches> search_;
     std::deque<SolverShare> shares_;
-    /// Who found the latest witness or proof; null for the search.
-    SolverShare* leader_ = nullptr;
+    /// In place of the shares.
+    std::optional<TeamSolver> team_solver_;
+    /// Who has given the latest answer; and if it was the solver, which share.
+    bool has_solver_answered_ = false;
+    std::size_t latest_share_ = 0;
+    std::uint64_t earlier_states_;
     std::uint64_t budget_;
     std::uint64_t encoding_cost_;
 

@@ -72,14 +72,38 @@ bool RunLog::screen_new_sites(const runtime::Trace& trace) {
 }
 
 RunResult RunLog::run(const std::vector<runtime::Waypoint>& waypoints, bool at_random) {
-    ExplorationStats& stats = result_.stats;
-    const ScopedTimer timer(stats.running_seconds);
+    const ScopedTimer timer(result_.stats.running_seconds);
+    prepare(waypoints, at_random);
+    return record(runner_.run(request_));
+}
+
+RunResult RunLog::run_series(const std::vector<runtime::Waypoint>& waypoints, unsigned patience) {
+    unsigned novel = 0;
+    RunResult all;
+    for (unsigned idle = 0; idle < patience + novel / 4 && !all.halt;) {
+        const ScopedTimer timer(result_.stats.running_seconds);
+        prepare(waypoints, true);
+        const auto [growth, halt] = record(runner_.run_in_series(request_));
+        all = {{all.growth.structure + growth.structure, all.growth.values + growth.values}, halt};
+        const bool grew = growth.structure > 0;
+        novel += grew;
+        idle = grew ? 0 : idle + 1;
+    }
+    runner_.end_series();
+    return all;
+}
+
+void RunLog::prepare(const std::vector<runtime::Waypoint>& waypoints, bool at_random) {
+    const ExplorationStats& stats = result_.stats;
     request_.waypoints = waypoints;
     request_.seed = runtime::mix(options_.seed, stats.executions);
     request_.policy = !at_random                  ? Policy::fair
                       : stats.executions % 3 == 0 ? Policy::priority
                                                   : Policy::random;
-    const runtime::Trace trace = runner_.run(request_);
+}
+
+RunResult RunLog::record(const runtime::Trace& trace) {
+    ExplorationStats& stats = result_.stats;
     ++stats.executions;
     const auto report = [&](bool novel) {
         if (options_.on_run) {

@@ -31,6 +31,9 @@ public:
 
     /// Follows the waypoints, and goes on at random or fairly.
     RunResult run(const std::vector<runtime::Waypoint>& waypoints, bool at_random);
+    /// A run costs far less than a solve, so this follows them and goes on at random for as long as
+    /// that pays: at least until `patience` runs in a row have added no structure.
+    RunResult run_series(const std::vector<runtime::Waypoint>& waypoints, unsigned patience);
     /// Follows them into a cycle that the search has shown to have no way out.
     RunResult run_into_trap(const std::vector<runtime::Waypoint>& waypoints);
     /// True if one of these loops was not cyclic before. The graph is then empty.
@@ -52,6 +55,8 @@ public:
     KnownFailures& known_failures() { return known_failures_; }
 
 private:
+    void prepare(const std::vector<runtime::Waypoint>& waypoints, bool at_random);
+    RunResult record(const runtime::Trace& trace);
     /// Returns whether the run decides the exploration.
     bool judge(const runtime::Trace& trace);
     bool screen_new_sites(const runtime::Trace& trace);

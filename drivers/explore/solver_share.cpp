@@ -1,6 +1,7 @@
 #include "drivers/explore/solver_share.hpp"
 
 #include "drivers/system/scoped_timer.hpp"
+#include "encoder/problem/build.hpp"
 #include "solver/sat.hpp"
 
 namespace plait::drivers {
@@ -8,11 +9,17 @@ namespace plait::drivers {
 using encoder::Answer;
 
 SolverShare::SolverShare(const encoder::Problem& problem, const ExplorationOptions& options,
-                         std::vector<encoder::GoalId> others, std::function<bool()> interrupted)
+                         std::size_t part, std::size_t parts, std::function<bool()> interrupted)
     : problem_(problem),
       options_(options),
       interrupted_(std::move(interrupted)),
-      struck_(std::move(others)) {}
+      struck_(open_goals(problem)) {
+    // Neighbouring goals have much of their proofs in common.
+    const auto boundary = [&](std::size_t index) {
+        return struck_.begin() + static_cast<std::ptrdiff_t>(index * struck_.size() / parts);
+    };
+    struck_.erase(boundary(part), boundary(part + 1));
+}
 
 Answer SolverShare::find(std::uint64_t budget) {
     try {

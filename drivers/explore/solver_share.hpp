@@ -12,9 +12,9 @@ namespace plait::drivers {
 /// keeps its own figures, so that shares can work side by side.
 class SolverShare {
 public:
-    /// `others`: the goals that are not its business.
+    /// It takes the part with this index, of `parts`.
     SolverShare(const encoder::Problem& problem, const ExplorationOptions& options,
-                std::vector<encoder::GoalId> others, std::function<bool()> interrupted);
+                std::size_t part, std::size_t parts, std::function<bool()> interrupted);
 
     /// Builds the formula at the first call.
     encoder::Answer find(std::uint64_t budget);

@@ -253,6 +253,9 @@ Json json_of(const Stats& stats) {
     for (const auto& [name, seconds] : times_of(stats)) {
         json[std::string(name)] = std::round(seconds * 1000) / 1000;
     }
+    for (const auto& [states, bytes_sent] : stats.ranks) {
+        json["ranks"].push_back({{"states", states}, {"bytes_sent", bytes_sent}});
+    }
     return json;
 }
 

@@ -8,10 +8,10 @@
 namespace plait::drivers {
 
 /// Keeps one line about long work up to date on standard error, if that is a terminal, and erases
-/// it at the end.
+/// it at the end. Elsewhere, one that `logs` prints a line at growing intervals.
 class Progress {
 public:
-    explicit Progress(std::string activity);
+    explicit Progress(std::string activity, bool logs = false);
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
     ~Progress();
@@ -21,10 +21,11 @@ public:
 
 private:
     std::string activity_;
-    bool wanted_;
+    bool redraws_;
+    bool logs_;
     bool shown_ = false;
     Stopwatch stopwatch_;
-    double next_update_ = 1;
+    double next_update_;
 };
 
 }  // namespace plait::drivers

@@ -9,11 +9,18 @@
 
 namespace plait::drivers {
 
+struct RankStats {
+    std::uint64_t states = 0;
+    std::uint64_t bytes_sent = 0;
+};
+
 struct Stats {
     ExplorationStats exploration;
     double instrumenting_seconds = 0;
     double compiling_seconds = 0;
     double seconds = 0;
+    /// Empty unless several ranks have shared the check.
+    std::vector<RankStats> ranks;
 };
 
 /// The figures under the names that `--stats` and the JSON report give them.

@@ -351,6 +351,12 @@ private:
         for (const auto& [name, seconds] : times_of(report_.stats)) {
             line("  {:22}{:>12.3f}", name, seconds);
         }
+        if (!report_.stats.ranks.empty()) {
+            line("  {:22}{:>12}{:>16}", "rank", "states", "bytes_sent");
+        }
+        for (std::size_t rank = 0; const auto& [states, bytes_sent] : report_.stats.ranks) {
+            line("  {:<22}{:>12}{:>16}", rank++, states, bytes_sent);
+        }
     }
 
     const Report& report_;

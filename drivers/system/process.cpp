@@ -106,17 +106,10 @@ Process::~Process() {
 }
 
 void Process::await(int descriptor, Watchdog& watchdog) const {
-    pollfd wanted{.fd = descriptor, .events = POLLIN, .revents = 0};
-    while (true) {
+    const Awaited awaited{this, descriptor};
+    do {
         watchdog.check(id_);
-        if (poll(&wanted, 1, Watchdog::poll_interval.count()) > 0) {
-            return;
-        }
-        // A fork that outlives the child would keep the descriptor open.
-        if (has_ended(id_)) {
-            kill(-id_, SIGKILL);
-        }
-    }
+    } while (!find_ready({&awaited, 1}, Watchdog::poll_interval));
 }
 
 int Process::wait() {
@@ -136,6 +129,27 @@ void Process::end() {
         }
         id_ = 0;
     }
+}
+
+std::optional<std::size_t> find_ready(std::span<const Awaited> all,
+                                      std::chrono::milliseconds patience) {
+    std::vector<pollfd> wanted;
+    for (const Awaited& each : all) {
+        wanted.push_back({.fd = each.descriptor, .events = POLLIN, .revents = 0});
+    }
+    poll(wanted.data(), wanted.size(), static_cast<int>(patience.count()));
+    for (std::size_t index = wanted.size(); index-- > 0;) {
+        if (wanted[index].revents != 0) {
+            return index;
+        }
+    }
+    for (const Awaited& each : all) {
+        // A fork that outlives the child would keep the descriptor open.
+        if (has_ended(each.process->id())) {
+            kill(-each.process->id(), SIGKILL);
+        }
+    }
+    return std::nullopt;
 }
 
 void adopt_orphans() {

@@ -3,6 +3,8 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -41,12 +43,24 @@ public:
     void await(int descriptor, Watchdog& watchdog) const;
     /// Returns the wait status of a child that is ending.
     int wait();
+    pid_t id() const { return id_; }
 
 private:
     void end();
 
     pid_t id_ = 0;
 };
+
+/// A descriptor on which a process will answer.
+struct Awaited {
+    const Process* process;
+    int descriptor;
+};
+
+/// The last whose descriptor can be read or is closed, unless `patience` runs out first. Then the
+/// descendants of those that have ended are killed.
+std::optional<std::size_t> find_ready(std::span<const Awaited> all,
+                                      std::chrono::milliseconds patience);
 
 /// From now on, descendants whose parent has ended become children of this process.
 void adopt_orphans();

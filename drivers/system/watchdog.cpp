@@ -14,8 +14,6 @@
 namespace plait::drivers {
 namespace {
 
-constexpr double seconds_between_memory_checks = 0.05;
-
 std::atomic<int> caught_signal = 0;
 
 std::uint64_t available_megabytes() {
@@ -77,7 +75,11 @@ int Watchdog::latest_signal() {
 }
 
 Watchdog::Watchdog(std::optional<double> seconds, std::optional<std::uint64_t> megabytes)
-    : seconds_(seconds), megabytes_(megabytes ? *megabytes : available_megabytes() / 4 * 3) {}
+    : seconds_(seconds), megabytes_(megabytes ? *megabytes : default_megabytes()) {}
+
+std::uint64_t Watchdog::default_megabytes() {
+    return available_megabytes() / 4 * 3;
+}
 
 bool Watchdog::expired(pid_t child) {
     if (cause_.empty()) {
@@ -94,6 +96,14 @@ void Watchdog::check(pid_t child) {
     if (expired(child)) {
         throw Interrupted{};
     }
+}
+
+bool Watchdog::is_half_of_memory_left(const std::vector<pid_t>& children) const {
+    std::uint64_t kilobytes = kilobytes_of(getpid());
+    for (const pid_t child : children) {
+        kilobytes += kilobytes_with_forks(child);
+    }
+    return !megabytes_ || kilobytes >> 10 < *megabytes_ / 2;
 }
 
 void Watchdog::lift_limits() {

@@ -29,6 +29,7 @@ class Watchdog {
 public:
     /// How long to block between two looks at the watchdog.
     static constexpr std::chrono::milliseconds poll_interval{50};
+    static constexpr double seconds_between_memory_checks = 0.05;
 
     static constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
     /// From now on these stop the work instead of ending the process.
@@ -41,10 +42,16 @@ public:
     explicit Watchdog(std::optional<double> seconds = {},
                       std::optional<std::uint64_t> megabytes = {});
 
+    static std::uint64_t default_megabytes();
+    void limit_memory(std::uint64_t megabytes) { megabytes_ = megabytes; }
+
     /// Cheap enough for inner loops. The memory of `child` and its descendants counts too.
     bool expired(pid_t child = 0);
     /// Throws `Interrupted` if so.
     void check(pid_t child = 0);
+    void stop(std::string cause) { cause_ = std::move(cause); }
+    /// With the memory of all these children and their descendants.
+    bool is_half_of_memory_left(const std::vector<pid_t>& children) const;
     /// Why the work had to stop.
     const std::string& cause() const { return cause_; }
 

@@ -14,6 +14,8 @@ struct WorkerStatus {
     std::atomic<Stage> stage = Stage::starting;
     /// It has seen that it must stop, or it is past the work that limits apply to.
     std::atomic<bool> finishing = false;
+    /// Under MPI.
+    std::atomic<int> rank = 0;
     /// The outermost temporary folder, or empty.
     std::array<char, PATH_MAX> temporary_folder{};
 };

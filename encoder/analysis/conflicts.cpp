@@ -6,9 +6,18 @@ namespace plait::encoder {
 
 namespace {
 
-bool may_conflict(const CellUse& first, const CellUse& second) {
-    return (first.writes || second.writes) && (first.plain || second.plain) &&
-           std::ranges::find_first_of(first.mutexes, second.mutexes) == first.mutexes.end();
+bool share_mutex(const CellUse& first, const CellUse& second) {
+    return std::ranges::find_first_of(first.mutexes, second.mutexes) != first.mutexes.end();
+}
+
+/// For each use, the position of the next that holds other mutexes.
+std::vector<std::size_t> ends_of_equal_mutexes(std::span<const CellUse> uses) {
+    std::vector<std::size_t> ends(uses.size(), uses.size());
+    for (std::size_t next = uses.size() - 1; next > 0; --next) {
+        ends[next - 1] =
+            std::ranges::equal(uses[next - 1].mutexes, uses[next].mutexes) ? ends[next] : next;
+    }
+    return ends;
 }
 
 }  // namespace
@@ -25,17 +34,31 @@ std::vector<bool> find_conflicting(const StaticOrder& order, std::span<const Cel
         by_thread.emplace_back(
             rest.begin(), std::ranges::upper_bound(rest, rest[0].thread, {}, &CellUse::thread));
     }
+    if (by_thread.size() == 1) {
+        return conflicting;
+    }
+    const std::vector<std::size_t> ends = ends_of_equal_mutexes(uses);
     for (std::size_t index = 0; index < uses.size(); ++index) {
         const CellUse& use = uses[index];
         conflicting[index] = std::ranges::any_of(by_thread, [&](std::span<const CellUse> others) {
             if (others[0].thread == use.thread) {
                 return false;
             }
-            auto other = std::ranges::partition_point(
-                others, [&](const CellUse& each) { return order.precedes(each.node, use.node); });
-            for (; other != others.end() && !order.precedes(use.node, other->node); ++other) {
-                if (may_conflict(use, *other)) {
+            const auto is_past = [&](const CellUse& each) {
+                return order.precedes(each.node, use.node);
+            };
+            const auto first = static_cast<std::size_t>(others.data() - uses.data());
+            std::size_t next =
+                first + static_cast<std::size_t>(std::ranges::partition_point(others, is_past) -
+                                                 others.begin());
+            while (next < first + others.size() && !order.precedes(use.node, uses[next].node)) {
+                const CellUse& other = uses[next];
+                if (share_mutex(use, other)) {
+                    next = ends[next];
+                } else if ((use.writes || other.writes) && (use.plain || other.plain)) {
                     return true;
+                } else {
+                    ++next;
                 }
             }
             return false;

@@ -157,6 +157,17 @@ public:
     /// `site`, and then the call sites around it.
     std::vector<SiteId> call_chain(ContextId context, SiteId site) const;
 
+    /// For an archive. The binding must name every member.
+    template <class Archive>
+    void serialize(Archive& archive) {
+        auto& [terms, nodes, node_table, contexts, context_table, starts, stuttering_sites,
+               lingering_latches, back_edges, locations, functions, objects, initial_words,
+               initial_hidden, tolerated, initial_access, page_changes] = *this;
+        archive(terms, nodes, node_table, contexts, context_table, starts, stuttering_sites,
+                lingering_latches, back_edges, locations, functions, objects, initial_words,
+                initial_hidden, tolerated, initial_access, page_changes);
+    }
+
 private:
     class Merger;
 

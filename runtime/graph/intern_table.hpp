@@ -27,6 +27,13 @@ public:
         return entries_[bucket].item;
     }
 
+    /// For an archive. The binding must name every member.
+    template <class Archive>
+    void serialize(Archive& archive) {
+        auto& [entries, size] = *this;
+        archive(entries, size);
+    }
+
 private:
     struct Entry {
         std::uint32_t hash = 0;

@@ -89,6 +89,13 @@ public:
         }
     }
 
+    /// For an archive. The binding must name every member.
+    template <class Archive>
+    void serialize(Archive& archive) {
+        auto& [terms, ceilings, table] = *this;
+        archive(terms, ceilings, table);
+    }
+
 private:
     TermId intern(const Term& term);
     TermId simplify_with_constant(Operator op, TermId left, Bits right);

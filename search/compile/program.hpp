@@ -8,7 +8,7 @@
 #include "search/compile/instruction.hpp"
 #include "search/relaxation.hpp"
 #include "search/shifts/shift.hpp"
-#include "search/states/interner.hpp"
+#include "search/states/values.hpp"
 #include "search/symmetry/address_ranges.hpp"
 #include "search/weak/outlook.hpp"
 #include "search/weak/weak_layout.hpp"
@@ -18,9 +18,6 @@
 namespace plait::search {
 
 using ClassId = std::uint32_t;
-
-/// The search needs more memory than it may take.
-struct TooLarge : SearchFailure {};
 
 template <class Item>
 std::uint32_t count(const std::vector<Item>& items) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "search/states/layers.hpp"
+#include "search/team/sharding.hpp"
 
 namespace plait::search {
 
@@ -35,26 +35,58 @@ struct Trap {
 /// a thread is put off: in one of its states, everyone who can move must have a move that stays.
 ///
 /// A transition that guesses is a way out only if it is one whichever way it goes.
+///
+/// All processes together find the states that are *free*, from which some path escapes. The rest
+/// go to the leader, and mostly there are none.
 class Traps {
 public:
-    /// The layer's states are taken in the order of their indices, and some again.
+    /// By job: those that lead to its states.
+    using Moves = std::span<const std::vector<Layers::InnerMove>>;
+
+    Traps(const Sharding& sharding, Team& team)
+        : sharding_(sharding), team_(team), parts_(sharding.jobs) {}
+
+    /// A shard's states of the layer are taken in the order of their indices, and some again. Jobs
+    /// may call this side by side.
     void add(StateId state, std::uint32_t index, const Prospects& prospects);
-    /// Once the layer is done. Forgets it. A livelock goes before a trap that serves.
-    std::optional<Trap> find(std::span<const Layers::InnerMove> moves);
+    /// Once the layer is done, in all processes. Only the leader gets the answer. A livelock goes
+    /// before a trap that serves.
+    std::optional<Trap> find(Moves moves);
+    void forget_layer();
     std::size_t bytes() const;
 
 private:
-    std::uint32_t index_of(StateId state) const { return indices_[state - first_]; }
-    /// By index: whether some path escapes.
-    std::vector<bool> find_free(std::span<const Layers::InnerMove> moves) const;
-    std::optional<Trap> find_among(const std::vector<bool>& is_free,
-                                   std::span<const Layers::InnerMove> moves) const;
+    struct Entry {
+        StateId state;
+        Prospects prospects;
+    };
 
-    StateId first_ = 0;
-    /// By state, from the first.
-    std::vector<std::uint32_t> indices_;
-    /// By index.
-    std::vector<std::pair<StateId, Prospects>> states_;
+    /// Of one shard.
+    struct alignas(64) Part {
+        std::uint32_t first_number = 0;
+        /// By number, from the first.
+        std::vector<std::uint32_t> indices;
+        /// By index.
+        std::vector<Entry> entries;
+        /// The *places* of this process's states number them through all its parts.
+        std::size_t first_place = 0;
+    };
+
+    struct Edge {
+        StateId from;
+        StateId to;
+        std::uint32_t mover;
+    };
+
+    class Liberator;
+
+    std::size_t place_of(StateId state) const;
+    static std::optional<Trap> find_among(std::span<const Entry> entries,
+                                          std::span<const Edge> edges);
+
+    const Sharding& sharding_;
+    Team& team_;
+    std::vector<Part> parts_;
 };
 
 }  // namespace plait::search

@@ -20,8 +20,8 @@ Reductions suited_to_sets(Reductions reductions) {
 }  // namespace
 
 SetSearch::SetSearch(const Problem& problem, const Reductions& reductions,
-                     const Relaxation& relaxation)
-    : Search(problem, suited_to_sets(reductions), relaxation, 1),
+                     const Relaxation& relaxation, std::size_t most_bytes)
+    : Search(problem, suited_to_sets(reductions), relaxation, {.bytes = most_bytes}),
       levels_(program_),
       table_(program_, locals_, pages_, levels_, diagrams_),
       stepper_(locals_, levels_, diagrams_, table_),

@@ -21,7 +21,8 @@ namespace plait::search {
 class SetSearch final : public Search {
 public:
     /// Throws TooLarge and Unsuited.
-    SetSearch(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation);
+    SetSearch(const Problem& problem, const Reductions& reductions, const Relaxation& relaxation,
+              std::size_t most_bytes);
 
     /// Throws Unsuited too.
     bool advance(bool in_parallel) override;

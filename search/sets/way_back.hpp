@@ -12,7 +12,7 @@ std::vector<Link> way_to(Tuple tuple, WaveId wave, const Waves& waves, const Lev
                          Diagrams& diagrams, MoveTable& table, SetStepper& stepper);
 
 inline Link link_of(const SetMove& move) {
-    return {.local = move.from, .outcome = move.outcome, .commits = move.commits};
+    return {.outcome = move.outcome, .commits = move.commits, .local = move.from};
 }
 
 }  // namespace plait::search

@@ -81,6 +81,10 @@ public:
     std::uint32_t insert(Words words) {
         return insert(words, [] {});
     }
+    /// Of words that have been inserted.
+    std::uint32_t number_of(Words words) const {
+        return find(words, hash_of(words)).second.number - 1;
+    }
 
 private:
     struct alignas(8) Bucket {
@@ -127,29 +131,6 @@ private:
     Log<std::size_t> ends_;
     std::mutex mutex_;
     std::deque<Table> tables_;
-};
-
-/// A value of up to 64 bits is its own word, and so is a wider one that fits in 63. Any other is
-/// the top bit and its number in a table, so that equal values are still equal words.
-class Values {
-public:
-    static constexpr Word top_bit = Word{1} << 63;
-
-    Word encode(runtime::Bits value, unsigned width) {
-        const Word halves[] = {static_cast<Word>(value), static_cast<Word>(value >> 64)};
-        return width <= 64 || value < top_bit ? halves[0] : top_bit | wide_.insert(halves);
-    }
-    runtime::Bits decode(Word word, unsigned width) const {
-        if (width <= 64 || word < top_bit) {
-            return word;
-        }
-        const Words halves = wide_[static_cast<std::uint32_t>(word)];
-        return runtime::Bits{halves[1]} << 64 | halves[0];
-    }
-    std::size_t bytes() const { return wide_.bytes(); }
-
-private:
-    Interner wide_;
 };
 
 }  // namespace plait::search

@@ -46,8 +46,9 @@ void Layers::add(Arrivals& arrivals) {
             const std::uint32_t id = layer.states.insert(words, head.hash);
             if (keeps_moves_ && head.stays_in_layer && head.link.is_unfair == 0) {
                 const Link& link = head.link;
-                inner_moves_.push_back(
-                    {link.from, id, 2 * link.local + link.commits, link.guesses});
+                inner_moves_.push_back({link.from, id,
+                                        2 * link.local + static_cast<std::uint32_t>(link.commits),
+                                        static_cast<std::uint32_t>(link.guesses)});
             }
             if (id != layer.links.size()) {
                 layer.join_clocks(id, clocks);

@@ -9,23 +9,26 @@
 
 namespace plait::search {
 
-using StateId = std::uint32_t;
+using StateId = std::uint64_t;
+inline constexpr unsigned state_id_bits = 43;
+inline constexpr StateId no_state = (StateId{1} << state_id_bits) - 1;
 
 /// A move, by numbers that mean the same whenever its state is loaded.
 struct Link {
-    /// `none` for the start of the program.
-    StateId from = none;
-    LocalId local = 0;
-    std::uint32_t outcome : 17 = 0;
-    std::uint32_t commits : 1 = 0;
+    /// `no_state` for the start of the program.
+    StateId from : state_id_bits = no_state;
+    Word outcome : 17 = 0;
+    Word commits : 1 = 0;
 
     /// No thread moves, but the state is unfolded: `local` is the member that is swapped with the
     /// next, or `none` for the first link of the kind.
-    std::uint32_t unfolds : 1 = 0;
+    Word unfolds : 1 = 0;
     /// As in its transition.
-    std::uint32_t guesses : 1 = 0;
+    Word guesses : 1 = 0;
     /// No run need take its outcome.
-    std::uint32_t is_unfair : 1 = 0;
+    Word is_unfair : 1 = 0;
+    /// As the process that has `from` numbers it.
+    LocalId local = 0;
     /// How many laps have been run again since the way here last changed layers.
     std::uint32_t laps = 0;
 };

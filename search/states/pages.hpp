@@ -33,14 +33,23 @@ public:
     Words contents(const Word& word) const {
         return shift_ == 0 ? Words(&word, 1) : stored_[static_cast<std::uint32_t>(word)];
     }
-    Word word_for(Words contents) { return shift_ == 0 ? contents[0] : stored_.insert(contents); }
-    std::size_t bytes() const { return stored_.bytes(); }
+    Word word_for(Words contents) {
+        return shift_ == 0
+                   ? contents[0]
+                   : stored_.insert(contents, [&] { fingerprints_.append(hash_of(contents)); });
+    }
+    /// How many of a state's words are numbers that only this process knows.
+    std::size_t stored_per_state() const { return shift_ == 0 ? 0 : initial_.size(); }
+    /// The same in all processes.
+    Word fingerprint(Word word) const { return shift_ == 0 ? word : fingerprints_.data()[word]; }
+    std::size_t bytes() const { return stored_.bytes() + fingerprints_.bytes(); }
 
 private:
     std::vector<MemoryIndex> indices_;
     std::vector<SharedVariable> variables_;
     unsigned shift_ = 0;
     Interner stored_;
+    Log<std::uint32_t> fingerprints_;
     std::vector<Word> initial_;
 };
 

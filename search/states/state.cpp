@@ -60,6 +60,15 @@ LocalId Locals::with_knowledge(LocalId id, std::uint32_t knowledge) {
     return intern_words({words.data(), words.size()}, local.class_id, local.step, local.status);
 }
 
+LocalId Locals::adopt(Words words, Words knowledge) {
+    Few<Word, 32> own(words.begin(), words.end());
+    if (header_ > 1) {
+        own[1] = intern_knowledge(knowledge);
+    }
+    return intern_words({own.data(), own.size()}, static_cast<ClassId>(words[0] >> 34),
+                        static_cast<StepId>(words[0] >> 2), static_cast<Status>(words[0] & 3));
+}
+
 std::uint32_t Locals::rank_of(const ThreadClass& thread_class, StepId step,
                               std::uint32_t buffered) const {
     const bool is_past_end = step == thread_class.code.blocks.size();
@@ -99,6 +108,9 @@ Local Locals::describe(Words words, ClassId class_id, StepId step, Status status
         immunity != live.end() && words[header_ + (immunity - live.begin())] != 0;
     const StepId earliest = program_.problem.has_cycles ? floor : step;
     const bool may_race = earliest < of.creates_until || (earliest < of.races_until && !is_immune);
+    const std::uint32_t knowledge = header_ > 1 ? static_cast<std::uint32_t>(words[1]) : 0;
+    const std::array<Word, 3> parts{words[0], hash_of(words.subspan(header_)),
+                                    hash_of(knowledge_[knowledge])};
     return {class_id,
             step,
             status,
@@ -107,7 +119,8 @@ Local Locals::describe(Words words, ClassId class_id, StepId step, Status status
             floor,
             static_cast<std::uint32_t>(expiry - of.expiries.begin()),
             status == Status::running && may_race,
-            header_ > 1 ? static_cast<std::uint32_t>(words[1]) : 0};
+            knowledge,
+            hash_of(parts)};
 }
 
 void State::add(LocalId local, std::uint32_t threads) {
@@ -121,7 +134,7 @@ void State::add(LocalId local, std::uint32_t threads) {
 
 void State::unpack(Words words) {
     spent = static_cast<std::uint8_t>(words[0]);
-    groups.resize(static_cast<std::uint32_t>(words[0]) >> 8);
+    groups.resize(group_count(words[0]));
     auto word = words.begin() + 1;
     for (Group& group : groups) {
         group = {static_cast<LocalId>(*word >> 32), static_cast<std::uint32_t>(*word)};

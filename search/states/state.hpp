@@ -46,6 +46,8 @@ struct Local {
     bool may_race = false;
     /// In a weak problem: the number of what it knows of the history.
     std::uint32_t knowledge = 0;
+    /// A hash that is the same in all processes.
+    std::uint32_t fingerprint = 0;
 };
 
 /// The local states met so far, by any of the search's threads. A state names them by number.
@@ -91,6 +93,10 @@ public:
     Words knowledge(LocalId id) const { return knowledge_[(*this)[id].knowledge]; }
     std::uint32_t intern_knowledge(Words words) { return knowledge_.insert(words); }
     LocalId with_knowledge(LocalId id, std::uint32_t knowledge);
+
+    /// From these and its knowledge, another process can `adopt` it.
+    Words words(LocalId id) const { return set_[id]; }
+    LocalId adopt(Words words, Words knowledge);
 
     std::size_t bytes() const { return set_.bytes() + locals_.bytes() + knowledge_.bytes(); }
 
@@ -144,6 +150,9 @@ struct State {
 
     /// Of a weak problem; see `HistoryPacker`.
     std::vector<Word> history;
+
+    /// Of a packed state.
+    static std::size_t group_count(Word first) { return static_cast<std::uint32_t>(first) >> 8; }
 
     void add(LocalId local, std::uint32_t threads);
     void unpack(Words words);

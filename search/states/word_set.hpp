@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtime/bits.hpp"
@@ -13,11 +14,15 @@ namespace plait::search {
 using Word = std::uint64_t;
 using Words = std::span<const Word>;
 
+inline Word stir(Word hash, Word word) {
+    const runtime::Bits product = runtime::Bits{hash ^ word} * 0x9e3779b97f4a7c15;
+    return static_cast<Word>(product) + static_cast<Word>(product >> 64) + 1;
+}
+
 inline std::uint32_t hash_of(Words words) {
     Word hash = words.size();
     for (const Word word : words) {
-        const runtime::Bits product = runtime::Bits{hash ^ word} * 0x9e3779b97f4a7c15;
-        hash = static_cast<Word>(product) + static_cast<Word>(product >> 64) + 1;
+        hash = stir(hash, word);
     }
     return static_cast<std::uint32_t>(hash * 0xbf58476d1ce4e5b9 >> 32);
 }

@@ -46,7 +46,7 @@ add_executable(plait_differential checker.cpp main.cpp)
 target_compile_definitions(plait_differential PRIVATE
   ${choice_variable} CHOICE_LIBRARY="$<TARGET_FILE:chosen_program>")
 target_link_libraries(plait_differential PRIVATE
-  plait_oracle plait_build plait_exploration CLI11::CLI11)
+  plait_oracle plait_build plait_cluster CLI11::CLI11)
 add_dependencies(plait_differential chosen_program plait_library plait_runtime)
 
 plait_unit_test(oracle_test SOURCES oracle_test.cpp LIBRARIES plait_oracle)
@@ -81,6 +81,18 @@ add_test(NAME differential:rc11
 add_test(NAME differential:rc11-all
   COMMAND plait_differential --model rc11 --features all --states 2500 --sat-states 600 --outcomes 12
           --seeds 1..100)
+
+function(differential_on_ranks ranks)
+  add_test(NAME differential:${ranks}-ranks
+    COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:plait_differential> --ranks
+            --states 2500 --sat-states 600 --outcomes 12 ${ARGN})
+  set_tests_properties(differential:${ranks}-ranks
+    PROPERTIES ENVIRONMENT "${mpi_environment}" PROCESSORS 2)
+endfunction()
+differential_on_ranks(2 --model rc11 --engines sat,search,auto --seeds 1001..1060)
+differential_on_ranks(3 --features all,waiting --engines layers,look-ahead,auto --seeds 1001..1040)
+differential_on_ranks(8 --seeds 1001..1020)
+
 # Under the sanitizers, each takes minutes.
 set_tests_properties(differential:all differential:small differential:rc11
   PROPERTIES TIMEOUT 900)

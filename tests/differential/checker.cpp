@@ -33,17 +33,27 @@ public:
     using ProcessRunner::ProcessRunner;
 
     runtime::Trace run(const runtime::RunRequest& request) override {
-        runtime::RunRequest detailed = request;
-        detailed.detailed = true;
-        const runtime::Trace trace = ProcessRunner::run(detailed);
+        return listen(ProcessRunner::run(detailed(request)));
+    }
+    runtime::Trace run_in_series(const runtime::RunRequest& request) override {
+        return listen(ProcessRunner::run_in_series(detailed(request)));
+    }
+
+    std::set<std::string> outputs;
+
+private:
+    static runtime::RunRequest detailed(runtime::RunRequest request) {
+        request.detailed = true;
+        return request;
+    }
+
+    runtime::Trace listen(const runtime::Trace& trace) {
         const std::string output(trace.output.begin(), trace.output.end());
         if (output.ends_with('\n')) {
             outputs.insert(output.substr(0, output.size() - 1));
         }
         return trace;
     }
-
-    std::set<std::string> outputs;
 };
 
 std::string word_of(const drivers::Report& report) {
@@ -52,13 +62,15 @@ std::string word_of(const drivers::Report& report) {
                            : drivers::name_of(report.violations.front().kind));
 }
 
-Answer check(const drivers::BuiltProgram& built, const Trial& trial, int timeout_seconds) {
+Answer check(const drivers::BuiltProgram& built, const Trial& trial, const Means& means) {
     std::vector<std::string> words = flags_of(trial);
     words.insert(words.begin(), {"check", "program.c", "--model", name_of(trial.model)});
     drivers::ExplorationOptions options = drivers::parse_options(words).exploration;
-    drivers::Watchdog watchdog(timeout_seconds, most_megabytes);
+    drivers::Watchdog watchdog(means.timeout_seconds, most_megabytes);
+    options.team = means.team;
     options.interrupted = [&] { return watchdog.expired(); };
-    ListeningRunner runner(built.executable, watchdog);
+    ListeningRunner runner(built.executable, watchdog, options.jobs);
+    runner.add_processes_at_once();
     const drivers::Exploration exploration = explore(runner, options);
     drivers::Report report;
     report.settings = options.settings;
@@ -107,13 +119,19 @@ double seconds_of_children() {
     return seconds(usage.ru_utime) + seconds(usage.ru_stime);
 }
 
-/// Gives what `work` answers in a child process, which has `seconds` and hands over in `file`.
-Answer isolate(const std::function<Answer()>& work, int seconds, const fs::path& file) {
+/// Gives what `work` answers in a child process, which hands over in `file`.
+Answer isolate(const std::function<Answer()>& work, const Means& means, const fs::path& file) {
+    if (means.team != nullptr) {
+        const drivers::Stopwatch stopwatch;
+        Answer answer = work();
+        answer.seconds = stopwatch.seconds();
+        return answer;
+    }
     const double before = seconds_of_children();
     const pid_t child = drivers::checked(fork(), "cannot start a process");
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        alarm(seconds + grace_seconds);
+        alarm(means.timeout_seconds + grace_seconds);
         [&]() noexcept {
             try {
                 save(work(), file);
@@ -155,7 +173,7 @@ drivers::BuiltProgram build_together(const std::vector<Subject>& subjects, const
 
 }  // namespace
 
-void ask(std::vector<Subject>& subjects, int timeout_seconds) {
+void ask(std::vector<Subject>& subjects, const Means& means) {
     const drivers::TemporaryFolder folder;
     const auto file_of = [&](std::size_t subject, const Trial& trial) {
         return folder.path() /
@@ -168,14 +186,12 @@ void ask(std::vector<Subject>& subjects, int timeout_seconds) {
             setenv(CHOICE_VARIABLE, std::to_string(i).c_str(), 1);
             for (const Trial& trial : subjects[i].trials) {
                 const fs::path file = file_of(i, trial);
-                save(isolate([&] { return check(built, trial, timeout_seconds); }, timeout_seconds,
-                             file),
-                     file);
+                save(isolate([&] { return check(built, trial, means); }, means, file), file);
             }
         }
         return Answer{"built"};
     };
-    const Answer whole = isolate(build_and_check, timeout_seconds, folder.path() / "build");
+    const Answer whole = isolate(build_and_check, means, folder.path() / "build");
     if (whole.word != "built" && subjects.size() > 1) {
         fmt::print(stderr, "a batch does not build, so its programs are built one by one: {}\n",
                    whole.detail);
@@ -183,7 +199,7 @@ void ask(std::vector<Subject>& subjects, int timeout_seconds) {
     for (std::size_t i = 0; i < subjects.size(); ++i) {
         if (whole.word != "built" && subjects.size() > 1) {
             std::vector<Subject> alone{subjects[i]};
-            ask(alone, timeout_seconds);
+            ask(alone, means);
             subjects[i] = alone.front();
             continue;
         }
@@ -194,9 +210,9 @@ void ask(std::vector<Subject>& subjects, int timeout_seconds) {
     }
 }
 
-Answer ask(const Trial& trial, int timeout_seconds) {
+Answer ask(const Trial& trial, const Means& means) {
     std::vector<Subject> alone{{{trial}}};
-    ask(alone, timeout_seconds);
+    ask(alone, means);
     return alone.front().answers.front();
 }
 

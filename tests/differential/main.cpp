@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 
+#include "drivers/mpi/mpi_cluster.hpp"
 #include "drivers/system/files.hpp"
 #include "tests/differential/checker.hpp"
 #include "tests/differential/shrinker.hpp"
@@ -17,7 +18,7 @@ struct Settings {
     std::uint64_t first_seed = 1;
     std::uint64_t last_seed = 100;
     std::size_t batch_size = 20;
-    int timeout_seconds = 60;
+    Means means;
     double slow_seconds = 3;
     int shrink_budget = 150;
     std::filesystem::path out = "differential-out";
@@ -83,7 +84,7 @@ private:
         if (subjects_.empty()) {
             return;
         }
-        ask(subjects_, settings_.timeout_seconds);
+        ask(subjects_, settings_.means);
         for (std::size_t i = 0; i < subjects_.size(); ++i) {
             for (std::size_t j = 0; j < subjects_[i].trials.size(); ++j) {
                 judge(seeds_[i], subjects_[i].trials[j], subjects_[i].answers[j]);
@@ -122,7 +123,7 @@ private:
 
     void keep(std::uint64_t seed, Trial trial, Disagreement disagreement) const {
         const auto disagreement_on = [&](const Trial& other) {
-            return compare(other, ask(other, settings_.timeout_seconds));
+            return compare(other, ask(other, settings_.means));
         };
         const auto still_fails = [&](const Trial& smaller) {
             const std::optional<Disagreement> found = disagreement_on(smaller);
@@ -199,6 +200,24 @@ void parse_seeds(const std::string& range, Settings& settings) {
     }
 }
 
+/// Also fails if some rank has had no part in the search.
+bool run_on_ranks(Settings settings) {
+    drivers::Watchdog watchdog;
+    drivers::MpiCluster cluster;
+    cluster.join(watchdog, std::nullopt);
+    settings.means.team = cluster.team();
+    if (settings.means.team == nullptr) {
+        throw std::invalid_argument("--ranks needs mpirun, and two ranks or more");
+    }
+    const bool agrees = Campaign(settings).run();
+    cluster.dismiss();
+    std::vector<std::uint64_t> states;
+    std::ranges::transform(cluster.team()->tallies(), std::back_inserter(states),
+                           &search::Tally::states);
+    fmt::print("states by rank: {}\n", fmt::join(states, ", "));
+    return agrees && std::ranges::min(states) > 0;
+}
+
 int run(int count, char** words) {
     Settings settings;
     std::string model = "both";
@@ -240,12 +259,14 @@ int run(int count, char** words) {
     app.add_option("--batch", settings.batch_size, "Programs that are built together")
         ->check(CLI::PositiveNumber);
     app.add_flag("--stop", settings.stops_at_first, "Stop after the first batch that disagrees");
-    app.add_option("--timeout", settings.timeout_seconds, "Seconds for each check")
+    app.add_option("--timeout", settings.means.timeout_seconds, "Seconds for each check")
         ->check(CLI::PositiveNumber);
     app.add_option("--shrink", settings.shrink_budget, "Most checks to shrink a disagreement with")
         ->check(CLI::NonNegativeNumber);
     app.add_option("--out", settings.out, "Where disagreements go, as test cases");
     app.add_flag("--print", settings.print_only, "Print the programs instead of checking them");
+    bool uses_ranks = false;
+    app.add_flag("--ranks", uses_ranks, "Share each check among the ranks that mpirun has started");
     app.add_option("options", settings.extra_options, "After --: more options for `plait check`");
     CLI11_PARSE(app, count, words);
 
@@ -258,7 +279,8 @@ int run(int count, char** words) {
         features = {"all"};
     }
     settings.scope.features = features_named(features);
-    return Campaign(settings).run() ? EXIT_SUCCESS : EXIT_FAILURE;
+    const bool agrees = uses_ranks ? run_on_ranks(settings) : Campaign(settings).run();
+    return agrees ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@ plait_unit_test(drivers_test
     compile/flags_test.cpp
     report/report_test.cpp
     schedules/schedule_file_test.cpp
+    system/cores_test.cpp
     system/files_test.cpp
     system/process_test.cpp
   LIBRARIES plait_drivers)
@@ -18,3 +19,4 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "PLAIT=$<TARGET_FILE:plait>;CC=${CMAKE_C_COMPILER};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
+set_property(TEST command_line/ranks command_line/install APPEND PROPERTY ENVIRONMENT ${mpi_environment})

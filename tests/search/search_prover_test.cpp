@@ -20,7 +20,7 @@ struct Searched {
 Searched search_all(const Problem& problem, const Reductions& reductions = {},
                     Method method = Method::layers) {
     constexpr std::uint64_t ample_budget = 100'000'000;
-    SearchProver prover(problem, reductions, 1, {}, method);
+    SearchProver prover(problem, reductions, {}, {}, method);
     Searched searched;
     Witness witness;
     Answer last = Answer::witness;
@@ -169,7 +169,7 @@ TEST(SearchProver, GivesUpOnATransitionWithTooManyOutcomes) {
             add_choice(sketch, 16);
         }
     });
-    SearchProver prover(sketch.finish(), {}, 1, {});
+    SearchProver prover(sketch.finish(), {}, {}, {});
     Witness witness;
     EXPECT_EQ(prover.find(100'000'000, witness), Answer::unknown);
     EXPECT_TRUE(prover.has_given_up());

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "search/states/interner.hpp"
+#include "search/states/values.hpp"
 #include "search/symmetry/address_ranges.hpp"
 
 namespace plait::search {
