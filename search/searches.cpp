@@ -1,9 +1,11 @@
 #include "search/searches.hpp"
 
 #include <algorithm>
+#include <future>
 #include <limits>
 
 #include "search/look_ahead.hpp"
+#include "search/team/team.hpp"
 
 namespace plait::search {
 
@@ -11,12 +13,13 @@ Searches::Searches(const Problem& problem, const Reductions& reductions, const R
                    const std::function<bool()>& interrupted, std::optional<Method> preferred)
     : interrupted_(interrupted),
       preferred_(preferred),
-      most_bytes_(resources.bytes),
+      resources_(resources),
       trial_work_(20'000 + 2 * problem.step_count()),
       latest_(
           &entrants_.emplace_back(problem, reductions, resources, interrupted, Method::layers)) {
     if (reductions.state_sets && !problem.is_weak()) {
-        entrants_.emplace_back(problem, reductions, resources, interrupted, Method::sets);
+        entrants_.emplace_back(
+            problem, reductions, resources, [this] { return must_stop_sets(); }, Method::sets);
     }
     if (reductions.independence && reductions.look_ahead && LookAhead::suits(problem)) {
         entrants_.emplace_back(problem, reductions, resources, interrupted, Method::looking_ahead);
@@ -32,12 +35,6 @@ void Searches::strike(GoalId goal) {
 ContextId Searches::deep_loop() const {
     const ContextId latest = latest_->prover.deep_loop();
     return latest != 0 ? latest : entrants_.front().prover.deep_loop();
-}
-
-void Searches::use_all_cores(bool may) {
-    for (Entrant& entrant : entrants_) {
-        entrant.prover.use_all_cores(may);
-    }
 }
 
 bool Searches::has_given_up() const {
@@ -58,7 +55,7 @@ double Searches::depth() const {
 double Searches::noted_depth() const {
     double deepest = 0;
     for (const Entrant& entrant : entrants_) {
-        deepest = std::max(deepest, entrant.prover.has_given_up() ? 0 : entrant.depth());
+        deepest = std::max(deepest, entrant.depth());
     }
     return deepest;
 }
@@ -66,7 +63,7 @@ double Searches::noted_depth() const {
 std::uint64_t Searches::states() const {
     std::uint64_t states = 0;
     for (const Entrant& entrant : entrants_) {
-        states += entrant.prover.states();
+        states += entrant.counted_states;
     }
     return states;
 }
@@ -115,7 +112,16 @@ double Searches::lead_of(const Entrant& entrant) const {
         return entrant.method == preferred_ ? static_cast<double>(work) / preference
                                             : static_cast<double>(work + trial_work_);
     }
-    return work < trial_work_ ? 0 : static_cast<double>(work) / share_of(entrant);
+    if (work < trial_work_) {
+        return 0;
+    }
+    // A team waits while the leader searches sets, so its methods share time and not work. But one
+    // that is behind gets only half its time, which is still at least its work with one process.
+    const double share = share_of(entrant);
+    const double cores = resources_.team != nullptr && entrant.method != Method::sets
+                             ? resources_.team->size() * resources_.jobs / (share < 1 ? 2.0 : 1.0)
+                             : 1;
+    return static_cast<double>(work) / cores / share;
 }
 
 void Searches::make_room() {
@@ -127,7 +133,7 @@ void Searches::make_room() {
             holders.push_back(&entrant);
         }
     }
-    if (bytes > most_bytes_ && holders.size() > 1 && !keeps_to_latest_) {
+    if (bytes > resources_.bytes && holders.size() > 1 && !keeps_to_latest_) {
         Entrant* slowest =
             std::ranges::min(holders, {}, [](const Entrant* each) { return each->prover.work(); });
         slowest->prover.drop_search();
@@ -136,9 +142,9 @@ void Searches::make_room() {
     }
 }
 
-Searches::Entrant& Searches::whose_turn() {
+Searches::Entrant* Searches::whose_turn(const Entrant* busy) {
     if (keeps_to_latest_) {
-        return *latest_;
+        return busy == nullptr ? latest_ : nullptr;
     }
     Entrant* chosen = nullptr;
     double least_lead = 0;
@@ -146,7 +152,8 @@ Searches::Entrant& Searches::whose_turn() {
         // A loop that counts without end never makes the search in sets stop.
         const bool is_hopeless = entrant.method == Method::sets && deep_loop() != 0 &&
                                  !entrants_.front().prover.has_given_up();
-        if (entrant.prover.has_given_up() || is_hopeless) {
+        if (entrant.prover.has_given_up() || is_hopeless || &entrant == busy ||
+            (busy != nullptr && entrant.is_set_aside)) {
             continue;
         }
         const double lead = lead_of(entrant);
@@ -155,19 +162,67 @@ Searches::Entrant& Searches::whose_turn() {
             least_lead = lead;
         }
     }
-    return *chosen;
+    return chosen;
+}
+
+bool Searches::must_stop_sets() const {
+    return std::this_thread::get_id() == owner_ ? interrupted_ && interrupted_()
+                                                : is_pair_over_.load();
+}
+
+Answer Searches::take_turn(Entrant& entrant, std::uint64_t budget, bool has_all_cores,
+                           Witness& witness) {
+    entrant.prover.use_all_cores(has_all_cores);
+    const Answer answer = entrant.prover.find(budget, witness);
+    entrant.counted_states = entrant.prover.states();
+    if (answer == Answer::unknown) {
+        entrant.note_progress();
+    }
+    return answer;
+}
+
+/// Sets take one core, so another method has the rest for as long as their turn lasts.
+Answer Searches::take_turns_at_once(Entrant& sets, Entrant& other, std::uint64_t budget,
+                                    Witness& witness) {
+    constexpr std::uint64_t glance = 300;
+    Witness of_sets;
+    is_pair_over_ = false;
+    std::future<Answer> aside =
+        std::async(std::launch::async, [&] { return sets.prover.find(budget, of_sets); });
+    Answer answer = Answer::unknown;
+    while (answer == Answer::unknown && !other.prover.has_given_up() &&
+           aside.wait_for(std::chrono::seconds(0)) != std::future_status::ready &&
+           other.prover.bytes() < resources_.bytes / 2 && !(interrupted_ && interrupted_())) {
+        answer = take_turn(other, glance, resources_.jobs > 2, witness);
+    }
+    is_pair_over_ = answer != Answer::unknown;
+    const Answer answer_of_sets = aside.get();
+    sets.counted_states = sets.prover.states();
+    if (answer_of_sets == Answer::witness || answer == Answer::unknown) {
+        witness = std::move(of_sets);
+        sets.note_progress();
+        return answer_of_sets;
+    }
+    latest_ = &other;
+    return answer;
 }
 
 Answer Searches::find(std::uint64_t budget, Witness& witness) {
     constexpr std::uint64_t slice = 4'000;
     for (const std::uint64_t end = work() + budget; work() < end && !has_given_up();) {
-        latest_ = &whose_turn();
-        const Answer answer = latest_->prover.find(std::min(slice, end - work()), witness);
+        latest_ = whose_turn();
+        Entrant* const companion =
+            latest_->method == Method::sets && has_all_cores_ && resources_.jobs > 1
+                ? whose_turn(latest_)
+                : nullptr;
+        const Answer answer =
+            companion != nullptr
+                ? take_turns_at_once(*latest_, *companion, 4 * slice, witness)
+                : take_turn(*latest_, std::min(slice, end - work()), has_all_cores_, witness);
         if (answer != Answer::unknown) {
             keeps_to_latest_ |= answer == Answer::witness;
             return answer;
         }
-        latest_->note_progress();
         make_room();
         if (interrupted_ && interrupted_()) {
             break;

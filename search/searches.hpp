@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <map>
 #include <optional>
+#include <thread>
 #include <vector>
 
 #include "search/search_prover.hpp"
@@ -24,12 +26,12 @@ public:
     // As in `SearchProver`.
     std::vector<runtime::Cut> bounds() const { return latest_->prover.bounds(); }
     ContextId deep_loop() const;
-    void use_all_cores(bool may);
+    void use_all_cores(bool may) { has_all_cores_ = may; }
     bool has_given_up() const;
     double depth() const;
-    /// The same as of the latest turn, so that it may be asked in the middle of one.
-    double noted_depth() const;
     bool swaps_ids() const { return entrants_.front().prover.swaps_ids(); }
+    /// These two are as of the latest turn, so that they may be asked in the middle of one.
+    double noted_depth() const;
     std::uint64_t states() const;
     std::uint64_t work() const;
 
@@ -49,6 +51,7 @@ private:
         unsigned passes;
         /// By depth: the work with which its present search has got there.
         std::map<double, std::uint64_t> costs;
+        std::uint64_t counted_states = 0;
 
         /// It has had to give up its memory, and waits for the others to give up.
         bool is_set_aside = false;
@@ -58,7 +61,13 @@ private:
     };
 
     void make_room();
-    Entrant& whose_turn();
+    /// Beside one that is `busy`, there may be none.
+    Entrant* whose_turn(const Entrant* busy = nullptr);
+    bool must_stop_sets() const;
+    static Answer take_turn(Entrant& entrant, std::uint64_t budget, bool has_all_cores,
+                            Witness& witness);
+    Answer take_turns_at_once(Entrant& sets, Entrant& other, std::uint64_t budget,
+                              Witness& witness);
     /// The one with the least is next.
     double lead_of(const Entrant& entrant) const;
     double share_of(const Entrant& entrant) const;
@@ -67,7 +76,11 @@ private:
     std::deque<Entrant> entrants_;
     std::function<bool()> interrupted_;
     std::optional<Method> preferred_;
-    std::size_t most_bytes_;
+    Resources resources_;
+    bool has_all_cores_ = true;
+    /// Only this thread may ask `interrupted_`.
+    std::thread::id owner_ = std::this_thread::get_id();
+    std::atomic<bool> is_pair_over_ = false;
     /// What each does before they are compared, the first before the others begin.
     std::uint64_t trial_work_;
     Entrant* latest_;

@@ -186,14 +186,15 @@ Answer Portfolio::alternate(encoder::Witness& witness) {
     return answer != Answer::unknown ? answer : solve(solver_budget(), witness);
 }
 
-/// The search takes one core while the shares use their budgets, and then all.
+/// The search takes one core while the shares use their budgets, and then all. With one job the
+/// solver's turn follows the search's, so here it gets the budget of the round before.
 Answer Portfolio::race(encoder::Witness& witness) {
     constexpr std::uint64_t slice = 2'000;
     Answer answer = Answer::unknown;
     {
         Race helpers(race_is_over_, shares_.size());
         for (SolverShare& share : shares_) {
-            helpers.start([&share, budget = solver_budget()] { return share.find(budget); });
+            helpers.start([&share, budget = solver_budget() / 2] { return share.find(budget); });
         }
         const std::uint64_t end = search_ ? search_->work() + budget_ : 0;
         while (answer == Answer::unknown && !must_stop() &&

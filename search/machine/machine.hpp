@@ -103,7 +103,9 @@ private:
     bool take_weak_step(const Instruction& instruction, std::uint32_t index);
     /// What a local state has for its knowledge until the history is packed. No two are equal.
     std::uint32_t unpacked_knowledge(std::size_t knower) const {
-        return program_.problem.is_weak() ? none - static_cast<std::uint32_t>(knower) : 0;
+        return program_.problem.is_weak()
+                   ? Locals::first_unpacked + static_cast<std::uint32_t>(knower)
+                   : 0;
     }
 
     Program& program_;

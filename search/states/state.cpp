@@ -109,8 +109,9 @@ Local Locals::describe(Words words, ClassId class_id, StepId step, Status status
     const StepId earliest = program_.problem.has_cycles ? floor : step;
     const bool may_race = earliest < of.creates_until || (earliest < of.races_until && !is_immune);
     const std::uint32_t knowledge = header_ > 1 ? static_cast<std::uint32_t>(words[1]) : 0;
-    const std::array<Word, 3> parts{words[0], hash_of(words.subspan(header_)),
-                                    hash_of(knowledge_[knowledge])};
+    const std::array<Word, 3> parts{
+        words[0], hash_of(words.subspan(header_)),
+        knowledge < first_unpacked ? hash_of(knowledge_[knowledge]) : 0};
     return {class_id,
             step,
             status,

@@ -53,6 +53,9 @@ struct Local {
 /// The local states met so far, by any of the search's threads. A state names them by number.
 class Locals {
 public:
+    /// Numbers from here on stand for knowledge that is not packed yet. No state has them.
+    static constexpr std::uint32_t first_unpacked = 1U << 31;
+
     explicit Locals(const Program& program);
 
     const Local& operator[](LocalId id) const { return locals_.data()[id]; }
