@@ -129,10 +129,10 @@ void conclude_search(const Exploration& exploration, const frontend::SiteTable& 
     }
     std::vector<std::string> reasons;
     if (exploration.conclusion == Conclusion::too_large) {
-        interruption =
-            exploration.wide_input.empty()
-                ? "the state search ran out of memory; with --engine auto the solver takes over"
-                : "the state search gave up; with --engine auto the solver takes over";
+        interruption = exploration.wide_input.empty()
+                           ? "the state search ran out of memory; raise --memory-limit, add ranks, "
+                             "or let the solver take over with --engine auto"
+                           : "the state search gave up; with --engine auto the solver takes over";
     }
     if (exploration.conclusion == Conclusion::interrupted ||
         exploration.conclusion == Conclusion::too_large) {

@@ -4,5 +4,5 @@ foreach(suite IN ITEMS variants tools)
   add_test(NAME benchmarks/${suite}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
   set_tests_properties(benchmarks/${suite} PROPERTIES
-    ENVIRONMENT "PLAIT=$<TARGET_FILE:plait>" TIMEOUT 600)
+    ENVIRONMENT "PLAIT=$<TARGET_FILE:plait>;${mpi_environment}" TIMEOUT 600)
 endforeach()

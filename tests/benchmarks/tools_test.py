@@ -64,6 +64,12 @@ class Tools(unittest.TestCase):
                              "--only", "treiber", "--bugs")
         self.assertEqual((run["row"], run["outcome"]), ("variants/treiber_swap -DBUG", "violation"))
 
+    def test_scaling_times_jobs_and_ranks(self):
+        options = ["--plait", os.environ["PLAIT"], "--only", "^rwlock$", "--repeat", "1"]
+        self.assertRegex(self.call("scaling", *options, "--least", "0"),
+                         r"\| `rwlock` \| 250( \| [\d.]+ s \| [\d.]+ s \| [\d.]+×){2} \|")
+        self.call("scaling", *options, "--least", "100", status=1)
+
     def test_a_missed_bug_is_a_failure(self):
         self.measure(*self.stand_ins(plait=99), "--no-peers", "--only", "treiber", "--bugs",
                      status=1)

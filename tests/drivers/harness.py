@@ -18,6 +18,20 @@ PATIENCE_SECONDS = 30
 
 SAFE = (PROJECT / "examples/spinlock.c").read_text()
 RACY = (PROJECT / "examples/spinlock_broken.c").read_text()
+# Any prover needs far longer for this than a test waits.
+HARD = """#include "prelude.h"
+atomic_ulong x;
+void *worker(void *id) {
+    for (int i = 0; i < 12; i++) x = (x * 6364136223846793005 + (long)id) ^ x >> 29;
+    return id;
+}
+int main(void) {
+    pthread_t t[8];
+    for (long i = 0; i < 8; i++) pthread_create(t + i, NULL, worker, (void *)(i + 1));
+    for (int i = 0; i < 8; i++) pthread_join(t[i], NULL);
+    assert(x != 0x0123456789abcdef);
+}
+"""
 
 
 def two_threads(declarations, worker, main, after=""):

@@ -155,6 +155,11 @@ class Installed(PlaitTest):
             control, changelog = re.findall(f"^{field}$", output, re.MULTILINE)
             self.assertEqual(control, changelog)
         self.assertNotIn("dpkg-parsechangelog: warning", output)
+        self.assertNotIn("mpi", re.search(r"^Depends: .*", output, re.MULTILINE)[0])
+        self.assertFalse((self.folder / "tree/usr/bin/plait-mpi").exists())
+        output = self.shell("dpkg-deb --field plait-mpi_*.deb Depends && dpkg-deb -c plait-mpi_*")
+        for part in ("plait (= ", "libopenmpi", "bin/plait-mpi", "man1/plait-mpi.1.gz"):
+            self.assertIn(part, output)
 
     def test_the_man_page_names_real_options(self):
         page = (self.prefix / "share/man/man1/plait.1").read_text().replace("\\-", "-")

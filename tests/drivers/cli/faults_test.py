@@ -9,46 +9,9 @@ import signal
 import subprocess
 import tempfile
 import unittest
-from pathlib import Path
 
-from harness import PROJECT, RACY, SAFE, PlaitTest, two_threads
-
-# Any prover needs far longer for this than a test waits.
-HARD = """#include "prelude.h"
-atomic_ulong x;
-void *worker(void *id) {
-    for (int i = 0; i < 12; i++) x = (x * 6364136223846793005 + (long)id) ^ x >> 29;
-    return id;
-}
-int main(void) {
-    pthread_t t[8];
-    for (long i = 0; i < 8; i++) pthread_create(t + i, NULL, worker, (void *)(i + 1));
-    for (int i = 0; i < 8; i++) pthread_join(t[i], NULL);
-    assert(x != 0x0123456789abcdef);
-}
-"""
-
-
-def descendants(process):
-    """Parents come before their children."""
-    found = []
-    with contextlib.suppress(OSError):
-        for child in Path(f"/proc/{process}/task/{process}/children").read_text().split():
-            found += [int(child), *descendants(child)]
-    return found
-
-
-def name_of(process):
-    with contextlib.suppress(OSError):
-        return Path(f"/proc/{process}/cmdline").read_bytes().split(b"\0")[0].decode()
-
-
-def status_of(process):
-    """The fields of /proc/PID/stat from the state on. A process that is gone counts as a zombie."""
-    try:
-        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
-    except OSError:
-        return ["Z"]
+from harness import HARD, PROJECT, RACY, SAFE, PlaitTest, two_threads
+from processes import cpu_seconds_of, descendants, name_of, status_of
 
 
 def obey_permissions():
@@ -149,7 +112,7 @@ class Signals(FaultTest):
     def solving(self, engine):
         def is_busy(others):
             return len(others) == 2 and name_of(others[1]) == "plait-program" and \
-                int(status_of(others[0])[11]) > 0.3 * os.sysconf("SC_CLK_TCK")
+                cpu_seconds_of(others[0]) > 0.3
 
         return self.reach([self.write("a.c", HARD), "--no-warmup", "--engine", engine], is_busy)
 

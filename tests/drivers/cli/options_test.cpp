@@ -1,5 +1,6 @@
 #include "drivers/cli/options.hpp"
 
+#include "drivers/system/cores.hpp"
 #include "tests/drivers/assertions.hpp"
 
 namespace plait::drivers {
@@ -34,6 +35,7 @@ TEST(Options, ReachTheExploration) {
     EXPECT_FALSE(exploration.warmup);
     EXPECT_EQ(exploration.engine, Engine::sat);
     EXPECT_EQ(exploration.seed, 7U);
+    EXPECT_EQ(check_with({"--jobs", "auto"}).exploration.jobs, available_cores());
     EXPECT_EQ(options.timeout_seconds, 1.5);
 }
 
@@ -87,6 +89,7 @@ TEST(Options, BadUsageNamesTheCause) {
         {{"-I"}, "-I needs a value"},
         {{"--", "b.c"}, "source files go before `--`"},
         {{"--jobs", "0"}, "--jobs"},
+        {{"--jobs", "all"}, "or auto"},
         {{"--certify", "proof", "--engine", "search"}, "need the solver"},
     };
     for (const auto& [words, cause] : cases) {
