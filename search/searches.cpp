@@ -85,6 +85,13 @@ void Searches::Entrant::note_progress() {
     costs[std::max(now, depth())] = passes * prover.work();
 }
 
+/// Sets can get deep long before they are done, and then their depth is no reason to prefer them.
+bool Searches::Entrant::is_stalling() const {
+    constexpr double small_step = 0.1;
+    return method == Method::sets && depth() > 0.5 &&
+           4 * costs.lower_bound(depth() - small_step)->second < costs.rbegin()->second;
+}
+
 /// Ranks are only a rough measure, so even the slowest gets a part.
 double Searches::share_of(const Entrant& entrant) const {
     constexpr double least_share = 1.0 / 12;
@@ -96,7 +103,7 @@ double Searches::share_of(const Entrant& entrant) const {
         const double common = std::min(entrant.depth(), rival.depth());
         const double ratio = static_cast<double>(rival.costs.lower_bound(common)->second + 1) /
                              static_cast<double>(entrant.costs.lower_bound(common)->second + 1);
-        share = std::min(share, ratio * ratio);
+        share = std::min(share, std::max(ratio * ratio, rival.is_stalling() ? 0.5 : 0));
     }
     return std::max(share, least_share);
 }
@@ -115,13 +122,13 @@ double Searches::lead_of(const Entrant& entrant) const {
     if (work < trial_work_) {
         return 0;
     }
-    // A team waits while the leader searches sets, so its methods share time and not work. But one
-    // that is behind gets only half its time, which is still at least its work with one process.
+    // A team waits while the leader searches sets, so their work costs the time of all. Where they
+    // are the best it costs half, which still leaves the others their work with one process.
     const double share = share_of(entrant);
-    const double cores = resources_.team != nullptr && entrant.method != Method::sets
-                             ? resources_.team->size() * resources_.jobs / (share < 1 ? 2.0 : 1.0)
+    const double cores = resources_.team != nullptr && entrant.method == Method::sets
+                             ? resources_.team->size() * resources_.jobs / (share < 1 ? 1.0 : 2.0)
                              : 1;
-    return static_cast<double>(work) / cores / share;
+    return static_cast<double>(work) * cores / share;
 }
 
 void Searches::make_room() {

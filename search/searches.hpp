@@ -58,6 +58,7 @@ private:
 
         double depth() const { return costs.empty() ? 0 : costs.rbegin()->first; }
         void note_progress();
+        bool is_stalling() const;
     };
 
     void make_room();

@@ -160,10 +160,14 @@ bool Portfolio::solver_waits() const {
                              (search_->swaps_ids() && stats_.states < symmetric_states)));
 }
 
-/// A team's search gets as much time as that of one process, and so more work.
+/// A team's search gets as much time as that of one process, and so more work. Until it is well on
+/// its way it gets half of that, since ranks do little to speed up the solver's proof.
 std::uint64_t Portfolio::search_budget() const {
+    constexpr double well_on_its_way = 0.35;
     const std::uint64_t cores =
-        options_.team != nullptr ? options_.team->size() * options_.jobs : 1;
+        options_.team == nullptr
+            ? 1
+            : options_.team->size() * options_.jobs / (search_->depth() > well_on_its_way ? 1 : 2);
     return std::min(budget_, no_limit / cores) * cores;
 }
 
@@ -187,20 +191,23 @@ Answer Portfolio::alternate(encoder::Witness& witness) {
 }
 
 /// The search takes one core while the shares use their budgets, and then all. With one job the
-/// solver's turn follows the search's, so here it gets the budget of the round before.
+/// solver's turn follows the search's, so here it gets the budget of the round before, and loses
+/// what is left of that if the search gets on so well that it would have had less.
 Answer Portfolio::race(encoder::Witness& witness) {
     constexpr std::uint64_t slice = 2'000;
+    const std::uint64_t start = search_ ? search_->work() : 0;
+    const auto searched = [&] { return search_->work() - start; };
     Answer answer = Answer::unknown;
     {
         Race helpers(race_is_over_, shares_.size());
+        const std::uint64_t first_grant = solver_budget();
         for (SolverShare& share : shares_) {
-            helpers.start([&share, budget = solver_budget() / 2] { return share.find(budget); });
+            helpers.start([&share, first_grant] { return share.find(first_grant / 2); });
         }
-        const std::uint64_t end = search_ ? search_->work() + budget_ : 0;
-        while (answer == Answer::unknown && !must_stop() &&
-               (helpers.is_running() || (can_search() && search_->work() < end))) {
+        while (answer == Answer::unknown && !must_stop() && helpers.is_running() &&
+               (solver_budget() >= first_grant || searched() < solver_budget() / 2)) {
             if (can_search()) {
-                search_->use_all_cores(!helpers.is_running());
+                search_->use_all_cores(false);
                 answer = search(slice, witness);
                 search_->use_all_cores(true);
             } else {
@@ -212,7 +219,10 @@ Answer Portfolio::race(encoder::Witness& witness) {
     for (SolverShare& share : shares_) {
         share.report(stats_);
     }
-    return answer != Answer::unknown ? answer : outcome_of_shares(witness);
+    answer = answer != Answer::unknown ? answer : outcome_of_shares(witness);
+    return answer == Answer::unknown && can_search() && searched() < budget_
+               ? search(budget_ - searched(), witness)
+               : answer;
 }
 
 Answer Portfolio::outcome_of_shares(encoder::Witness& witness) {

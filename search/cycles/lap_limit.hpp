@@ -31,6 +31,11 @@ public:
             return true;
         }
         latest_ = back_edge ? back_edge : latest_;
+        // Only another shard has taken a back edge, so this one could not say why it refuses. Moves
+        // without one come to an end anyway.
+        if (!latest_) {
+            return true;
+        }
         // The threads that have left the loop get their turn only after all its laps.
         if (laps <= most_laps_ && deep_states_ < (back_edge ? 1 : 2) * most_states_) {
             return true;

@@ -1,5 +1,6 @@
 plait_unit_test(search_test
   SOURCES
+    cycles/lap_limit_test.cpp
     cycles/traps_test.cpp
     machine/machine_test.cpp
     persistent_set_test.cpp
