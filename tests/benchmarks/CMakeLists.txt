@@ -1,6 +1,6 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-foreach(suite IN ITEMS variants tools)
+foreach(suite IN ITEMS rare_bugs tools variants)
   add_test(NAME benchmarks/${suite}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
   set_tests_properties(benchmarks/${suite} PROPERTIES

@@ -12,9 +12,11 @@ BENCHMARKS = Path(__file__).resolve().parents[2] / "benchmarks"
 
 class Variants(unittest.TestCase):
     def expect(self, verdict, *flags):
-        for source in sorted(BENCHMARKS.glob("variants/*.c")):
+        sizes = {"variants": "-DN=2", "unseen": "-DN=3"}
+        for source in sorted(path for name in sizes for path in BENCHMARKS.glob(f"{name}/*.c")):
             with self.subTest(source.name), tempfile.TemporaryDirectory() as folder:
-                result = subprocess.run([os.environ["PLAIT"], "check", source, "-DN=2", *flags],
+                size = sizes[source.parent.name]
+                result = subprocess.run([os.environ["PLAIT"], "check", source, size, *flags],
                                         cwd=folder, capture_output=True, text=True)
                 self.assertRegex(result.stdout, f"^{verdict}", result.stderr)
 
