@@ -6,15 +6,15 @@ find_package(Threads REQUIRED)
 
 add_library(plait_exploration STATIC
   explore/early_exits.cpp
+  explore/errands.cpp
   explore/exploration.cpp
   explore/known_failures.cpp
   explore/portfolio.cpp
+  explore/problem_parcel.cpp
   explore/run_log.cpp
   explore/solver_share.cpp
-  explore/value_bounds.cpp
-  team/errands.cpp
-  team/problem_parcel.cpp
-  team/team_solver.cpp)
+  explore/team_solver.cpp
+  explore/value_bounds.cpp)
 target_link_libraries(plait_exploration
   PUBLIC plait_encoder plait_search Threads::Threads PRIVATE cereal::cereal)
 

@@ -341,6 +341,7 @@ void LayerSearch::note_goal(ReachedGoal reached) {
 
 void LayerSearch::look_for_trap() {
     std::vector<std::vector<Layers::InnerMove>> moves;
+    moves.reserve(shards_.size());
     for (Shard& shard : shards_) {
         moves.push_back(std::exchange(shard.layers.inner_moves(), {}));
     }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "drivers/explore/errands.hpp"
 #include "drivers/explore/race.hpp"
 #include "drivers/system/scoped_timer.hpp"
-#include "drivers/team/errands.hpp"
 #include "encoder/problem/build.hpp"
 
 namespace plait::drivers {

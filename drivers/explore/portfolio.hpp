@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "drivers/explore/solver_share.hpp"
-#include "drivers/team/team_solver.hpp"
+#include "drivers/explore/team_solver.hpp"
 #include "search/searches.hpp"
 
 namespace plait::drivers {

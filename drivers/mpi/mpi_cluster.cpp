@@ -6,13 +6,13 @@
 #include <cstdlib>
 #include <thread>
 
+#include "drivers/explore/errands.hpp"
 #include "drivers/report/report.hpp"
 #include "drivers/system/configuration.hpp"
 #include "drivers/system/console.hpp"
 #include "drivers/system/files.hpp"
 #include "drivers/system/refusal.hpp"
 #include "drivers/system/worker_status.hpp"
-#include "drivers/team/errands.hpp"
 
 namespace plait::drivers {
 namespace {

@@ -19,9 +19,10 @@ Reductions suited_to_sets(Reductions reductions) {
 
 }  // namespace
 
+/// It gets half of the bytes, since its tables are held twice while they grow.
 SetSearch::SetSearch(const Problem& problem, const Reductions& reductions,
                      const Relaxation& relaxation, std::size_t most_bytes)
-    : Search(problem, suited_to_sets(reductions), relaxation, {.bytes = most_bytes}),
+    : Search(problem, suited_to_sets(reductions), relaxation, {.bytes = most_bytes / 2}),
       levels_(program_),
       table_(program_, locals_, pages_, levels_, diagrams_),
       stepper_(locals_, levels_, diagrams_, table_),
@@ -158,11 +159,16 @@ std::optional<SetId> SetSearch::close(const Wave& wave) {
                               : wave.arrived;
     constexpr std::uint64_t least_patience = 100 * round_work;
     closure_deadline_ = 2 * own_work() + least_patience;
+    const std::size_t earlier_locals = locals_.size();
     std::optional<SetId> closed;
     try {
         closed = stepper_.close(arrived);
     } catch (const ClosureTakesLong&) {
-        closed.reset();
+        // So many local states with one memory come from a cycle that counts. Layers limit those.
+        constexpr std::size_t most_new_locals = 1 << 16;
+        if (program_.problem.has_cycles && locals_.size() - earlier_locals > most_new_locals) {
+            throw Unsuited{};
+        }
     }
     closure_deadline_ = no_rank;
     return closed;

@@ -59,6 +59,7 @@ public:
     explicit Locals(const Program& program);
 
     const Local& operator[](LocalId id) const { return locals_.data()[id]; }
+    std::size_t size() const { return locals_.size(); }
     Words registers(LocalId id) const {
         const Words words = set_[id].subspan(header_);
         return words.first(words.size() - 2 * std::size_t{(*this)[id].buffered});

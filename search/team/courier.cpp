@@ -53,8 +53,7 @@ std::uint32_t fingerprint_of(const Program& program, const Pages& pages,
     std::vector<Word> parts{hash_bytes(program.initial),   hash_bytes(program.class_of),
                             hash_bytes(pages.variables()), hash_bytes(clocks.clock_of),
                             program.shifts.size(),         program.is_relaxed};
-    for (ClassId id = 0; id < program.classes.size(); ++id) {
-        const ThreadClass& thread_class = program.classes[id];
+    for (const ThreadClass& thread_class : program.classes) {
         parts.insert(parts.end(), {hash_bytes(thread_class.code.instructions),
                                    hash_bytes(thread_class.code.initial),
                                    hash_bytes(thread_class.live_registers)});

@@ -25,6 +25,7 @@ public:
 
     void run() {
         std::vector<Lead> leads;
+        leads.reserve(goals_.size());
         for (std::uint32_t goal = 0; goal < goals_.size(); ++goal) {
             leads.push_back({goal, goals_[goal].link, true});
         }

@@ -6,7 +6,7 @@ import unittest
 from harness import PROJECT
 
 # Each may include those before it.
-ROOMS = ["system", "explore", "findings", "report", "compile", "orders", "schedules", "cli"]
+ROOMS = ["system", "explore", "findings", "report", "compile", "orders", "schedules", "cli", "mpi"]
 
 
 class Rooms(unittest.TestCase):

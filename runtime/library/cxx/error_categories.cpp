@@ -14,11 +14,13 @@ public:
     // Not by strerror, which is a stand-in that every report would then name.
     std::string message(int error) const override {
         std::string text;
-        for (int index = 0; const char next = __plait_pure_plait_error_byte(error, index);
-             ++index) {
+        for (int index = 0;; ++index) {
+            const char next = __plait_pure_plait_error_byte(error, index);
+            if (next == 0) {
+                return text;
+            }
             text += next;
         }
-        return text;
     }
 };
 

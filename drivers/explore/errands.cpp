@@ -1,9 +1,9 @@
-#include "drivers/team/errands.hpp"
+#include "drivers/explore/errands.hpp"
 
 #include <memory>
 
-#include "drivers/team/problem_parcel.hpp"
-#include "drivers/team/team_solver.hpp"
+#include "drivers/explore/problem_parcel.hpp"
+#include "drivers/explore/team_solver.hpp"
 #include "search/team/shared_search.hpp"
 
 namespace plait::drivers {

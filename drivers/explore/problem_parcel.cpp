@@ -1,4 +1,4 @@
-#include "drivers/team/problem_parcel.hpp"
+#include "drivers/explore/problem_parcel.hpp"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>

@@ -1,6 +1,6 @@
-#include "drivers/team/team_solver.hpp"
+#include "drivers/explore/team_solver.hpp"
 
-#include "drivers/team/problem_parcel.hpp"
+#include "drivers/explore/problem_parcel.hpp"
 #include "encoder/problem/build.hpp"
 
 namespace plait::drivers {
