@@ -116,8 +116,11 @@ double Searches::lead_of(const Entrant& entrant) const {
     }
     const std::uint64_t work = entrant.prover.work();
     if (preferred_) {
-        return entrant.method == preferred_ ? static_cast<double>(work) / preference
-                                            : static_cast<double>(work + trial_work_);
+        // One that has grown so large may never end.
+        constexpr std::size_t most_preferred_bytes = std::size_t{400} << 20;
+        return entrant.method == preferred_ && entrant.prover.bytes() < most_preferred_bytes
+                   ? static_cast<double>(work) / preference
+                   : static_cast<double>(work + trial_work_);
     }
     if (work < trial_work_) {
         return 0;

@@ -2,6 +2,7 @@
  * N is the number of readers; one writer makes two updates. Asserts that no reader
  * sees half an update.
  * -DBUG waits for only one of the two groups of readers.
+ * -DSYMMETRIC starts the same threads without storing their handles in an array.
  */
 #include <assert.h>
 #include <pthread.h>
@@ -48,8 +49,27 @@ static void update(int value)
     copies[side].low = copies[side].high = value;
 }
 
+#ifdef SYMMETRIC
+static void run_readers(int n)
+{
+    pthread_t t;
+
+    pthread_create(&t, NULL, reader, NULL);
+    if (n > 1) {
+        run_readers(n - 1);
+    } else {
+        update(1);
+        update(2);
+    }
+    pthread_join(t, NULL);
+}
+#endif
+
 int main(void)
 {
+#ifdef SYMMETRIC
+    run_readers(N);
+#else
     pthread_t t[N];
 
     for (int i = 0; i < N; i++)
@@ -58,5 +78,6 @@ int main(void)
     update(2);
     for (int i = 0; i < N; i++)
         pthread_join(t[i], NULL);
+#endif
     return 0;
 }

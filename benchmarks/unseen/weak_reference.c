@@ -2,6 +2,7 @@
  * N is the number of threads; each tries to upgrade a weak reference while the owner drops
  * the strong one. Asserts that the object is alive after an upgrade, and is destroyed once.
  * -DBUG upgrades with a test and an addition instead of a compare-and-swap.
+ * -DSYMMETRIC starts the same threads without storing their handles in an array.
  */
 #include <assert.h>
 #include <pthread.h>
@@ -60,19 +61,39 @@ static void *observer(void *arg)
     return NULL;
 }
 
+#ifdef SYMMETRIC
+static void run_observers(int n, struct control *control)
+{
+    pthread_t t;
+
+    pthread_create(&t, NULL, observer, control);
+    if (n > 1) {
+        run_observers(n - 1, control);
+    } else {
+        drop_strong(control);
+    }
+    pthread_join(t, NULL);
+}
+#endif
+
 int main(void)
 {
-    pthread_t t[N];
     struct control *control = malloc(sizeof *control);
 
     atomic_init(&control->strong, 1);
     atomic_init(&control->weak, N + 1);
     control->is_alive = 1;
+#ifdef SYMMETRIC
+    run_observers(N, control);
+#else
+    pthread_t t[N];
+
     for (int i = 0; i < N; i++)
         pthread_create(&t[i], NULL, observer, control);
     drop_strong(control);
     for (int i = 0; i < N; i++)
         pthread_join(t[i], NULL);
+#endif
     assert(destructions == 1);
     return 0;
 }
