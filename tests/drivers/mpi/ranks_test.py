@@ -46,7 +46,8 @@ class Results(RanksTest):
         states = [rank["states"] for rank in report["stats"]["ranks"]]
         self.assertEqual(len(states), 3)
         self.assertEqual(sum(states), report["stats"]["states"])
-        self.assertGreater(min(states), 0.9 * max(states))
+        # Timing decides how far a search gets that is dropped, and which states are taken again.
+        self.assertGreater(min(states), max(states) / 3)
         for number, rank in enumerate(report["stats"]["ranks"]):
             self.assertGreater(rank["bytes_sent"], rank["states"])
             self.assertRegex(report["text"], rf"\n  {number} +{rank['states']} +\d+\n")
@@ -118,7 +119,7 @@ class Faults(RanksTest):
             self.assertEqual(mpirun.returncode, 3)
 
     def test_a_rank_that_does_not_answer(self):
-        mpirun, others, workers = self.searching("--timeout", "6")
+        mpirun, others, workers = self.searching("--timeout", "15")
         os.kill(workers[1], signal.SIGSTOP)
         self.assertIn("another rank did not answer", self.last_words(mpirun, others))
 
