@@ -46,6 +46,8 @@ struct Reductions {
     bool stretches = true;
     bool fused_retries = true;
     bool look_ahead = true;
+    bool phases = true;
+    bool counted_sleepers = true;
     /// They are random, so `--no-warmup` is their switch.
     bool walks = true;
 };
@@ -122,6 +124,10 @@ inline constexpr std::array reduction_switches{
                     "Let a call of a linearizability test begin early and return late"},
     ReductionSwitch{"state-sets", &Reductions::state_sets,
                     "Search states one by one, and never in sets"},
+    ReductionSwitch{"phases", &Reductions::phases,
+                    "Reckon with threads that have been joined, or are yet to be created"},
+    ReductionSwitch{"counted-sleepers", &Reductions::counted_sleepers,
+                    "Name the threads that sleep on a condition variable or futex"},
     ReductionSwitch{"freed-cells", &Reductions::freed_cells,
                     "Keep in a state what a block held when it was freed"},
     ReductionSwitch{"stretches", &Reductions::stretches,

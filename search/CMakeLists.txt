@@ -25,6 +25,7 @@ add_library(plait_search STATIC
   races/clocks.cpp
   races/immunity.cpp
   races/next_races.cpp
+  races/phases.cpp
   search.cpp
   search_prover.cpp
   searches.cpp
@@ -42,6 +43,8 @@ add_library(plait_search STATIC
   shifts/shifter.cpp
   shifts/slope.cpp
   shifts/slope_flow.cpp
+  sleepers/counted_sleepers.cpp
+  sleepers/roles.cpp
   states/layers.cpp
   states/pages.cpp
   states/state.cpp

@@ -22,7 +22,6 @@ LayerSearch::LayerSearch(const Problem& problem, const Reductions& reductions,
       method_(relaxation.method),
       team_(resources.team != nullptr ? *resources.team : lone_process_),
       fingerprint_(team_.size() > 1 ? fingerprint_of(program_, pages_, clock_layout_) : 0),
-      walker_(program_, locals_, expander()),
       traps_(sharding_, team_),
       parcels_(team_.size()),
       shared_values_(program_.values.wide().size()) {
@@ -178,7 +177,7 @@ void LayerSearch::run_shard(std::uint32_t job, std::optional<Clock::time_point> 
     take_in(shard);
     shard.layers.advance_to(
         rank_, sharding_.size() > 1 && !program_.problem.has_cycles ? layers_ahead : 0);
-    if (job == 0 && team_.is_leader() && program_.reductions.walks && !program_.looks_ahead) {
+    if (job == 0 && team_.is_leader() && program_.reductions.walks) {
         walk();
     }
     expand(job, deadline);
@@ -232,7 +231,7 @@ void LayerSearch::walk() {
     const auto work = [this] { return expander().work() / work_per_microsecond; };
     while (walking_work_ < std::max(std::min(work() / 10, early_work), work() / 50)) {
         const std::uint64_t before = work();
-        if (std::optional<ReachedGoal> reached = walker_.walk()) {
+        if (std::optional<ReachedGoal> reached = walker_->walk()) {
             reached_goals_.push_back(std::move(*reached));
         }
         walking_work_ += 1 + work() - before;

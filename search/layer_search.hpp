@@ -7,7 +7,6 @@
 
 #include "search/search.hpp"
 #include "search/team/courier.hpp"
-#include "search/walker.hpp"
 
 namespace plait::search {
 
@@ -91,7 +90,6 @@ private:
     Team& team_;
     std::uint32_t fingerprint_;
     std::deque<Shard> shards_;
-    Walker walker_;
     std::uint64_t walking_work_ = 0;
     Traps traps_;
     std::uint64_t rank_ = 0;

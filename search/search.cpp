@@ -8,7 +8,8 @@ Search::Search(const Problem& problem, const Reductions& reductions, const Relax
       sharding_(resources.team != nullptr
                     ? Sharding{resources.jobs, resources.team->size(), resources.team->self()}
                     : Sharding{resources.jobs}),
-      program_(problem, reductions, relaxation),
+      counted_sleepers_(count_sleepers(problem, reductions)),
+      program_(counted_sleepers_ ? counted_sleepers_->problem : problem, reductions, relaxation),
       locals_(program_),
       pages_(program_),
       families_(relaxation.swaps_ids ? find_families(program_, pages_) : Families{}),
@@ -17,6 +18,16 @@ Search::Search(const Problem& problem, const Reductions& reductions, const Relax
     for (unsigned index = 0; index < resources.jobs; ++index) {
         expanders_.emplace_back(program_, locals_, pages_, families_, clock_layout_, lap_limit,
                                 sharding_);
+    }
+    walker_ = std::make_unique<Walker>(program_, locals_, expander());
+}
+
+void Search::echo(const ReachedGoal& reached) {
+    const std::uint64_t before = work();
+    if (program_.reductions.walks && reached.goal == none &&
+        (reached.is_walked || !program_.swaps_ids) && 4 * echoing_work_ <= before) {
+        std::ranges::move(walker_->echo(reached), std::back_inserter(reached_goals_));
+        echoing_work_ += work() - before;
     }
 }
 

@@ -5,6 +5,8 @@
 
 #include "search/expander.hpp"
 #include "search/resources.hpp"
+#include "search/sleepers/counted_sleepers.hpp"
+#include "search/walker.hpp"
 
 namespace plait::search {
 
@@ -27,6 +29,8 @@ public:
     /// How far the threads have come in the states that are next, from 0 to 1 or more.
     double depth();
     std::deque<ReachedGoal>& reached_goals() { return reached_goals_; }
+    /// Adds those that `Walker::echo` finds, if that has not had too much of the work.
+    void echo(const ReachedGoal& reached);
     /// The marks for which merged clocks have not ruled a race out.
     virtual std::set<SharedVariable> doubtful_marks() const = 0;
 
@@ -35,6 +39,8 @@ public:
     /// its waits.
     const std::optional<StepRef>& endless_loop() const { return endless_loop_; }
 
+    /// If not null, the program is compiled from its problem.
+    const CountedSleepers* counted_sleepers() const { return counted_sleepers_.get(); }
     const Program& program() const { return program_; }
     const Locals& locals() const { return locals_; }
     /// Free for other uses between rounds.
@@ -65,6 +71,7 @@ protected:
 
     std::size_t most_bytes_;
     Sharding sharding_;
+    std::unique_ptr<const CountedSleepers> counted_sleepers_;
     Program program_;
     Locals locals_;
     Pages pages_;
@@ -72,6 +79,8 @@ protected:
     ClockLayout clock_layout_;
     /// One for each job.
     std::deque<Expander> expanders_;
+    std::unique_ptr<Walker> walker_;
+    std::uint64_t echoing_work_ = 0;
     std::size_t others_bytes_ = 0;
     Caveats caveats_;
     std::optional<StepRef> endless_loop_;

@@ -277,6 +277,7 @@ void SearchProver::take_reached_goal() {
     Search& search = progress.search;
     const ReachedGoal& reached = progress.reached = std::move(search.reached_goals().front());
     search.reached_goals().pop_front();
+    search.echo(reached);
     // The search itself may yet come to a walk's goal by a way that needs no wrong guess.
     if (!reached.is_walked) {
         progress.deadline = progress.deadline.value_or(2 * progress.work() + least_patience);
@@ -335,8 +336,8 @@ bool SearchProver::attempt(Witness& witness) {
         }
         // The threads of a class are alike once they run, but one may be created too late for this.
         std::optional<Witness> found =
-            replay(problem_, program.guesses, path->swapped(finder, thread).segments,
-                   progress.replay_work);
+            replay(problem_, progress.search.counted_sleepers(), program.guesses,
+                   path->swapped(finder, thread).segments, progress.replay_work);
         if (found && found->goals.empty() && progress.reached.goal != none) {
             found->goals.push_back(progress.reached.goal);
             found->is_trapped = progress.reached.is_trap;

@@ -217,7 +217,11 @@ private:
             log_.known_failures().settle(problem, witness, in_vain);
         }
         if (options_.warmup && growth.structure > 0) {
-            return {growth, log_.run_series(waypoints, 1).halt};
+            // A large part of the program that is reached late needs a warm-up of its own.
+            constexpr std::size_t events_per_run = 200;
+            const auto patience = static_cast<unsigned>(
+                std::min<std::size_t>(1 + growth.structure / events_per_run, warm_up_patience));
+            return {growth, log_.run_series(waypoints, patience).halt};
         }
         return {growth};
     }

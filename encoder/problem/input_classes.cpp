@@ -154,7 +154,9 @@ private:
     std::set<StepId> ahead_;
 };
 
-void choose_among(Problem& problem, Step& choice, std::vector<std::uint64_t> values) {
+}  // namespace
+
+TermId choose_among(Problem& problem, Step& choice, std::vector<std::uint64_t> values) {
     Terms& terms = problem.terms;
     const unsigned width = terms.width(choice.parameters[0]);
     const TermId index = problem.fresh_variable(std::bit_width(values.size()));
@@ -165,11 +167,9 @@ void choose_among(Problem& problem, Step& choice, std::vector<std::uint64_t> val
     }
     choice.target = static_cast<std::uint32_t>(values.size());
     choice.parameters = {index};
-    choice.next[0].arguments = {value};
     choice.representatives = std::move(values);
+    return value;
 }
-
-}  // namespace
 
 void choose_among_classes(Problem& problem) {
     constexpr std::int64_t most_work = 4'000'000;
@@ -189,7 +189,7 @@ void choose_among_classes(Problem& problem) {
                 Classifier(problem.terms, steps, headers, step.next[0].target, budget)
                     .representatives();
             if (!values.empty()) {
-                choose_among(problem, step, std::move(values));
+                step.next[0].arguments = {choose_among(problem, step, std::move(values))};
             }
         }
     }

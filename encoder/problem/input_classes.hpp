@@ -4,6 +4,9 @@
 
 namespace plait::encoder {
 
+/// Makes a choice one of an index into `values`, and returns the value that is chosen.
+TermId choose_among(Problem& problem, Step& choice, std::vector<std::uint64_t> values);
+
 /// Lets the search take a wide input that is only tested, or that assumptions confine.
 ///
 /// An interval of its values is a *class* if all that its thread can go on to do is the same for

@@ -2,6 +2,7 @@
 #include <bit>
 #include <stdexcept>
 
+#include "encoder/problem/input_classes.hpp"
 #include "encoder/problem/lowering.hpp"
 
 namespace plait::encoder {
@@ -178,16 +179,38 @@ void Lowering::lower_split(const Path& path) {
     }
 }
 
+/// A thread that has been joined, or is yet to be created, is not asleep. To prefer it is to wake
+/// the lowest sleeper, who can be chosen as well.
+std::vector<std::uint64_t> Lowering::possible_sleepers() const {
+    const Layout& layout = *problem_.layout;
+    std::vector<std::uint64_t> threads;
+    for (ThreadId id = 0; id < std::min(layout.thread_count(), runtime::max_width); ++id) {
+        const bool is_absent =
+            reductions_.phases && id != node().thread && !layout.nodes(id).empty() &&
+            (problem_.order->precedes(node_, layout.nodes(id)[0]) ||
+             (layout.end_of(id) != 0 && problem_.order->precedes(layout.end_of(id), node_)));
+        if (!is_absent) {
+            threads.push_back(id);
+        }
+    }
+    return threads;
+}
+
 void Lowering::lower_choice(Path& path) {
-    const std::uint32_t count = operation().alternatives;
-    const TermId choice = problem_.fresh_variable(
-        std::bit_width((count != runtime::among_threads ? count : runtime::max_width) - 1));
-    const std::uint32_t thread_ids = std::min(problem_.layout->thread_count(), runtime::max_width);
-    writer_.append(path, {.kind = StepKind::choice,
-                          .target = count != runtime::among_threads ? count : thread_ids,
-                          .mirrors_event = true,
-                          .parameters = {choice}});
-    translate_.define(node_, {choice});
+    const bool is_of_thread = operation().alternatives == runtime::among_threads;
+    const std::uint32_t count = is_of_thread ? runtime::max_width : operation().alternatives;
+    TermId chosen = problem_.fresh_variable(std::bit_width(count - 1));
+    Step choice{
+        .kind = StepKind::choice, .target = count, .mirrors_event = true, .parameters = {chosen}};
+    if (is_of_thread) {
+        std::vector<std::uint64_t> threads = possible_sleepers();
+        choice.target = static_cast<std::uint32_t>(threads.size());
+        if (threads.back() >= threads.size()) {
+            chosen = choose_among(problem_, choice, std::move(threads));
+        }
+    }
+    writer_.append(path, std::move(choice));
+    translate_.define(node_, {chosen});
 }
 
 void Lowering::lower_apply(Path& path) {

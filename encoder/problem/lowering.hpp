@@ -61,6 +61,7 @@ private:
     void lower_branch(const Path& path);
     void lower_split(const Path& path);
 
+    std::vector<std::uint64_t> possible_sleepers() const;
     void lower_choice(Path& path);
     void lower_input(Path& path);
     /// Returns any number from 0 to `span`, which is at most `highest` on this path.

@@ -48,9 +48,10 @@ Code Compiler::compile(ThreadId thread) {
         add_register(values_.encode(cell.initial, cell.width), false);
     }
     fresh_marks_ = merges_clocks_ && sharing_.is_for_sets() ? add_register(0, false) : 0;
-    for (StepId id = 0; id < step_count; ++id) {
-        schedule_terms(id);
+    for (at_.step = 0; at_.step < step_count; ++at_.step) {
+        schedule_terms();
     }
+    put_off_crowded_terms();
     for (at_.step = 0; at_.step < step_count; ++at_.step) {
         add_block();
     }
@@ -79,7 +80,12 @@ Register Compiler::constant(Bits value, unsigned width) {
 
 void Compiler::schedule(TermId root) {
     problem_.terms.walk(
-        root, [this](TermId id) { return bindings_[id].thread == at_.thread; },
+        root,
+        [this](TermId id) {
+            Binding& binding = bindings_[id];
+            binding.user = binding.user == at_.step ? binding.user : none;
+            return binding.thread == at_.thread;
+        },
         [this](TermId id) {
             const runtime::Term& term = problem_.terms[id];
             if (term.op == Operator::constant) {
@@ -94,13 +100,14 @@ void Compiler::schedule(TermId root) {
                 latest =
                     std::max(latest, bindings_[child].step != none ? bindings_[child].step : 0);
             }
-            bindings_[id] = {at_.thread, latest, add_register(0, false)};
+            bindings_[id] = {at_.thread, latest, add_register(0, false), at_.step};
             computed_[latest].push_back(id);
         });
 }
 
-void Compiler::schedule_terms(StepId id) {
-    const Step& step = problem_[{at_.thread, id}];
+void Compiler::schedule_terms() {
+    const StepId id = at_.step;
+    const Step& step = problem_[at_];
     for (const Read& read : step.reads) {
         bindings_[read.variable] = {at_.thread, id, add_register(0, false)};
     }
@@ -121,6 +128,35 @@ void Compiler::schedule_terms(StepId id) {
     for (const Transfer& transfer : step.next) {
         for (const TermId argument : transfer.arguments) {
             schedule(argument);
+        }
+    }
+}
+
+/// Of a pointer to a large block, a state had better hold that pointer than the address of each
+/// word. So if a step would compute many terms, those that only one step needs are left to that.
+void Compiler::put_off_crowded_terms() {
+    constexpr std::size_t most_early_terms = 64;
+    for (auto terms = computed_.rbegin(); terms != computed_.rend(); ++terms) {
+        for (auto id = terms->rbegin(); id != terms->rend(); ++id) {
+            for (const TermId child : problem_.terms[*id].children()) {
+                bindings_[child].user = bindings_[*id].user != none ? bindings_[child].user : none;
+            }
+        }
+    }
+    const std::vector<Few<TermId>> early =
+        std::exchange(computed_, std::vector<Few<TermId>>(computed_.size()));
+    for (StepId step = 0; step < early.size(); ++step) {
+        const auto is_put_off = [&](TermId id) {
+            return bindings_[id].step != none && bindings_[id].step > step;
+        };
+        for (const TermId id : early[step]) {
+            Binding& binding = bindings_[id];
+            if (binding.user != none &&
+                (early[step].size() > most_early_terms ||
+                 std::ranges::any_of(problem_.terms[id].children(), is_put_off))) {
+                binding.step = binding.user;
+            }
+            computed_[binding.step].push_back(id);
         }
     }
 }

@@ -22,12 +22,15 @@ private:
         /// `none` for a constant.
         StepId step = none;
         Register home = 0;
+        /// The one step that needs it, or `none`.
+        StepId user = none;
     };
 
     Register add_register(Word initial, bool is_constant);
     Register constant(Bits value, unsigned width);
     void schedule(TermId root);
-    void schedule_terms(StepId id);
+    void schedule_terms();
+    void put_off_crowded_terms();
     void emit(Instruction instruction);
     Register home(TermId term) const { return bindings_[term].home; }
     void emit_term(TermId id);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "search/compile/retries.hpp"
+#include "search/sleepers/roles.hpp"
 
 namespace plait::search {
 
@@ -249,8 +250,9 @@ void Sharing::find_pauses(ThreadId thread, bool everywhere) {
         } else if (step.kind == StepKind::back_edge) {
             points[id].transaction =
                 step.keeps_transaction ? transactions[step.next[0].target] : no_transaction;
-        } else if (is_selection(step)) {
-            // Choosing as late as possible keeps the choice out of the states.
+        } else if (is_selection(step) || chooses_sleeper(problem_, step)) {
+            // Choosing as late as possible keeps the choice out of the states. A signal never
+            // waits.
             points[id] = points[step.next[0].target];
         }
     }

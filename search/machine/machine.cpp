@@ -185,6 +185,18 @@ void Machine::run_once(LocalId local) {
     finish(step, block->kind == StepKind::stutter ? Status::parked : Status::stopped, outcome);
 }
 
+/// But for their choices. Most of a signal's alternatives wake the same thread as its first.
+bool Machine::is_same(const Outcome& first, const Outcome& second) const {
+    const auto summary = [](const Outcome& each) {
+        return std::tuple(each.result, each.to, each.spent, each.lap, each.is_dead_end,
+                          each.fails_weakly, each.history, each.laps, each.back_edge);
+    };
+    return summary(first) == summary(second) && !guesses_ &&
+           std::ranges::equal(first.writes.of(writes_), second.writes.of(writes_)) &&
+           std::ranges::equal(first.births.of(births_), second.births.of(births_)) &&
+           std::ranges::equal(clock_actions(first), clock_actions(second));
+}
+
 Transition Machine::run(LocalId local) {
     Transition transition{{count(outcomes_)}, {count(accesses_)}, {count(regions_)}};
     guesses_ = false;
@@ -198,6 +210,10 @@ Transition Machine::run(LocalId local) {
         regions_.resize(transition.region.first);
         run_once(local);
         memory_.undo();
+        if (count(outcomes_) > transition.outcomes.first + 1 &&
+            is_same(outcomes_[transition.outcomes.first], outcomes_.back())) {
+            outcomes_.pop_back();
+        }
     } while (decisions_.advance());
     transition.outcomes.end = count(outcomes_);
     transition.accesses.end = count(accesses_);

@@ -77,6 +77,7 @@ private:
     Outcome new_outcome() const;
     bool go_round(StepId& step, Outcome& outcome);
     void run_once(LocalId local);
+    bool is_same(const Outcome& first, const Outcome& second) const;
     void pause(LocalId from, StepId step, const Outcome& outcome);
     void finish(StepId step, Status status, Outcome outcome);
 

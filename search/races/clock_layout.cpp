@@ -1,8 +1,10 @@
 #include "search/races/clock_layout.hpp"
 
 #include <map>
+#include <ranges>
 
 #include "search/races/clock_code.hpp"
+#include "search/races/phases.hpp"
 
 namespace plait::search {
 
@@ -34,7 +36,8 @@ Component image_of(Component component, const Swap& swap) {
 }
 
 /// Swaps do not keep the main thread's code, so its components may lack images.
-ComponentNumbers number_components(const Program& program, const Families& families) {
+ComponentNumbers number_components(const Program& program, const Families& families,
+                                   const std::vector<Lifetime>& lifetimes) {
     std::vector<Component> pending;
     for (ClassId class_id = 0; class_id < program.classes.size(); ++class_id) {
         for (const Instruction& instruction : program.classes[class_id].code.instructions) {
@@ -56,10 +59,37 @@ ComponentNumbers number_components(const Program& program, const Families& famil
             }
         }
     }
-    for (std::uint32_t next = 0; auto& [component, number] : components) {
-        number = next++;
+    std::vector<Lifetime> of_components;
+    for (const auto& [component, number] : components) {
+        of_components.push_back(lifetimes[component.mark]);
     }
+    std::ranges::copy(assign_places(of_components), std::views::values(components).begin());
     return components;
+}
+
+/// By shared variable: `none`, or the clock of a carrier.
+std::vector<std::uint32_t> number_clocks(const Program& program,
+                                         const std::vector<Lifetime>& lifetimes) {
+    std::set<SharedVariable> carriers;
+    for (const ThreadClass& thread_class : program.classes) {
+        for (const Instruction& instruction : thread_class.code.instructions) {
+            if (group_of(instruction.opcode) == OpcodeGroup::carrier) {
+                carriers.insert(instruction.target);
+            }
+        }
+    }
+    for (const WeakLayout::Location& location : program.weak.locations) {
+        carriers.insert(location.carrier);
+    }
+    carriers.erase(none);
+    std::vector<Lifetime> of_carriers;
+    std::ranges::transform(carriers, std::back_inserter(of_carriers),
+                           [&](SharedVariable carrier) { return lifetimes[carrier]; });
+    std::vector<std::uint32_t> clock_of(lifetimes.size(), none);
+    for (auto carrier = carriers.begin(); const std::uint32_t place : assign_places(of_carriers)) {
+        clock_of[*carrier++] = 1 + place;
+    }
+    return clock_of;
 }
 
 ClockLayout::Renaming renaming_for(const Swap& swap, const ComponentNumbers& components,
@@ -82,18 +112,26 @@ ClockLayout::Renaming renaming_for(const Swap& swap, const ComponentNumbers& com
 }  // namespace
 
 ClockLayout::ClockLayout(const Program& program, const Families& families) {
-    constexpr std::size_t most_words = 4096;
+    constexpr std::size_t most_words = 16384;
     if (!program.merges_clocks) {
         return;
     }
-    const ComponentNumbers components = number_components(program, families);
-    words_per_clock = components.size() / 64 + 1;
+    // Swaps rename clocks and components one for one, and old stores keep clocks of their own.
+    const std::vector<Lifetime> lifetimes =
+        program.reductions.phases && !program.swaps_ids && !program.problem.is_weak()
+            ? find_lifetimes(program)
+            : std::vector<Lifetime>(program.initial.size());
+    const ComponentNumbers components = number_components(program, families, lifetimes);
+    words_per_clock = 1;
     components_of.resize(program.initial.size());
     for (const auto& [component, number] : components) {
-        Range& range = components_of[component.mark];
-        range = {range.end == 0 ? number : range.first, number + 1};
+        components_of[component.mark].push_back(number);
+        words_per_clock = std::max<std::size_t>(words_per_clock, number / 64 + 1);
     }
-    clock_of.assign(program.initial.size(), none);
+    clock_of = number_clocks(program, lifetimes);
+    for (const std::uint32_t clock : clock_of) {
+        first_own_clock = clock != none ? std::max(first_own_clock, clock + 1) : first_own_clock;
+    }
     for (ClassId class_id = 0; class_id < program.classes.size(); ++class_id) {
         component_at.emplace_back();
         for (const Instruction& instruction : program.classes[class_id].code.instructions) {
@@ -103,17 +141,9 @@ ClockLayout::ClockLayout(const Program& program, const Families& families) {
                     ? components.at(component_for(program, class_id, instruction))
                     : none);
             const bool uses_carrier = group_of(opcode) == OpcodeGroup::carrier;
-            if (uses_carrier && clock_of[instruction.target] == none) {
-                clock_of[instruction.target] = first_own_clock++;
-            }
             if (opcode == Opcode::recall || (uses_carrier && instruction.amount != knows_clock)) {
                 clocks_per_group = collected_clock + 1;
             }
-        }
-    }
-    for (const WeakLayout::Location& location : program.weak.locations) {
-        if (location.carrier != none && clock_of[location.carrier] == none) {
-            clock_of[location.carrier] = first_own_clock++;
         }
     }
     if (words_per_clock * (first_own_clock + clocks_per_group * program.classes.size()) >

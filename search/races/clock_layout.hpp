@@ -25,7 +25,7 @@ struct ClockLayout {
     std::uint32_t clocks_per_group = 1;
     /// By shared variable.
     std::vector<std::uint32_t> clock_of;
-    std::vector<Range> components_of;
+    std::vector<Few<std::uint32_t>> components_of;
     /// By class and `mark` instruction.
     std::vector<std::vector<std::uint32_t>> component_at;
     /// By member.

@@ -120,8 +120,7 @@ void Clocks::renumber_old_stores(std::span<const std::uint32_t> numbers, std::ui
 }
 
 void Clocks::check(SharedVariable mark, Words unknown) {
-    const Range components = layout_.components_of[mark];
-    for (std::uint32_t component = components.first; component != components.end; ++component) {
+    for (const std::uint32_t component : layout_.components_of[mark]) {
         if ((unknown[component / 64] & bit_of(component)) != 0) {
             doubtful_marks_.insert(mark);
         }

@@ -14,6 +14,7 @@ struct ClosureTakesLong {};
 /// A tuple tells all threads apart, and a memory does not say where they are.
 Reductions suited_to_sets(Reductions reductions) {
     reductions.symmetry = reductions.one_reader = reductions.dead_cells = reductions.shifts = false;
+    reductions.counted_sleepers = false;
     return reductions;
 }
 

@@ -83,8 +83,13 @@ bool is_clock(const Program& program, Home home) {
 std::optional<Shift> find_shortest_shift(const Program& program, const Counters& counters,
                                          const Increment& increment) {
     constexpr Bits longest_factor = 64;
-    std::optional<Shift> best;
-    for (Bits factor = longest_factor; factor > 0; factor /= 2) {
+    std::optional<Shift> best = try_shift(program, counters, increment, longest_factor, false);
+    // Mostly the shortest does too, if any does.
+    if (std::optional<Shift> shortest =
+            best ? try_shift(program, counters, increment, 1, false) : std::nullopt) {
+        return shortest;
+    }
+    for (Bits factor = longest_factor / 2; best && factor > 1; factor /= 2) {
         std::optional<Shift> shift = try_shift(program, counters, increment, factor, false);
         if (!shift) {
             break;

@@ -12,9 +12,12 @@ namespace {
 
 class Interpreter {
 public:
-    Interpreter(const Problem& problem, const std::set<StepRef>& guesses)
+    /// The `sleepers` stand in for the segments' choices of one, in order.
+    Interpreter(const Problem& problem, const std::set<StepRef>& guesses,
+                std::span<const std::uint32_t> sleepers)
         : problem_(problem),
           guesses_(guesses),
+          sleepers_(sleepers),
           threads_(problem.threads.size()),
           locked_(problem.mutex_count),
           arrivals_(problem.rounds().size()),
@@ -185,6 +188,10 @@ private:
             move.values.push_back(values_[each.variable] = read(thread, each.cell));
         }
         if (step.kind == StepKind::choice) {
+            if (!sleepers_.empty() && chooses_sleeper(problem_, step)) {
+                choice = sleepers_[0];
+                sleepers_ = sleepers_.subspan(1);
+            }
             move.values.push_back(values_[step.parameters[0]] = choice);
         } else if (step.kind == StepKind::branch) {
             move.values.push_back(value_of(step.selector));
@@ -245,6 +252,7 @@ private:
 
     const Problem& problem_;
     const std::set<StepRef>& guesses_;
+    std::span<const std::uint32_t> sleepers_;
     std::vector<Thread> threads_;
     std::vector<std::uint8_t> locked_;
     std::vector<std::uint32_t> arrivals_;
@@ -259,11 +267,19 @@ private:
 
 }  // namespace
 
-std::optional<Witness> replay(const Problem& problem, const std::set<StepRef>& guesses,
+std::optional<Witness> replay(const Problem& problem, const CountedSleepers* counted,
+                              const std::set<StepRef>& guesses,
                               const std::vector<Segment>& segments, std::uint64_t& work) {
-    Interpreter interpreter(problem, guesses);
-    std::optional<Witness> witness = interpreter.run(segments);
-    work += 1 + interpreter.steps_taken() / 3;
+    const auto run = [&](const Problem& on, std::span<const std::uint32_t> sleepers) {
+        Interpreter interpreter(on, guesses, sleepers);
+        std::optional<Witness> found = interpreter.run(segments);
+        work += 1 + interpreter.steps_taken() / 3;
+        return found;
+    };
+    std::optional<Witness> witness = run(counted != nullptr ? counted->problem : problem, {});
+    if (witness && counted != nullptr) {
+        witness = run(problem, counted->name_sleepers(problem, witness->moves));
+    }
     const bool is_forbidden =
         witness && problem.is_weak() &&
         axioms::find_inconsistency(WitnessedExecution(problem, witness->moves).events);

@@ -6,6 +6,7 @@
 
 #include "encoder/prover.hpp"
 #include "search/compile/program.hpp"
+#include "search/sleepers/counted_sleepers.hpp"
 
 namespace plait::search {
 
@@ -27,8 +28,9 @@ struct Segment {
 /// if the segments are no execution. Adds its cost to `work`.
 ///
 /// The branches in `guesses` take one of the choices. Where that is wrong, the thread goes round
-/// alone until it is right.
-std::optional<Witness> replay(const Problem& problem, const std::set<StepRef>& guesses,
+/// alone until it is right. If sleepers are `counted`, each signal wakes the one that goes on.
+std::optional<Witness> replay(const Problem& problem, const CountedSleepers* counted,
+                              const std::set<StepRef>& guesses,
                               const std::vector<Segment>& segments, std::uint64_t& work);
 
 }  // namespace plait::search

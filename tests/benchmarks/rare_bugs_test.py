@@ -8,6 +8,10 @@ from pathlib import Path
 
 BENCHMARKS = Path(__file__).resolve().parents[2] / "benchmarks"
 
+# Fails only if the threads come in the reverse order of their ids.
+DESCENDING = ("static int last, steps; steps += last == {id} + 1; last = {id};"
+              "assert(steps < N - 1);")
+
 # A program, its size, one of its lines, and what is put before that line.
 SEEDS = [
     ("programs/pool.c", 6, "busy++;", "assert(busy < N - 1);"),
@@ -23,6 +27,12 @@ SEEDS = [
     ("variants/msqueue_producers.c", 6, "received[n->producer]++;",
      "static int turns; turns += attempts == N && n->producer == i % 2; assert(turns < N);"),
     ("variants/spinlock_owner.c", 32, "assert((N + 3) / 4 <=", "assert(entries > (N + 3) / 4);"),
+    ("programs/futex_lock.c", 5, "visits++;", DESCENDING.format(id="(intptr_t)arg")),
+    ("programs/cohort_lock.c", 10, "visits++;", DESCENDING.format(id="me")),
+    ("variants/treiber_swap.c", 7, "if (id % 3 != 2) {",
+     "static atomic_int last, steps; if (atomic_exchange(&last, id) == id + 1)"
+     " assert(++steps < N - 1);"),
+    ("variants/ticketlock_uneven.c", 16, "payments++;", DESCENDING.format(id="id")),
 ]
 
 
