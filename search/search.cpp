@@ -23,10 +23,12 @@ Search::Search(const Problem& problem, const Reductions& reductions, const Relax
 }
 
 void Search::echo(const ReachedGoal& reached) {
+    constexpr std::uint64_t least_work = 5'000;
     const std::uint64_t before = work();
     if (program_.reductions.walks && reached.goal == none &&
         (reached.is_walked || !program_.swaps_ids) && 4 * echoing_work_ <= before) {
-        std::ranges::move(walker_->echo(reached), std::back_inserter(reached_goals_));
+        const std::uint64_t most_work = (least_work + before / 8) * work_per_microsecond;
+        std::ranges::move(walker_->echo(reached, most_work), std::back_inserter(reached_goals_));
         echoing_work_ += work() - before;
     }
 }

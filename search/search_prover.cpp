@@ -56,6 +56,8 @@ struct SearchProver::Progress {
     std::vector<ClassId> finders;
     Path path;
     std::vector<Attempt> attempts;
+    /// It comes after the goal's own witnesses, which it must neither delay nor lose by failing.
+    bool wants_echo = false;
     /// What of the search's figures has been counted, and the work of replays.
     std::uint64_t counted_states = 0;
     std::uint64_t counted_work = 0;
@@ -241,11 +243,13 @@ SearchProver::Halt SearchProver::resume(std::uint64_t budget, Witness& witness) 
         }
         if (!progress.attempts.empty()) {
             if (attempt(witness)) {
-                has_reported_ = true;
+                has_reported_ = progress.wants_echo = true;
                 return Halt::witness;
             }
         } else if (!progress.finders.empty()) {
             plan_attempts();
+        } else if (std::exchange(progress.wants_echo, false)) {
+            search.echo(progress.reached);
         } else if (!search.reached_goals().empty()) {
             take_reached_goal();
         } else if (has_reported_ && search.is_down_to_races()) {
@@ -277,7 +281,6 @@ void SearchProver::take_reached_goal() {
     Search& search = progress.search;
     const ReachedGoal& reached = progress.reached = std::move(search.reached_goals().front());
     search.reached_goals().pop_front();
-    search.echo(reached);
     // The search itself may yet come to a walk's goal by a way that needs no wrong guess.
     if (!reached.is_walked) {
         progress.deadline = progress.deadline.value_or(2 * progress.work() + least_patience);

@@ -40,6 +40,8 @@ public:
     double depth() const;
     /// Whether it has found threads that differ only in their own memory.
     bool swaps_ids() const;
+    /// It has been through all states once, and has only some races left to rule out.
+    bool is_settling_doubts() const { return !relaxation_.doubtful_marks.empty(); }
     std::size_t bytes() const;
     /// Frees those. The next call of `find` starts again.
     void drop_search();

@@ -78,7 +78,7 @@ std::uint64_t Searches::work() const {
 
 void Searches::Entrant::note_progress() {
     const double now = std::min(prover.depth(), 1.0);
-    if (now < depth() / 2) {
+    if (now < depth() / 2 && !prover.is_settling_doubts()) {
         costs.clear();
     }
     // What has brought it no further counts as if it had just been enough for the next step.

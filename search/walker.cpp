@@ -152,8 +152,10 @@ const Outcome* Walker::try_class(ClassId class_id, LocalId preferred, Link& link
     return nullptr;
 }
 
-std::vector<ReachedGoal> Walker::echo(const ReachedGoal& reached) {
-    constexpr std::size_t most_tried = 64;
+std::vector<ReachedGoal> Walker::echo(const ReachedGoal& reached, std::uint64_t most_work) {
+    const auto has_work_left = [this, end = expander_.work() + most_work] {
+        return expander_.work() < end;
+    };
     const ClassId finder = locals_[reached.link.local].class_id;
     reached_.emplace(finder, reached.step);
     begin_walk();
@@ -168,7 +170,7 @@ std::vector<ReachedGoal> Walker::echo(const ReachedGoal& reached) {
     std::vector<Link> way;
     keep(go_on(way, [&, next = reached.way.begin()](LocalId, Link& link) mutable {
         const Outcome* outcome = nullptr;
-        for (; outcome == nullptr && next != reached.way.end(); ++next) {
+        for (; outcome == nullptr && next != reached.way.end() && has_work_left(); ++next) {
             const ClassId class_id = locals_[next->local].class_id;
             outcome = class_id != finder ? try_class(class_id, next->local, link) : nullptr;
         }
@@ -178,13 +180,19 @@ std::vector<ReachedGoal> Walker::echo(const ReachedGoal& reached) {
     std::vector<Word> words;
     state.pack(words);
     const std::size_t first = random_below(state.groups.size());
-    for (std::size_t tried = 0; tried < std::min(state.groups.size(), most_tried); ++tried) {
+    for (std::size_t tried = 0; tried < state.groups.size() && has_work_left(); ++tried) {
         const LocalId local = state.groups[(first + tried) % state.groups.size()].local;
         const ClassId class_id = locals_[local].class_id;
+        constexpr std::uint32_t most_laps = 8;
+        std::uint32_t laps = 0;
         std::vector<Link> longer = way;
         expander_.machine().load(words);
         keep(go_on(longer, [&](LocalId latest, Link& link) {
-            return try_class(class_id, latest != none ? latest : local, link);
+            const Outcome* outcome =
+                has_work_left() ? try_class(class_id, latest != none ? latest : local, link)
+                                : nullptr;
+            // Alone, a thread that waits in a cycle may do so for good.
+            return outcome != nullptr && (laps += outcome->laps) <= most_laps ? outcome : nullptr;
         }));
     }
     return echoes;

@@ -24,8 +24,8 @@ public:
     std::optional<ReachedGoal> walk();
     /// Threads that run one function tend to have the same rare goals. So this goes the way to a
     /// goal step without the class that has got there, and then lets each other thread go on alone.
-    /// The way must have swapped no ids.
-    std::vector<ReachedGoal> echo(const ReachedGoal& reached);
+    /// The way must have swapped no ids. Work is counted as the expander does.
+    std::vector<ReachedGoal> echo(const ReachedGoal& reached, std::uint64_t most_work);
 
 private:
     std::uint32_t random_below(std::size_t bound);

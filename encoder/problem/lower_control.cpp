@@ -186,7 +186,7 @@ std::vector<std::uint64_t> Lowering::possible_sleepers() const {
     std::vector<std::uint64_t> threads;
     for (ThreadId id = 0; id < std::min(layout.thread_count(), runtime::max_width); ++id) {
         const bool is_absent =
-            reductions_.phases && id != node().thread && !layout.nodes(id).empty() &&
+            reductions_.phases && id != 0 && !layout.nodes(id).empty() &&
             (problem_.order->precedes(node_, layout.nodes(id)[0]) ||
              (layout.end_of(id) != 0 && problem_.order->precedes(layout.end_of(id), node_)));
         if (!is_absent) {

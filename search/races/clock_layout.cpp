@@ -128,6 +128,14 @@ ClockLayout::ClockLayout(const Program& program, const Families& families) {
         components_of[component.mark].push_back(number);
         words_per_clock = std::max<std::size_t>(words_per_clock, number / 64 + 1);
     }
+    components_by.resize(program.classes.size());
+    for (const auto& [component, number] : components) {
+        if (component.class_id != none && program.classes[component.class_id].members.size() > 1) {
+            std::vector<Word>& bits = components_by[component.class_id];
+            bits.resize(words_per_clock);
+            bits[number / 64] |= Word{1} << number % 64;
+        }
+    }
     clock_of = number_clocks(program, lifetimes);
     for (const std::uint32_t clock : clock_of) {
         first_own_clock = clock != none ? std::max(first_own_clock, clock + 1) : first_own_clock;

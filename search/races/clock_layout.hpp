@@ -26,6 +26,8 @@ struct ClockLayout {
     /// By shared variable.
     std::vector<std::uint32_t> clock_of;
     std::vector<Few<std::uint32_t>> components_of;
+    /// By class, if it has several members: a clock with the components of their accesses.
+    std::vector<std::vector<Word>> components_by;
     /// By class and `mark` instruction.
     std::vector<std::vector<std::uint32_t>> component_at;
     /// By member.

@@ -127,6 +127,18 @@ void Clocks::check(SharedVariable mark, Words unknown) {
     }
 }
 
+/// The threads of a class are joined together. A group knows only what each of its threads does, so
+/// it may have lost sight of an access of its own.
+void Clocks::join(ClassId joined, std::size_t joiner) {
+    for (std::size_t holder = 0; holder < holders_.size(); ++holder) {
+        if (locals_[holders_[holder].local].class_id == joined) {
+            learn(joiner, first_clock_of(holder));
+        }
+    }
+    std::ranges::transform(layout_.components_by[joined], clock(joiner), clock(joiner).begin(),
+                           [](Word own, Word unknown) { return unknown & ~own; });
+}
+
 bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions,
                     std::span<const History::Exchange> exchanges) {
     auto exchange = exchanges.begin();
@@ -157,14 +169,7 @@ bool Clocks::follow(const Change& change, std::span<const std::uint32_t> actions
                 }
                 break;
             }
-            default:
-                // The threads of a class are joined together.
-                for (std::size_t other = 0; other < holders_.size(); ++other) {
-                    if (locals_[holders_[other].local].class_id ==
-                        program_.class_of[action.target]) {
-                        learn(knows, first_clock_of(other));
-                    }
-                }
+            default: join(program_.class_of[action.target], knows);
         }
     }
     holders_[holder].local = change.to;

@@ -67,6 +67,7 @@ private:
     std::size_t add_holder(LocalId local);
     std::size_t single_out(LocalId local);
     void learn(std::size_t learner, std::size_t source);
+    void join(ClassId joined, std::size_t joiner);
     void assign(std::size_t target, std::size_t source);
     void mark(std::uint32_t component, std::size_t knower);
 
