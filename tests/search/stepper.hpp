@@ -12,12 +12,14 @@ inline constexpr CellId x = ProblemSketch::x;
 inline constexpr CellId y = ProblemSketch::y;
 
 /// A choice of the program's. One that mirrors no event would be a selection.
-inline void add_choice(ProblemSketch& sketch, std::uint32_t alternatives) {
+inline TermId add_choice(ProblemSketch& sketch, std::uint32_t alternatives) {
     const auto name = static_cast<std::uint32_t>(none - sketch.terms().size());
+    const TermId chosen = sketch.terms().variable(ProblemSketch::width, name);
     sketch.add({.kind = StepKind::choice,
                 .target = alternatives,
                 .mirrors_event = true,
-                .parameters = {sketch.terms().variable(ProblemSketch::width, name)}});
+                .parameters = {chosen}});
+    return chosen;
 }
 
 /// Takes a machine through one execution. A thread is found by its class.

@@ -41,19 +41,30 @@ TEST(Machine, TryingATransitionLeavesMemoryAsItIs) {
     EXPECT_EQ(stepper.outcomes(2)[0].result, Result::goal);
 }
 
-TEST(Machine, HasAnOutcomeForEachCombinationOfChoices) {
+/// Those of the outcomes of a thread that makes two choices, and needs their combination later.
+std::vector<Choices> choices_combined_by(Operator op) {
     ProblemSketch sketch;
     sketch.add_threads({[&] {
-        sketch.await(x, 0);
-        add_choice(sketch, 2);
-        add_choice(sketch, 3);
-    }});
+                            sketch.await(x, 0);
+                            const TermId first = add_choice(sketch, 2);
+                            const TermId both =
+                                sketch.terms().binary(op, first, add_choice(sketch, 3));
+                            sketch.store(x, both);
+                        },
+                        [&] { sketch.load(x); }});
     Stepper stepper(sketch.finish());
     std::vector<Choices> made;
     for (const Outcome& outcome : stepper.outcomes(1)) {
         made.push_back(stepper.machine.choices(outcome));
     }
-    EXPECT_EQ(made, (std::vector<Choices>{{0, 0}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {1, 2}}));
+    return made;
+}
+
+TEST(Machine, HasAnOutcomeForEachCombinationOfChoicesThatDiffersFromTheFirst) {
+    EXPECT_EQ(choices_combined_by(Operator::add),
+              (std::vector<Choices>{{0, 0}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {1, 2}}));
+    EXPECT_EQ(choices_combined_by(Operator::multiply),
+              (std::vector<Choices>{{0, 0}, {1, 1}, {1, 2}}));
 }
 
 TEST(Machine, RunsAGroupOnceInAState) {
