@@ -180,7 +180,7 @@ void Lowering::lower_split(const Path& path) {
 }
 
 /// A thread that has been joined, or is yet to be created, is not asleep. To prefer it is to wake
-/// the lowest sleeper, who can be chosen as well.
+/// the lowest sleeper, who can be chosen as well. The main thread stays, so that one always does.
 std::vector<std::uint64_t> Lowering::possible_sleepers() const {
     const Layout& layout = *problem_.layout;
     std::vector<std::uint64_t> threads;

@@ -360,6 +360,16 @@ struct Problem {
     }
 };
 
+/// Calls `visit(at, step)`, thread by thread. The steps can be changed if the problem can.
+template <class AnyProblem, class Visit>
+void for_each_step(AnyProblem& problem, Visit visit) {
+    for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
+        for (StepId id = 0; id < problem.threads[thread].size(); ++id) {
+            visit(StepRef{thread, id}, problem.threads[thread][id]);
+        }
+    }
+}
+
 /// By mutex: whether some thread may block, stutter or end while it holds that.
 inline std::vector<bool> may_stay_locked(const Problem& problem) {
     std::vector<bool> stays(problem.mutex_count);
@@ -401,6 +411,13 @@ inline bool goes_round(const Step& step) {
 /// Whether a thread that keeps coming to this step is in a livelock, and not in a blocked call.
 inline bool is_spin(const Problem& problem, const Step& step) {
     return goes_round(step) && !(*problem.graph)[step.node].operation.polls;
+}
+
+/// Whether the step chooses whom a signal wakes.
+inline bool chooses_sleeper(const Problem& problem, const Step& step) {
+    const auto& operation = (*problem.graph)[step.node].operation;
+    return step.kind == StepKind::choice && operation.kind == EventKind::choice &&
+           operation.alternatives == runtime::among_threads;
 }
 
 /// Whether the step chooses if something happens for no reason, as when a weak CAS fails. No

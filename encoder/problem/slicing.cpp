@@ -23,7 +23,7 @@ public:
 
     void run() {
         index();
-        for_each_step([this](StepRef at, const Step& step) {
+        for_each_step(problem_, [this](StepRef at, const Step& step) {
             if (is_root(step)) {
                 need(at);
             }
@@ -44,15 +44,6 @@ private:
         std::vector<TermId> arguments;
     };
 
-    template <class Visit>
-    void for_each_step(Visit visit) {
-        for (ThreadId thread = 0; thread < problem_.threads.size(); ++thread) {
-            for (StepId step = 0; step < problem_.threads[thread].size(); ++step) {
-                visit(StepRef{thread, step}, problem_.threads[thread][step]);
-            }
-        }
-    }
-
     Definition& definition(TermId variable) {
         return definitions_[problem_.terms[variable].operands[0]];
     }
@@ -62,7 +53,7 @@ private:
             needed_.emplace_back(steps.size());
             stand_in_.emplace_back(steps.size());
         }
-        for_each_step([this](StepRef at, const Step& step) {
+        for_each_step(problem_, [this](StepRef at, const Step& step) {
             for (const Read& read : step.reads) {
                 definition(read.variable) = {read.cell, at, {}};
             }

@@ -24,7 +24,7 @@ CoherenceOrder::CoherenceOrder(Formula& formula)
             locations_[problem.cells[cell].location].cells.push_back(cell);
         }
     }
-    formula.for_each_step([this](StepRef at, const Step& step) { add_members(at, step); });
+    for_each_step(formula.problem, [this](StepRef at, const Step& step) { add_members(at, step); });
     for (std::uint32_t id = 0; id < locations_.size(); ++id) {
         Location& location = locations_[id];
         add_values(location);

@@ -18,7 +18,7 @@ public:
     void run() {
         std::vector<std::vector<Literal>> settled(problem_.threads.size(), {~goal_});
         std::vector<Literal> somebody_waits{~goal_};
-        formula_.for_each_step([&](StepRef at, const Step& step) {
+        for_each_step(formula_.problem, [&](StepRef at, const Step& step) {
             if (step.kind == StepKind::create) {
                 settled[step.target].push_back(~formula_[at].executed);
             }

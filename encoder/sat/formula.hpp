@@ -99,15 +99,6 @@ struct Formula {
     Literal before(StepRef first, StepRef second);
     /// That the thread has ended.
     Literal ended(ThreadId thread) const;
-
-    template <class Visit>
-    void for_each_step(Visit visit) const {
-        for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
-            for (StepId step = 0; step < problem.threads[thread].size(); ++step) {
-                visit(StepRef{thread, step}, problem.threads[thread][step]);
-            }
-        }
-    }
 };
 
 /// Paths, cuts and the values that threads compute.

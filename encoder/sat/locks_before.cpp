@@ -14,7 +14,7 @@ bool intersect(const std::set<CellId>& first, const std::set<CellId>& second) {
 
 LocksBefore::LocksBefore(Formula& formula)
     : formula_(formula), by_mutex_(formula.problem.mutex_count) {
-    formula.for_each_step([&](StepRef at, const Step& step) {
+    for_each_step(formula.problem, [&](StepRef at, const Step& step) {
         if (step.kind == StepKind::lock) {
             sections_[at] = explore(at);
             by_mutex_[step.target].push_back(at);

@@ -8,7 +8,7 @@ namespace {
 std::vector<Point> encode_rounds(Formula& formula) {
     const std::vector<Round>& rounds = formula.problem.rounds();
     std::vector<std::map<ThreadId, std::vector<StepRef>>> arrivals(rounds.size());
-    formula.for_each_step([&](StepRef at, const Step& step) {
+    for_each_step(formula.problem, [&](StepRef at, const Step& step) {
         if (step.kind == StepKind::arrive) {
             arrivals[step.target][at.thread].push_back(at);
         }
@@ -34,7 +34,7 @@ std::vector<Point> encode_rounds(Formula& formula) {
 
 void encode_synchronisation(Formula& formula) {
     const std::vector<Point> rounds = encode_rounds(formula);
-    formula.for_each_step([&](StepRef at, const Step& step) {
+    for_each_step(formula.problem, [&](StepRef at, const Step& step) {
         const StepLiterals& literals = formula[at];
         if (step.kind == StepKind::create) {
             const StepLiterals& start = formula[{step.target, 0}];

@@ -222,7 +222,7 @@ private:
 
 void encode_threads(Formula& formula) {
     std::vector<ThreadId> sole_writers(formula.cells.size(), none);
-    formula.for_each_step([&](StepRef at, const Step& step) {
+    for_each_step(formula.problem, [&](StepRef at, const Step& step) {
         for (const Write& write : step.writes) {
             ThreadId& writer = sole_writers[write.cell];
             writer = writer == none || writer == at.thread ? at.thread : several;

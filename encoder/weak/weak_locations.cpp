@@ -33,7 +33,7 @@ public:
           robustness_(problem, memory, contention_, reductions.robustness) {}
 
     std::set<NodeId> run() {
-        for_each_step([this](StepRef at, const Step& step) {
+        for_each_step(problem_, [this](StepRef at, const Step& step) {
             has_sc_fences_ |= is_fence(problem_, step) && step.order == MemoryOrder::seq_cst &&
                               !robustness_.holds_for(at);
         });
@@ -42,7 +42,7 @@ public:
                 add_location(cell, contention);
             }
         }
-        for_each_step([this](StepRef at, Step& step) { expose(at, step); });
+        for_each_step(problem_, [this](StepRef at, Step& step) { expose(at, step); });
         for (std::vector<Step>& steps : problem_.threads) {
             find_early_stores(steps);
         }
@@ -50,15 +50,6 @@ public:
     }
 
 private:
-    template <class Visit>
-    void for_each_step(Visit visit) {
-        for (ThreadId thread = 0; thread < problem_.threads.size(); ++thread) {
-            for (StepId id = 0; id < problem_.threads[thread].size(); ++id) {
-                visit(StepRef{thread, id}, problem_.threads[thread][id]);
-            }
-        }
-    }
-
     bool may_lag(const Step& step) const { return (*problem_.graph)[step.node].operation.may_lag; }
 
     /// Most of the library's cells neither lag nor synchronise. Only fences can be ordered by
@@ -152,7 +143,7 @@ private:
     std::set<NodeId> find_changing_stores() {
         std::vector<ThreadId> writers(problem_.locations.size(), none);
         std::vector<bool> is_released(problem_.locations.size());
-        for_each_step([&](StepRef at, const Step& step) {
+        for_each_step(problem_, [&](StepRef at, const Step& step) {
             if (step.contends() && step.footprint.writes != Terms::no) {
                 ThreadId& writer = writers[step.location];
                 writer = writer == none || writer == at.thread ? at.thread : several;

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "search/compile/retries.hpp"
-#include "search/sleepers/roles.hpp"
 
 namespace plait::search {
 
@@ -11,15 +10,6 @@ namespace {
 
 /// After it, a thread pauses wherever it can.
 constexpr std::uint32_t no_transaction = none - 1;
-
-template <class Visit>
-void for_each_step(const Problem& problem, Visit visit) {
-    for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
-        for (StepId id = 0; id < problem.threads[thread].size(); ++id) {
-            visit(StepRef{thread, id}, problem.threads[thread][id]);
-        }
-    }
-}
 
 template <class Visit>
 void for_each_cell(const Step& step, Visit visit) {

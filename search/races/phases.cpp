@@ -22,13 +22,11 @@ std::vector<runtime::NodeId> find_phase_starts(const Program& program) {
 /// By the thread that is joined.
 std::vector<Few<const Step*>> find_joins(const Problem& problem) {
     std::vector<Few<const Step*>> joins(problem.threads.size());
-    for (const std::vector<Step>& steps : problem.threads) {
-        for (const Step& step : steps) {
-            if (step.kind == StepKind::join) {
-                joins[step.target].push_back(&step);
-            }
+    for_each_step(problem, [&](StepRef, const Step& step) {
+        if (step.kind == StepKind::join) {
+            joins[step.target].push_back(&step);
         }
-    }
+    });
     return joins;
 }
 
@@ -59,20 +57,18 @@ std::vector<Lifetime> find_lifetimes(const Program& program) {
         }
     };
     const std::vector<Few<const Step*>> joins = find_joins(problem);
-    for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
-        for (const Step& step : problem.threads[thread]) {
-            for (const Read& read : step.reads) {
-                note_use(read.cell, step);
-            }
-            for (const Write& write : step.writes) {
-                note_use(write.cell, step);
-                // A join clears the components of the class that it waits for.
-                for (const Step* join : joins[thread]) {
-                    note_use(write.cell, *join);
-                }
+    for_each_step(problem, [&](StepRef at, const Step& step) {
+        for (const Read& read : step.reads) {
+            note_use(read.cell, step);
+        }
+        for (const Write& write : step.writes) {
+            note_use(write.cell, step);
+            // A join clears the components of the class that it waits for.
+            for (const Step* join : joins[at.thread]) {
+                note_use(write.cell, *join);
             }
         }
-    }
+    });
     return lifetimes;
 }
 

@@ -45,13 +45,11 @@ void drop_idle_choices(Problem& problem) {
     std::vector<bool> is_needed(problem.terms.size());
     for_each_needed_term(
         problem, [](StepRef, TermId) { return false; }, [&](TermId id) { is_needed[id] = true; });
-    for (std::vector<Step>& steps : problem.threads) {
-        for (Step& step : steps) {
-            if (chooses_sleeper(problem, step) && !is_needed[step.parameters[0]]) {
-                step.target = 1;
-            }
+    for_each_step(problem, [&](StepRef, Step& step) {
+        if (chooses_sleeper(problem, step) && !is_needed[step.parameters[0]]) {
+            step.target = 1;
         }
-    }
+    });
 }
 
 /// A thread that is only kept from falling asleep would pass for stuck in a new place.

@@ -12,11 +12,7 @@ public:
     explicit RoleFinder(const Problem& problem) : problem_(problem), terms_(problem.terms) {}
 
     SleepRoles run() {
-        for (ThreadId thread = 0; thread < problem_.threads.size(); ++thread) {
-            for (StepRef at{thread, 0}; at.step < problem_.threads[thread].size(); ++at.step) {
-                add_step(at);
-            }
-        }
+        for_each_step(problem_, [this](StepRef at, const Step& step) { add_step(at, step); });
         drop_unsuited();
         if (!roles_.empty()) {
             rule_out_other_uses();
@@ -91,8 +87,7 @@ private:
         return clears_one(write.value, old) ? std::optional(Act::wakes_one) : std::nullopt;
     }
 
-    void add_step(StepRef at) {
-        const Step& step = problem_[at];
+    void add_step(StepRef at, const Step& step) {
         for (const Write& write : step.writes) {
             if (!is_candidate(write.cell)) {
                 continue;

@@ -22,39 +22,29 @@ using SleepRoles = std::map<StepRef, SleepRole>;
 /// transaction.
 SleepRoles find_sleep_roles(const Problem& problem);
 
-/// Whether the step chooses whom a signal wakes.
-inline bool chooses_sleeper(const Problem& problem, const Step& step) {
-    const auto& operation = (*problem.graph)[step.node].operation;
-    return step.kind == StepKind::choice && operation.kind == EventKind::choice &&
-           operation.alternatives == runtime::among_threads;
-}
-
 /// Calls `visit` once for each term that the problem's steps need, unless `skips` the root.
 template <class Skips, class Visit>
 void for_each_needed_term(const Problem& problem, Skips skips, Visit visit) {
     std::vector<bool> is_seen(problem.terms.size());
-    for (ThreadId thread = 0; thread < problem.threads.size(); ++thread) {
-        for (StepRef at{thread, 0}; at.step < problem.threads[thread].size(); ++at.step) {
-            const Step& step = problem[at];
-            Few<TermId, 8> roots{step.enabled, step.selector};
-            for (const Write& write : step.writes) {
-                roots.insert(roots.end(), {write.value, write.condition});
-            }
-            for (const Transfer& transfer : step.next) {
-                roots.insert(roots.end(), transfer.arguments.begin(), transfer.arguments.end());
-            }
-            for (const TermId root : roots) {
-                if (root != 0 && !skips(at, root)) {
-                    problem.terms.walk(
-                        root, [&](TermId id) -> bool { return is_seen[id]; },
-                        [&](TermId id) {
-                            is_seen[id] = true;
-                            visit(id);
-                        });
-                }
+    for_each_step(problem, [&](StepRef at, const Step& step) {
+        Few<TermId, 8> roots{step.enabled, step.selector};
+        for (const Write& write : step.writes) {
+            roots.insert(roots.end(), {write.value, write.condition});
+        }
+        for (const Transfer& transfer : step.next) {
+            roots.insert(roots.end(), transfer.arguments.begin(), transfer.arguments.end());
+        }
+        for (const TermId root : roots) {
+            if (root != 0 && !skips(at, root)) {
+                problem.terms.walk(
+                    root, [&](TermId id) -> bool { return is_seen[id]; },
+                    [&](TermId id) {
+                        is_seen[id] = true;
+                        visit(id);
+                    });
             }
         }
-    }
+    });
 }
 
 }  // namespace plait::search
